@@ -1,0 +1,1 @@
+"""What touches the table: cameras, card reading, LEDs and buttons. Knows no blackjack."""

@@ -1,0 +1,40 @@
+"""The interface that every frame source has."""
+
+from typing import Any, Protocol
+
+from numpy.typing import NDArray
+
+Image = NDArray[Any]  # uint8: BGR with three channels, or grey with none
+
+
+class EndOfVideo(Exception):
+    """A file that is not looped has no more frames."""
+
+
+class Frame(Protocol):
+    """One exposure. Pixels cost nothing until asked for, and can be asked for until the next `read`."""
+
+    number: int  # zero-based, skipped frames counted
+    time: float  # seconds on the source's own steady clock; never goes back, even when a file loops
+    size: tuple[int, int]  # width and height of `image()`
+
+    def small(self) -> Image:
+        """A grey picture of the whole view, 128 to 320 pixels wide, made the cheapest way. Cached."""
+
+    def image(self) -> Image:
+        """The full BGR picture. Cached, and safe to keep, but never to draw on."""
+
+
+class Camera(Protocol):
+    name: str  # "picamera", "webcam", "file" or "demo"
+
+    def read(self) -> Frame:
+        """Wait for the newest frame. Raises CameraError within about a second if none comes."""
+
+    def set_idle(self, idle: bool) -> None:
+        """Lower the frame rate while nothing happens and nobody watches."""
+
+    def meter(self, paper_level: float | None) -> None:
+        """Report the grey level (0-255) of card paper just read, so that exposure can suit it."""
+
+    def close(self) -> None: ...

@@ -1,0 +1,1 @@
+"""From pixels to cards that keep their identity."""

@@ -1,0 +1,42 @@
+"""What the reader finds in one picture. Positions are pixels of that picture."""
+
+from dataclasses import dataclass
+
+from device.geometry import Point, Polygon
+
+
+@dataclass(frozen=True)
+class Index:
+    """A corner index that was seen."""
+
+    centre: Point  # of the rank glyph
+    up: Point  # unit vector from the suit pip towards the glyph
+    height: float  # of the rank glyph
+
+
+@dataclass(frozen=True)
+class Card:
+    """One physical face-up card."""
+
+    rank: str | None  # None: a card lies here but was not read with confidence
+    suit: str | None
+    confidence: float
+    corners: Polygon  # the whole card, covered parts included, clockwise; the first edge is a short one
+    indices: tuple[Index, ...] = ()
+
+
+@dataclass(frozen=True)
+class CardScale:
+    """How large this deck is in this view. Knowing it makes a read faster and surer."""
+
+    glyph_height: float
+    card_width: float
+    card_height: float
+
+
+@dataclass(frozen=True)
+class Reading:
+    cards: tuple[Card, ...] = ()
+    backs: tuple[Polygon, ...] = ()  # outlines of face-down cards
+    scale: CardScale | None = None
+    paper_level: float | None = None  # grey level of the cards' paper, 0-255

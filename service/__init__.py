@@ -1,0 +1,1 @@
+"""The daemon, the web page, the text game and the commands. No import here is public."""

@@ -1,0 +1,33 @@
+"""House rules, checked once when they are made."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
+
+from service.checks import Check, boolean, checked, choice, known_key, number, whole
+
+
+def _rule(default: Any, check: Check, about: str) -> Any:
+    return field(default=default, metadata={"check": check, "about": about})
+
+
+@dataclass(frozen=True)
+class Rules:
+    decks: int = _rule(1, whole(1, 8), "Decks in the shoe, 1 to 8.")
+    shuffle: str = _rule(
+        "every-round", choice("every-round", "shoe"), "every-round, or shoe to carry the count on."
+    )
+    hit_soft_17: bool = _rule(False, boolean, "The dealer hits soft 17.")
+    double: str = _rule("any", choice("any", "9-11", "10-11"), "Hands that may double: any, 9-11 or 10-11.")
+    double_after_split: bool = _rule(True, boolean, "A split hand may double.")
+    split_hands: int = _rule(4, whole(1, 4), "Most hands after splitting, 1 to 4; 1 forbids it.")
+    resplit_aces: bool = _rule(False, boolean, "Split aces may be split again.")
+    surrender: bool = _rule(False, boolean, "Late surrender is offered.")
+    peek: bool = _rule(True, boolean, "The dealer checks a hole card; off for the European game.")
+    blackjack_pays: float = _rule(1.5, number(1, 2), "What a blackjack pays, 1 to 2 (1.5 is 3:2).")
+
+    def changed(self, changes: Mapping[str, object]) -> "Rules":
+        """A copy with these unchecked values. Raises BadInput naming the key."""
+        checks = {rule.name: rule.metadata["check"] for rule in fields(self)}
+        named = {known_key(key, checks, "rule"): value for key, value in changes.items()}
+        return replace(self, **{key: checked(key, checks[key], value) for key, value in named.items()})

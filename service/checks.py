@@ -1,0 +1,92 @@
+"""Checks for values from outside. Each returns the clean value or raises BadInput with the limits."""
+
+import math
+from collections.abc import Callable, Collection
+from typing import Any
+
+from device.errors import BadInput
+
+Check = Callable[[object], Any]
+
+_TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+def shown(value: object) -> str:
+    """A value as it is quoted in an error: short, on one line."""
+    text = repr(value)
+    return text if len(text) <= 40 else text[:37] + "..."
+
+
+def checked(name: str, check: Check, value: object) -> Any:
+    try:
+        return check(value)
+    except BadInput as error:
+        raise BadInput(f"{name} {error}") from None
+
+
+def known_key(key: object, known: Collection[str], kind: str) -> str:
+    """The key in its usual spelling, whatever its letter case; an unknown one gets a suggestion."""
+    name = str(key).strip().lower().replace("-", "_")
+    if name in known:
+        return name
+    from difflib import get_close_matches
+
+    near = get_close_matches(name[:40], list(known), n=1)
+    hint = f"did you mean {near[0]}?" if near else f"use one of {', '.join(known)}"
+    raise BadInput(f"unknown {kind} {shown(key)}; {hint}")
+
+
+def boolean(value: object) -> bool:
+    if isinstance(value, bool):
+        return value
+    if isinstance(value, str) and value.strip().lower() in _TRUTH:
+        return _TRUTH[value.strip().lower()]
+    raise BadInput(f"must be true or false, not {shown(value)}")
+
+
+def _as_float(value: object) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float | str):
+        return math.nan
+    try:
+        return float(value)
+    except (ValueError, OverflowError):
+        return math.nan
+
+
+def number(low: float, high: float) -> Callable[[object], float]:
+    def check(value: object) -> float:
+        found = _as_float(value)
+        if not low <= found <= high:
+            raise BadInput(f"must be a number from {low:g} to {high:g}, not {shown(value)}")
+        return found
+
+    return check
+
+
+def whole(low: int, high: int) -> Callable[[object], int]:
+    def check(value: object) -> int:
+        found = _as_float(value)
+        if not (low <= found <= high and found.is_integer()):
+            raise BadInput(f"must be a whole number from {low} to {high}, not {shown(value)}")
+        return int(found)
+
+    return check
+
+
+def choice(*options: Any) -> Check:
+    def check(value: object) -> Any:
+        for option in options:
+            if str(value).strip().lower() == str(option).lower():
+                return option
+        raise BadInput(f"must be one of {', '.join(map(str, options))}, not {shown(value)}")
+
+    return check
+
+
+def text(longest: int) -> Callable[[object], str]:
+    def check(value: object) -> str:
+        if not isinstance(value, str) or len(value) > longest or not value.isprintable():
+            raise BadInput(f"must be one line of text, at most {longest} characters, not {shown(value)}")
+        return value.strip()
+
+    return check

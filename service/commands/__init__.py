@@ -1,0 +1,1 @@
+"""One module for each `upcard` command, imported only when it runs."""

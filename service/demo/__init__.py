@@ -1,0 +1,1 @@
+"""A simulated dealer that renders camera frames."""

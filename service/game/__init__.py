@@ -1,0 +1,1 @@
+"""The text game and its drills."""

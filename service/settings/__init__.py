@@ -1,0 +1,1 @@
+"""settings.toml: its keys, their checks and the file."""

@@ -1,0 +1,120 @@
+"""Reading settings.toml as people save it, and changing it without losing their comments."""
+
+import codecs
+import re
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from device.errors import BadInput
+from service.checks import checked, whole
+from service.files import storage_error, write_whole
+from service.settings.schema import BadSetting, Settings, clean
+
+VERSION = 1
+FILE_NAME = "settings.toml"
+_LARGEST = 64 * 1024
+_NEW_FILE = f"# Upcard's settings. A key that is left out has its default.\nversion = {VERSION}\n"
+
+
+def load_settings(home: Path) -> Settings:
+    """Raises BadInput naming the line and key, or StorageError."""
+    path = home / FILE_NAME
+    return _parse(path, _read(path))
+
+
+def save_settings(home: Path, changes: Mapping[str, object]) -> None:
+    """Write only these keys. A file that cannot be understood is left as it is."""
+    import tomlkit
+
+    path = home / FILE_NAME
+    text = _read(path) or _NEW_FILE
+    _parse(path, text).changed(changes)
+    document = tomlkit.parse(text)
+    document.setdefault(_spelling(document, "version"), VERSION)
+    for section, values in clean(changes).items():
+        name = _spelling(document, section)
+        if name not in document:
+            document[name] = tomlkit.table()
+        table: Any = document[name]
+        for key, value in values.items():
+            table[_spelling(table, key)] = _as_toml(value)
+    write_whole(path, tomlkit.dumps(document).encode())
+
+
+def _read(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            content = file.read(_LARGEST + 1)
+    except FileNotFoundError:
+        return ""
+    except OSError as error:
+        raise storage_error("read", path, error) from None
+    if len(content) > _LARGEST:
+        raise BadInput(f"{path} is larger than {_LARGEST // 1024} kB, so it is not a settings file")
+    utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = content.decode("utf-16" if utf16 else "utf-8-sig")
+    except UnicodeDecodeError:
+        text = content.decode("cp1252", errors="replace")
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    # TOML's true and false are lower-case only, which few people know.
+    return re.sub(r"(?im)^([ \t]*[\w.-]+[ \t]*=[ \t]*)(true|false)\b", lambda m: m[1] + m[2].lower(), text)
+
+
+def _parse(path: Path, text: str) -> Settings:
+    try:
+        sections = tomllib.loads(text)
+    except RecursionError:
+        raise BadInput(f"{path} nests lists too deeply") from None
+    except ValueError as error:
+        found = re.search(r"at line (\d+)", str(error))
+        lines = text.split("\n")
+        line = int(found[1]) if found else len(text.rstrip().split("\n"))
+        cause = str(error).partition(" (at ")[0].lower()
+        hint = '; text needs "double quotes"' if cause == "invalid value" else ""
+        raise BadInput(f"{path}, line {line}: {cause} in {lines[line - 1].strip()[:60]!r}{hint}") from None
+    try:
+        _check_version(sections.pop(_spelling(sections, "version"), VERSION))
+        _refuse_loose_keys(sections)
+        return Settings().changed(sections)
+    except BadSetting as error:
+        raise BadInput(f"{path}, line {_line_of(text, error.section, error.key)}: {error}") from None
+
+
+def _check_version(value: object) -> None:
+    try:
+        version = checked("version", whole(1, 1_000_000), value)
+    except BadInput as error:
+        raise BadSetting(str(error), "version", None) from None
+    if version > VERSION:
+        raise BadSetting(f"version {version} was written by a newer Upcard; upgrade", "version", None)
+
+
+def _refuse_loose_keys(sections: Mapping[str, object]) -> None:
+    for key, value in sections.items():
+        for section, values in vars(Settings()).items():
+            if not isinstance(value, dict) and key.lower() in vars(values):
+                raise BadSetting(f"{key} belongs under a [{section}] line", key, None)
+
+
+def _line_of(text: str, section: str, key: str | None) -> int:
+    lines = text.split("\n")
+
+    def find(name: str, start: int) -> int:
+        pattern = re.compile(rf"""^\s*\[?\s*(\w+\.)?["']?{re.escape(name)}["']?\s*[\]=.]""", re.IGNORECASE)
+        return next((at for at in range(start, len(lines)) if pattern.match(lines[at])), start)
+
+    header = find(section, 0)
+    return 1 + (header if key is None else find(key, header))
+
+
+def _spelling(table: Mapping[str, object], name: str) -> str:
+    return next((key for key in table if key.lower().replace("-", "_") == name), name)
+
+
+def _as_toml(value: object) -> Any:
+    if isinstance(value, tuple):
+        return [_as_toml(item) for item in value]
+    return "off" if value is None else value

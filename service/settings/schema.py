@@ -1,0 +1,171 @@
+"""Every setting, with its default and its check."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, fields, replace
+from typing import Any
+
+from device.errors import BadInput
+from device.geometry import Polygon, bounds
+from service.blackjack.rules import Rules
+from service.checks import Check, boolean, checked, choice, known_key, number, shown, text, whole
+
+MAX_SEATS = 7
+_MAX_CORNERS = 16
+_SMALLEST_ZONE = 0.02
+
+
+def _key(default: Any, check: Check) -> Any:
+    return field(default=default, metadata={"check": check})
+
+
+def _pin(value: object) -> int | None:
+    if value is None or value is False or str(value).strip().lower() in ("off", "none", "false", ""):
+        return None
+    try:
+        return whole(2, 27)(value)
+    except BadInput:
+        raise BadInput(f'must be a BCM pin number from 2 to 27, or "off", not {shown(value)}') from None
+
+
+def _size(value: object) -> str:
+    size = text(20)(value).lower().replace(" ", "")
+    found = re.fullmatch(r"([0-9]+)x([0-9]+)", size)
+    if size != "auto" and not (found and all(120 <= int(side) <= 4608 for side in found.groups())):
+        raise BadInput(f'must be "auto" or like "1280x720", each side 120 to 4608, not {shown(value)}')
+    return size
+
+
+def _list_of(check: Check, most: int, what: str) -> Check:
+    def check_all(value: object) -> tuple[Any, ...]:
+        if not isinstance(value, list | tuple) or len(value) > most:
+            raise BadInput(f"must be a list of at most {most} {what}, not {shown(value)}")
+        return tuple(check(item) for item in value)
+
+    return check_all
+
+
+def _point(value: object) -> tuple[float, float]:
+    if not isinstance(value, list | tuple) or len(value) != 2:
+        raise BadInput(f"must hold [x, y] points, not {shown(value)}")
+    x, y = (round(number(0, 1)(part), 4) for part in value)
+    return x, y
+
+
+def _polygon(value: object) -> Polygon:
+    points: Polygon = _list_of(_point, _MAX_CORNERS, "[x, y] points")(value)
+    if points:
+        left, top, right, bottom = bounds(points)
+        if len(points) < 3 or min(right - left, bottom - top) < _SMALLEST_ZONE:
+            raise BadInput(f"must be empty or enclose an area with 3 or more points, not {shown(value)}")
+    return points
+
+
+@dataclass(frozen=True)
+class CameraSettings:
+    source: str = _key("auto", text(1000))
+    size: str = _key("auto", _size)
+    fps: int = _key(15, whole(2, 30))
+    rotate: int = _key(0, choice(0, 90, 180, 270))  # clockwise
+    mains_hz: int = _key(0, choice(0, 50, 60))  # 0 leaves flicker control off
+    focus_metres: float = _key(0.0, number(0, 5))  # 0 focuses by itself
+
+
+@dataclass(frozen=True)
+class TableSettings:
+    """Polygons are in 0-to-1 coordinates of the rotated, uncropped picture. An empty one is not set."""
+
+    dealer_line: float = _key(0.4, number(0.05, 0.95))
+    region: Polygon = _key((), _polygon)
+    dealer_zone: Polygon = _key((), _polygon)
+    seats: tuple[Polygon, ...] = _key((), _list_of(_polygon, MAX_SEATS, "polygons"))
+    discard: Polygon = _key((), _polygon)
+    sideways_double: bool = _key(True, boolean)
+    deck: str = _key("", text(40))  # a taught deck's name
+    practice: bool = _key(False, boolean)
+
+
+@dataclass(frozen=True)
+class LedSettings:
+    hit: int | None = _key(17, _pin)
+    stand: int | None = _key(27, _pin)
+    double: int | None = _key(22, _pin)
+    split: int | None = _key(23, _pin)
+    seat: int = _key(0, whole(0, MAX_SEATS))  # 0 follows the lowest seat that has cards
+
+    @property
+    def pins(self) -> dict[str, int | None]:
+        return {"hit": self.hit, "stand": self.stand, "double": self.double, "split": self.split}
+
+
+@dataclass(frozen=True)
+class ButtonSettings:
+    shuffle: int | None = _key(None, _pin)
+    next: int | None = _key(None, _pin)
+
+    @property
+    def pins(self) -> dict[str, int | None]:
+        return asdict(self)
+
+
+@dataclass(frozen=True)
+class WebSettings:
+    host: str = _key("0.0.0.0", text(253))
+    port: int = _key(8021, whole(0, 65535))
+    open_viewing: bool = _key(False, boolean)
+    hostnames: tuple[str, ...] = _key((), _list_of(text(253), 16, "names"))  # beyond the device's own
+
+
+@dataclass(frozen=True)
+class Settings:
+    rules: Rules = field(default_factory=Rules)
+    camera: CameraSettings = field(default_factory=CameraSettings)
+    table: TableSettings = field(default_factory=TableSettings)
+    leds: LedSettings = field(default_factory=LedSettings)
+    buttons: ButtonSettings = field(default_factory=ButtonSettings)
+    web: WebSettings = field(default_factory=WebSettings)
+
+    def changed(self, changes: Mapping[str, object]) -> "Settings":
+        """A copy with unchecked `{section: {key: value}}` changes. Raises BadInput naming the key."""
+        settings = self
+        for section, values in clean(changes).items():
+            settings = replace(settings, **{section: replace(getattr(settings, section), **values)})
+        _refuse_shared_pins(settings)
+        return settings
+
+
+class BadSetting(BadInput):
+    """Remembers the section and key as they were spelt, so that a file's line can be named."""
+
+    def __init__(self, message: str, section: str, key: str | None) -> None:
+        super().__init__(message)
+        self.section, self.key = section, key
+
+
+def clean(changes: Mapping[str, object]) -> dict[str, dict[str, Any]]:
+    """The same changes with every name in its usual spelling and every value checked."""
+    defaults = Settings()
+    cleaned: dict[str, dict[str, Any]] = {}
+    for spelt_section, values in changes.items():
+        spelt_key = None
+        try:
+            section = known_key(spelt_section, [part.name for part in fields(defaults)], "section")
+            if not isinstance(values, Mapping):
+                raise BadInput(f"{section} must be a table of settings, not {shown(values)}")
+            checks = {key.name: key.metadata["check"] for key in fields(getattr(defaults, section))}
+            for spelt_key, value in values.items():
+                key = known_key(spelt_key, checks, f"{section} setting")
+                cleaned.setdefault(section, {})[key] = checked(f"{section}.{key}", checks[key], value)
+        except BadInput as error:
+            raise BadSetting(str(error), spelt_section, spelt_key) from None
+    return cleaned
+
+
+def _refuse_shared_pins(settings: Settings) -> None:
+    users: dict[int, str] = {}
+    for section, pins in (("leds", settings.leds.pins), ("buttons", settings.buttons.pins)):
+        for key, pin in pins.items():
+            if pin in users:
+                raise BadSetting(f"{section}.{key} and {users[pin]} both use pin {pin}", section, key)
+            if pin is not None:
+                users[pin] = f"{section}.{key}"

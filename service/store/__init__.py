@@ -1,0 +1,1 @@
+"""Rounds, decisions and the shoe in SQLite."""

@@ -1,0 +1,1 @@
+"""From tracked cards to hands, rounds, the count and advice."""

@@ -1,0 +1,132 @@
+"""The published state, exactly as `/api/state` sends it. Never changed once published.
+
+Positions are in 0-to-1 coordinates of the rotated, uncropped picture.
+"""
+
+from typing import TypedDict
+
+from device.geometry import Polygon
+
+
+class CardState(TypedDict):
+    id: int
+    rank: str | None
+    suit: str | None
+    corners: Polygon | None  # None for a card added by hand
+    corrected: bool
+
+
+class AdviceState(TypedDict):
+    action: str
+    ev: dict[str, float]
+    basic: str  # what basic strategy does
+    deviates: bool
+
+
+class InsuranceState(TypedDict):
+    take: bool
+    ev: float
+
+
+class HandState(TypedDict):
+    id: int
+    seat: int
+    active: bool
+    cards: list[CardState]
+    total: int | None  # None while a card is unread
+    soft: bool
+    natural: bool
+    bust: bool
+    doubled: bool
+    split: bool
+    ahead: str | None  # "player", "dealer" or "level", by the totals showing
+    outcome: str | None
+    advice: AdviceState | None
+    # Why a hand has no advice although it may have a decision: "unread", "blocked", "dark", "no-camera",
+    # "impossible-shoe", "no-upcard", "thinking" or "practice".
+    withheld: str | None
+
+
+class DealerState(TypedDict):
+    cards: list[CardState]  # the upcard first
+    face_down: int
+    backs: list[Polygon]
+    total: int | None
+    soft: bool
+    natural: bool
+    bust: bool
+
+
+class ShoeState(TypedDict):
+    cards_seen: int
+    running_count: int | None  # None in practice mode
+    true_count: float | None
+    cards_left: int
+    unread: int  # cards seen but never read, which the count lacks
+    confirmed: bool  # False after a restart in mid-shoe, until someone confirms it or shuffles
+    impossible: str | None  # a rank seen more often than the shoe holds it
+    can_undo_shuffle: bool
+
+
+class VerdictState(TypedDict):
+    id: int  # rises with each decision
+    seat: int
+    cards: list[str]
+    upcard: str
+    move: str
+    best: str
+    right: bool
+    cost: float  # in first bets
+
+
+class CountAnswerState(TypedDict):
+    said: int
+    count: int
+    right: bool
+
+
+class PracticeState(TypedDict):
+    verdicts: list[VerdictState]  # each seat's latest decision, oldest first
+    ask_count: bool
+    count_answer: CountAnswerState | None
+
+
+class SeatState(TypedDict):
+    seat: int
+    zone: Polygon
+
+
+class TableState(TypedDict):
+    status: str  # "ok", "no-camera", "dark", "blocked", "impossible-shoe" or "error"
+    led: str
+    round: int  # rises with each round
+    insurance: InsuranceState | None
+    dealer: DealerState
+    hands: list[HandState]
+    seats: list[SeatState]  # every known seat, set or found, with cards or not
+    shoe: ShoeState
+    practice: PracticeState | None  # None unless practice mode is on
+
+
+class LightStep(TypedDict):
+    on: list[str]
+    seconds: float
+
+
+class LightsState(TypedDict):
+    backend: str  # "none" where there are no pins
+    pattern: list[LightStep]  # repeats
+
+
+class Fault(TypedDict):
+    part: str  # "camera", "pipeline", "storage", "settings", "deck" or "gpio"
+    message: str
+
+
+class State(TableState):
+    frame: int
+    source: str
+    fps: float
+    size: tuple[int, int]
+    lights: LightsState
+    faults: list[Fault]

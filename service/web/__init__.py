@@ -1,0 +1,1 @@
+"""The HTTP edge: routes, streams, the overlay and pairing."""

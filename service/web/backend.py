@@ -1,0 +1,51 @@
+"""What the web app needs from the daemon. Everything here is safe to call from any thread."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Protocol
+
+from device.camera.base import Image
+from device.vision.reading import CardScale
+from service.latest import Latest
+from service.settings.schema import Settings
+from service.table.commands import Command
+from service.table.state import State
+
+
+class Backend(Protocol):
+    home: Path
+    settings: Settings  # in force now, flags included
+    states: Latest[State]  # published on every change, and at least twice a second while the loop lives
+    pictures: Latest[Image | None]  # rotated, uncropped BGR; None without a camera. Never draw on it
+
+    def want_pictures(self) -> None:
+        """Keep `pictures` flowing for the next two seconds. Without it nothing is copied."""
+
+    def strained(self) -> bool:
+        """The device is too slow or too hot: streams should get cheaper."""
+
+    def healthy(self) -> bool:
+        """Frames are flowing."""
+
+    def card_scale(self) -> CardScale | None: ...
+
+    def command(self, command: Command) -> State:
+        """Run it on the pipeline's thread. Raises BadInput, NotFound or Unavailable."""
+
+    def change_settings(self, changes: Mapping[str, object]) -> Settings:
+        """Check, apply and save `{section: {key: value}}`. Raises BadInput, NotFound or StorageError."""
+
+    def reload_deck(self) -> None:
+        """Call after a deck was taught or deleted."""
+
+    def test_led(self, signal: str) -> None:
+        """Show a signal for a few seconds; the state's `lights` shows it too."""
+
+    def rounds(self, limit: int) -> list[dict[str, Any]]:
+        """Stored rounds, newest first. Raises StorageError.
+
+        {"id", "ended": ISO 8601 UTC, "void", "dealer": ["9", "8"], "running_count",
+         "hands": [{"seat", "cards": ["K", null], "doubled", "outcome"}],
+         "decisions": [{"seat", "cards", "upcard", "best", "ev", "move", "cost"}]}
+        `move` and `cost` are null where the cards did not show the move.
+        """

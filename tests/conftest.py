@@ -1,0 +1,38 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from hypothesis import settings
+
+for name in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
+    os.environ.setdefault(name, "1")
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Every test has an empty data folder of its own."""
+    folder = tmp_path / "home"
+    folder.mkdir()
+    monkeypatch.setenv("UPCARD_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture
+def upcard():
+    """Runs the real command in a new process."""
+
+    def run(*args, stdin="", env=None):
+        return subprocess.run(
+            [sys.executable, "-m", "service", *map(str, args)],
+            input=stdin,
+            capture_output=True,
+            text=True,
+            env={**os.environ, **(env or {})},
+            timeout=300,
+        )
+
+    return run
