@@ -1,0 +1,101 @@
+"""`upcard read`: the cards in picture files."""
+
+import json
+import sys
+from pathlib import Path
+
+import click
+import cv2
+
+from device.camera.base import Image
+from device.errors import UpcardError
+from device.geometry import centre
+from device.pictures import load_picture
+from device.vision.draw import annotated
+from device.vision.reader import Reader
+from device.vision.reading import Card, Reading
+from service.files import write_whole
+
+_MANY_FILES = 5  # from this many on, progress is shown
+
+
+@click.command()
+@click.argument("images", metavar="IMAGE...", nargs=-1, required=True)
+@click.option("--json", "as_json", is_flag=True, help="One line of JSON for each picture, in order.")
+@click.option(
+    "--annotate",
+    "folder",
+    metavar="FOLDER",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Also write each picture into this folder as NAME-cards.jpg, with its cards marked.",
+)
+def command(images: tuple[str, ...], as_json: bool, folder: Path | None) -> None:
+    """Read the cards in pictures, left to right. A card that was found but not read is shown as "?"."""
+    reader = Reader()
+    failed = False
+    for number, name in enumerate(images, start=1):
+        if len(images) >= _MANY_FILES:
+            _show_progress(number, len(images))
+        try:
+            picture = load_picture(name)
+        except UpcardError as error:
+            failed = _complain(error)
+            if as_json:
+                click.echo(json.dumps({"file": name, "error": str(error)}))
+            continue
+        reading = reader.read(picture)
+        click.echo(_as_json(name, reading) if as_json else _as_text(name, reading))
+        if folder is not None:
+            try:
+                _save(annotated(picture, reading), folder, Path(name).stem)
+            except UpcardError as error:
+                failed = _complain(error)
+    sys.exit(int(failed))
+
+
+def _show_progress(number: int, count: int) -> None:
+    """On a terminal the next line writes over it. A log gets a line for each tenth of the files."""
+    if sys.stderr.isatty():
+        click.echo(f"{number}/{count}\r", err=True, nl=False)
+    elif number * 10 // count > (number - 1) * 10 // count:
+        click.echo(f"reading picture {number}/{count}", err=True)
+
+
+def _complain(error: UpcardError) -> bool:
+    click.echo(f"upcard: {_one_line(str(error))}", err=True)
+    return True
+
+
+def _one_line(text: str) -> str:
+    """A file's name may hold line breaks, terminal codes or bytes that are no text."""
+    return "".join(letter if letter.isprintable() else "?" for letter in text)
+
+
+def _left_to_right(reading: Reading) -> list[Card]:
+    return sorted(reading.cards, key=lambda card: centre(card.corners))
+
+
+def _as_json(name: str, reading: Reading) -> str:
+    cards = [
+        {"rank": card.rank, "suit": card.suit, "confidence": round(float(card.confidence), 3)}
+        for card in _left_to_right(reading)
+    ]
+    return json.dumps({"file": name, "cards": cards, "face_down": len(reading.backs)})
+
+
+def _as_text(name: str, reading: Reading) -> str:
+    names = [card.rank + (card.suit or "") if card.rank else "?" for card in _left_to_right(reading)]
+    parts = [" ".join(names)] if names else []
+    if reading.backs:
+        parts.append(f"{len(reading.backs)} face down")
+    return f"{_one_line(name)}: {', '.join(parts) or 'no cards'}"
+
+
+def _save(picture: Image, folder: Path, stem: str) -> None:
+    """Never over another file: it may be a user's own, or come from another picture of the same name."""
+    path, copy = folder / f"{stem}-cards.jpg", 1
+    while path.exists():
+        copy += 1
+        path = folder / f"{stem}-cards-{copy}.jpg"
+    write_whole(path, cv2.imencode(".jpg", picture)[1].tobytes())
+    click.echo(f"wrote {_one_line(str(path))}", err=True)
