@@ -4,7 +4,22 @@ from typing import Any, Protocol
 
 from numpy.typing import NDArray
 
+from device.errors import CameraError
+
 Image = NDArray[Any]  # uint8: BGR with three channels, or grey with none
+
+IDLE_FPS = 5
+FRAME_DEADLINE = 1.0  # seconds
+FIRST_FRAME_DEADLINE = 4.0  # a sensor takes a moment to start
+CLOSE_DEADLINE = 1.0
+
+
+class CameraAbsent(CameraError):
+    """There is no such camera, as opposed to one that is busy or broken."""
+
+
+class CameraStuck(CameraError):
+    """The camera's driver hung while closing. Only a new process can use that camera again."""
 
 
 class EndOfVideo(Exception):
