@@ -1,0 +1,27 @@
+"""Builds the Flask app from its blueprints."""
+
+from flask import Flask
+
+from device.resources import TEMPLATES
+from service.web.access import guard, protect
+from service.web.context import EXTENSION, Web
+from service.web.errors import ErrorAnswers
+from service.web.pages import pages
+from service.web.routes.pairing import pairing
+from service.web.routes.setup import setup
+from service.web.routes.table import table
+from service.web.routes.watching import watching
+
+
+def create_app(shared: Web) -> Flask:
+    folder = TEMPLATES / "web"
+    app = Flask(__name__, template_folder=str(folder), static_folder=folder / "static")
+    app.json.sort_keys = False  # type: ignore[attr-defined]
+    app.url_map.merge_slashes = False  # its redirect would answer in HTML
+    app.extensions[EXTENSION] = shared
+    app.before_request(guard)
+    app.after_request(protect)
+    app.register_error_handler(Exception, ErrorAnswers())
+    for blueprint in (pages, pairing, watching, table, setup):
+        app.register_blueprint(blueprint)
+    return app

@@ -1,0 +1,1 @@
+"""One blueprint for each group of routes in docs/api.md."""
