@@ -36,7 +36,7 @@ def hand(
     width: float = 120.0,
     deck: Deck | None = None,
 ) -> list[DrawnCard]:
-    """Cards such as "AS 10H back", each a step on from the last. The step is in card widths, and turns too."""
+    """Cards such as "AS 10H back", each a step (in card widths, turned by `angle`) on from the last."""
     cos, sin = np.cos(np.radians(angle)).item(), np.sin(np.radians(angle)).item()
     dx, dy = width * (step[0] * cos - step[1] * sin), width * (step[0] * sin + step[1] * cos)
     return [

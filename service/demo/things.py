@@ -69,9 +69,11 @@ class Arm:
     card_width: float = 120.0
     skin: Colour = arms.SKINS[1]
     sleeve: Colour | None = None
+    nearness: float = 1.0  # how much larger it looks for being raised towards the lens
 
     def sprite(self) -> Sprite:
-        return _arm_sprite(self.skin, self.sleeve, self.card_width / WIDTH_MM)
+        sprite = _arm_sprite(self.skin, self.sleeve, self.card_width / WIDTH_MM)
+        return sprite if self.nearness == 1 else Sprite(sprite.pixels, sprite.anchor, self.nearness)
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,10 @@ WIDTH_MM, LENGTH_MM = 170, 1100
 PALM_MM = 120  # from the top of the picture to the middle of the hand
 
 _PALM = (0, PALM_MM - LENGTH_MM / 2)
-_HAND = "M-40 -22 C-20 -38 20 -36 42 -14 C46 20 36 50 29 72 L42 260 L50 980 L-50 980 L-42 260 L-29 72 C-44 46 -44 10 -40 -22"
+_HAND = (
+    "M-40 -22 C-20 -38 20 -36 42 -14 C46 20 36 50 29 72 L42 260 L50 980 "
+    "L-50 980 L-42 260 L-29 72 C-44 46 -44 10 -40 -22"
+)
 _FINGERS = (  # from the knuckle to the tip, and the width
     ((-30, -18), (-34, -88), 19),
     ((-9, -24), (-11, -101), 20),
