@@ -1,0 +1,238 @@
+"""Weighs what was read in one place against the cards believed to lie there."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from functools import cached_property
+
+import numpy as np
+
+from device.geometry import contains
+from device.vision.track.shapes import Mask, area, distance, grow, share
+from device.vision.track.sightings import Sighting, pair_up
+from device.vision.track.surface import Patch
+from device.vision.track.tracks import Track, lowest_first, piles
+
+FEW_PIXELS = 3  # of the reduced picture: less than one suit pip
+LEAST_EXPOSED = 0.02  # of a card: a thinner sliver tells nothing
+ARM_AREA = 0.08  # of a card
+RING = 0.12  # card widths round a card in which an arm counts as touching it
+HELD = 0.2  # of that ring
+STEADY = 0.03  # card widths that an outline may seem to move without being redrawn
+SAME_COLOUR = ({"S", "C"}, {"H", "D"})
+
+
+class Fate(Enum):
+    SEEN = auto()  # read again where it lay
+    INTACT = auto()  # not read, but what shows of it is just as it was
+    PRESENT = auto()  # not read, and neither plainly the same nor plainly gone
+    COVERED = auto()  # other cards fill its place
+    HIDDEN = auto()
+    GONE = auto()
+
+
+@dataclass
+class Findings:
+    fates: dict[Track, Fate] = field(default_factory=dict)
+    updates: dict[Track, Sighting] = field(default_factory=dict)
+    arrivals: list[Sighting] = field(default_factory=list)
+    held: bool = False  # an arrival is in someone's hand
+    displaced: list[Track] = field(default_factory=list)  # gone, with other cards in their place
+
+
+class Review:
+    """Changes nothing. `tracks` are judged, lowest first; `bystanders` only reach into the patch."""
+
+    def __init__(
+        self, patch: Patch, tracks: Sequence[Track], bystanders: Sequence[Track], seen: Sequence[Sighting]
+    ) -> None:
+        self._patch, self._tracks, self._bystanders, self._seen = patch, tracks, bystanders, seen
+        self._found = Findings()
+
+    def findings(self) -> Findings:
+        found = self._found
+        strangers = self._recognise()
+        found.arrivals = lowest_first([card for card in strangers if self._is_arrival(card)])
+        for place in reversed(range(len(self._tracks))):
+            track = self._tracks[place]
+            if track not in found.fates:
+                found.fates[track] = self._fate(track, self._tracks[place + 1 :])
+        for pile in piles(self._tracks):
+            self._reconcile(pile)
+        found.held = any(self._arm_share(card) > 0 for card in found.arrivals)
+        return found
+
+    @cached_property
+    def cards(self) -> Mask:
+        """Wherever a card is or was, with a margin for its edge and shadow."""
+        everything = [*self._seen, *(track.card for track in (*self._tracks, *self._bystanders))]
+        return grow(self._patch.mask(card.corners for card in everything), 2)
+
+    @cached_property
+    def arm(self) -> Mask:
+        cards = [*self._seen, *(track.card for track in self._tracks)]
+        size = max((self._size(card) for card in cards), default=0.0)
+        return self._patch.reaching_in(self.cards, ARM_AREA * size)
+
+    def _recognise(self) -> list[Sighting]:
+        """Match what was read to the cards that have not moved. Returns the rest."""
+        known = [*self._tracks, *self._bystanders]
+        pairs = pair_up(self._seen, [track.card for track in known])
+        strangers = [card for i, card in enumerate(self._seen) if i not in pairs]
+        doubtful = []
+        for i, j in pairs.items():
+            card, track = self._seen[i], known[j]
+            if j >= len(self._tracks):
+                continue
+            if card.same_face(track.card) and not card.unread:
+                self._confirm(track, card)
+            else:
+                doubtful.append((track, card))
+        for track, card in doubtful:
+            if not self._settle_doubt(track, card, strangers):
+                strangers.append(card)
+        return [card for card in strangers if not self._is_second_look(card, strangers)]
+
+    def _confirm(self, track: Track, card: Sighting) -> None:
+        old = track.card
+        self._found.fates[track] = Fate.SEEN
+        card = replace(card, suit=card.suit or (old.suit if card.rank == old.rank else None))
+        # A card's outline is best known from when it lay on top, so it is kept unless the card has moved.
+        nudged = distance(card.corners, old.corners) > STEADY * old.width and not self._untouched(old, [])
+        if old.unread or (nudged and len(card.indices) >= len(old.indices)):
+            if nudged or not card.unread:
+                self._found.updates[track] = card
+        elif (card.rank, card.suit, card.face_down) != (old.rank, old.suit, old.face_down):
+            self._found.updates[track] = replace(
+                old, rank=card.rank, suit=card.suit, face_down=card.face_down
+            )
+
+    def _settle_doubt(self, track: Track, card: Sighting, strangers: Sequence[Sighting]) -> bool:
+        """A place reads otherwise than before. False if that is because it holds another card."""
+        old = track.card
+        if self._untouched(old, strangers) or (
+            old.unread and not card.face_down and self._lies_as(old, card)
+        ):
+            if card.unread and not old.unread:
+                self._found.fates[track] = Fate.INTACT
+            else:
+                self._confirm(track, card)
+            return True
+        if self._arm_share(old) > 0:
+            return True  # a finger over an index makes another glyph of it
+        in_company = any(
+            fate is Fate.SEEN and other.card.overlap(old) > 0 for other, fate in self._found.fates.items()
+        )
+        if card.rank and card.rank == old.rank and {card.suit, old.suit} in SAME_COLOUR and in_company:
+            self._found.fates[track] = Fate.SEEN
+            return True
+        if card.unread and not old.face_down and share(self._patch.changed, self._mask(old)) < 0.05:
+            self._found.fates[track] = Fate.PRESENT
+            return True
+        return False
+
+    def _lies_as(self, old: Sighting, card: Sighting) -> bool:
+        return card.overlap(old) > 0.85 or share(self._patch.changed, self._mask(card)) < 0.1
+
+    def _is_second_look(self, card: Sighting, strangers: Sequence[Sighting]) -> bool:
+        """Whether a card that seems new is a known one with its outline drawn otherwise."""
+        if card.unread or not self._untouched(card, [other for other in strangers if other is not card]):
+            return False
+        for track in self._tracks:
+            old, matched = track.card, track in self._found.fates
+            if card.same_face(old) and card.overlap(old) > (0.7 if matched else 0.3):
+                self._found.fates[track] = Fate.SEEN
+                return True
+            if old.unread and not matched and card.overlap(old) > 0.3:
+                self._confirm(track, card)
+                return True
+        return False
+
+    def _is_arrival(self, card: Sighting) -> bool:
+        if card.rank:
+            return True
+        if self._arm_share(card) > HELD:
+            return False  # a cuff or a patterned sleeve
+        named = [other for other in self._seen if other.rank]
+        own = self._mask(card) & ~grow(self._patch.mask(other.corners for other in named), 2)
+        if card.face_down:
+            return self._count(own & ~self._patch.bare) >= FEW_PIXELS
+        fresh = own & self._patch.changed & ~self._patch.bare
+        return self._count(fresh) >= LEAST_EXPOSED * self._size(card)
+
+    def _fate(self, track: Track, later: Sequence[Track]) -> Fate:
+        patch, card, fates = self._patch, track.card, self._found.fates
+        above = [t.card for t in later if fates[t] is not Fate.GONE] + self._found.arrivals
+        beside = [t.card for t in self._tracks if fates.get(t) is Fate.SEEN]
+        beside += [t.card for t in self._bystanders]
+        showing = grow(self._mask(card), -1) & ~grow(patch.mask(c.corners for c in above), 1)
+        alone = showing & ~patch.mask(c.corners for c in beside)
+        telling = alone & patch.marked
+        least = max(FEW_PIXELS, LEAST_EXPOSED * self._size(card))
+        touched = self._arm_share(card) > 0
+        enough = 0.85 if touched else 0.6
+        if self._count(telling) >= least and min(share(patch.bare, m) for m in (telling, alone)) > enough:
+            return Fate.GONE
+        if self._count(showing) < least:
+            return Fate.COVERED
+        changed = share(patch.changed, showing)
+        if changed < 0.03:
+            return Fate.INTACT if self._count(telling) >= least else Fate.COVERED
+        if touched:
+            return Fate.HIDDEN
+        if share(patch.changed, telling) > 0.5 and patch.blends(alone, self._ring(card)):
+            return Fate.GONE
+        index_shows = any(not any(contains(c.corners, i) for c in above) for i in card.indices)
+        if changed > 0.2 and index_shows and self._count(alone) < least:
+            return Fate.GONE  # drawn out from the middle of a fan
+        if changed > 0.6 and share(patch.bare | patch.foreign, self._ring(card)) < 0.9:
+            return Fate.HIDDEN  # under something that could have been taken for a shadow
+        return Fate.PRESENT
+
+    def _reconcile(self, pile: Sequence[Track]) -> None:
+        """Decide, for a pile as a whole, between cards added to it and cards that took its place."""
+        found, fates = self._found, self._found.fates
+        landed = [card for card in found.arrivals if any(card.overlap(t.card) > 0.1 for t in pile)]
+        for track in pile:
+            if fates[track] in (Fate.PRESENT, Fate.COVERED) and self._turned_or_slid(track, landed):
+                fates[track] = Fate.GONE
+        states = {fates[track] for track in pile}
+        anchored = Fate.SEEN in states or (Fate.INTACT in states and len(landed) < 2)
+        if not anchored and Fate.HIDDEN in states:
+            fates.update({track: Fate.HIDDEN for track in pile if fates[track] is Fate.COVERED})
+        elif not anchored and (
+            Fate.GONE in states or len(landed) > 1 or (landed and states == {Fate.COVERED})
+        ):
+            doomed = [t for t in pile if fates[t] is not Fate.INTACT or Fate.GONE in states]
+            if landed or Fate.INTACT not in states:
+                fates.update(dict.fromkeys(doomed, Fate.GONE))
+        if landed and all(fates[track] is Fate.GONE for track in pile):
+            found.displaced += pile
+
+    def _turned_or_slid(self, track: Track, landed: Sequence[Sighting]) -> bool:
+        old = track.card
+        if old.face_down:
+            return any(card.overlap(old) > 0.3 for card in landed)
+        return not track.buried and any(card.same_face(old) and card.overlap(old) > 0.3 for card in landed)
+
+    def _untouched(self, card: Sighting, covering: Sequence[Sighting]) -> bool:
+        showing = grow(self._mask(card), -1)
+        if covering:
+            showing = showing & ~grow(self._patch.mask(other.corners for other in covering), 2)
+        return showing.any() and self._count(showing & self._patch.changed) < FEW_PIXELS
+
+    def _arm_share(self, card: Sighting) -> float:
+        return share(self.arm, self._ring(card)) if self.arm.any() else 0.0
+
+    def _ring(self, card: Sighting) -> Mask:
+        return grow(self._mask(card), 2 + max(2, round(self._patch.pixels(RING * card.width)))) & ~self.cards
+
+    def _mask(self, card: Sighting) -> Mask:
+        return self._patch.mask([card.corners])
+
+    def _size(self, card: Sighting) -> float:
+        return area(card.corners) * self._patch.pixels(1) ** 2
+
+    @staticmethod
+    def _count(mask: Mask) -> int:
+        return int(np.count_nonzero(mask))

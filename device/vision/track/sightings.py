@@ -1,0 +1,137 @@
+"""Cards as single readings show them, and what several readings of one place agree on."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from device.geometry import Polygon
+from device.vision.reading import Reading
+from device.vision.track.shapes import (
+    Box,
+    Motion,
+    as_card,
+    carried,
+    distance,
+    overlap,
+    short_side,
+    translation,
+)
+
+AGREEING = 2  # readings, of different frames
+MOST_READINGS = 4
+# In card widths. Indices are placed exactly; corners are partly guessed.
+SAME_INDEX = 0.06
+SAME_CENTRE = 0.1
+SAME_OUTLINE = 0.6  # overlap, for a card with no index to go by
+
+
+@dataclass(frozen=True)
+class Sighting:
+    rank: str | None
+    suit: str | None
+    corners: Polygon
+    indices: Polygon = ()  # the centres of the corner indices seen
+    face_down: bool = False
+
+    @cached_property
+    def box(self) -> Box:
+        return Box.around(self.corners)
+
+    @cached_property
+    def width(self) -> float:
+        return max(1.0, short_side(self.corners))
+
+    @property
+    def unread(self) -> bool:
+        return self.rank is None and not self.face_down
+
+    def moved(self, motion: Motion) -> "Sighting":
+        return replace(self, corners=carried(self.corners, motion), indices=carried(self.indices, motion))
+
+    def same_face(self, other: "Sighting") -> bool:
+        suits_agree = self.suit == other.suit or None in (self.suit, other.suit)
+        return (self.rank, self.face_down) == (other.rank, other.face_down) and (suits_agree or self.unread)
+
+    def overlap(self, other: "Sighting") -> float:
+        return overlap(self.corners, other.corners) if self.box.meets(other.box) else 0.0
+
+    def offset(self, other: "Sighting") -> float | None:
+        """Under 1 when both are in the same place, and the less the surer; None when they are not."""
+        if not self.box.meets(other.box):
+            return None
+        if not (self.indices and other.indices):
+            shared = self.overlap(other)
+            return 1.5 - shared if shared > SAME_OUTLINE else None
+        nearest = min(math.dist(a, b) for a in self.indices for b in other.indices) / self.width
+        if nearest < SAME_INDEX:
+            return nearest
+        apart = distance(self.corners, other.corners) / self.width
+        return SAME_INDEX + apart if apart < SAME_CENTRE and self.overlap(other) > 0.8 else None
+
+
+def sightings_in(reading: Reading, box: Box) -> list[Sighting]:
+    """The cards of a reading of `box`, in pixels of the whole picture."""
+    faces = [Sighting(c.rank, c.suit, c.corners, tuple(i.centre for i in c.indices)) for c in reading.cards]
+    backs = [Sighting(None, None, as_card(outline), face_down=True) for outline in reading.backs]
+    to_picture = translation(box.left, box.top)
+    return [sighting.moved(to_picture) for sighting in faces + backs]
+
+
+def pair_up(seen: Sequence[Sighting], known: Sequence[Sighting]) -> dict[int, int]:
+    """Which of `known` lies where each of `seen` does, one to one, like faces first."""
+    options = [
+        (not new.same_face(old), offset, i, j)
+        for i, new in enumerate(seen)
+        for j, old in enumerate(known)
+        if (offset := new.offset(old)) is not None
+    ]
+    pairs: dict[int, int] = {}
+    for _, _, i, j in sorted(options):
+        if i not in pairs and j not in pairs.values():
+            pairs[i] = j
+    return pairs
+
+
+class Poll:
+    """Readings of one place in successive frames."""
+
+    def __init__(self) -> None:
+        self.readings = 0
+        self._cards: list[list[Sighting]] = []
+
+    def add(self, seen: Sequence[Sighting]) -> None:
+        self.readings += 1
+        pairs = pair_up(seen, [votes[-1] for votes in self._cards])
+        for i, sighting in enumerate(seen):
+            if i in pairs:
+                self._cards[pairs[i]].append(sighting)
+            else:
+                self._cards.append([sighting])
+
+    def result(self, is_known: Callable[[Sighting], bool]) -> list[Sighting] | None:
+        """The cards agreed on, or None while another reading is needed. A known card needs no second vote."""
+        agreed = []
+        for votes in self._cards:
+            known = [vote for vote in votes if is_known(vote)]
+            verdict = _majority(votes) or (known[-1] if known else None)
+            if verdict:
+                agreed.append(verdict)
+            elif self.readings < (MOST_READINGS if len(votes) >= AGREEING else AGREEING + 1):
+                return None
+            elif len(votes) >= AGREEING:
+                agreed.append(replace(votes[-1], rank=None, suit=None, face_down=False))
+        return agreed
+
+
+def _majority(votes: Sequence[Sighting]) -> Sighting | None:
+    """The face that most readings named, if at least twice as many as named any other."""
+    named = [vote for vote in votes if not vote.unread]
+    for rank, count in Counter(vote.rank for vote in named).most_common(1):
+        if count >= max(AGREEING, 2 * (len(named) - count)):
+            winners = [vote for vote in named if vote.rank == rank]
+            suits = Counter(vote.suit for vote in winners if vote.suit).most_common(2)
+            tied = len(suits) == 2 and suits[0][1] == suits[1][1]
+            return replace(winners[-1], suit=suits[0][0] if suits and not tied else None)
+    return None

@@ -1,0 +1,188 @@
+"""What the bare table looks like, and how each place looked when last in view.
+
+Both pictures are reduced, and hold the logarithm of each colour under the light of the first frame,
+so that a difference is a ratio and means the same on dark felt as on white paper.
+"""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from device.camera.base import Image
+from device.geometry import Polygon
+from device.vision.track.shapes import SQUARE, Box, Mask, Motion, grow, middle, rescaled, share, warped
+
+LONG_SIDE = 430
+BLACK = 20.0  # added before the logarithm, so that noise in the dark stays small
+CHANGE = 0.2
+EDGE_SHARE = 0.3  # of the contrast round a pixel, allowed for a trembling mount
+SAME_TINT = 0.085
+SAME_BRIGHTNESS = 0.17
+SHADE = (-0.7, 0.4)  # how much darker or lighter a shadow or a lamp makes the table
+LIGHT_SAMPLES = 24  # along the longer side
+STEADY_LIGHT = 0.12
+LIKENESS = 0.6  # correlation above which a picture shows the same table in another light
+_LEVELS = np.arange(256, dtype=np.float32).reshape(256, 1, 1)
+
+Planes = NDArray[np.float32]  # blue, green and red, each a picture
+
+
+class Surface:
+    def __init__(self, image: Image, cards: Iterable[Polygon]) -> None:
+        height, width = image.shape[:2]
+        self.step = max(1, round(max(width, height) / LONG_SIDE))
+        self._whole = Box(0, 0, width // self.step, height // self.step)
+        self._set_light(np.ones(3, np.float32))
+        self.last = self._reduce(image, self._whole)
+        self.table = self.last.copy()
+        self.patch(image, Box(0, 0, width, height)).guess_table(cards)
+
+    def patch(self, image: Image, box: Box) -> "Patch":
+        reduced = box.scaled(1 / self.step, 1 / self.step).within(self._whole)
+        return Patch(self, reduced, self._reduce(image, reduced))
+
+    def follow(self, motion: Motion) -> None:
+        motion = rescaled(motion, 1 / self.step)
+        self.table, self.last = (np.stack([warped(p, motion) for p in ps]) for ps in (self.table, self.last))
+
+    def relight(self, image: Image, *, cards_in_view: bool = False) -> bool:
+        """Follow the light. False if the picture may instead be filled by something that is no table."""
+        gap = max(1, max(self._whole[2:]) // LIGHT_SAMPLES)
+        then = np.maximum(np.exp(self.last[:, gap // 2 :: gap, gap // 2 :: gap]) - BLACK, 0) + 1
+        start, stride = (gap // 2) * self.step + self.step // 2, gap * self.step
+        now = image[start::stride, start::stride][: then.shape[1], : then.shape[2]].transpose(2, 0, 1) + 1.0
+        light = np.array([middle(plane) for plane in now / then], np.float32)
+        change = float(np.abs(np.log(light / self._light)).max())
+        if change > STEADY_LIGHT and not cards_in_view and _correlation(now[1], then[1]) < LIKENESS:
+            return False
+        self._set_light(light)
+        return True
+
+    def _set_light(self, light: NDArray[np.float32]) -> None:
+        self._light = light
+        self._logarithms = np.log(_LEVELS / light + BLACK)
+
+    def _reduce(self, image: Image, box: Box) -> Planes:
+        crop = image[box.scaled(self.step, self.step).slices]
+        small = cv2.resize(crop, (box.width, box.height), interpolation=cv2.INTER_AREA)
+        return np.stack(cv2.split(cv2.LUT(small, self._logarithms)))
+
+
+class Patch:
+    """One box of one frame, beside what is remembered of it."""
+
+    def __init__(self, surface: Surface, box: Box, now: Planes) -> None:
+        self._step, self._box, self._now = surface.step, box, now
+        rows, columns = box.slices
+        self._table, self._last = surface.table[:, rows, columns], surface.last[:, rows, columns]
+
+    def mask(self, outlines: Iterable[Polygon]) -> Mask:
+        mask = np.zeros(self._now.shape[1:], np.uint8)
+        for outline in outlines:
+            points = (np.array(outline) / self._step - self._box[:2] - 0.5) * 16
+            cv2.fillConvexPoly(mask, points.astype(np.int32), (1,), shift=4)
+        return mask.view(np.bool_)
+
+    def pixels(self, length: float) -> float:
+        """A length in the full picture, as pixels of this one."""
+        return length / self._step
+
+    @cached_property
+    def changed(self) -> Mask:
+        """Not as it looked when last in view."""
+        contrast = cv2.morphologyEx(self._now[1], cv2.MORPH_GRADIENT, SQUARE)
+        return np.abs(self._now - self._last).max(axis=0) > CHANGE + EDGE_SHARE * contrast
+
+    @cached_property
+    def bare(self) -> Mask:
+        """The table, plainly."""
+        brightness, tinted = self._against_table
+        return ~tinted & (np.abs(brightness) < SAME_BRIGHTNESS + self._table_edges)
+
+    @cached_property
+    def foreign(self) -> Mask:
+        """Not the table, even allowing for a shadow."""
+        brightness, tinted = self._against_table
+        return (
+            tinted | (brightness < SHADE[0] - self._table_edges) | (brightness > SHADE[1] + self._table_edges)
+        )
+
+    @cached_property
+    def marked(self) -> Mask:
+        """Where the last view differed from the table. Of a card on a white table, that is only the ink."""
+        brightness, tint = _split(self._last - self._table)
+        return (np.abs(brightness) > 2 * SAME_BRIGHTNESS) | (tint > 2 * SAME_TINT)
+
+    def reaching_in(self, cards: Mask, least_area: float) -> Mask:
+        """Things other than `cards` that cross the box's border, as an arm must to cover anything in it."""
+        solid = cv2.morphologyEx((self.foreign & ~cards).view(np.uint8), cv2.MORPH_OPEN, SQUARE)
+        if cv2.countNonZero(solid) < least_area:
+            return np.zeros_like(cards)
+        count, labels, stats, _ = cv2.connectedComponentsWithStats(solid)
+        crossing = np.zeros(count, bool)
+        crossing[np.concatenate((labels[0], labels[-1], labels[:, 0], labels[:, -1]))] = True
+        crossing &= stats[:, cv2.CC_STAT_AREA] >= least_area
+        crossing[0] = False
+        return crossing[labels]
+
+    def blends(self, inside: Mask, around: Mask) -> bool:
+        """Whether a place looks like an evenly lit table round it, whatever is remembered of the place."""
+        if not around.any() or not inside.any():
+            return False
+        lighting = np.sort(self._against_table[0][around])
+        if lighting[-1 - len(lighting) // 10] - lighting[len(lighting) // 10] > 2 * SAME_BRIGHTNESS:
+            return False
+        usual = np.array([middle(plane[around]) for plane in self._now], np.float32)
+        brightness, tint = _split(self._now - usual[:, None, None])
+        return share((np.abs(brightness) < 2 * SAME_BRIGHTNESS) & (tint < SAME_TINT), inside) > 0.75
+
+    def like(self, sample: Mask) -> Mask:
+        """Pixels of the same colour as the brighter part of `sample`: of cards, their paper."""
+        colours = self._now[:, sample]
+        paper = colours[:, colours[1] >= middle(colours[1])]
+        usual = np.array([middle(plane) for plane in paper], np.float32)
+        brightness, tint = _split(self._now - usual[:, None, None])
+        return (np.abs(brightness) < SAME_BRIGHTNESS) & (tint < SAME_TINT)
+
+    def remember(self, where: Mask) -> None:
+        np.copyto(self._last, self._now, where=where)
+
+    def learn_table(self, where: Mask) -> None:
+        np.copyto(self._table, self._now, where=where)
+
+    def guess_table(self, cards: Iterable[Polygon]) -> None:
+        """Fill in the table under cards that were there from the start, from what lies round them."""
+        outlines = list(cards)
+        covered = grow(self.mask(outlines), 2)
+        for outline in outlines:
+            place = grow(self.mask([outline]), 2)
+            around = grow(place, 5) & ~covered
+            if not around.any():
+                around = ~covered
+            if around.any():
+                for plane in self._table:
+                    plane[place] = middle(plane[around])
+
+    @cached_property
+    def _table_edges(self) -> NDArray:
+        return EDGE_SHARE * cv2.morphologyEx(self._table[1], cv2.MORPH_GRADIENT, SQUARE)
+
+    @cached_property
+    def _against_table(self) -> tuple[NDArray, Mask]:
+        brightness, tint = _split(self._now - self._table)
+        # BLACK makes a shadow on a strong colour look a little tinted.
+        return brightness, tint > SAME_TINT + 0.5 * self._table_edges + 0.2 * np.clip(-brightness, 0, 0.7)
+
+
+def _split(difference: Planes) -> tuple[NDArray, NDArray]:
+    """A difference in colour as a change of brightness and the size of a change of tint."""
+    blue, green, red = difference
+    return green, np.maximum(np.abs(blue - green), np.abs(red - green))
+
+
+def _correlation(first: NDArray, second: NDArray) -> float:
+    first, second = first - first.mean(), second - second.mean()
+    return float((first * second).sum() / (np.sqrt((first**2).sum() * (second**2).sum()) + 1e-6))

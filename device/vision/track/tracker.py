@@ -1,0 +1,124 @@
+"""The cards believed to be on the table, and when that belief is whole enough to publish."""
+
+from collections.abc import Callable, Sequence
+
+from device.vision.scene import TrackedCard
+from device.vision.track.identity import NEARBY, Identities
+from device.vision.track.review import Fate, Findings
+from device.vision.track.shapes import Box, Motion, distance
+from device.vision.track.sightings import Sighting, pair_up
+from device.vision.track.tracks import Track, piles
+
+# Seconds that news is kept back while the rest of the same event may still come into view.
+WAIT_FOR_MOVE = 0.5
+WAIT_FOR_VIEW = 1.2
+
+
+class Tracker:
+    def __init__(self) -> None:
+        self.tracks: list[Track] = []  # lowest first
+        self._identities = Identities()
+        self._news_since: float | None = None
+        self._departed = False
+        self._displaced: list[Track] = []
+
+    @property
+    def has_news(self) -> bool:
+        return self._news_since is not None
+
+    def piles_at(self, box: Box) -> list[Track]:
+        """The cards in a box, and all that overlap those."""
+        found = {track for track in self.tracks if track.card.box.meets(box)}
+        frontier = list(found)
+        while frontier:
+            card = frontier.pop().card
+            more = [track for track in self.tracks if track not in found and card.overlap(track.card) > 0]
+            found.update(more)
+            frontier += more
+        return [track for track in self.tracks if track in found]
+
+    def knows(self, card: Sighting) -> bool:
+        return bool(pair_up([card], [track.card for track in self.tracks if track.card.same_face(card)]))
+
+    def apply(self, found: Findings, since: float, now: float) -> None:
+        """Take in a review of a place that has been disturbed `since` then."""
+        for pile in piles(track for track in self.tracks if track in found.fates):
+            partly_hidden = any(found.fates[track] is Fate.HIDDEN for track in pile)
+            for track in pile:
+                fate = found.fates[track]
+                track.card = found.updates.get(track, track.card)
+                track.vacated = fate is Fate.GONE and partly_hidden
+                if fate is Fate.HIDDEN or track.vacated:
+                    track.hidden_since = since if track.hidden_since is None else track.hidden_since
+                elif fate is Fate.GONE:
+                    self._remove(track, pile, now)
+                else:
+                    track.hidden_since, track.buried = None, fate is not Fate.SEEN
+        self.tracks += [Track(card) for card in found.arrivals]
+        self._displaced += [track for track in found.displaced if not track.card.face_down]
+        self._note_news(now)
+
+    def hide_all(self, now: float) -> None:
+        for track in self.tracks:
+            if track.hidden_since is None:
+                track.hidden_since = now
+                self._note_news(now)
+
+    def follow(self, motion: Motion, now: float) -> None:
+        for track in self.tracks:
+            track.card = track.card.moved(motion)
+        self._identities.follow(motion)
+        self._note_news(now)
+
+    def keep_only(self, wanted: Callable[[Sighting], bool], now: float) -> None:
+        self.tracks = [track for track in self.tracks if wanted(track.card)]
+        self._note_news(now)
+
+    def publish(
+        self, now: float, unsettled: bool, disturbed: Callable[[Box], bool]
+    ) -> tuple[TrackedCard, ...] | None:
+        """The cards, or None while half of a move or of a new deal is all that has been seen."""
+        waited = 0.0 if self._news_since is None else now - self._news_since
+        if self._departed and unsettled and waited < WAIT_FOR_MOVE:
+            return None
+        strangers = self._identities.strangers(self.tracks, now)
+        unseen = [t for t in self.tracks if t.id and (t.hidden_since is not None or disturbed(t.card.box))]
+        displaced = [track for track in self._displaced if track.card.rank]
+        if waited < WAIT_FOR_VIEW and strangers and unseen and (displaced or _twins(strangers, unseen)):
+            return None
+        if self._is_new_deal(strangers, displaced):
+            if len(displaced) > 1:
+                self.tracks = [track for track in self.tracks if track not in unseen]
+            self._identities.forget()
+        for arrival, twin in _twins(strangers, unseen):
+            near = distance(arrival.card.corners, twin.card.corners) < NEARBY * twin.card.width
+            if twin in self.tracks and (twin.vacated or near):
+                self._remove(twin, [twin], now)
+        self._identities.number(self.tracks, now)
+        self._news_since, self._departed, self._displaced = None, False, []
+        return tuple(track.published() for track in sorted(self.tracks, key=lambda track: track.id))
+
+    def _is_new_deal(self, strangers: Sequence[Track], displaced: Sequence[Track]) -> bool:
+        """Whole piles have given way to cards of which most were not on the table before."""
+        named = sum(bool(track.card.rank) for track in strangers)
+        arrivals = sum(not track.id and bool(track.card.rank) for track in self.tracks)
+        return bool(displaced) and named >= 2 and 2 * named > arrivals
+
+    def _remove(self, track: Track, pile: Sequence[Track], now: float) -> None:
+        self.tracks.remove(track)
+        self._identities.depart(track, pile, now)
+        self._departed = True
+
+    def _note_news(self, now: float) -> None:
+        if self._news_since is None:
+            self._news_since = now
+
+
+def _twins(arrivals: Sequence[Track], unseen: Sequence[Track]) -> list[tuple[Track, Track]]:
+    """Arrivals that may be cards whose own places are out of sight."""
+    return [
+        (arrival, twin)
+        for arrival in arrivals
+        for twin in unseen
+        if arrival.card.rank and arrival.card.same_face(twin.card)
+    ]
