@@ -1,0 +1,38 @@
+// Requests to the daemon, and what to tell people when one fails.
+
+import { hasMessage, t } from "./words.js";
+
+const PATIENCE_MS = 10_000;
+
+export class Refusal extends Error {
+  /** `detail` is the daemon's own line, which is in English. */
+  constructor(cause, detail = "") {
+    super(t(hasMessage(`error.${cause}`) ? `error.${cause}` : "error.other"));
+    this.cause = cause;
+    this.detail = detail;
+  }
+}
+
+/** `body` is sent as JSON, or as it is when it is a file. Rejects with a Refusal. */
+export async function request(method, path, body, patienceMs = PATIENCE_MS) {
+  let response, answer;
+  try {
+    response = await fetch(path, {
+      method,
+      cache: "no-store",
+      signal: AbortSignal.timeout(patienceMs),
+      ...(method === "GET" ? {} : encoded(body ?? {})),
+    });
+    answer = response.status === 204 ? {} : await response.json();
+  } catch {
+    throw new Refusal(response?.status === 413 ? "too-large" : "unreachable");
+  }
+  if (response.ok) return answer;
+  if (response.status === 401 && location.pathname !== "/pair") location.assign("/pair");
+  throw new Refusal(answer.cause, answer.error);
+}
+
+function encoded(body) {
+  if (body instanceof Blob) return { body, headers: { "Content-Type": body.type || "image/jpeg" } };
+  return { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
+}

@@ -1,0 +1,31 @@
+// How cards and totals are drawn and named.
+
+import { element, setAttributes, setText } from "./dom.js";
+import { t } from "./words.js";
+
+// U+FE0E asks for the letter-like symbol where a phone would draw an emoji.
+export const PIPS = { S: "♠\uFE0E", H: "♥\uFE0E", D: "♦\uFE0E", C: "♣\uFE0E" };
+
+export function drawCard(node, { rank, suit = null, corrected = false }) {
+  setText(node, rank ?? "?");
+  setAttributes(node, { "data-suit": suit, "data-pip": rank && PIPS[suit], "aria-label": cardName({ rank, suit }) });
+  node.classList.toggle("unread", rank === null);
+  node.classList.toggle("corrected", corrected);
+  return node;
+}
+
+export const plainCard = (rank) => drawCard(element("span", { class: "card", role: "img" }), { rank });
+
+export const rankName = (rank) => (Number(rank) ? rank : t(`rank_name.${rank}`));
+
+export function cardName({ rank, suit }) {
+  if (rank === null) return t("card.unread");
+  return suit ? t("card.name", { rank: rankName(rank), suit: t(`suit_name.${suit}`) }) : rankName(rank);
+}
+
+/** For a hand or the dealer. */
+export function totalText({ cards, total, soft }) {
+  if (!cards.length) return "–";
+  if (total === null) return "?";
+  return soft && cards.length > 1 && total < 21 ? t("hand.soft", { total }) : String(total);
+}

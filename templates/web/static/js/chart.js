@@ -1,0 +1,90 @@
+// The basic strategy chart for the house rules.
+
+import { byId, element, setText } from "./dom.js";
+import { connected } from "./link.js";
+import { rulesSummary } from "./rules.js";
+import { differs, settings } from "./settings.js";
+import { signal, watchAll } from "./signal.js";
+import { attempt } from "./toast.js";
+import { whileShowing } from "./views.js";
+import { percent, t } from "./words.js";
+
+// The first chart for a set of rules is worked out on the spot, which is slow on a small Pi.
+const PATIENCE_MS = 120_000;
+
+// Each code is a move, and what to do where that move is not allowed.
+const CODES = {
+  H: ["hit"],
+  S: ["stand"],
+  Dh: ["double", "hit"],
+  Ds: ["double", "stand"],
+  P: ["split"],
+  Rh: ["surrender", "hit"],
+  Rs: ["surrender", "stand"],
+  Rp: ["surrender", "split"],
+};
+const ROW_NAMES = { hard: (total) => total, soft: (total) => `A-${total === "12" ? "A" : total - 11}`, pairs: (rank) => `${rank}-${rank}` };
+
+let shownRules = null;
+
+export function startChart() {
+  const showing = signal(false);
+  whileShowing("chart", [connected], () => {
+    showing.set(true);
+    return () => showing.set(false);
+  });
+  watchAll([showing, settings], () => {
+    if (showing.value && settings.value && differs(settings.value.rules, shownRules)) load(settings.value.rules);
+  });
+}
+
+async function load(rules) {
+  shownRules = rules;
+  setText(byId("chart-rules"), t("strategy.working"));
+  byId("legend").replaceChildren();
+  byId("charts").replaceChildren();
+  const chart = await attempt("GET", "/api/chart", null, PATIENCE_MS);
+  if (shownRules !== rules) return;
+  if (chart) return draw(chart);
+  shownRules = null;
+  setText(byId("chart-rules"), t("strategy.failed"));
+}
+
+function draw(chart) {
+  const edge = t("strategy.edge", { edge: percent(chart.house_edge_percent / 100, 2) });
+  setText(byId("chart-rules"), `${rulesSummary(chart.rules)}. ${edge}`);
+  const kinds = Object.keys(ROW_NAMES);
+  const used = new Set(kinds.flatMap((kind) => Object.values(chart[kind]).flat()));
+  byId("legend").replaceChildren(...Object.keys(CODES).filter((code) => used.has(code)).map(legendEntry));
+  byId("charts").replaceChildren(...kinds.map((kind) => table(kind, chart)));
+}
+
+function letters(code) {
+  const [move, otherwise] = CODES[code];
+  return t(`short.${move}`) + (otherwise ? t(`short.${otherwise}`).toLowerCase() : "");
+}
+
+function meaning(code) {
+  const [move, otherwise] = CODES[code].map((action) => t(`action.${action}`));
+  return otherwise ? t("strategy.or_else", { move, otherwise: otherwise.toLowerCase() }) : move;
+}
+
+function legendEntry(code) {
+  return element("li", { "data-tone": CODES[code][0] }, element("b", {}, letters(code)), meaning(code));
+}
+
+function table(kind, chart) {
+  const heading = (scope, text) => element("th", { scope }, text);
+  const cell = (code) => element("td", { "data-tone": CODES[code][0], "aria-label": meaning(code) }, letters(code));
+  const rows = Object.entries(chart[kind]).map(([hand, codes]) =>
+    element("tr", {}, heading("row", ROW_NAMES[kind](hand)), ...codes.map(cell)),
+  );
+  const corner = element("th", { scope: "col" }, element("span", { class: "unseen" }, t("strategy.hand")));
+  return element(
+    "table",
+    { "data-kind": kind },
+    element("caption", {}, t(`strategy.${kind}`), " ", element("small", {}, t("strategy.across"))),
+    element("thead", {}, element("tr", {}, corner, ...chart.dealer.map((upcard) => heading("col", upcard)))),
+    element("tbody", {}, ...rows),
+  );
+}

@@ -1,0 +1,30 @@
+// The sheet that says whether a hand was doubled or surrendered.
+
+import { byId, setText } from "../dom.js";
+import { state } from "../link.js";
+import { attempt } from "../toast.js";
+import { handName } from "./seat.js";
+
+const sheet = byId("hand-sheet");
+let handId;
+
+const findHand = (now) => now.hands.find(({ id }) => id === handId);
+
+export function correctHand(id) {
+  handId = id;
+  const hand = findHand(state.value);
+  setText(byId("hand-title"), handName(state.value, hand));
+  byId("doubled").checked = hand.doubled;
+  byId("surrendered").checked = hand.outcome === "surrender";
+  sheet.showModal();
+}
+
+export function startHandSheet() {
+  for (const mark of ["doubled", "surrendered"]) {
+    byId(mark).addEventListener("change", ({ target }) => {
+      sheet.close();
+      attempt("PATCH", `/api/hands/${handId}`, { [mark]: target.checked });
+    });
+  }
+  state.watch((now) => now && sheet.open && !findHand(now) && sheet.close());
+}

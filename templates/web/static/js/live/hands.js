@@ -1,0 +1,83 @@
+// The dealer's cards and every hand, each card a button that corrects it.
+
+import { drawCard, totalText } from "../cards.js";
+import { byId, element, setAttributes, setText, show, syncList } from "../dom.js";
+import { t } from "../words.js";
+import { addCard, correctCard } from "./card-sheet.js";
+import { correctHand } from "./hand-sheet.js";
+import { handName } from "./seat.js";
+
+export function drawHands(state, mine, canChange) {
+  show(byId("table"), state);
+  show(byId("others"), mine?.others.length);
+  if (!state) return;
+  const toRow = (hand) => handRow(state, hand);
+  const myRows = mine.hands.map((hand) => ({ ...toRow(hand), current: hand.active && hand.split }));
+  drawRows(byId("dealer"), [dealerRow(state.dealer)], canChange);
+  drawRows(byId("my-hands"), myRows.length ? myRows : [emptyRow(mine.seat)], canChange);
+  drawRows(byId("other-hands"), mine.others.map(toRow), canChange);
+}
+
+function dealerRow(dealer) {
+  const tag = dealer.bust ? ["lose", t("hand.bust")] : dealer.natural ? ["blackjack", t("hand.natural")] : null;
+  return { ...dealer, place: "dealer", name: t("hand.dealer"), backs: dealer.face_down, tag };
+}
+
+function handRow(state, hand) {
+  return { ...hand, place: String(hand.id), name: handName(state, hand), backs: 0, tag: handTag(hand) };
+}
+
+function emptyRow(seat) {
+  return { place: `new:${seat}`, name: t("live.seat", { seat }), cards: [], backs: 0, tag: null };
+}
+
+function handTag(hand) {
+  if (hand.advice) return [hand.advice.action, t(`action.${hand.advice.action}`) + (hand.advice.deviates ? " ★" : ""), "solid"];
+  if (hand.bust && hand.outcome !== "void") return ["lose", t("hand.bust")];
+  if (hand.outcome) return [hand.outcome, t(`outcome.${hand.outcome}`)];
+  if (hand.natural) return ["blackjack", t("hand.natural")];
+  if (hand.withheld && hand.withheld !== "practice" && hand.withheld !== "thinking") return ["unsure", t("hand.no_advice")];
+  return hand.ahead ? ["idle", t(`hand.ahead.${hand.ahead}`)] : null;
+}
+
+function drawRows(parent, rows, canChange) {
+  syncList(parent, rows, { key: (row) => row.place, create: createRow, update: (node, row) => updateRow(node, row, canChange) });
+}
+
+function createRow({ id }) {
+  const summary = element("button", { class: "summary" }, element("small"), element("b"), element("span"));
+  summary.addEventListener("click", () => correctHand(id));
+  return element("div", { class: "hand", role: "group" }, summary, element("div", { class: "cards" }));
+}
+
+function updateRow(node, row, canChange) {
+  const [summary, cards] = node.children;
+  const [name, total, tag] = summary.children;
+  const [tone, words = "", style = ""] = row.tag ?? [];
+  setAttributes(node, { "aria-label": row.name, "aria-current": row.current ? "true" : null });
+  node.classList.toggle("current", Boolean(row.current));
+  summary.disabled = !canChange || row.id === undefined;
+  setText(name, row.name);
+  setText(total, totalText(row) + (row.doubled ? " ×2" : ""));
+  setAttributes(tag, { class: `tag ${style}`, "data-tone": tone });
+  setText(tag, words);
+  show(tag, words);
+  const slots = [...row.cards, ...Array.from({ length: row.backs }, (_, place) => ({ id: `back${place}`, back: true }))];
+  if (canChange) slots.push({ id: "add", addTo: row.place });
+  syncList(cards, slots, {
+    key: (slot) => slot.id,
+    create: createSlot,
+    update: (button, slot) => {
+      if ("rank" in slot) drawCard(button, slot).disabled = !canChange;
+    },
+  });
+}
+
+function createSlot({ id, back, addTo }) {
+  if (back) return element("span", { class: "card back", role: "img", "aria-label": t("card.face_down") });
+  const button = addTo
+    ? element("button", { class: "card add", "aria-label": t("card.add") }, "+")
+    : element("button", { class: "card" });
+  button.addEventListener("click", () => (addTo ? addCard(addTo) : correctCard(id)));
+  return button;
+}

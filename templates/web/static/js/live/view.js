@@ -1,0 +1,80 @@
+// The live view: draws each state, and sends what the thumb's buttons say.
+
+import { byId, setText, show, showText } from "../dom.js";
+import { connected, lost, state } from "../link.js";
+import { playVideo } from "../picture.js";
+import { bindSwitch, chosenSeat, wantsVideo } from "../preferences.js";
+import { access, settings } from "../settings.js";
+import { watchAll } from "../signal.js";
+import { attempt } from "../toast.js";
+import { whileShowing } from "../views.js";
+import { t } from "../words.js";
+import { drawBars } from "./bars.js";
+import { correctCard, startCardSheet } from "./card-sheet.js";
+import { drawFaults } from "./faults.js";
+import { startHandSheet } from "./hand-sheet.js";
+import { drawHands } from "./hands.js";
+import { drawHeadline, offlineHeadline, tableHeadline } from "./headline.js";
+import { drawPractice, startPractice } from "./practice.js";
+import { firstUnread, fromSeat, hasDecision } from "./seat.js";
+import { drawShoe, startShoe } from "./shoe.js";
+import { announce, headlineTopic, startVoice } from "./voice.js";
+
+const mySeat = () => fromSeat(state.value, chosenSeat.value || (settings.value?.leds.seat ?? 0));
+const isVoid = (now) => now.hands.some(({ outcome }) => outcome === "void");
+
+export function startLive() {
+  startCardSheet();
+  startHandSheet();
+  startShoe();
+  startPractice();
+  startVoice();
+  startButtons();
+  startVideo();
+  whileShowing("live", [], keepScreenOn);
+  watchAll([state, lost, chosenSeat, settings, access], draw);
+}
+
+function startButtons() {
+  byId("seat").value = chosenSeat.value;
+  byId("seat").addEventListener("change", ({ target }) => chosenSeat.set(Number(target.value)));
+  byId("name-card").addEventListener("click", () => correctCard(firstUnread(state.value, mySeat()).id));
+  byId("next").addEventListener("click", () => attempt("POST", "/api/next", { seat: mySeat().seat }));
+  byId("void").addEventListener("click", () => attempt(isVoid(state.value) ? "DELETE" : "POST", "/api/round/void"));
+}
+
+function startVideo() {
+  bindSwitch(byId("show-video"), wantsVideo);
+  wantsVideo.watch((wanted) => show(byId("video"), wanted));
+  whileShowing("live", [connected, wantsVideo], () => playVideo(byId("video")));
+}
+
+// Browsers offer this only over HTTPS.
+function keepScreenOn() {
+  const lock = navigator.wakeLock?.request("screen").catch(() => null);
+  return async () => (await lock)?.release();
+}
+
+function draw() {
+  const now = state.value;
+  const mine = now && mySeat();
+  const headline = now ? tableHeadline(now, mine) : offlineHeadline(lost.value);
+  drawHeadline(headline);
+  drawHands(now, mine, access.value.can_change);
+  show(byId("values"), now && !now.practice);
+  drawBars(mine?.active?.advice);
+  drawShoe(now);
+  drawFaults(now?.faults ?? []);
+  drawButtons(now, mine);
+  const practiceTopics = drawPractice(now?.practice, mine?.seat);
+  announce({ ...practiceTopics, headline: headlineTopic(headline) });
+}
+
+function drawButtons(now, mine) {
+  showText(byId("name-card"), now && firstUnread(now, mine) && t("live.name_card"));
+  setText(byId("next"), t(mine?.active?.split && mine.active !== mine.hands.at(-1) ? "live.next_hand" : "live.stood"));
+  byId("next").disabled = !hasDecision(mine?.active);
+  setText(byId("void"), t(now && isVoid(now) ? "live.restore" : "live.void"));
+  byId("void").disabled = !now?.hands.length;
+  byId("shuffle").disabled = !now;
+}

@@ -1,0 +1,44 @@
+// News for the ear: the screen reader's live region, and the phone's voice when that is on.
+
+import { byId, setText } from "../dom.js";
+import { bindSwitch, wantsSpeech } from "../preferences.js";
+import { locale, t } from "../words.js";
+
+const synthesiser = window.speechSynthesis;
+let told = {};
+
+export function startVoice() {
+  const toggle = byId("speak");
+  bindSwitch(toggle, wantsSpeech);
+  toggle.disabled = !synthesiser;
+  toggle.addEventListener("change", () => speak(t("setup.speech_on")));
+  // iOS lets a page speak only after it has once done so in answer to a tap.
+  addEventListener("click", () => speak(""), { once: true });
+}
+
+/** `topics` maps a name to `{key, text, spoken}` or null. A topic is told when its key changes. */
+export function announce(topics) {
+  const changed = Object.keys(topics).filter((name) => topics[name]?.key !== told[name]?.key);
+  const withdrawn = changed.includes("headline") && told.headline?.isMove;
+  told = topics;
+  const news = changed.map((name) => topics[name]).filter(Boolean);
+  // A move must not be heard once it no longer holds.
+  if (withdrawn) synthesiser?.cancel();
+  if (withdrawn || news.length) setText(byId("announcer"), news.map(({ text }) => text).join(" "));
+  if (news.length) speak(news.map(({ text, spoken }) => spoken ?? text).join(" "));
+}
+
+function speak(text) {
+  if (!synthesiser || !wantsSpeech.value) return;
+  const utterance = new SpeechSynthesisUtterance(text);
+  utterance.lang = locale;
+  if (text) synthesiser.cancel();
+  synthesiser.speak(utterance);
+}
+
+export function headlineTopic({ title, detail, deviation, insurance, passing, solid }) {
+  if (passing) return null;
+  const sentences = (...parts) => parts.filter(Boolean).map((part) => part.replace(/\.?$/, ".")).join(" ");
+  const text = sentences(insurance?.text, title, detail, deviation);
+  return { key: text, text, spoken: sentences(insurance?.text, title), isMove: solid };
+}

@@ -1,0 +1,38 @@
+// Short messages above the buttons: what was done, with its undo, or why it was not.
+
+import { request } from "./api.js";
+import { byId, element } from "./dom.js";
+import { t } from "./words.js";
+
+const SHOWN_MS = 7000;
+let timer;
+
+export function toast(text, { detail = "", tone = "idle", undo } = {}) {
+  const words = element("span", {}, text, element("small", { lang: "en" }, detail));
+  const row = element("div", { class: "row", "data-tone": tone }, words);
+  if (undo) {
+    const button = element("button", { class: "primary" }, t("page.undo"));
+    button.addEventListener("click", () => {
+      dismiss();
+      undo();
+    });
+    row.append(button);
+  }
+  byId("toast").replaceChildren(row);
+  clearTimeout(timer);
+  timer = setTimeout(dismiss, SHOWN_MS);
+}
+
+function dismiss() {
+  byId("toast").replaceChildren();
+}
+
+/** A request whose failure is shown. Resolves to the answer, or to null. */
+export async function attempt(...parts) {
+  try {
+    return await request(...parts);
+  } catch (refusal) {
+    toast(refusal.message, { detail: refusal.detail, tone: "fault" });
+    return null;
+  }
+}
