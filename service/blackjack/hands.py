@@ -30,21 +30,27 @@ def dealer_draws(rules: Rules, cards: Sequence[str]) -> bool:
     return points < 17 or (points == 17 and soft and rules.hit_soft_17)
 
 
+def may_double(rules: Rules, cards: Sequence[str], hands: int = 1) -> bool:
+    """Whether the house lets these two cards double."""
+    if hands > 1 and (cards[0] == "A" or not rules.double_after_split):
+        return False
+    points, soft = total(cards)
+    return rules.double == "any" or (not soft and points in _DOUBLE_TOTALS[rules.double])
+
+
 def legal_moves(rules: Rules, cards: Sequence[str], hands: int = 1) -> tuple[str, ...]:
     """The moves open to a hand, or none when there is no decision to make.
 
     `hands` is how many hands its seat holds. A split hand's first card is the one that was split.
     """
-    points, soft = total(cards)
-    if len(cards) < 2 or points >= 21:
+    if len(cards) < 2 or total(cards)[0] >= 21:
         return ()
     may_split = is_pair(cards) and hands < rules.split_hands
     if hands > 1 and cards[0] == "A":
         return ("stand", "split") if may_split and rules.resplit_aces else ()
     moves = ["stand", "hit"]
     if len(cards) == 2:
-        total_allowed = rules.double == "any" or (not soft and points in _DOUBLE_TOTALS[rules.double])
-        if total_allowed and (hands == 1 or rules.double_after_split):
+        if may_double(rules, cards, hands):
             moves.append("double")
         if may_split:
             moves.append("split")

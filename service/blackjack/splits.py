@@ -13,7 +13,7 @@ import numpy as np
 
 from service.blackjack.dealer import DEALER_STANDS, falling_factorials
 from service.blackjack.draws import PIPS
-from service.blackjack.hands import VALUES, legal_moves
+from service.blackjack.hands import VALUES, may_double
 from service.blackjack.rules import Rules
 from service.blackjack.shoe import VALUE_NAMES, too_few_cards
 from service.blackjack.tree import HandTree, Returns
@@ -69,9 +69,10 @@ def _one_card_only(tree: HandTree) -> Returns:
 
 def _plan(tree: HandTree, rank: str, returns: Returns) -> Plan:
     draws, seconds = tree.draws, tree.draws.after[0]
-    may_double = ["double" in legal_moves(tree.rules, [rank, second], hands=2) for second in VALUE_NAMES]
+    # This includes a split ten that draws an ace, as other calculators have it.
+    allowed = [may_double(tree.rules, [rank, second], hands=2) for second in VALUE_NAMES]
     doubled = 2 * tree.draw(returns.stand, seconds) - tree.at_risk(seconds)
-    doubles = (doubled > returns.played[:, seconds] + _TIE)[0] & may_double
+    doubles = (doubled > returns.played[:, seconds] + _TIE)[0] & allowed
     hits = (returns.hit > returns.stand + _TIE)[0, :-1]
     hits[seconds[doubles]] = False
     hits[0] = True
