@@ -17,7 +17,7 @@ UPCARDS = (*VALUE_NAMES[1:], "A")
 HARD_TOTALS = range(5, 22)
 SOFT_TOTALS = range(13, 22)
 _TWO_CARDS: tuple[TwoCards, ...] = tuple(combinations_with_replacement(VALUE_NAMES, 2))
-_LETTERS = {"hit": "H", "stand": "S", "double": "D", "split": "P", "surrender": "R"}
+LETTERS = {"hit": "H", "stand": "S", "double": "D", "split": "P", "surrender": "R"}
 
 
 def basic_action(rules: Rules, player: Sequence[str], upcard: str, hands: int = 1) -> str:
@@ -103,6 +103,6 @@ def _code(ev: Mapping[str, float]) -> str:
     """The best move's letter and, after a double or a surrender, what to do where that is not allowed."""
     best = max(ev, key=ev.__getitem__)
     if best not in ("double", "surrender"):
-        return _LETTERS[best]
+        return LETTERS[best]
     others = ("hit", "stand") if best == "double" or "split" not in ev else ("hit", "stand", "split")
-    return _LETTERS[best] + _LETTERS[max(others, key=ev.__getitem__)].lower()
+    return LETTERS[best] + LETTERS[max(others, key=ev.__getitem__)].lower()

@@ -1,0 +1,92 @@
+"""Answers from a pipe, one to a line, or from a terminal, where one key is enough."""
+
+import codecs
+import os
+import re
+import select
+from collections import deque
+from collections.abc import Callable, Collection
+
+from service.game.look import to_ascii
+
+LONGEST_ANSWER = 24
+WORD_PAUSE = 0.25  # seconds: a key followed by another this soon is the start of a word
+_ENTER, _END, _RUB_OUT, _WIPE = "\r\n", "\x04", "\x7f\b", "\x15"
+_ESCAPE_CODE = re.compile(r"\x1b(\[[0-?]*[ -/]*[@-~]|O.)?")  # arrows, function keys and the like
+
+
+def tidy(typed: str) -> str:
+    """An answer without its case, accents and stray spaces. Other scripts stay, and so match nothing."""
+    return " ".join("".join(to_ascii(char) or char for char in typed.strip("\ufeff")).lower().split())
+
+
+class Keys:
+    """The characters that arrive on a file descriptor. Raises EOFError at the end."""
+
+    def __init__(self, descriptor: int) -> None:
+        self._descriptor = descriptor
+        self._decode = codecs.getincrementaldecoder("utf-8")(errors="replace").decode
+        self._waiting: deque[str] = deque()
+
+    def peek(self, seconds: float | None) -> str:
+        """The next character, left in place; "" if none comes in time."""
+        while not self._waiting:
+            if not select.select([self._descriptor], [], [], seconds)[0]:
+                return ""
+            data = os.read(self._descriptor, 4096)
+            if not data:
+                raise EOFError
+            self._waiting.extend(_ESCAPE_CODE.sub("", self._decode(data)))
+        return self._waiting[0]
+
+    def take(self) -> str:
+        self.peek(None)
+        return self._waiting.popleft()
+
+    def skip_enter(self, seconds: float) -> None:
+        """Wait, but not once a key is pressed. An Enter typed from habit is dropped."""
+        if (key := self.peek(seconds)) and key in _ENTER:
+            self.take()
+
+
+def read_line(keys: Keys) -> str:
+    """Only the start of an endless line is kept. A last line needs no line break."""
+    typed = ""
+    try:
+        while (key := keys.take()) != "\n":
+            if len(typed) <= LONGEST_ANSWER and not (key.isspace() and not typed[-1:].strip()):
+                typed += key
+    except EOFError:
+        if not typed:
+            raise
+    return tidy(typed)
+
+
+def read_keys(keys: Keys, known: Collection[str], echo: Callable[[str], None]) -> str:
+    """A known single key answers at once. Anything else, a whole word included, waits for Enter."""
+    typed = ""
+    while (key := keys.take()) not in _ENTER:
+        if key == _END:
+            raise EOFError
+        if key in _RUB_OUT + _WIPE:
+            kept = typed[:-1] if key in _RUB_OUT else ""
+            echo("\b \b" * (len(typed) - len(kept)))
+            typed = kept
+        elif key.isprintable() and len(typed) < LONGEST_ANSWER and (typed or key != " "):
+            typed += to_ascii(key)[:1] or "*"
+            echo(typed[-1])
+            if len(typed) == 1 and tidy(typed) in known and _stands_alone(tidy(typed), keys, known):
+                break
+    return tidy(typed)
+
+
+def _stands_alone(key: str, keys: Keys, known: Collection[str]) -> bool:
+    """Without this wait, typing "split" would stand."""
+    following = keys.peek(WORD_PAUSE).lower()
+    if not following:
+        return True
+    return (
+        following.strip() != ""
+        and following in known
+        and not any(w.startswith(key + following) for w in known)
+    )

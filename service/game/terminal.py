@@ -1,0 +1,198 @@
+"""The player's terminal: shows a picture, asks a question, and is always left as it was found."""
+
+import os
+import signal
+import sys
+import termios
+import tty
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from typing import NamedTuple
+
+from rich.console import Console
+from rich.text import Text
+
+from service.game.keyboard import Keys, read_keys, read_line
+from service.game.look import Look, Words
+
+# Given the columns and rows that are free, the lines to show.
+Picture = Callable[[int, int], list[Text]]
+
+WIDEST = 79
+_TALL = 1000  # a transcript scrolls, so height is no limit
+_HOME, _ERASE_LINE, _ERASE_BELOW = "\x1b[H", "\x1b[K", "\x1b[J"
+
+MOVE_ORDER = ("hit", "stand", "double", "split", "surrender")
+# Every way to give each answer. The first is shown, and is the same in both languages so that scripts work.
+SPELLINGS = {
+    "hit": ("h", "hit", "pedir", "pedir carta", "carta"),
+    "stand": ("s", "stand", "stay", "plantarse", "plantar"),
+    "double": ("d", "double", "double down", "doblar"),
+    "split": ("p", "split", "dividir"),
+    "surrender": ("r", "surrender", "rendirse"),
+    "hint": ("c", "coach", "hint", "consejo", "pista"),
+    "insure": ("i", "y", "yes", "si", "insure", "insurance", "seguro"),
+    "decline": ("n", "no", ""),
+    "deal": ("", "deal", "new", "new game", "juego nuevo", "nuevo"),
+    "train": ("t", "train", "drill", "drills", "entrenar"),
+    "reset": ("b", "reset", "reiniciar"),
+    "confirm": ("y", "yes", "si"),
+    "next": ("",),
+    "back": ("x", "back", "volver"),
+    "hard": ("1", "hard", "duras"),
+    "soft": ("2", "soft", "blandas"),
+    "pairs": ("3", "pairs", "parejas"),
+    "count": ("4", "count", "conteo"),
+    "help": ("?", "help", "ayuda"),
+    "quit": ("q", "quit", "exit", "salir"),
+}
+
+
+class Leave(Exception):
+    """The player has quit, or is gone."""
+
+
+class Answer(NamedTuple):
+    choice: str | None  # None for anything that is not among the choices
+    typed: str
+
+
+def make_console(look: Look) -> Console:
+    colours = "256" if "256" in os.environ.get("TERM", "") else "standard"
+    return Console(color_system=colours if look.screen else None, highlight=False)  # type: ignore[arg-type]
+
+
+class Terminal:
+    def __init__(self, words: Words, keys: Keys, single_keys: bool) -> None:
+        self.words, self.look = words, words.look
+        self._keys, self._single_keys = keys, single_keys
+        self._redraws = single_keys and self.look.screen
+        self._console = make_console(self.look)
+        self._last_picture: list[Text] = []
+        self._first_picture = True
+
+    @property
+    def width(self) -> int:
+        return max(20, min(self._console.width - 1, WIDEST))
+
+    @property
+    def _height(self) -> int:
+        return self._console.height if self._single_keys else _TALL
+
+    def ask(
+        self, picture: Picture, notes: Sequence[Text], choices: Sequence[str], prompt: str = ""
+    ) -> Answer:
+        """Raises Leave on "quit", which is always a choice."""
+        choices = [*choices, "quit"]
+        self._show(picture, [*self.wrap(notes), Text(), *self._menu(choices)])
+        self._write(f"{prompt} > ".lstrip())
+        known = {spelling: choice for choice in choices for spelling in SPELLINGS[choice]}
+        typed = self._read(known)
+        if known.get(typed) == "quit":
+            raise Leave
+        return Answer(known.get(typed), typed)
+
+    def flash(self, picture: Picture, seconds: float, spare: int) -> None:
+        """One frame of an animation, with `spare` lines left free. A transcript leaves it out."""
+        if self._redraws:
+            self._show(picture, [Text()] * spare)
+            with suppress(EOFError):
+                self._keys.skip_enter(seconds)
+
+    def page(self, paragraphs: Sequence[Text]) -> None:
+        """Show a long text, a screenful at a time."""
+        self._last_picture = []
+        if not self._single_keys:
+            self.say(paragraphs)
+            return
+        room = max(5, self._height - 4)
+        pages: list[list[Text]] = [[]]
+        for paragraph in paragraphs:
+            lines = self.wrap([paragraph])
+            if pages[-1] and len(pages[-1]) + len(lines) > room:
+                pages.append([])
+            pages[-1] += lines
+        for lines in pages:
+            self.ask(still(lines), [], ["next"])
+
+    def say(self, paragraphs: Sequence[Text]) -> None:
+        self._write("\n" + self._render(self.wrap(paragraphs)))
+
+    def wrap(self, paragraphs: Sequence[Text]) -> list[Text]:
+        return [line for paragraph in paragraphs for line in paragraph.wrap(self._console, self.width)]
+
+    def _menu(self, choices: Sequence[str]) -> list[Text]:
+        lines = [Text()]
+        for choice in choices:
+            key = SPELLINGS[choice][0] or self.words("enter")
+            item = Text.assemble((f"[{key}]", "bold cyan"), " ", self.words(f"choice.{choice}"))
+            if lines[-1] and len(lines[-1]) + 2 + len(item) > self.width:
+                lines.append(Text())
+            lines[-1].append(Text("  " if lines[-1] else "") + item)
+        return lines
+
+    def _show(self, picture: Picture, below: list[Text]) -> None:
+        lines = picture(self.width, self._height - len(below) - 1)
+        if self._redraws:
+            # Scrolling first keeps what the shell showed. There is no second screen or hidden cursor
+            # to switch back from, because a dropped connection could not.
+            start = "\n" * self._height * self._first_picture + _HOME
+            self._write(start + self._render(lines + below).replace("\n", _ERASE_LINE + "\n") + _ERASE_BELOW)
+        else:
+            self._write(self._render(below if lines == self._last_picture else [Text(), *lines, *below]))
+        self._last_picture, self._first_picture = lines, False
+
+    def _read(self, known: Mapping[str, str]) -> str:
+        try:
+            return read_keys(self._keys, known, self._write) if self._single_keys else read_line(self._keys)
+        except (EOFError, OSError):
+            raise Leave from None
+        finally:
+            self._write("\r" if self._redraws else "\n")
+
+    def _render(self, lines: Sequence[Text]) -> str:
+        with self._console.capture() as capture:
+            for line in lines:
+                line.rstrip()
+                self._console.print(line, soft_wrap=True)
+        return capture.get()
+
+    def _write(self, text: str) -> None:
+        """Unbuffered, so that nothing is left to fail at exit once the reader has gone."""
+        data = text.encode()
+        try:
+            while data:
+                data = data[os.write(sys.stdout.fileno(), data) :]
+        except OSError:
+            raise Leave from None
+
+
+def still(lines: list[Text]) -> Picture:
+    return lambda _width, _height: lines
+
+
+@contextmanager
+def open_terminal(words: Words) -> Iterator[Terminal]:
+    """A hang-up or a polite kill ends the game as quitting does."""
+
+    def leave(*_: object) -> None:
+        for number in (signal.SIGHUP, signal.SIGTERM):
+            signal.signal(number, signal.SIG_IGN)  # a second one must not cut the tidying short
+        raise Leave
+
+    descriptor = 0
+    single_keys = os.isatty(descriptor)
+    found = termios.tcgetattr(descriptor) if single_keys else None
+    for number in (signal.SIGHUP, signal.SIGTERM):
+        signal.signal(number, leave)
+    try:
+        with suppress(Leave):
+            if found:
+                tty.setcbreak(descriptor, termios.TCSANOW)
+                signal.signal(signal.SIGCONT, lambda *_: tty.setcbreak(descriptor, termios.TCSANOW))
+            yield Terminal(words, Keys(descriptor), single_keys)
+    finally:
+        if found:
+            signal.signal(signal.SIGCONT, signal.SIG_DFL)
+            with suppress(termios.error):
+                termios.tcsetattr(descriptor, termios.TCSAFLUSH, found)
