@@ -70,6 +70,11 @@ class CameraSettings:
     mains_hz: int = _key(0, choice(0, 50, 60))  # 0 leaves flicker control off
     focus_metres: float = _key(0.0, number(0, 5))  # 0 focuses by itself
 
+    @property
+    def pixels(self) -> tuple[int, int] | None:
+        width, _, height = self.size.partition("x")
+        return (int(width), int(height)) if height else None
+
 
 @dataclass(frozen=True)
 class TableSettings:

@@ -43,7 +43,8 @@ class HandState(TypedDict):
     outcome: str | None
     advice: AdviceState | None
     # Why a hand has no advice although it may have a decision: "unread", "blocked", "dark", "no-camera",
-    # "impossible-shoe", "no-upcard", "thinking" or "practice".
+    # "impossible-shoe", "no-upcard", "thinking", "practice", "error", or "unclear" while one of its cards
+    # is missing or a stray card lies beside it.
     withheld: str | None
 
 

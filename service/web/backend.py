@@ -14,9 +14,12 @@ from service.table.state import State
 
 class Backend(Protocol):
     home: Path
-    settings: Settings  # in force now, flags included
     states: Latest[State]  # published on every change, and at least twice a second while the loop lives
     pictures: Latest[Image | None]  # rotated, uncropped BGR; None without a camera. Never draw on it
+
+    @property
+    def settings(self) -> Settings:
+        """In force now, flags included."""
 
     def want_pictures(self) -> None:
         """Keep `pictures` flowing for the next two seconds. Without it nothing is copied."""

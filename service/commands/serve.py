@@ -1,0 +1,47 @@
+"""`upcard serve`: the daemon."""
+
+import logging
+import signal
+from contextlib import ExitStack
+
+import click
+
+from service.commands.options import given, rule_options
+from service.daemon.core import Daemon
+from service.files import data_home
+from service.web.addresses import addresses
+from service.web.server import WebServer
+
+
+@click.command()
+@click.option("--source", metavar="S", help="auto, picamera, webcam[:N], demo, or a video or picture file.")
+@click.option("--host", metavar="H", help="The address to listen on [default: all interfaces].")
+@click.option("--port", metavar="P", help="The port to listen on [default: 8021].")
+@rule_options
+def command(source: str | None, host: str | None, port: str | None, **rules: object) -> None:
+    """Watch the table, and give the best move on the phone page and the LEDs."""
+    logging.basicConfig(level=logging.WARNING, format="upcard: %(message)s")
+    for package in ("device", "service"):
+        logging.getLogger(package).setLevel(logging.INFO)
+    flags = {
+        "rules": given(rules),
+        "camera": given({"source": source}),
+        "web": given({"host": host, "port": port}),
+    }
+    with ExitStack() as closing:
+        daemon = Daemon(data_home(), flags)
+        closing.callback(daemon.close)
+        web = daemon.settings.web
+        server = WebServer(daemon, web.host, web.port)
+        closing.callback(server.stop)
+        closing.callback(daemon.lights_off)
+        for number in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(number, lambda *_: daemon.stop())
+        daemon.start()
+        server.start()
+        what = "the DEMO table (simulated cards)" if daemon.settings.camera.source == "demo" else "your table"
+        click.echo(f"Upcard shows {what} at:")
+        for address in addresses(web.host, server.port):
+            click.echo(f"  {address}")
+        click.echo("To let a phone in, run: upcard pair")
+        daemon.run()

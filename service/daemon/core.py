@@ -1,0 +1,261 @@
+"""The frame loop, and what the web app may ask of it."""
+
+import logging
+import math
+import time
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from device.camera.base import Camera, CameraStuck, Frame, Image
+from device.camera.sources import open_camera
+from device.errors import CameraError
+from device.vision.reading import CardScale
+from service.daemon.mailbox import Mailbox
+from service.daemon.panel import Panel
+from service.daemon.pulse import Pulse
+from service.daemon.setup import Setup
+from service.daemon.supply import Supply, names_a_device
+from service.latest import Latest
+from service.notify import Notifier
+from service.pipeline import Pipeline
+from service.settings.schema import Settings
+from service.store.database import Database
+from service.store.recorder import Recorder
+from service.table.advisor import BackgroundAdvisor
+from service.table.commands import Command, Shuffle
+from service.table.published import whole_state
+from service.table.state import Fault, State, TableState
+
+if TYPE_CHECKING:
+    from service.demo.camera import DemoCamera
+
+log = logging.getLogger(__name__)
+
+_HEARTBEAT = 0.3  # seconds between states while nothing changes
+_WAIT_WITHOUT_CAMERA = 0.1
+_FILES_EVERY = 2.0
+_LOG_ERRORS_EVERY = 60.0
+
+
+class Daemon:
+    """Implements the web app's Backend. `turn` and `run` belong to one thread; the rest to any."""
+
+    def __init__(
+        self,
+        home: Path,
+        flags: Mapping[str, object] | None = None,
+        *,
+        opener: Callable[[], Camera] | None = None,
+        pins: Any = None,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self.home, self._clock = home, clock
+        self._setup = Setup(home, flags or {})
+        self._applied = settings, reader = self._setup.current
+        self._mailbox, self._pulse, self._notifier = Mailbox(), Pulse(), Notifier()
+        self._demo: DemoCamera | None = None
+        self._supply = Supply(opener or self._open_source, settings.camera.source)
+        if not names_a_device(settings.camera.source):
+            self._supply.open_first()
+        self._advisor = BackgroundAdvisor()
+        self._pipeline = Pipeline(settings, reader, self._advisor)
+        self._database = Database(home)
+        # The demo's shoe and seats are kept apart, so that trying it never disturbs a real table's.
+        self._recorder = Recorder(self._database, "demo" if self._supply.name == "demo" else "table")
+        self._panel = Panel(self._post, pins)
+        self._stopping = False  # set from a signal handler, where taking a lock could deadlock
+        self._frame_number, self._size = 0, (0, 0)
+        self._error: str | None = None
+        self._published_at = self._files_checked_at = self._error_logged_at = -math.inf
+        self._recorded = self._pipeline.table.lose_sight("no-camera")
+        self.pictures: Latest[Image | None] = Latest(None)
+        self.states: Latest[State] = Latest(self._describe(clock()))
+
+    def start(self) -> None:
+        """Claim the pins and the history. Kept apart so that a second daemon, refused the port, has not."""
+        self._panel.configure(self.settings)
+        self._recorder.start(self._pipeline.table.restore)
+        self._publish(force=True)
+
+    def run(self) -> None:
+        self._notifier.ready()
+        while not self._stopping:
+            self.turn()
+
+    def stop(self) -> None:
+        self._stopping = True
+
+    def lights_off(self) -> None:
+        self._panel.close()
+
+    def close(self) -> None:
+        self.lights_off()
+        self._notifier.stopping()
+        self._recorder.close()
+        self._advisor.close()
+        with suppress(CameraStuck):
+            self._supply.close()
+
+    def turn(self) -> None:
+        """One frame, or one wait for a camera. Only CameraStuck gets out."""
+        frame = self._supply.next_frame(self._clock(), self._lose_camera)
+        try:
+            self._mailbox.deliver(0.0 if frame else _WAIT_WITHOUT_CAMERA)
+            if frame:
+                self._take(frame)
+            self._follow_setup()
+            self._publish()
+        except CameraStuck:
+            raise
+        except CameraError as error:
+            self._supply.lose(error, self._clock(), self._lose_camera)
+        except Exception as error:
+            self._survive(error)
+        self._notifier.alive(self._clock())
+
+    @property
+    def settings(self) -> Settings:
+        return self._setup.settings
+
+    def want_pictures(self) -> None:
+        self._pulse.want_pictures(self._clock())
+
+    def strained(self) -> bool:
+        return self._pulse.strained(self._clock())
+
+    def healthy(self) -> bool:
+        return self._pulse.flowing(self._clock())
+
+    def card_scale(self) -> CardScale | None:
+        return self._pipeline.scene.scale
+
+    def command(self, command: Command) -> State:
+        return self._mailbox.call(lambda: self._obey(command))
+
+    def change_settings(self, changes: Mapping[str, object]) -> Settings:
+        settings = self._setup.change(changes)
+        self._mailbox.call(self._catch_up)
+        return settings
+
+    def reload_deck(self) -> None:
+        self._setup.follow_files(decks_changed=True)
+
+    def test_led(self, signal: str) -> None:
+        def light() -> None:
+            self._panel.test(signal, self._clock())
+            self._publish(force=True)
+
+        self._mailbox.call(light)
+
+    def rounds(self, limit: int) -> list[dict[str, Any]]:
+        return self._database.rounds(limit)
+
+    def _open_source(self) -> Camera:
+        camera = self.settings.camera
+        if camera.source.lower() == "demo":
+            from service.demo.camera import DemoCamera
+
+            self._demo = DemoCamera(
+                self.settings.rules, seed=None, live=True, on_shuffle=lambda: self._post(Shuffle())
+            )
+            return self._demo
+        return open_camera(
+            camera.source,
+            size=camera.pixels,
+            fps=camera.fps,
+            mains_hz=camera.mains_hz,
+            focus_metres=camera.focus_metres,
+        )
+
+    def _post(self, command: Command) -> None:
+        self._mailbox.post(lambda: self._obey(command))
+
+    def _obey(self, command: Command) -> State:
+        self._pipeline.table.command(command)
+        self._publish(force=True)
+        return self.states.value
+
+    def _take(self, frame: Frame) -> None:
+        taken, upright = self._clock(), self._pipeline.upright(frame)
+        if upright.size != self._size and self._pipeline.ready:
+            self._pipeline.interrupt(None)
+        self._frame_number, self._size = frame.number, upright.size
+        self._pipeline.step(frame)
+        if self._pipeline.ready:
+            self._error = None
+        self._publish()  # the advice goes out before any picture is copied
+        busy = self._pipeline.busy
+        if self._pulse.take_picture(taken, busy):
+            self.pictures.publish(upright.image())
+        self._pulse.note_frame(taken, self._clock(), busy)
+        if camera := self._supply.camera:
+            camera.meter(self._pipeline.scene.paper_level)
+            camera.set_idle(self._pulse.idle(taken))
+
+    def _lose_camera(self) -> None:
+        self._pulse.note_loss()
+        if self._pipeline.table.state["status"] != "no-camera" or self._supply.camera:
+            self._pipeline.interrupt("no-camera")
+            self.pictures.publish(None)
+        self._publish(force=True)
+
+    def _survive(self, error: Exception) -> None:
+        """Advice stays withdrawn until a fresh look at the whole table has worked."""
+        self._error = f"a frame could not be handled: {error!r}"
+        if self._clock() - self._error_logged_at > _LOG_ERRORS_EVERY:
+            self._error_logged_at = self._clock()
+            log.error("a frame could not be handled; any more in the next minute go unlogged", exc_info=error)
+        try:
+            self._pipeline.interrupt("error")
+        except Exception:
+            self._pipeline.table.abandon_round()
+            self._pipeline.interrupt("error")
+        self._publish(force=True)
+
+    def _follow_setup(self) -> None:
+        if self._clock() - self._files_checked_at > _FILES_EVERY:
+            self._files_checked_at = self._clock()
+            self._setup.follow_files()
+        if self._setup.current is not self._applied:
+            self._catch_up()
+
+    def _catch_up(self) -> None:
+        old = self._applied[0]
+        self._applied = settings, reader = self._setup.current
+        self._panel.configure(settings)
+        self._pipeline.configure(settings, reader)
+        if self._demo and settings.rules != old.rules:
+            self._demo.set_rules(settings.rules)
+        if replace(settings.camera, rotate=0) != replace(old.camera, rotate=0):
+            self._supply.reopen_soon()
+        self._publish(force=True)
+
+    def _publish(self, force: bool = False) -> None:
+        now, table = self._clock(), self._pipeline.table
+        closed = table.take_closed_rounds()
+        changed = force or bool(closed) or table.state is not self._recorded
+        if changed:
+            self._recorded = table.state
+            self._recorder.note([record | {"source": self._supply.name} for record in closed], table.save())
+        if changed or now - self._published_at >= _HEARTBEAT:
+            self._published_at = now
+            self.states.publish(self._describe(now))
+            self._notifier.status(self._supply.fault or table.state["status"])
+
+    def _describe(self, now: float) -> State:
+        table: TableState = self._pipeline.table.state
+        found = [("camera", self._supply.fault), ("pipeline", self._error), ("storage", self._recorder.fault)]
+        found += [*self._setup.faults.copy().items(), *(("gpio", fault) for fault in self._panel.faults)]
+        faults: list[Fault] = [{"part": part, "message": message} for part, message in found if message]
+        return whole_state(
+            table,
+            frame=self._frame_number,
+            source=self._supply.name,
+            fps=self._pulse.fps,
+            size=self._size,
+            lights=self._panel.show(table["led"], now),
+            faults=faults,
+        )

@@ -1,0 +1,101 @@
+"""Puts the table's questions to the solver: at once for a replay, on a worker for the daemon."""
+
+import logging
+import threading
+from dataclasses import dataclass
+
+from device.errors import BadInput
+from service.blackjack.chart import basic_action
+from service.blackjack.rules import Rules
+from service.blackjack.solver import advise
+from service.table.state import AdviceState
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Question:
+    rules: Rules
+    player: tuple[str, ...]
+    upcard: str
+    seen: tuple[str, ...]  # sorted
+    hands: int
+
+
+# A question that is absent is still being worked on; None says that no shoe could pose it.
+Answers = dict[Question, AdviceState | None]
+
+
+def solve(question: Question) -> AdviceState | None:
+    rules, player, upcard, hands = question.rules, question.player, question.upcard, question.hands
+    try:
+        best = advise(rules, player, upcard, question.seen, hands)
+        basic = basic_action(rules, player, upcard, hands)
+    except BadInput:
+        return None
+    return {"action": best.action, "ev": dict(best.ev), "basic": basic, "deviates": basic != best.action}
+
+
+class Advisor:
+    """Answers before it returns."""
+
+    def __init__(self) -> None:
+        self._answers: Answers = {}
+        self.serial = 0  # rises when an answer comes in later than its question
+
+    def ask(self, questions: list[Question]) -> Answers:
+        known = self._answers
+        self._answers = {
+            question: known[question] if question in known else solve(question) for question in questions
+        }
+        return self._answers
+
+    def close(self) -> None:
+        pass
+
+
+class BackgroundAdvisor(Advisor):
+    """Works through the newest questions in their order. A superseded answer is dropped."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._wanted: list[Question] = []
+        self._changed = threading.Condition()
+        self._closed = False
+        self._worker = threading.Thread(target=self._work, name="solver", daemon=True)
+        self._worker.start()
+
+    def ask(self, questions: list[Question]) -> Answers:
+        with self._changed:
+            self._wanted = questions
+            self._answers = {
+                question: self._answers[question] for question in questions if question in self._answers
+            }
+            self._changed.notify()
+            return dict(self._answers)
+
+    def close(self) -> None:
+        with self._changed:
+            self._closed = True
+            self._changed.notify()
+        self._worker.join(timeout=0.5)
+
+    def _next(self) -> Question | None:
+        with self._changed:
+            while not self._closed:
+                for question in self._wanted:
+                    if question not in self._answers:
+                        return question
+                self._changed.wait()
+        return None
+
+    def _work(self) -> None:
+        while question := self._next():
+            try:
+                answer = solve(question)
+            except Exception:
+                log.exception("the solver failed on %s against %s", question.player, question.upcard)
+                answer = None
+            with self._changed:
+                self._answers[question] = answer
+                self.serial += 1

@@ -1,0 +1,131 @@
+"""The advice that each hand was given, beside the move that the cards then showed."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any, TypedDict
+
+from service.blackjack.hands import is_natural
+from service.settings.schema import Settings
+from service.table.layout import Hand, Round
+from service.table.turns import has_stood
+
+
+class Decision(TypedDict):
+    seat: int
+    cards: list[str]
+    upcard: str
+    best: str
+    ev: dict[str, float]
+    move: str | None
+    cost: float | None
+
+
+@dataclass
+class Offer:
+    card_ids: list[int]
+    cards: list[str]
+    upcard: str
+    evs: list[dict[str, float]] = field(default_factory=list)  # they change as other seats draw
+
+
+def note_advice(offers: list[Offer], round_: Round, hand: Hand, ev: dict[str, float]) -> None:
+    assert hand.ranks and round_.upcard and round_.upcard.rank
+    offer = Offer([card.id for card in hand.cards], hand.ranks, round_.upcard.rank)
+    for earlier in offers:
+        if (earlier.card_ids, earlier.cards, earlier.upcard) == (offer.card_ids, offer.cards, offer.upcard):
+            offer = earlier
+            break
+    else:
+        offers.append(offer)
+    if ev not in offer.evs[-1:]:
+        offer.evs.append(ev)
+
+
+def decisions_of(offers: list[Offer], round_: Round, settings: Settings) -> dict[int, Decision]:
+    """By each offer's position. Worked out afresh from the cards, so that corrections carry through."""
+    cards = {card.id: card for card in round_.cards()}
+    decisions: dict[int, Decision] = {}
+    for position, offer in enumerate(offers):
+        ranks = [cards[card_id].rank if card_id in cards else None for card_id in offer.card_ids]
+        if ranks != offer.cards or not round_.upcard or round_.upcard.rank != offer.upcard:
+            continue
+        hand = round_.holder_of(cards[offer.card_ids[0]])
+        if tuple(offer.card_ids) in round_.splits and round_.is_split(hand):
+            move: str | None = "split"
+        elif [card.id for card in hand.cards[: len(ranks)]] == offer.card_ids:
+            move = _move_made(round_, hand, len(ranks), settings)
+        else:
+            continue
+        # When a player stood is not known, so a stand is judged on the shoe that suits it best.
+        ev = min(offer.evs, key=lambda ev: _cost(ev, "stand") or 0.0) if move == "stand" else offer.evs[-1]
+        decisions[position] = {
+            "seat": hand.seat,
+            "cards": offer.cards,
+            "upcard": offer.upcard,
+            "best": max(ev, key=ev.__getitem__),
+            "ev": ev,
+            "move": move,
+            "cost": _cost(ev, move),
+        }
+    return decisions
+
+
+def record_of(
+    round_: Round, offers: list[Offer], settings: Settings, running_count: int | None
+) -> dict[str, Any]:
+    """A closed round as the history keeps it."""
+    return {
+        "ended": datetime.now(UTC).isoformat(timespec="seconds"),
+        "void": round_.void,
+        "dealer": [card.rank for card in round_.dealer.cards],
+        "running_count": running_count,
+        "hands": [
+            {
+                "seat": hand.seat,
+                "cards": [card.rank for card in hand.cards],
+                "doubled": hand.is_doubled(settings.table.sideways_double),
+                "outcome": _final_outcome(round_, hand, settings),
+            }
+            for hand in sorted(round_.hands, key=lambda hand: hand.left_to_right)
+        ],
+        "decisions": list(decisions_of(offers, round_, settings).values()),
+    }
+
+
+def _cost(ev: dict[str, float], move: str | None) -> float | None:
+    return max(ev.values()) - ev[move] if move in ev else None
+
+
+def _move_made(round_: Round, hand: Hand, held: int, settings: Settings) -> str | None:
+    if round_.void:
+        return None
+    if held == 2 and hand.is_doubled(settings.table.sideways_double):
+        return "double"
+    if len(hand.cards) > held:
+        return "hit"
+    if hand.surrendered or _was_given_up(round_, hand, settings):
+        return "surrender"
+    ended_by_peek = settings.rules.peek and is_natural(round_.dealer.ranks or [])
+    played_on = round_.dealer_has_played and not ended_by_peek and not _left_early(round_, hand)
+    return "stand" if played_on or has_stood(round_, hand) else None
+
+
+def _left_early(round_: Round, hand: Hand) -> bool:
+    """The hand was cleared away before the dealer showed a second card, and play went on without it."""
+    if hand.present or not round_.dealer_has_played:
+        return False
+    return all(
+        card.gone_since is not None and card.gone_since < round_.dealer.cards[1].arrived
+        for card in hand.cards
+    )
+
+
+def _was_given_up(round_: Round, hand: Hand, settings: Settings) -> bool:
+    first_two = len(hand.cards) == 2 and not round_.is_split(hand) and not is_natural(hand.ranks or [])
+    return settings.rules.surrender and first_two and _left_early(round_, hand)
+
+
+def _final_outcome(round_: Round, hand: Hand, settings: Settings) -> str:
+    if not round_.void and _was_given_up(round_, hand, settings):
+        return "surrender"
+    return round_.outcome_of(hand, settings.rules) or "void"

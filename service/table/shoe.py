@@ -1,0 +1,71 @@
+"""The cards seen in closed rounds since the shuffle."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from device.errors import BadInput
+from service.blackjack.hands import HI_LO
+from service.blackjack.rules import Rules
+from service.table.layout import Round
+from service.table.state import ShoeState
+
+_DECK = 52
+_UNDO_ROUNDS = 3  # closed rounds for which a shuffle can still be undone
+_MOST_SEEN = 2 * 8 * _DECK  # far past impossible: nobody is saying "shuffled"
+
+
+@dataclass
+class Shoe:
+    past: list[str | None] = field(default_factory=list)
+    confirmed: bool = True
+    before_shuffle: list[str | None] | None = None
+    rounds_since_shuffle: int = 0
+    shuffled_round: int = 0  # a finished round that still lay on the table when the shuffle was called
+
+    def seen(self, round_: Round) -> list[str | None]:
+        return self.past + ([] if round_.number == self.shuffled_round else round_.seen())
+
+    def close(self, round_: Round, rules: Rules) -> None:
+        if round_.number == self.shuffled_round and self.before_shuffle is not None:
+            self.before_shuffle += round_.seen()
+        self.past = self.seen(round_)[:_MOST_SEEN]
+        self.rounds_since_shuffle += 1
+        if self.rounds_since_shuffle > _UNDO_ROUNDS:
+            self.before_shuffle = None
+        self.follow_rules(rules)
+
+    def follow_rules(self, rules: Rules) -> None:
+        if rules.shuffle == "every-round":
+            self.past, self.before_shuffle, self.confirmed = [], None, True
+
+    def shuffle(self, round_: Round, rules: Rules) -> None:
+        """A live round was dealt from the new shoe; a finished one is about to go into it."""
+        # A second press must not cost the undo.
+        if self.past or self.before_shuffle is None:
+            self.before_shuffle = self.past
+        self.past, self.confirmed, self.rounds_since_shuffle = [], True, 0
+        if round_.is_over(rules):
+            self.shuffled_round = round_.number
+
+    def undo_shuffle(self) -> None:
+        if self.before_shuffle is None:
+            raise BadInput("there is no recent shuffle to undo")
+        self.past, self.before_shuffle, self.shuffled_round = self.before_shuffle + self.past, None, 0
+
+    def state(self, round_: Round, rules: Rules) -> ShoeState:
+        seen = self.seen(round_)
+        named = Counter(rank for rank in seen if rank)
+        running = sum(HI_LO[rank] * count for rank, count in named.items())
+        left = max(0, rules.decks * _DECK - len(seen))
+        return {
+            "cards_seen": len(seen),
+            "running_count": running,
+            "true_count": round(running * _DECK / max(1, left), 2),
+            "cards_left": left,
+            "unread": len(seen) - named.total(),
+            "confirmed": self.confirmed,
+            "impossible": next(
+                (rank for rank, count in named.most_common(1) if count > 4 * rules.decks), None
+            ),
+            "can_undo_shuffle": self.before_shuffle is not None,
+        }

@@ -1,0 +1,49 @@
+"""Whose turn it is within a seat, as far as the cards show it."""
+
+import math
+
+from service.blackjack.hands import legal_moves
+from service.settings.schema import Settings
+from service.table.layout import Hand, Round
+
+
+def may_have_decision(round_: Round, hand: Hand, settings: Settings) -> bool:
+    """False only when the cards rule a decision out."""
+    closed = hand.surrendered or hand.is_doubled(settings.table.sideways_double)
+    if closed or round_.void or round_.dealer_has_played or len(hand.cards) < 2:
+        return False
+    return hand.ranks is None or bool(legal_moves(settings.rules, hand.ranks, len(round_.family_of(hand))))
+
+
+def has_stood(round_: Round, hand: Hand) -> bool:
+    """A camera cannot see a player stand: a later split hand drawing shows it, or someone says so."""
+    if len(hand.cards) < 2:
+        return False
+    family = _in_playing_order(round_.family_of(hand))
+    later = family[family.index(hand) + 1 :]
+    return hand.stood_with == len(hand.cards) or any(
+        len(other.cards) > 1 and other.last_turn > hand.last_turn for other in later
+    )
+
+
+def active_hand(round_: Round, seat: int, settings: Settings) -> Hand | None:
+    """The seat's first unfinished hand."""
+    if round_.void or round_.dealer_has_played:
+        return None
+    for hand in _in_playing_order([hand for hand in round_.hands if hand.seat == seat and hand.present]):
+        if len(hand.cards) < 2 or (may_have_decision(round_, hand, settings) and not has_stood(round_, hand)):
+            return hand
+    return None
+
+
+def led_seat(round_: Round, settings: Settings) -> int:
+    """A hand that was cleared away still holds the LEDs, so that they never jump to a neighbour."""
+    read = [hand.seat for hand in round_.hands if any(card.rank for card in hand.cards)]
+    return settings.leds.seat or min(read or [hand.seat for hand in round_.hands], default=0)
+
+
+def _in_playing_order(hands: list[Hand]) -> list[Hand]:
+    """Left to right, unless the dealer shows another order by serving a hand first."""
+    return sorted(
+        hands, key=lambda hand: (hand.cards[1].turn if len(hand.cards) > 1 else math.inf, hand.left_to_right)
+    )
