@@ -1,0 +1,1 @@
+"""The steps of reading one picture: ink, candidate indices, template match, cards, leftovers."""

@@ -1,0 +1,115 @@
+"""Places where an index may be: a blob the size of a glyph with a solid blob, the suit pip, next to it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from device.vision.read.ink import Blobs, Ink, neighbours
+from device.vision.read.patches import Array, boxes, grid, sample, unit_rows
+
+GLYPH_ASPECT = (0.28, 1.6)
+PIP_ASPECT = (0.5, 1.6)
+PIP_SIZE = (0.36, 1.2)  # in glyph heights
+PIP_GAP = (-0.1, 0.7)
+PIP_FILL = 0.3  # of the square on its length
+CLEAR = 0.8  # of the paper's brightness
+
+_SPOT = grid([-0.25, 0.25], [-0.25, 0.25])
+_TURN = np.linspace(0, 2 * np.pi, 12, endpoint=False)
+_RING = np.stack([np.cos(_TURN), np.sin(_TURN), np.ones(12)]).astype(np.float32)
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """A row for each. Sizes are width and height."""
+
+    centres: Array
+    ups: Array
+    sizes: Array
+    pip_centres: Array
+    pip_sizes: Array
+
+    def __len__(self) -> int:
+        return len(self.centres)
+
+    def __getitem__(self, rows: Array) -> "Candidates":
+        return Candidates(*(column[rows] for column in vars(self).values()))
+
+
+def between(values: Array, limits: tuple[float, float]) -> Array:
+    return (values >= limits[0]) & (values <= limits[1])
+
+
+def rights(ups: Array) -> Array:
+    return ups[..., ::-1] * np.float32([-1, 1])
+
+
+def upright_bounds(hulls: Array, ups: Array) -> tuple[Array, Array]:
+    """The centre and size of the smallest box round each hull, with its top towards `ups`."""
+    axes = np.stack([rights(ups), ups], axis=1)
+    along = axes @ hulls.transpose(0, 2, 1)
+    low, high = along.min(axis=2), along.max(axis=2)
+    return np.einsum("ij,ijk->ik", (low + high) / 2, axes), high - low + 1
+
+
+def _squares(blobs: Blobs, margin: float = 0) -> Array:
+    ups = np.broadcast_to(np.float32([0, -1]), blobs.centres.shape)
+    return boxes(blobs.centres, ups, np.repeat(blobs.lengths[:, None] * (1 + margin), 2, axis=1))
+
+
+def on_paper(ink: Ink, blobs: Blobs) -> Blobs:
+    """The blobs with clear paper on at least a few sides."""
+    clear = sample(ink.flat, _squares(blobs, margin=0.25), _RING) > CLEAR * 255
+    return blobs[clear.sum(axis=1) >= 5]
+
+
+def solid(ink: Ink, blobs: Blobs) -> Array:
+    """Which blobs could be pips."""
+    filled = sample(ink.flat, _squares(blobs), _SPOT).mean(axis=1) < blobs.cuts
+    return filled & (blobs.areas > PIP_FILL * blobs.lengths**2)
+
+
+def joined(blobs: Blobs) -> Blobs:
+    """Close pairs of blobs as one: the two figures of a 10, or the halves of a broken glyph."""
+    first, second = neighbours(blobs.centres, blobs.centres, 0.8 * blobs.lengths)
+    longer, shorter = blobs.lengths[first], blobs.lengths[second]
+    apart = np.hypot(*(blobs.centres[first] - blobs.centres[second]).T)
+    keep = (longer > shorter) | ((longer == shorter) & (first < second))
+    keep &= (shorter > 0.6 * longer) & between(apart / longer, (0.22, 0.8))
+    keep &= np.minimum(blobs.areas[first], blobs.areas[second]) < 0.33 * longer**2
+    a, b = blobs[first[keep]], blobs[second[keep]]
+    hulls = np.concatenate([a.hulls[:, ::2], b.hulls[:, ::2]], axis=1)
+    centres = (hulls.min(axis=1) + hulls.max(axis=1)) / 2
+    return Blobs(hulls, centres, np.maximum(a.lengths, 1.3 * apart[keep]), a.areas + b.areas, a.cuts)
+
+
+def pair_up(glyphs: Blobs, pips: Blobs, beside: bool = False) -> Candidates:
+    """Each glyph with each pip that could be under it, or else on its right."""
+    first, second = neighbours(glyphs.centres, pips.centres, 1.6 * glyphs.lengths)
+    offsets, lengths = glyphs.centres[first] - pips.centres[second], glyphs.lengths[first]
+    keep = between(np.hypot(*offsets.T) / lengths, (0.55, 1.6))
+    keep &= between(pips.lengths[second] / lengths, (0.33, 1.25))
+    glyph_hulls, pip_hulls, away = glyphs.hulls[first[keep]], pips.hulls[second[keep]], offsets[keep]
+    for _ in range(2):  # the centres depend a little on the direction, and it on them
+        ups = rights(unit_rows(away)) if beside else unit_rows(away)
+        centres, sizes = upright_bounds(glyph_hulls, ups)
+        pip_centres, pip_sizes = upright_bounds(pip_hulls, ups)
+        away = centres - pip_centres
+    heights, axis = sizes[:, 1], 0 if beside else 1
+    gaps = np.hypot(*away.T) - (sizes[:, axis] + pip_sizes[:, axis]) / 2
+    keep = between(sizes[:, 0] / heights, GLYPH_ASPECT) & between(gaps / heights, PIP_GAP)
+    keep &= between(pip_sizes[:, 0] / pip_sizes[:, 1], PIP_ASPECT) & between(
+        pip_sizes[:, 1] / heights, PIP_SIZE
+    )
+    return Candidates(centres, ups, sizes, pip_centres, pip_sizes)[keep]
+
+
+_ALONG = np.linspace(-0.9, 0.9, 6)
+_MARGINS = np.hstack([grid(_ALONG, [-1]), grid([-1], _ALONG), grid([1], _ALONG)])
+
+
+def margins(ink: Ink, found: Candidates) -> Array:
+    """How bright it is just above, left and right of each glyph, as a share of the paper's brightness."""
+    around = boxes(found.centres, found.ups, found.sizes + 0.16 * found.sizes[:, 1:] + 1.5)
+    levels = sample(ink.green, around, _MARGINS).reshape(-1, 3, len(_ALONG)).mean(axis=2)
+    return levels / np.maximum(sample(ink.paper, around, _SPOT).mean(axis=1, keepdims=True), 1)

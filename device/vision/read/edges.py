@@ -1,0 +1,65 @@
+"""Finds a card's straight edges near where they are expected.
+
+Points are complex numbers here, x + iy, so that turning and scaling are one multiplication.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from device.camera.base import Image
+from device.vision.read.patches import Array, grid, sample
+
+STATIONS = 10  # places along an edge at which it is looked for
+STEPS = 25  # samples across it at each
+HALF_CONTRAST = 0.07  # the step, as a share of the paper's brightness, that counts as half an edge
+PULL = 0.16  # what an edge at the limit of the search loses against one just where it was expected
+
+_ALONG = np.linspace(-1, 1, STATIONS)
+_STRIP = grid(_ALONG, np.linspace(-1, 1, STEPS))
+# Every line tried, by its outward offset at the start and at the end of the strip.
+_ENDS = np.array([(a, b) for a in np.linspace(-0.9, 0.9, 19) for b in np.linspace(-0.9, 0.9, 19)])
+
+
+def _line_weights() -> Array:
+    crossings = _ENDS[:, :1] * (1 - _ALONG) / 2 + _ENDS[:, 1:] * (1 + _ALONG) / 2
+    rows = np.linspace(-1, 1, STEPS)[1:-1, None, None]
+    weights = np.maximum(0, 1 - np.abs(rows - crossings.T) * (STEPS - 1) / 2)
+    return (weights.reshape(-1, len(_ENDS)) / STATIONS).astype(np.float32)
+
+
+_LINES = _line_weights()
+_STRAYING = (PULL * (np.abs(_ENDS.mean(axis=1)) + 0.35 * np.abs(_ENDS[:, 0] - _ENDS[:, 1]))).astype(
+    np.float32
+)
+
+
+@dataclass(frozen=True)
+class Edges:
+    starts: Array
+    ends: Array
+    support: Array  # 0 for no sign of an edge, near 1 for a sharp one all along
+
+
+def find_edges(bgr: Image, starts: Array, ends: Array, reach: Array, paper: Array) -> Edges:
+    """The best edge within `reach` of each line. Lines run clockwise round paper of the given colour."""
+    along = (ends - starts) / 2
+    outward = -1j * along / np.maximum(np.abs(along), 1e-6) * reach
+    columns = np.stack([along, outward, starts + along], axis=1)
+    strips = sample(bgr, np.stack([columns.real, columns.imag], axis=1).astype(np.float32), _STRIP)
+    shades = strips.transpose(2, 0, 1) / paper.T[:, :, None].astype(np.float32)
+    inside, outside = shades[:, :, : -2 * STATIONS], shades[:, :, 2 * STATIONS :]
+    step = np.abs(outside - inside).max(axis=0)
+    is_paper = np.clip(2.2 - 4 * np.abs(inside - 1).max(axis=0), 0, 1)
+    support = (step / (step + HALF_CONTRAST) * is_paper) @ _LINES
+    best = (support - _STRAYING).argmax(axis=1)
+    moved = _ENDS[best] * outward[:, None]
+    return Edges(starts + moved[:, 0], ends + moved[:, 1], support[np.arange(len(best)), best])
+
+
+def crossings(starts: Array, ends: Array) -> Array:
+    """The corners of quadrilaterals whose sides, four to a row, lie on these lines."""
+    ways = ends - starts
+    before, ways_before = np.roll(starts, 1, axis=1), np.roll(ways, 1, axis=1)
+    turn = (ways.conj() * ways_before).imag
+    return starts + ways * ((before - starts).conj() * ways_before).imag / np.where(turn == 0, 1, turn)

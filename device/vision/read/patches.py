@@ -1,0 +1,92 @@
+"""Cuts many small upright patches out of a picture at once, and describes their shapes.
+
+A *box* is a 2x3 matrix from box coordinates to pixels. In box coordinates x runs to the right and y down,
+as the print is meant to be seen, and the ink reaches from -1 to 1.
+"""
+
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from device.camera.base import Image
+
+Array = NDArray[Any]
+
+MAX_ROWS = 32000  # cv2.remap's limit
+NARROWEST = 0.45  # a narrower shape is not stretched to fill its patch, lest any line become a glyph
+
+
+def boxes(centres: Array, ups: Array, sizes: Array) -> Array:
+    """Boxes from their centres, upward unit vectors, and widths and heights."""
+    result = np.empty((len(centres), 2, 3), np.float32)
+    result[:, 0, 0] = -ups[:, 1] * sizes[:, 0] / 2
+    result[:, 1, 0] = ups[:, 0] * sizes[:, 0] / 2
+    result[:, :, 1] = ups * sizes[:, 1:] / -2
+    result[:, :, 2] = centres
+    return result
+
+
+def grid(xs: Any, ys: Any) -> Array:
+    """Every point of a lattice, row by row, in the form that `sample` takes."""
+    x, y = np.meshgrid(xs, ys)
+    return np.stack([x.ravel(), y.ravel(), np.ones(x.size)]).astype(np.float32)
+
+
+def sample(picture: Image, where: Array, points: Array) -> Array:
+    """The picture's values at the same points of each box: a row for a box."""
+    if len(where) > MAX_ROWS:
+        return np.concatenate([sample(picture, part, points) for part in np.array_split(where, 2)])
+    if not len(where):
+        return np.empty((0, points.shape[1], *picture.shape[2:]), picture.dtype)
+    xs, ys = where[:, 0] @ points, where[:, 1] @ points
+    return cv2.remap(picture, xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+
+
+def unit_rows(rows: Array) -> Array:
+    return rows / (np.sqrt(np.einsum("ij,ij->i", rows, rows))[:, None] + np.float32(1e-6))
+
+
+class Descriptor:
+    """How much edge runs in each of eight directions, in each cell of a coarse grid over the patch."""
+
+    def __init__(self, size: tuple[int, int], cells: tuple[int, int], reach: tuple[float, float]) -> None:
+        self.width, self.height = size
+        self.points = grid(*(np.linspace(-r, r, n) for r, n in zip(reach, size, strict=True)))
+        across, down = (_pooling(n, count) for n, count in zip(size, cells, strict=True))
+        self._pool = np.kron(down, across)[self.width : -self.width]
+
+    def patches(self, picture: Image, centres: Array, ups: Array, sizes: Array) -> Array:
+        sizes = np.maximum(sizes, NARROWEST * sizes[:, 1:])
+        return sample(picture, boxes(centres, ups, sizes), self.points)
+
+    def describe(self, patches: Array) -> Array:
+        """A unit vector for each patch, the same whatever the contrast."""
+        values, row = patches.astype(np.float32), self.width
+        dx = values[:, row + 1 : 1 - row] - values[:, row - 1 : -row - 1]
+        dy = values[:, 2 * row :] - values[:, : -2 * row]
+        # Each gradient is split between the axis and the diagonal on either side of it.
+        parts = np.empty((8, *dx.shape), np.float32)
+        left, up, flat, steep = -dx, -dy, np.abs(dx), np.abs(dy)
+        for k, (along, across) in enumerate(((dx, steep), (left, steep), (dy, flat), (up, flat))):
+            np.subtract(along, across, out=parts[k])
+        for k, (first, second) in enumerate(((dx, dy), (dx, up), (left, dy), (left, up)), start=4):
+            np.minimum(first, second, out=parts[k])
+        np.maximum(parts, 0, out=parts)
+        pooled = (parts.reshape(-1, dx.shape[1]) @ self._pool).reshape(8, len(dx), self._pool.shape[1])
+        pooled[4:] *= np.float32(2**0.5)
+        return unit_rows(np.sqrt(pooled.transpose(1, 0, 2).reshape(len(dx), 8 * self._pool.shape[1])))
+
+
+def _pooling(pixels: int, cells: int) -> Array:
+    """Overlapping bell-shaped weights from a row of pixels to a row of cells. The end pixels get none."""
+    step = (pixels - 2) / cells
+    middles = 0.5 + step * (np.arange(cells) + 0.5)
+    weights = np.exp(-(((np.arange(pixels)[:, None] - middles) / (0.65 * step)) ** 2))
+    weights[[0, -1]] = 0
+    return np.where(weights > 0.01, weights, 0).astype(np.float32)
+
+
+GLYPH = Descriptor(size=(20, 28), cells=(6, 8), reach=(1.3, 1.22))
+PIP = Descriptor(size=(16, 16), cells=(5, 5), reach=(1.3, 1.3))

@@ -1,0 +1,68 @@
+"""Scores glyphs for each rank, by the built-in templates and by those of a taught deck."""
+
+from collections.abc import Mapping, Sequence
+
+import cv2
+import numpy as np
+
+from device.camera.base import Image
+from device.cards import RANKS
+from device.vision.read.patches import GLYPH, Array, boxes, grid, sample
+from device.vision.read.templates import FOREIGN_COURTS, built_in
+
+Taught = Mapping[str, Sequence[Image]]  # by rank, grey pictures as `bitmap` makes them
+
+BITMAP_ROWS = 48
+BITMAP_MARGIN = 6  # pixels of paper on each side of the ink
+FOREIGN_HANDICAP = 0.1  # most decks have no such letters
+# Likeness to a taught glyph at which it starts to count, and at which it scores 1.
+TAUGHT_LIKENESS = (0.55, 0.85)
+_FOREIGN_RANKS = [RANKS.index(rank) for rank in FOREIGN_COURTS.values()]
+
+
+def bitmap(flat: Image, centre: Array, up: Array, size: Array) -> Image:
+    """A glyph turned upright, dark on white."""
+    tall = BITMAP_ROWS - 2 * BITMAP_MARGIN
+    wide = max(1, round(tall * float(size[0] / size[1])))
+    xs, ys = ((np.arange(n + 2 * BITMAP_MARGIN) - BITMAP_MARGIN + 0.5) * 2 / n - 1 for n in (wide, tall))
+    return sample(flat, boxes(centre[None], up[None], size[None]), grid(xs, ys)).reshape(BITMAP_ROWS, -1)
+
+
+def _variants(picture: Image) -> Array:
+    """Features of a taught bitmap, sharp and soft, straight and a little turned."""
+    paper = cv2.copyMakeBorder(picture, 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=(255,))
+    angles = np.array([-0.1, 0, 0.1])
+    ups = np.stack([np.sin(angles), -np.cos(angles)], axis=1)
+    centres = np.tile((np.array(paper.shape[::-1]) - 1) / 2, (len(ups), 1))
+    sizes = np.tile(np.maximum(np.array(picture.shape[::-1]) - 2 * BITMAP_MARGIN, 1), (len(ups), 1))
+    pictures = (paper, cv2.GaussianBlur(paper, (0, 0), 1.8))
+    return GLYPH.describe(np.concatenate([GLYPH.patches(one, centres, ups, sizes) for one in pictures]))
+
+
+class RankMatcher:
+    def __init__(self, taught: Taught) -> None:
+        self._templates = built_in("glyph")
+        self._taught = {
+            RANKS.index(rank): self._templates.project(np.concatenate([_variants(one) for one in pictures]))
+            for rank, pictures in taught.items()
+            if len(pictures)
+        }
+
+    def scores(self, features: Array) -> Array:
+        """For each glyph and each of RANKS, about 1 if it is that and about 0 if it is not."""
+        named = self._templates.scores(features)
+        scores = named[:, : len(RANKS)]
+        for column, rank in enumerate(_FOREIGN_RANKS, start=len(RANKS)):
+            scores[:, rank] = np.maximum(scores[:, rank], named[:, column] - FOREIGN_HANDICAP)
+        return self._with_taught(scores, features) if self._taught else scores
+
+    def _with_taught(self, scores: Array, features: Array) -> Array:
+        """The closer a glyph is to a taught one, the less the built-in templates have to say."""
+        shapes = self._templates.project(features)
+        likeness = np.zeros_like(scores)
+        for rank, taught in self._taught.items():
+            likeness[:, rank] = (shapes @ taught.T).max(axis=1)
+        closest = likeness.max(axis=1, keepdims=True)
+        low, high = TAUGHT_LIKENESS
+        trust = np.clip((closest - low) / (high - low), 0, 1)
+        return (1 - trust) * scores + trust * np.exp(20 * (likeness - closest))

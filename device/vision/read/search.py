@@ -1,0 +1,89 @@
+"""Finds the indices in a picture, at a size that suits the templates."""
+
+import statistics
+from dataclasses import dataclass
+
+import cv2
+
+from device.camera.base import Image
+from device.vision.read.candidates import joined, on_paper, pair_up, solid
+from device.vision.read.ink import Ink, find_blobs
+from device.vision.read.ranks import RankMatcher
+from device.vision.read.sightings import Sighting, best_of_each_place, match
+
+# Glyph heights in pixels.
+WORKING_HEIGHT = 22
+LEFT_ALONE = (16, 30)  # not worth resizing
+SURVEYED = (8, 44)  # what one level of the search for an unknown size covers
+SPREAD = (0.55, 1.7)  # about the usual height, for perspective and long-tailed letters
+LEVEL_STEP = 3
+SMALLEST_LEVEL = 100  # pixels on the short side
+MOST_ZOOM = 2.0
+MOST_PIXELS = 6e6
+
+
+@dataclass(frozen=True)
+class View:
+    """A resized picture and the indices in it."""
+
+    zoom: float
+    ink: Ink
+    sightings: list[Sighting]
+
+    @property
+    def sure(self) -> list[Sighting]:
+        return [sighting for sighting in self.sightings if sighting.sure]
+
+    @property
+    def glyph_height(self) -> float:
+        """In the original picture. Only for a view with a sure index."""
+        return statistics.median(sighting.height for sighting in self.sure) / self.zoom
+
+
+def resized(picture: Image, zoom: float) -> Image:
+    while zoom <= 0.5 and min(picture.shape[:2]) > 1:  # halving is much the fastest way to average
+        picture, zoom = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), zoom * 2
+    if zoom == 1 or min(picture.shape[:2]) < 2:
+        return picture
+    how = cv2.INTER_CUBIC if zoom > 1 else cv2.INTER_LINEAR
+    return cv2.resize(picture, None, fx=zoom, fy=zoom, interpolation=how)
+
+
+def search_at(bgr: Image, glyph_height: float, matcher: RankMatcher) -> View:
+    zoom = _zoom_for(bgr, glyph_height)
+    height = glyph_height * zoom
+    return _look(bgr, zoom, (SPREAD[0] * height, SPREAD[1] * height), matcher)
+
+
+def search(bgr: Image, matcher: RankMatcher) -> View:
+    """With no size known, look from coarse to fine until indices show, then again at their size."""
+    zooms = [1.0]
+    while min(bgr.shape[:2]) * zooms[-1] / LEVEL_STEP >= SMALLEST_LEVEL:
+        zooms.append(zooms[-1] / LEVEL_STEP)
+    views = []
+    for zoom in reversed(zooms):
+        views.append(_look(bgr, zoom, SURVEYED, matcher))
+        if len(views[-1].sure) >= 2:
+            break
+    best = max(reversed(views), key=lambda view: len(view.sure))
+    if not best.sure:
+        return best
+    if _zoom_for(bgr, best.glyph_height) == best.zoom:
+        return best
+    return search_at(bgr, best.glyph_height, matcher)
+
+
+def _zoom_for(bgr: Image, glyph_height: float) -> float:
+    if LEFT_ALONE[0] <= glyph_height <= LEFT_ALONE[1]:
+        return 1.0
+    affordable = max(1.0, (MOST_PIXELS / (bgr.shape[0] * bgr.shape[1])) ** 0.5)
+    return min(WORKING_HEIGHT / glyph_height, MOST_ZOOM, affordable)
+
+
+def _look(bgr: Image, zoom: float, heights: tuple[float, float], matcher: RankMatcher) -> View:
+    shortest, tallest = heights
+    ink = Ink(resized(bgr, zoom), widest_blot=0.6 * tallest)
+    blobs = on_paper(ink, find_blobs(ink, 0.5 * shortest, 1.2 * tallest))
+    glyphs = blobs[blobs.lengths >= shortest]
+    found = pair_up(glyphs + joined(glyphs), blobs[solid(ink, blobs)])
+    return View(zoom, ink, best_of_each_place(match(ink, found, matcher)))

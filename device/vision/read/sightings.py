@@ -1,0 +1,104 @@
+"""Matches candidates against the templates, and keeps the best account of each place."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from device.vision.read.candidates import Candidates, margins
+from device.vision.read.ink import Ink
+from device.vision.read.patches import GLYPH, PIP, Array, boxes, grid, sample
+from device.vision.read.ranks import RankMatcher
+from device.vision.read.templates import built_in
+
+CLEAR_ABOVE = 0.75  # of the paper's brightness
+CLEAR_ASIDE = 0.8
+LEAST_PIP = 0.25  # template scores
+SURE = 0.6
+RED = 0.3  # see `_redness`
+
+_PIP_CORE = grid([-0.3, 0, 0.3], [-0.3, 0, 0.3])
+_AROUND = grid([-1.3, 0, 1.3], [-1.3, -0.5, 0.5, 1.3, 2])
+
+
+@dataclass(frozen=True, eq=False)
+class Sighting:
+    """Something that looks like an index. Points and directions are complex numbers, x + iy."""
+
+    centre: complex
+    up: complex
+    width: float
+    height: float
+    pip_centre: complex
+    pip_height: float
+    ranks: Array  # a template score for each of RANKS
+    suits: Array  # and for each of SUITS, by shape alone
+    redness: float
+    paper: Array  # its colour
+    score: float  # the best of `ranks`
+    pip_score: float
+
+    def sees(self, point: complex) -> complex:
+        """Where a point is for one who reads this index: x to the right and y down."""
+        return (point - self.centre) / (self.up * 1j)
+
+    @property
+    def sure(self) -> bool:
+        return self.score >= SURE and self.score + self.pip_score >= 2 * SURE
+
+    @property
+    def strength(self) -> float:
+        return min(self.score, 1.1) + 0.4 * min(self.pip_score, 1)
+
+
+def match(ink: Ink, found: Candidates, matcher: RankMatcher) -> list[Sighting]:
+    """The cheap tests come first, so that few glyphs need matching."""
+    clear = margins(ink, found)
+    found = found[(clear[:, 0] > CLEAR_ABOVE) & (clear[:, 1:].max(axis=1) > CLEAR_ASIDE)]
+    if not len(found):
+        return []
+    pips = PIP.describe(PIP.patches(ink.flat, found.pip_centres, found.ups, found.pip_sizes))
+    suits = built_in("pip").scores(pips)[:, :-1]
+    keep = suits.max(axis=1) > LEAST_PIP
+    found, suits = found[keep], suits[keep]
+    if not len(found):
+        return []
+    ranks = matcher.scores(GLYPH.describe(GLYPH.patches(ink.flat, found.centres, found.ups, found.sizes)))
+    paper = _paper_colour(ink, found)
+    centres, ups, pip_centres = (
+        (xy @ (1, 1j)).tolist() for xy in (found.centres, found.ups, found.pip_centres)
+    )
+    columns = (centres, ups, *found.sizes.T.tolist(), pip_centres, found.pip_sizes[:, 1].tolist())
+    opinions = (ranks, suits, _redness(ink, found, paper).tolist(), paper)
+    best = (ranks.max(axis=1).tolist(), suits.max(axis=1).tolist())
+    return [Sighting(*row) for row in zip(*columns, *opinions, *best, strict=True)]
+
+
+def _paper_colour(ink: Ink, found: Candidates) -> Array:
+    around = sample(ink.bgr, boxes(found.centres, found.ups, found.sizes), _AROUND).astype(np.float32)
+    return np.maximum(np.sort(around, axis=1)[:, -4], 1)
+
+
+def _redness(ink: Ink, found: Candidates, paper: Array) -> Array:
+    """The share of the light that the pip takes out of green but leaves in red: 0 for black ink."""
+    core = sample(ink.bgr, boxes(found.pip_centres, found.ups, found.pip_sizes), _PIP_CORE)
+    _, green, red = (core.mean(axis=1) / paper).T
+    return (red - green) / np.maximum(1 - green, 0.1)
+
+
+def best_of_each_place(sightings: list[Sighting]) -> list[Sighting]:
+    """Strongest first, without those whose glyph is part of a stronger one's glyph or pip."""
+    ordered = sorted(sightings, key=lambda sighting: -sighting.strength)
+    if len(ordered) < 2:
+        return ordered
+    glyphs = np.array([sighting.centre for sighting in ordered])
+    pips = np.array([sighting.pip_centre for sighting in ordered])
+    heights = np.array([sighting.height for sighting in ordered])
+    free, kept = np.ones(len(ordered), bool), []
+    for row, sighting in enumerate(ordered):
+        if free[row]:
+            kept.append(sighting)
+            apart = np.minimum(np.abs(glyphs - glyphs[row]), np.abs(glyphs - pips[row]))
+            free &= (apart > 0.55 * np.maximum(heights, heights[row])) & (
+                np.abs(pips - glyphs[row]) > 0.4 * heights
+            )
+    return kept

@@ -1,0 +1,101 @@
+"""Reads the cards in one picture. docs/reading.md describes the method."""
+
+import statistics
+from dataclasses import dataclass
+
+import numpy as np
+
+from device.camera.base import Image
+from device.cards import RANKS
+from device.geometry import Point, Polygon
+from device.vision.read.cards import assemble, judge, usual_size
+from device.vision.read.leftovers import find_leftovers
+from device.vision.read.outlines import Outline
+from device.vision.read.patches import Array
+from device.vision.read.ranks import RankMatcher, Taught, bitmap
+from device.vision.read.search import View, search, search_at
+from device.vision.read.sightings import Sighting
+from device.vision.reading import Card, CardScale, Index, Reading
+
+__all__ = ["Glyph", "Reader", "Taught"]
+
+
+@dataclass(frozen=True, eq=False)
+class Glyph:
+    """An index as it was printed, for teaching a deck."""
+
+    index: Index
+    bitmap: Image
+    suit: str | None
+    rank: str | None  # what the templates make of it
+    card: Polygon  # the same for all indices of one card
+
+
+class Reader:
+    """Keeps nothing between reads, so threads may share one."""
+
+    def __init__(self, taught: Taught | None = None) -> None:
+        self._matcher = RankMatcher(taught or {})
+
+    def read(self, bgr: Image, scale: CardScale | None = None) -> Reading:
+        """The cards in a whole picture or a crop of one. A known `scale` saves searching for it."""
+        view = search_at(bgr, scale.glyph_height, self._matcher) if scale else search(bgr, self._matcher)
+        size = complex(scale.card_width, scale.card_height) * view.zoom if scale else None
+        outlines = []
+        if scale or view.sure:
+            height = (scale.glyph_height if scale else view.glyph_height) * view.zoom
+            outlines = assemble(view.ink.bgr, view.sightings, height, size)
+        indices = [index for outline in outlines for index in outline.members.values()]
+        paper = np.median([index.paper for index in indices], axis=0) if indices else None
+        explained = [outline.corners for outline in outlines]
+        leftovers = find_leftovers(view.ink.bgr, explained, size or usual_size(outlines), paper)
+        unread = [
+            Card(None, None, 0.0, _polygon(one.corners, view)) for one in leftovers if one.side == "face"
+        ]
+        return Reading(
+            cards=(*(_card(outline, view) for outline in outlines), *unread),
+            backs=tuple(_polygon(one.corners, view) for one in leftovers if one.side == "back"),
+            scale=_scale(outlines, view) or scale,
+            paper_level=None if paper is None else float(paper @ (0.114, 0.587, 0.299)),
+        )
+
+    def glyphs(self, bgr: Image) -> list[Glyph]:
+        """Every sign that stands over a suit pip in a card's corner, whether or not it is a known rank."""
+        view = search(bgr, self._matcher)
+        if not view.sure:
+            return []
+        outlines = assemble(view.ink.bgr, view.sightings, view.glyph_height * view.zoom, None)
+        return [_glyph(index, outline, view) for outline in outlines for index in outline.members.values()]
+
+
+def _point(point: complex, view: View) -> Point:
+    return float(point.real + 0.5) / view.zoom - 0.5, float(point.imag + 0.5) / view.zoom - 0.5
+
+
+def _polygon(corners: Array, view: View) -> Polygon:
+    return tuple(_point(corner, view) for corner in corners.tolist())
+
+
+def _index(index: Sighting, view: View) -> Index:
+    return Index(_point(index.centre, view), (index.up.real, index.up.imag), index.height / view.zoom)
+
+
+def _card(outline: Outline, view: View) -> Card:
+    verdict = judge(outline)
+    indices = tuple(_index(index, view) for index in outline.members.values())
+    return Card(verdict.rank, verdict.suit, verdict.confidence, _polygon(outline.corners, view), indices)
+
+
+def _scale(outlines: list[Outline], view: View) -> CardScale | None:
+    size = usual_size(outlines)
+    if size is None:
+        return None
+    height = statistics.median(index.height for outline in outlines for index in outline.members.values())
+    return CardScale(height / view.zoom, size.real / view.zoom, size.imag / view.zoom)
+
+
+def _glyph(index: Sighting, outline: Outline, view: View) -> Glyph:
+    centre, up = (np.array([point.real, point.imag]) for point in (index.centre, index.up))
+    picture = bitmap(view.ink.flat, centre, up, np.array([index.width, index.height]))
+    rank = RANKS[index.ranks.argmax()] if index.sure else None
+    return Glyph(_index(index, view), picture, judge(outline).suit, rank, _polygon(outline.corners, view))
