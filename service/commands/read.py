@@ -8,13 +8,15 @@ import click
 import cv2
 
 from device.camera.base import Image
-from device.errors import UpcardError
+from device.errors import StorageError, UpcardError
 from device.geometry import centre
 from device.pictures import load_picture
+from device.vision.aim import ADVICE, assess
 from device.vision.draw import annotated
-from device.vision.reader import Reader
 from device.vision.reading import Card, Reading
-from service.files import write_whole
+from service.decks import reader_for
+from service.files import data_home, write_whole
+from service.settings.file import load_settings
 
 _MANY_FILES = 5  # from this many on, progress is shown
 
@@ -29,9 +31,10 @@ _MANY_FILES = 5  # from this many on, progress is shown
     type=click.Path(file_okay=False, path_type=Path),
     help="Also write each picture into this folder as NAME-cards.jpg, with its cards marked.",
 )
-def command(images: tuple[str, ...], as_json: bool, folder: Path | None) -> None:
+@click.option("--deck", metavar="NAME", help='Read with this taught deck, not the chosen one; "" for none.')
+def command(images: tuple[str, ...], as_json: bool, folder: Path | None, deck: str | None) -> None:
     """Read the cards in pictures, left to right. A card that was found but not read is shown as "?"."""
-    reader = Reader()
+    reader = reader_for(data_home(), _chosen_deck() if deck is None else deck)
     failed = False
     for number, name in enumerate(images, start=1):
         if len(images) >= _MANY_FILES:
@@ -44,13 +47,22 @@ def command(images: tuple[str, ...], as_json: bool, folder: Path | None) -> None
                 click.echo(json.dumps({"file": name, "error": str(error)}))
             continue
         reading = reader.read(picture)
-        click.echo(_as_json(name, reading) if as_json else _as_text(name, reading))
+        problems = assess(picture, reading.scale)["problems"]
+        click.echo((_as_json if as_json else _as_text)(name, reading, problems))
         if folder is not None:
             try:
                 _save(annotated(picture, reading), folder, Path(name).stem)
             except UpcardError as error:
                 failed = _complain(error)
     sys.exit(int(failed))
+
+
+def _chosen_deck() -> str:
+    try:
+        return load_settings(data_home()).table.deck
+    except StorageError as error:  # an ordinary login may not read the service's folder
+        click.echo(f"upcard: using no taught deck: {error}", err=True)
+        return ""
 
 
 def _show_progress(number: int, count: int) -> None:
@@ -75,20 +87,21 @@ def _left_to_right(reading: Reading) -> list[Card]:
     return sorted(reading.cards, key=lambda card: centre(card.corners))
 
 
-def _as_json(name: str, reading: Reading) -> str:
+def _as_json(name: str, reading: Reading, problems: list[str]) -> str:
     cards = [
         {"rank": card.rank, "suit": card.suit, "confidence": round(float(card.confidence), 3)}
         for card in _left_to_right(reading)
     ]
-    return json.dumps({"file": name, "cards": cards, "face_down": len(reading.backs)})
+    return json.dumps({"file": name, "cards": cards, "face_down": len(reading.backs), "problems": problems})
 
 
-def _as_text(name: str, reading: Reading) -> str:
+def _as_text(name: str, reading: Reading, problems: list[str]) -> str:
     names = [card.rank + (card.suit or "") if card.rank else "?" for card in _left_to_right(reading)]
     parts = [" ".join(names)] if names else []
     if reading.backs:
         parts.append(f"{len(reading.backs)} face down")
-    return f"{_one_line(name)}: {', '.join(parts) or 'no cards'}"
+    advice = "".join(f"\n  {ADVICE[problem]}" for problem in problems if problem != "no-cards")
+    return f"{_one_line(name)}: {', '.join(parts) or 'no cards'}{advice}"
 
 
 def _save(picture: Image, folder: Path, stem: str) -> None:
