@@ -1,0 +1,201 @@
+"""A Raspberry Pi camera module through picamera2: the whole view, with a free small picture beside it."""
+
+import atexit
+import logging
+import os
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from device.camera.base import (
+    CLOSE_DEADLINE,
+    FIRST_FRAME_DEADLINE,
+    FRAME_DEADLINE,
+    IDLE_FPS,
+    CameraAbsent,
+    CameraStuck,
+    Frame,
+    Image,
+)
+from device.camera.exposure import Exposure
+from device.camera.frames import LazyFrame
+from device.camera.picamera_controls import PiControls
+from device.errors import CameraError
+
+Size = tuple[int, int]
+
+# The binned mode that sees the whole sensor. Left to guess, picamera2 often picks a centre crop.
+FULL_VIEW_MODES: dict[str, tuple[Size, int]] = {
+    "ov5647": ((1296, 972), 10),
+    "imx219": ((1640, 1232), 10),
+    "imx708": ((2304, 1296), 10),
+    "imx477": ((2028, 1520), 12),
+}
+_LORES_WIDTH = 256  # a multiple of 128, so no model pads its rows
+_BUFFERS = 4  # one lent to the pipeline, one waiting, two being filled
+
+_closing: list[threading.Thread] = []  # libcamera has one state for the whole process
+
+
+class PiCamera:
+    name = "picamera"
+
+    def __init__(
+        self,
+        size: Size | None,
+        fps: int,
+        mains_hz: int,
+        focus_metres: float,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self._fps, self._clock, self._idle = fps, clock, False
+        self._request: Any = None
+        self._number, self._stamp = -1, 0
+        self._camera = _acquire(import_picamera2().Picamera2)
+        try:
+            self._configure(size)
+            self._controls = PiControls(self._camera, mains_hz, focus_metres)
+            self._controls.frame_rate(fps)
+            self._camera.start()
+        except Exception as error:  # libcamera's bindings raise several kinds
+            self.close()
+            raise CameraError(f"the Pi camera did not start: {error}") from None
+        self._exposure = Exposure(self._controls)
+
+    def read(self) -> Frame:
+        try:
+            self._release()
+            deadline = FRAME_DEADLINE if self._number >= 0 else FIRST_FRAME_DEADLINE
+            self._request = self._camera.capture_request(wait=deadline)
+            self._controls.metadata = self._request.get_metadata()
+        except TimeoutError:
+            raise CameraError("the Pi camera sends no frames; switch off and reseat its ribbon") from None
+        except Exception as error:
+            raise CameraError(f"the Pi camera failed: {error}") from None
+        self._count(self._controls.metadata)
+        frame = _PiFrame(self._number, self._clock(), self._size, self._request)
+        self._exposure.see(frame)
+        return frame
+
+    def set_idle(self, idle: bool) -> None:
+        if idle != self._idle and self._camera is not None:
+            self._idle = idle
+            self._controls.frame_rate(min(self._fps, IDLE_FPS) if idle else self._fps)
+
+    def meter(self, paper_level: float | None) -> None:
+        self._exposure.paper(paper_level)
+
+    def close(self) -> None:
+        camera, self._camera = self._camera, None
+        if camera is not None:
+            atexit.unregister(camera.close)  # or a close that hangs would hang the exit too
+            closer = threading.Thread(target=self._shut, args=(camera,), name="camera-close", daemon=True)
+            _closing[:] = [closer]
+            closer.start()
+            closer.join(CLOSE_DEADLINE)
+
+    def _shut(self, camera: Any) -> None:
+        # A capture that timed out stays queued, and closing would wait behind it for ever.
+        for step in (camera.cancel_all_and_flush, self._release, camera.close):
+            with suppress(Exception):
+                step()
+
+    def _release(self) -> None:
+        request, self._request = self._request, None
+        if request is not None:
+            request.release()
+
+    def _configure(self, size: Size | None) -> None:
+        camera = self._camera
+        model = str(camera.camera_properties.get("Model", ""))
+        sensor = _sensor_mode(model, camera.sensor_resolution, size)
+        main = _fitted(sensor["output_size"], size or sensor["output_size"])
+        camera.configure(
+            camera.create_preview_configuration(  # unlike a video configuration, it has full-range luma
+                main={"size": main, "format": "RGB888"},  # which is B, G, R in memory
+                lores={"size": _fitted(main, (_LORES_WIDTH, _LORES_WIDTH)), "format": "YUV420"},
+                raw=None,
+                sensor=sensor,
+                buffer_count=_BUFFERS,
+                display=None,
+            )
+        )
+        self._size = tuple(camera.camera_configuration()["main"]["size"])
+        _, _, width, height = camera.camera_controls["ScalerCrop"][1]
+        share = width * height / (camera.sensor_resolution[0] * camera.sensor_resolution[1])
+        self.about = f"Pi camera {model}, {self._size[0]}x{self._size[1]}, {share:.0%} of the sensor"
+
+    def _count(self, metadata: dict[str, Any]) -> None:
+        """Frames that were dropped while the pipeline worked still have their numbers."""
+        stamp, microseconds = metadata.get("SensorTimestamp", 0), metadata.get("FrameDuration")
+        passed = round((stamp - self._stamp) / 1000 / microseconds) if microseconds and self._stamp else 1
+        self._number, self._stamp = self._number + max(1, passed), stamp
+
+
+class _PiFrame(LazyFrame):
+    """Borrows the camera's buffers until the next `read`, and copies only what is asked for."""
+
+    def __init__(self, number: int, time: float, size: Any, request: Any) -> None:
+        super().__init__(number, time, size)
+        self._request = request
+
+    def _make_small(self) -> Image:
+        width, height = self._request.config["lores"]["size"]
+        return self._request.make_array("lores")[:height, :width]  # the luma plane, less its padding
+
+    def _make_image(self) -> Image:
+        return self._request.make_array("main")
+
+
+def import_picamera2() -> Any:
+    """Raises CameraAbsent where it is not installed, and CameraError where it is but cannot load."""
+    os.environ.setdefault("LIBCAMERA_LOG_LEVELS", "*:ERROR")
+    logging.getLogger("picamera2").setLevel(logging.CRITICAL)  # it would repeat our error on every retry
+    try:
+        import picamera2
+    except Exception as error:  # a numpy clash is a ValueError
+        if isinstance(error, ModuleNotFoundError) and error.name in ("picamera2", "libcamera"):
+            raise CameraAbsent("picamera2 is not installed") from None
+        cause = f"{type(error).__name__}: {' '.join(str(error).split())[:200]}"
+        raise CameraError(f"picamera2 cannot be loaded ({cause}); run `upcard doctor`") from None
+    return picamera2
+
+
+def _acquire(camera_class: Any) -> Any:
+    for closer in _closing:
+        closer.join(FIRST_FRAME_DEADLINE)
+        if closer.is_alive():
+            raise CameraStuck("the Pi camera's driver hangs; Upcard must be restarted")
+    try:
+        listed = camera_class.global_camera_info()
+    except Exception as error:
+        raise CameraError(f"libcamera cannot list the cameras: {error}") from None
+    position = next((at for at, info in enumerate(listed) if "/usb" not in info["Id"]), None)
+    if position is None:
+        raise CameraAbsent("no Pi camera is connected")
+    camera = camera_class.__new__(camera_class)
+    try:
+        camera.__init__(position)
+    except Exception as error:
+        with suppress(AttributeError, OSError):
+            os.close(camera.notifyme_w)  # picamera2 leaks this on every failed try, and we try for ever
+        cause = str(error.__cause__ or error)
+        if "busy" in cause.lower():
+            raise CameraError("the Pi camera is busy: another program is using it") from None
+        raise CameraError(f"the Pi camera cannot be opened: {cause}") from None
+    return camera
+
+
+def _sensor_mode(model: str, resolution: Size, size: Size | None) -> dict[str, Any]:
+    known = next((mode for name, mode in FULL_VIEW_MODES.items() if model.startswith(name)), None)
+    binned = known[0] if known else (resolution[0] // 2, resolution[1] // 2)
+    larger = size is not None and size[0] > binned[0] and size[1] > binned[1]
+    return {"output_size": resolution if larger else binned, **({"bit_depth": known[1]} if known else {})}
+
+
+def _fitted(shape: Size, box: Size) -> Size:
+    """The largest even size of this shape within both. Any other shape would be cropped from the view."""
+    scale = min(1.0, box[0] / shape[0], box[1] / shape[1])
+    return round(shape[0] * scale) // 2 * 2, round(shape[1] * scale) // 2 * 2

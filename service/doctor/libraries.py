@@ -1,0 +1,55 @@
+"""Whether numpy, OpenCV, picamera2 and gpiozero load together. The installer runs this module too."""
+
+import sys
+from collections.abc import Iterator
+from importlib import import_module, metadata
+from pathlib import Path
+
+from device.errors import CameraError
+from device.health import pi_model
+from service.doctor.finding import FAULT, Finding, fault, note, ok
+
+SYSTEM_PACKAGES = Path("/usr/lib/python3/dist-packages")
+REBUILD = "in the project's folder run `sudo make install-service`, or `make clean install` for a checkout"
+
+
+def check_libraries() -> Iterator[Finding]:
+    try:
+        numpy, cv2 = import_module("numpy"), import_module("cv2")
+        import_module("gpiozero")
+    except Exception as error:  # a numpy clash is an ImportError, a ValueError or an AttributeError
+        yield fault(f"numpy, OpenCV and gpiozero do not load together: {error}", REBUILD)
+        return
+    yield ok(f"Python {sys.version.split()[0]}, numpy {numpy.__version__}, OpenCV {cv2.__version__}")
+    yield _check_picamera2(numpy.__version__)
+
+
+def _check_picamera2(numpy_version: str) -> Finding:
+    from device.camera.base import CameraAbsent
+    from device.camera.picamera import import_picamera2
+
+    try:
+        import_picamera2()
+    except CameraAbsent:
+        if (SYSTEM_PACKAGES / "picamera2").is_dir():
+            return fault("picamera2 is installed, but this environment cannot see the system's", REBUILD)
+        fix = "for a Pi camera, run `sudo apt install --no-install-recommends python3-picamera2`"
+        return note("picamera2 is not installed, so only a webcam can be used", fix if pi_model() else "")
+    except CameraError as error:
+        system = next((found.version for found in _system_numpy()), numpy_version)
+        if system != numpy_version:
+            cause = f"numpy {numpy_version} hides the system's numpy {system}, which picamera2 was built for"
+            return fault(cause, f"run `{sys.executable} -m pip uninstall numpy`, or {REBUILD}")
+        fix = "run `sudo apt update && sudo apt full-upgrade`, and then " + REBUILD
+        return fault(str(error).rpartition("; ")[0], fix)
+    return ok("picamera2 loads")
+
+
+def _system_numpy() -> Iterator[metadata.Distribution]:
+    yield from metadata.distributions(name="numpy", path=[str(SYSTEM_PACKAGES)])
+
+
+if __name__ == "__main__":
+    findings = list(check_libraries())
+    print("\n".join(finding.text for finding in findings))
+    sys.exit(any(finding.level == FAULT for finding in findings))

@@ -1,0 +1,166 @@
+import itertools
+
+import cv2
+import numpy as np
+import pytest
+
+from device.camera.base import EndOfVideo
+from device.camera.file import FileCamera
+from device.camera.frames import ArrayFrame, rotated
+from device.camera.sources import open_camera
+from device.errors import BadInput, CameraError
+
+FRAMES, FPS = 20, 10
+CODECS = {"avi": "MJPG", "mp4": "mp4v", "mkv": "mp4v"}
+
+
+def film(path):
+    """Frame n is red at 10 n."""
+    writer = cv2.VideoWriter(str(path), cv2.VideoWriter_fourcc(*CODECS[path.suffix[1:]]), FPS, (320, 180))
+    for number in range(FRAMES):
+        writer.write(np.full((180, 320, 3), (0, 0, 10 * number), np.uint8))
+    writer.release()
+    return path
+
+
+def shown(picture):
+    return round(picture[:, :, 2].mean() / 10)
+
+
+@pytest.fixture
+def video(tmp_path):
+    return film(tmp_path / "un día.avi")
+
+
+@pytest.mark.parametrize("ending", CODECS)
+def test_every_frame_in_order_on_the_videos_clock(tmp_path, ending):
+    camera = FileCamera(film(tmp_path / f"deal.{ending}"), live=False)
+    for number in range(FRAMES):
+        frame = camera.read()
+        assert (frame.number, frame.size, frame.small().shape) == (number, (320, 180), (90, 160))
+        assert frame.time == pytest.approx(number / FPS)
+        assert shown(frame.image()) == number
+    with pytest.raises(EndOfVideo):
+        camera.read()
+
+
+def test_pictures_that_were_kept_are_not_overwritten(video):
+    camera, kept = FileCamera(video, live=False), {}
+    for number in range(FRAMES):
+        frame = camera.read()
+        if number % 2:
+            frame.small()
+        if number % 3 == 0:
+            kept[number] = frame.image()
+    assert {number: shown(picture) for number, picture in kept.items()} == {n: n for n in kept}
+
+
+def test_a_frame_is_converted_once_and_only_if_it_is_used(video, monkeypatch):
+    conversions, real_capture = [], cv2.VideoCapture
+
+    class Counting:
+        def __init__(self, *arguments):
+            self.capture = real_capture(*arguments)
+
+        def __getattr__(self, name):
+            conversions.extend([name] * (name == "retrieve"))
+            return getattr(self.capture, name)
+
+    monkeypatch.setattr(cv2, "VideoCapture", Counting)
+    camera = FileCamera(video, live=False)
+    frame = [camera.read() for _ in range(10)][-1]
+    assert not conversions
+    assert frame.small() is frame.small() and shown(frame.image()) == 9
+    assert len(conversions) == 1
+
+
+def test_a_live_file_is_paced_and_looped(video, clock):
+    camera, began = FileCamera(video, live=True, clock=clock, sleep=clock.sleep), clock.now
+    for number in range(3 * FRAMES):
+        frame = camera.read()
+        assert (frame.number, shown(frame.image())) == (number, number % FRAMES)
+        assert (frame.time, clock.now - began) == pytest.approx((number / FPS, number / FPS))
+
+
+def test_a_slow_reader_skips_frames_but_a_long_stall_is_not_caught_up(video, clock):
+    camera = FileCamera(video, live=True, clock=clock, sleep=clock.sleep)
+    camera.read()
+    clock.sleep(0.55)
+    assert camera.read().number == 5
+    clock.sleep(3600)
+    assert camera.read().number == 6
+
+
+def test_a_looping_file_that_vanishes_is_a_lost_camera(video, clock):
+    camera = FileCamera(video, live=True, clock=clock, sleep=clock.sleep)
+    video.unlink()
+    with pytest.raises(CameraError):
+        for _ in range(FRAMES + 1):
+            camera.read()
+
+
+@pytest.mark.parametrize("name", ["TABLE.PNG", "no ending"])
+def test_a_picture_is_a_short_film_or_an_endless_one(tmp_path, clock, name):
+    picture = np.random.default_rng(0).integers(0, 255, (200, 300, 3), np.uint8)
+    (tmp_path / name).write_bytes(cv2.imencode(".png", picture)[1])
+    live = FileCamera(tmp_path / name, live=True, clock=clock, sleep=clock.sleep)
+    frames = [live.read() for _ in range(100)]
+    assert all(later.time > earlier.time for earlier, later in itertools.pairwise(frames))
+    assert np.array_equal(frames[-1].image(), picture)
+    once = FileCamera(tmp_path / name, live=False)
+    with pytest.raises(EndOfVideo):
+        for _ in range(100):
+            once.read()
+
+
+@pytest.mark.parametrize("ending", CODECS)
+def test_a_truncated_video_is_refused(tmp_path, ending):
+    path = film(tmp_path / f"deal.{ending}")
+    path.write_bytes(path.read_bytes()[: path.stat().st_size * 3 // 4])
+    with pytest.raises(BadInput, match="truncated"):
+        FileCamera(path, live=False)
+
+
+def test_a_phones_trailer_is_not_taken_for_truncation(tmp_path):
+    path = film(tmp_path / "deal.mp4")
+    path.write_bytes(path.read_bytes() + b"Trailer of some phone")
+    assert FileCamera(path, live=False).read().size == (320, 180)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("missing.mp4", None, "does not exist"),
+        ("empty.mp4", b"", "is empty"),
+        ("words.mp4", b"these are not frames" * 99, "not a video"),
+        ("notes.txt", b"FFmpeg would play this\n" * 999, "not a video"),
+        ("words.jpg", b"these are not pixels", "words.jpg"),
+        (".", None, "not a video or picture file"),
+    ],
+)
+@pytest.mark.parametrize("command", [["replay"], ["serve", "--host", "127.0.0.1", "--port", "0", "--source"]])
+def test_a_bad_file_gets_one_line(tmp_path, upcard, command, name, content, cause):
+    if content is not None:
+        (tmp_path / name).write_bytes(content)
+    result = upcard(*command, tmp_path / name)
+    assert result.returncode == 1
+    assert cause in result.stderr and result.stderr.count("\n") == 1
+
+
+@pytest.mark.parametrize("source", ["", "webcan", "webcam:x", "webcam:-1"])
+def test_a_misspelt_source_lists_the_choices(source):
+    with pytest.raises(BadInput, match="auto, picamera, webcam"):
+        open_camera(source)
+
+
+@pytest.mark.parametrize("degrees", [0, 90, 180, 270])
+def test_rotation_is_clockwise_in_both_pictures(degrees):
+    picture = np.zeros((360, 640, 3), np.uint8)
+    picture[:180, :320] = 255
+    frame = rotated(ArrayFrame(7, 1.5, picture), degrees)
+    expected = np.rot90(picture, -degrees // 90)
+    assert np.array_equal(frame.image(), expected)
+    assert (frame.number, frame.time, frame.size) == (7, 1.5, expected.shape[1::-1])
+    assert 128 <= frame.small().shape[1] <= 320
+    corners = np.ix_([0, -1], [0, -1])
+    assert np.array_equal(frame.small()[corners], expected[:, :, 0][corners])
