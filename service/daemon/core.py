@@ -2,6 +2,7 @@
 
 import logging
 import math
+import secrets
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -65,7 +66,7 @@ class Daemon:
         self._database = Database(home)
         # The demo's shoe and seats are kept apart, so that trying it never disturbs a real table's.
         self._recorder = Recorder(self._database, "demo" if self._supply.name == "demo" else "table")
-        self._panel = Panel(self._post, pins)
+        self._panel = Panel(self.post, pins)
         self._stopping = False  # set from a signal handler, where taking a lock could deadlock
         self._frame_number, self._size = 0, (0, 0)
         self._error: str | None = None
@@ -159,7 +160,10 @@ class Daemon:
             from service.demo.camera import DemoCamera
 
             self._demo = DemoCamera(
-                self.settings.rules, seed=None, live=True, on_shuffle=lambda: self._post(Shuffle())
+                self.settings.rules,
+                seed=secrets.randbits(32),
+                live=True,
+                on_shuffle=lambda: self.post(Shuffle()),
             )
             return self._demo
         return open_camera(
@@ -170,7 +174,8 @@ class Daemon:
             focus_metres=camera.focus_metres,
         )
 
-    def _post(self, command: Command) -> None:
+    def post(self, command: Command) -> None:
+        """Like `command`, without waiting for it."""
         self._mailbox.post(lambda: self._obey(command))
 
     def _obey(self, command: Command) -> State:

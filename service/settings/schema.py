@@ -167,10 +167,12 @@ def clean(changes: Mapping[str, object]) -> dict[str, dict[str, Any]]:
 
 
 def _refuse_shared_pins(settings: Settings) -> None:
+    wired = [("leds", *item) for item in settings.leds.pins.items()]
+    wired += [("buttons", *item) for item in settings.buttons.pins.items()]
     users: dict[int, str] = {}
-    for section, pins in (("leds", settings.leds.pins), ("buttons", settings.buttons.pins)):
-        for key, pin in pins.items():
-            if pin in users:
-                raise BadSetting(f"{section}.{key} and {users[pin]} both use pin {pin}", section, key)
-            if pin is not None:
-                users[pin] = f"{section}.{key}"
+    # Defaults first, so that the key named is one that the user wrote.
+    for section, key, pin in sorted(wired, key=lambda wire: wire[2] != LedSettings().pins.get(wire[1])):
+        if pin in users:
+            raise BadSetting(f"{section}.{key} and {users[pin]} both use pin {pin}", section, key)
+        if pin is not None:
+            users[pin] = f"{section}.{key}"

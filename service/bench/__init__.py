@@ -1,0 +1,1 @@
+"""`upcard bench`: CPU time and memory, measured on the demo table."""
