@@ -7,7 +7,7 @@ import numpy as np
 from device.camera.base import Frame
 from device.geometry import Polygon
 from device.vision.scene import Scene
-from device.vision.track.examiner import CardReader, Examiner, Inquiry
+from device.vision.track.examiner import CLUTTER_WAIT, CardReader, Examiner, Inquiry
 from device.vision.track.gate import Gate
 from device.vision.track.shapes import Box, Motion, carried
 from device.vision.track.tracker import Tracker
@@ -169,6 +169,7 @@ class Watcher:
         due = [inquiry for inquiry in self._inquiries if inquiry.due <= now]
         for inquiry in due:
             inquiry.due = now + READ_EVERY
+            inquiry.at_rest = self._gate.still_for(self._examiner.box_for(inquiry.core), now) >= CLUTTER_WAIT
             paper = self._examiner.paper_level
             sequel = self._examiner.examine(inquiry, frame.image(), now)
             if self._examiner.paper_level is not paper:
@@ -190,7 +191,7 @@ class Watcher:
         old, paper = self._scene, self._examiner.paper_level
         if paper and old.paper_level and abs(paper / old.paper_level - 1) < 0.05:
             paper = old.paper_level
-        scene = Scene(self._size, cards, False, self._examiner.scale, self._shift, paper)
+        scene = Scene(self._size, cards, False, self._examiner.sizing.scale, self._shift, paper)
         if scene != old:
             self._scene = scene
 

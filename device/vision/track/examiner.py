@@ -1,7 +1,5 @@
 """Takes a closer look at the places that the gate points to, and reads them if anything there is new."""
 
-import statistics
-from collections import deque
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -13,13 +11,15 @@ from device.vision.reading import CardScale, Reading
 from device.vision.track.review import FEW_PIXELS, Fate, Findings, Review
 from device.vision.track.shapes import Box, Motion, grow, share
 from device.vision.track.sightings import Poll, Sighting, sightings_in
+from device.vision.track.sizing import Sizing
 from device.vision.track.surface import Patch, Surface
 from device.vision.track.tracker import Tracker
 from device.vision.track.tracks import Track, lowest_first
 
 MARGIN = 0.3  # card widths of table round what is examined
 USUAL_CARD = 0.1  # a card's width as a share of the picture's, until one has been read
-SCALE_VOTES = 3
+SMALLEST_CROP = 16  # pixels
+MOST_WIDENINGS = 1  # of a crop, to take in a card that it cut
 HELD_WAIT = 0.4  # seconds that a card must stay put in someone's hand before it counts as laid
 CLUTTER_WAIT = 3.0  # seconds after which a still thing that hides no card counts as part of the table
 UNREAD_WAITS = (0.5, 1.0, 2.0, 4.0, 8.0)  # seconds between further tries at an unread card
@@ -38,6 +38,8 @@ class Inquiry:
     due: float
     must_read: bool = False  # even if it looks as it did
     tries: int = 0  # earlier inquiries that left something to come back for
+    any_size: bool = False  # have the reader search for the cards' size, in case it is what went wrong
+    at_rest: bool = False  # nothing in the place has moved for CLUTTER_WAIT
     poll: Poll = field(default_factory=Poll)
     waited_for_hand: bool = False
     scale: CardScale | None = None
@@ -47,8 +49,7 @@ class Examiner:
     def __init__(self, reader: CardReader, size: tuple[int, int], tracker: Tracker) -> None:
         self._size, self._tracker = size, tracker
         self._surface: Surface | None = None
-        self._scales: deque[CardScale] = deque(maxlen=SCALE_VOTES)
-        self.scale: CardScale | None = None
+        self.sizing = Sizing()
         self.paper_level: float | None = None
         self.configure(reader, (), ())
 
@@ -57,7 +58,7 @@ class Examiner:
         self._region, self._ignore = scaled(region, *self._size), scaled(ignore, *self._size)
         picture = Box(0, 0, *self._size)
         self.bounds = Box.around(self._region).within(picture) if region else picture
-        self._scales.clear()
+        self.sizing.doubt()
 
     @property
     def ready(self) -> bool:
@@ -80,7 +81,8 @@ class Examiner:
 
     def box_for(self, core: Box) -> Box:
         """What to crop. A small core gets more room: of a card on white, only the ink may have shown."""
-        width = self.scale.card_width if self.scale else USUAL_CARD * max(self._size)
+        scale = self.sizing.scale
+        width = scale.card_width if scale else USUAL_CARD * max(self._size)
         core = self.with_piles(core)
         by_x, by_y = (max(MARGIN * width, 1.3 * width - side) for side in (core.width, core.height))
         return core.grown(by_x, by_y).within(self.bounds)
@@ -88,10 +90,10 @@ class Examiner:
     def examine(self, inquiry: Inquiry, image: Image, now: float) -> Inquiry | None:
         """Take one step. Returns the inquiry if it needs another frame, or one for later, or None."""
         box = self.box_for(inquiry.core)
-        if min(box.width, box.height) < 16:
-            return None
         if self._surface is None:
             return self._first_look(inquiry, image, box, now)
+        if min(box.width, box.height) < SMALLEST_CROP:
+            return None
         lit = self._surface.relight(image)
         patch = self._surface.patch(image, box)
         seen: list[Sighting] | None = []
@@ -109,7 +111,7 @@ class Examiner:
         return self._conclude(inquiry, patch, box, seen if reading else None, now)
 
     def _first_look(self, inquiry: Inquiry, image: Image, box: Box, now: float) -> Inquiry | None:
-        seen = self._read(inquiry, image, box)
+        seen = self._read(inquiry, image, box) if min(box.width, box.height) >= SMALLEST_CROP else []
         if seen is None:
             return inquiry
         self._surface = Surface(image, [card.corners for card in seen])
@@ -123,32 +125,34 @@ class Examiner:
 
     def _read(self, inquiry: Inquiry, image: Image, box: Box) -> list[Sighting] | None:
         """Add one reading to the inquiry's poll, and return the cards agreed on, if they are."""
-        trusted = self.scale if len(self._scales) == SCALE_VOTES and inquiry.tries != 1 else None
+        trusted = None if inquiry.any_size else self.sizing.trusted
         reading = self._reader.read(image[box.slices], inquiry.scale or trusted)
         seen = [card for card in sightings_in(reading, box) if self.in_play(card)]
-        named = any(card.rank for card in seen)
-        if named:
+        if any(card.rank for card in seen):
             self.paper_level = reading.paper_level or self.paper_level
             if not trusted:
                 inquiry.scale = inquiry.scale or reading.scale
-        whole = box.grown(*[0.1 * seen[0].width] * 2) if seen else box
-        cut = [card for card in seen if not whole.holds(card.box.within(self.bounds))]
-        for card in cut:
-            if card.rank and not self._tracker.knows(card):
-                inquiry.core = inquiry.core.joined(card.box)
+        cut = [card for card in seen if self._is_cut(card, box)]
         inquiry.poll.add([card for card in seen if card.rank or card not in cut])
+        unknown = [card for card in cut if not self._is_known_place(card)]
+        if unknown and inquiry.poll.readings <= MOST_WIDENINGS:
+            for card in unknown:
+                inquiry.core = inquiry.core.joined(card.box)
+            return None
         agreed = inquiry.poll.result(self._tracker.knows)
         if agreed and inquiry.scale and any(card.rank for card in agreed):
-            self._vote_for(inquiry.scale)
+            self.sizing.vote(inquiry.scale)
         return agreed
 
-    def _vote_for(self, scale: CardScale) -> None:
-        self._scales.append(scale)
-        self.scale = CardScale(
-            statistics.median(s.glyph_height for s in self._scales),
-            statistics.median(s.card_width for s in self._scales),
-            statistics.median(s.card_height for s in self._scales),
-        )
+    def _is_known_place(self, card: Sighting) -> bool:
+        if card.rank:
+            return self._tracker.knows(card)
+        return any(card.overlap(track.card) > 0.3 for track in self._tracker.tracks)
+
+    def _is_cut(self, card: Sighting, box: Box) -> bool:
+        """Whether a card may go on beyond the crop. The outline of an unread one is only what was seen."""
+        spare = 0 if card.rank else 0.05 * card.width
+        return not box.holds(card.box.grown(spare, spare).within(self.bounds))
 
     def _conclude(
         self, inquiry: Inquiry, patch: Patch, box: Box, seen: list[Sighting] | None, now: float
@@ -174,7 +178,7 @@ class Examiner:
             return inquiry
         self._tracker.apply(found, inquiry.since, now)
         here = [track for track in self._tracker.tracks if track.card.box.meets(box)]
-        cluttered = self._learn(patch, here, bystanders, settled=inquiry.tries > 0 and not inquiry.must_read)
+        cluttered = self._learn(patch, here, bystanders, settled=inquiry.at_rest)
         return self._sequel(inquiry, [track for track in here if track not in bystanders], cluttered, now)
 
     @staticmethod
@@ -196,7 +200,9 @@ class Examiner:
         unread = [t.card.box for t in tracks if t.card.unread and t.hidden_since is None]
         if unread and inquiry.tries < len(UNREAD_WAITS):
             core = Box.around(corner for box in unread for corner in (box[:2], box[2:]))
-            return Inquiry(core, now, now + UNREAD_WAITS[inquiry.tries], True, inquiry.tries + 1)
-        if cluttered and (inquiry.must_read or not inquiry.tries):
-            return Inquiry(inquiry.core, now, now + CLUTTER_WAIT, tries=len(UNREAD_WAITS))
+            return Inquiry(
+                core, now, now + UNREAD_WAITS[inquiry.tries], True, inquiry.tries + 1, inquiry.tries == 1
+            )
+        if cluttered and not inquiry.at_rest:
+            return Inquiry(inquiry.core, now, now + CLUTTER_WAIT, True, len(UNREAD_WAITS), any_size=True)
         return None

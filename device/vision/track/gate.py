@@ -16,10 +16,11 @@ LONG_SIDE = 160
 # A pixel has changed when it differs by more than the sum of these three.
 LEAST_CHANGE = 5.0  # grey levels; raised to suit the camera's noise
 LEVEL_SHARE = 0.05  # of its brightness, for flicker
-EDGE_SHARE = 0.3  # of the contrast round it, for a trembling mount
+EDGE_SHARE = 0.45  # of the contrast round it, for a trembling mount
 NOISE_MARGIN = 5.0  # times the median difference between two looks
 CHANGED_PIXELS = 2  # in a cell
 CROWDED_WAIT = 0.35  # seconds that a still place waits for motion beside it to end
+FRAGMENT = 3  # cells: a still part of something moving is not worth a look if it is narrower
 RESTLESS_WAIT = 1.5  # seconds after which a place is examined although it never settled
 NEVER = np.inf
 
@@ -97,19 +98,23 @@ class Gate:
         count, labels = cv2.connectedComponents(grow(waiting | self._moving, 1).view(np.uint8))
         astir = np.zeros(count, bool)
         astir[labels[self._moving]] = True
-        patient = (self._moved_at <= now - CROWDED_WAIT) & ~grow(self._moving, 1)
-        due = waiting & (~astir[labels] | patient | (self._waiting_since <= now - RESTLESS_WAIT))
-        if not due.any():
-            return []
-        count, labels = cv2.connectedComponents(grow(due, 1).view(np.uint8))
-        return [self._box_of(due & (labels == label)) for label in range(1, count)]
+        due = waiting & ~astir[labels]
+        if astir.any():
+            due |= self._still_beside_motion(waiting & astir[labels], now)
+            due |= self._waiting_since <= now - RESTLESS_WAIT
+        return [self._box_of(part) for part in _parts(due)]
+
+    def still_for(self, box: Box, now: float) -> float:
+        return now - float(self._moved_at[self._cells(box)].max(initial=-NEVER))
 
     def accept(self, box: Box, core: Box) -> None:
-        """`box` is being examined as it looks now, and so are the cards in `core`."""
-        rows, columns = self._cells(box)
-        pixels = np.s_[rows.start * CELL : rows.stop * CELL, columns.start * CELL : columns.stop * CELL]
-        self._rest[pixels] = self._view[pixels] / self._gain(self._rest)
-        self._changed[rows, columns] = False
+        """`core` is being examined as it looks now, and so is whatever is still in `box`."""
+        taken = np.zeros_like(self._moving)
+        taken[self._cells(box)] = ~self._moving[self._cells(box)]
+        taken[self._cells(core)] = True
+        pixels = cv2.resize(taken.view(np.uint8), self._shape, interpolation=cv2.INTER_NEAREST)
+        cv2.copyTo(self._view / self._gain(self._rest), pixels, self._rest)
+        self._changed &= ~taken
         self._touched[self._cells(core)] = False
         self._waiting_since[~(self._changed | self._touched)] = NEVER
 
@@ -130,6 +135,17 @@ class Gate:
             return None
         self._rest = warped(self._rest, motion)
         return rescaled(motion, self._size[0] / self._shape[0])
+
+    def _still_beside_motion(self, waiting: Mask, now: float) -> Mask:
+        """The parts that have been still for a while, though something next to them is not."""
+        due = np.zeros_like(waiting)
+        calm = waiting & ~grow(self._moving, 1)
+        if (calm & (self._moved_at <= now - CROWDED_WAIT)).any():
+            for part in _parts(calm):
+                sizeable = min(cv2.boundingRect(part.view(np.uint8))[2:]) >= FRAGMENT
+                if sizeable and self._moved_at[part].max() <= now - CROWDED_WAIT:
+                    due |= part
+        return due
 
     def _gain(self, earlier: NDArray[np.float32]) -> float:
         return middle((self._view[3::7, 3::7] + 1) / (earlier[3::7, 3::7] + 1))
@@ -152,3 +168,11 @@ class Gate:
     def _box_of(self, cells: Mask) -> Box:
         x, y, width, height = cv2.boundingRect(cells.view(np.uint8))
         return Box(x, y, x + width, y + height).scaled(1 / self._per_pixel[0], 1 / self._per_pixel[1])
+
+
+def _parts(cells: Mask) -> list[Mask]:
+    """Groups of cells that touch, or nearly."""
+    if not cells.any():
+        return []
+    count, labels = cv2.connectedComponents(grow(cells, 1).view(np.uint8))
+    return [cells & (labels == label) for label in range(1, count)]

@@ -81,7 +81,9 @@ class Identities:
         for _, _, i, j in sorted(options):
             if tracks[i] not in returns and self._away[j] not in returns.values():
                 returns[tracks[i]] = self._away[j]
-        present = {track.id for track in tracks} | {d.track.id for t, d in returns.items() if t.card.rank}
+        present = {track.id for track in tracks} | {
+            d.track.id for t, d in returns.items() if t.card.same_face(d.track.card)
+        }
         return {t: d for t, d in returns.items() if _is_plausible(t.card, d, present)}
 
     def _bring_buried(self, track: Track, departure: Departure, tracks: list[Track]) -> None:
@@ -108,10 +110,12 @@ def _is_plausible(card: Sighting, departure: Departure, present: set[int]) -> bo
     """One card of a hand that left whole does not come back alone, unless that hand was being parted."""
     old = departure.track
     others = [mate for mate in departure.pile if mate is not old and not mate.buried]
-    if not others or any(mate.id in present for mate in others):
+    if any(mate.id in present for mate in others):
         return True
-    if card.unread:
-        return False
+    if not card.same_face(old.card):
+        return not others and (card.unread or old.card.unread)
+    if not others:
+        return True
     near = distance(card.corners, old.card.corners) < NEARBY * card.width
     return card.overlap(old.card) > 0.3 or (len(others) == 1 and (near or others[0].card.rank == card.rank))
 

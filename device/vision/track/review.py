@@ -15,6 +15,8 @@ from device.vision.track.tracks import Track, lowest_first, piles
 
 FEW_PIXELS = 3  # of the reduced picture: less than one suit pip
 LEAST_EXPOSED = 0.02  # of a card: a thinner sliver tells nothing
+SLIGHT = 0.03  # of the pixels in question
+OVERLOOKED = 0.08  # of a card
 ARM_AREA = 0.08  # of a card
 RING = 0.12  # card widths round a card in which an arm counts as touching it
 HELD = 0.2  # of that ring
@@ -53,6 +55,7 @@ class Review:
         found = self._found
         strangers = self._recognise()
         found.arrivals = lowest_first([card for card in strangers if self._is_arrival(card)])
+        found.arrivals += self._overlooked()
         for place in reversed(range(len(self._tracks))):
             track = self._tracks[place]
             if track not in found.fates:
@@ -118,7 +121,7 @@ class Review:
             else:
                 self._confirm(track, card)
             return True
-        if self._arm_share(old) > 0:
+        if self._arm_share(old) > 0 and len(card.indices) < 2 and not (old.face_down and card.rank):
             return True  # a finger over an index makes another glyph of it
         in_company = any(
             fate is Fate.SEEN and other.card.overlap(old) > 0 for other, fate in self._found.fates.items()
@@ -151,8 +154,10 @@ class Review:
     def _is_arrival(self, card: Sighting) -> bool:
         if card.rank:
             return True
-        if self._arm_share(card) > HELD:
-            return False  # a cuff or a patterned sleeve
+        held = self._arm_share(card)
+        unseen = (track.card for track in self._tracks if track not in self._found.fates)
+        if held > HELD or (held and any(card.overlap(old) > 0.1 for old in unseen)):
+            return False  # a cuff, a patterned sleeve, or a known card half under one
         named = [other for other in self._seen if other.rank]
         own = self._mask(card) & ~grow(self._patch.mask(other.corners for other in named), 2)
         if card.face_down:
@@ -167,27 +172,63 @@ class Review:
         beside += [t.card for t in self._bystanders]
         showing = grow(self._mask(card), -1) & ~grow(patch.mask(c.corners for c in above), 1)
         alone = showing & ~patch.mask(c.corners for c in beside)
-        telling = alone & patch.marked
         least = max(FEW_PIXELS, LEAST_EXPOSED * self._size(card))
-        touched = self._arm_share(card) > 0
-        enough = 0.85 if touched else 0.6
-        if self._count(telling) >= least and min(share(patch.bare, m) for m in (telling, alone)) > enough:
-            return Fate.GONE
         if self._count(showing) < least:
             return Fate.COVERED
-        changed = share(patch.changed, showing)
-        if changed < 0.03:
-            return Fate.INTACT if self._count(telling) >= least else Fate.COVERED
-        if touched:
-            return Fate.HIDDEN
-        if share(patch.changed, telling) > 0.5 and patch.blends(alone, self._ring(card)):
+        telling = self._count(alone & patch.marked) >= least
+        if telling and self._shows_table(card, alone):
             return Fate.GONE
+        changed = share(patch.changed, showing)
+        if changed < SLIGHT:
+            return Fate.INTACT if telling else Fate.COVERED
+        if self._is_touched(card):
+            return Fate.HIDDEN
         index_shows = any(not any(contains(c.corners, i) for c in above) for i in card.indices)
-        if changed > 0.2 and index_shows and self._count(alone) < least:
+        if changed > 0.1 and index_shows and self._count(alone) < least:
             return Fate.GONE  # drawn out from the middle of a fan
-        if changed > 0.6 and share(patch.bare | patch.foreign, self._ring(card)) < 0.9:
-            return Fate.HIDDEN  # under something that could have been taken for a shadow
-        return Fate.PRESENT
+        lone = not any(card.overlap(other) > 0 for other in beside)
+        return Fate.HIDDEN if lone and share(patch.changed, alone & patch.marked) > 0.6 else Fate.PRESENT
+
+    def _shows_table(self, card: Sighting, place: Mask) -> bool:
+        """Whether the table is seen in `place`, the part of a card that no other card covers."""
+        patch, ring = self._patch, self._ring(card)
+        telling = place & patch.marked
+
+        def mostly(mask: Mask, least: float) -> bool:
+            return share(mask, telling) > least and share(mask, place) > least
+
+        if share(patch.changed, telling) < 0.4 or not patch.has_grain(place, ring):
+            return False
+        if mostly(patch.exact, 0.85):
+            return True
+        if self._is_touched(card):
+            return False
+        if mostly(patch.bare, 0.6) or patch.blends(place, ring):
+            return True
+        only_shade = share(patch.sharp, ~grow(self.cards, 1)) < SLIGHT / 3
+        return only_shade and mostly(~patch.foreign, 0.7)
+
+    def _is_touched(self, card: Sighting) -> bool:
+        if self._arm_share(card) > 0:
+            return True
+        return share(self._patch.sharp, self._ring(card) & ~grow(self.cards, 1)) > SLIGHT
+
+    def _overlooked(self) -> list[Sighting]:
+        """Card paper that has landed on a known card, and that the reader said nothing of."""
+        patch = self._patch
+        named = [card for card in self._seen if card.rank]
+        fresh = patch.changed & ~grow(self.cards, 1)
+        size = max((self._size(track.card) for track in self._tracks), default=0.0)
+        if not named or not size or self._count(fresh) < OVERLOOKED * size or self.arm.any():
+            return []
+        known = grow(patch.mask(track.card.corners for track in self._tracks), -1)
+        explained = grow(patch.mask(card.corners for card in self._found.arrivals), 2)
+        paper = grow(grow(fresh & ~patch.bare & patch.like(patch.mask(c.corners for c in named)), -1), 1)
+        upon = patch.changed & known & ~explained & ~patch.bare
+        if self._count(paper) < OVERLOOKED * size or self._count(upon) < LEAST_EXPOSED * size:
+            return []
+        outline = patch.outline(paper | upon)
+        return [Sighting(None, None, outline)] if area(outline) * patch.pixels(1) ** 2 < 2 * size else []
 
     def _reconcile(self, pile: Sequence[Track]) -> None:
         """Decide, for a pile as a whole, between cards added to it and cards that took its place."""

@@ -92,11 +92,15 @@ def short_side(corners: Polygon) -> float:
     return min(math.dist(corners[0], corners[1]), math.dist(corners[1], corners[2]))
 
 
+def smallest_rectangle(points: Polygon) -> Polygon:
+    box = cv2.boxPoints(cv2.minAreaRect(np.array(points, np.float32)))
+    return as_card(tuple((x, y) for x, y in box.tolist()))
+
+
 def as_card(outline: Polygon) -> Polygon:
     """Any outline as four corners, clockwise, starting with a short edge."""
     if len(outline) != 4:
-        box = cv2.boxPoints(cv2.minAreaRect(np.array(outline, np.float32)))
-        outline = tuple((float(x), float(y)) for x, y in box)
+        return smallest_rectangle(outline)
     if cv2.contourArea(np.array(outline, np.float32), oriented=True) < 0:
         outline = outline[::-1]
     if math.dist(outline[0], outline[1]) > math.dist(outline[1], outline[2]):

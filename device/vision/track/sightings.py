@@ -126,10 +126,10 @@ class Poll:
 
 
 def _majority(votes: Sequence[Sighting]) -> Sighting | None:
-    """The face that most readings named, if at least twice as many as named any other."""
+    """The face that most readings named, if it leads all the others together by AGREEING."""
     named = [vote for vote in votes if not vote.unread]
     for rank, count in Counter(vote.rank for vote in named).most_common(1):
-        if count >= max(AGREEING, 2 * (len(named) - count)):
+        if count >= AGREEING + len(named) - count:
             winners = [vote for vote in named if vote.rank == rank]
             suits = Counter(vote.suit for vote in winners if vote.suit).most_common(2)
             tied = len(suits) == 2 and suits[0][1] == suits[1][1]

@@ -13,14 +13,28 @@ from numpy.typing import NDArray
 
 from device.camera.base import Image
 from device.geometry import Polygon
-from device.vision.track.shapes import SQUARE, Box, Mask, Motion, grow, middle, rescaled, share, warped
+from device.vision.track.shapes import (
+    SQUARE,
+    Box,
+    Mask,
+    Motion,
+    grow,
+    middle,
+    rescaled,
+    share,
+    smallest_rectangle,
+    warped,
+)
 
 LONG_SIDE = 430
 BLACK = 20.0  # added before the logarithm, so that noise in the dark stays small
 CHANGE = 0.2
-EDGE_SHARE = 0.3  # of the contrast round a pixel, allowed for a trembling mount
+EDGE_SHARE = 0.4  # of the contrast round a pixel, allowed for a trembling mount
 SAME_TINT = 0.085
 SAME_BRIGHTNESS = 0.17
+EXACT_BRIGHTNESS = 0.07
+SHARP = 0.16  # from one pixel to the next but one; the edge of a shadow is softer
+GRAIN = 0.04  # a table with less contrast than this is plain
 SHADE = (-0.7, 0.4)  # how much darker or lighter a shadow or a lamp makes the table
 LIGHT_SAMPLES = 24  # along the longer side
 STEADY_LIGHT = 0.12
@@ -38,15 +52,19 @@ class Surface:
         self._set_light(np.ones(3, np.float32))
         self.last = self._reduce(image, self._whole)
         self.table = self.last.copy()
-        self.patch(image, Box(0, 0, width, height)).guess_table(cards)
+        self.replaced = self.table.copy()  # what `table` held before it last took in something new
+        Patch(self, self._whole, self.last).guess_table(cards)
 
     def patch(self, image: Image, box: Box) -> "Patch":
         reduced = box.scaled(1 / self.step, 1 / self.step).within(self._whole)
-        return Patch(self, reduced, self._reduce(image, reduced))
+        patch = Patch(self, reduced, self._reduce(image, reduced))
+        patch.unlearn()
+        return patch
 
     def follow(self, motion: Motion) -> None:
         motion = rescaled(motion, 1 / self.step)
-        self.table, self.last = (np.stack([warped(p, motion) for p in ps]) for ps in (self.table, self.last))
+        for plane in (*self.table, *self.last, *self.replaced):
+            plane[:] = warped(plane, motion)
 
     def relight(self, image: Image, *, cards_in_view: bool = False) -> bool:
         """Follow the light. False if the picture may instead be filled by something that is no table."""
@@ -78,6 +96,7 @@ class Patch:
         self._step, self._box, self._now = surface.step, box, now
         rows, columns = box.slices
         self._table, self._last = surface.table[:, rows, columns], surface.last[:, rows, columns]
+        self._replaced = surface.replaced[:, rows, columns]
 
     def mask(self, outlines: Iterable[Polygon]) -> Mask:
         mask = np.zeros(self._now.shape[1:], np.uint8)
@@ -86,6 +105,11 @@ class Patch:
             cv2.fillConvexPoly(mask, points.astype(np.int32), (1,), shift=4)
         return mask.view(np.bool_)
 
+    def outline(self, mask: Mask) -> Polygon:
+        """The smallest rectangle round a mask, in pixels of the full picture."""
+        points = (np.argwhere(mask)[:, ::-1] + self._box[:2] + 0.5) * self._step
+        return smallest_rectangle(tuple(map(tuple, points.tolist())))
+
     def pixels(self, length: float) -> float:
         """A length in the full picture, as pixels of this one."""
         return length / self._step
@@ -93,14 +117,29 @@ class Patch:
     @cached_property
     def changed(self) -> Mask:
         """Not as it looked when last in view."""
-        contrast = cv2.morphologyEx(self._now[1], cv2.MORPH_GRADIENT, SQUARE)
-        return np.abs(self._now - self._last).max(axis=0) > CHANGE + EDGE_SHARE * contrast
+        return np.abs(self._now - self._last).max(axis=0) > CHANGE + EDGE_SHARE * _contrast(self._now[1])
 
     @cached_property
     def bare(self) -> Mask:
         """The table, plainly."""
         brightness, tinted = self._against_table
         return ~tinted & (np.abs(brightness) < SAME_BRIGHTNESS + self._table_edges)
+
+    @cached_property
+    def exact(self) -> Mask:
+        """The table, in the very light that is remembered."""
+        return self.bare & (np.abs(self._against_table[0]) < EXACT_BRIGHTNESS + self._table_edges)
+
+    @cached_property
+    def sharp(self) -> Mask:
+        """Edges that the table does not have. They give away a sleeve of the table's own colour."""
+        return _contrast(self._against_table[0]) > SHARP + 3 * self._table_edges
+
+    def has_grain(self, place: Mask, around: Mask) -> bool:
+        """False if the table has a grain that a place lacks, as under a hand on wood of its own colour."""
+        grain = _contrast(cv2.blur(self._table[1], (2, 2)))
+        expected = max(middle(grain[part]) for part in (place, around) if part.any())
+        return expected < GRAIN or middle(_contrast(cv2.blur(self._now[1], (2, 2)))[place]) > expected / 2
 
     @cached_property
     def foreign(self) -> Mask:
@@ -151,7 +190,15 @@ class Patch:
         np.copyto(self._last, self._now, where=where)
 
     def learn_table(self, where: Mask) -> None:
+        np.copyto(self._replaced, self._table, where=where & ~self.exact)
+        np.copyto(self._replaced, self._now, where=where & self.exact & (self._replaced == self._table))
         np.copyto(self._table, self._now, where=where)
+
+    def unlearn(self) -> None:
+        """What lay still long enough to pass for table, such as an arm, may have been taken away again."""
+        if (self._table[1] != self._replaced[1]).any():
+            to_old, to_new = (np.abs(self._now - p).max(axis=0) for p in (self._replaced, self._table))
+            np.copyto(self._table, self._replaced, where=to_old < np.minimum(to_new, SAME_BRIGHTNESS))
 
     def guess_table(self, cards: Iterable[Polygon]) -> None:
         """Fill in the table under cards that were there from the start, from what lies round them."""
@@ -165,16 +212,21 @@ class Patch:
             if around.any():
                 for plane in self._table:
                     plane[place] = middle(plane[around])
+        self._replaced[:] = self._table
 
     @cached_property
     def _table_edges(self) -> NDArray:
-        return EDGE_SHARE * cv2.morphologyEx(self._table[1], cv2.MORPH_GRADIENT, SQUARE)
+        return EDGE_SHARE * _contrast(self._table[1])
 
     @cached_property
     def _against_table(self) -> tuple[NDArray, Mask]:
         brightness, tint = _split(self._now - self._table)
         # BLACK makes a shadow on a strong colour look a little tinted.
         return brightness, tint > SAME_TINT + 0.5 * self._table_edges + 0.2 * np.clip(-brightness, 0, 0.7)
+
+
+def _contrast(plane: NDArray) -> NDArray:
+    return cv2.morphologyEx(plane, cv2.MORPH_GRADIENT, SQUARE)
 
 
 def _split(difference: Planes) -> tuple[NDArray, NDArray]:
