@@ -17,8 +17,8 @@ _SEPARATORS = re.compile(r"[\s,;+/]+|(?<=\S)-(?=\S)")
 def parse_cards(text: str) -> list[str]:
     """The ranks in the text. Suits are allowed and play no part."""
     ranks = []
-    for word in filter(None, _SEPARATORS.split(text)):
-        typed = unicodedata.normalize("NFKC", word).upper()
+    for word in filter(None, _SEPARATORS.split(unicodedata.normalize("NFKC", text))):
+        typed = word.upper()
         if _CARD.sub("", typed):
             raise BadInput(f"{shown(word)} is not a card; use A, 2 to 10, J, Q or K, as in A,7 or KH 10S")
         ranks += [_NAMES.get(name, name) for name in _CARD.findall(typed)]

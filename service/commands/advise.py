@@ -66,7 +66,7 @@ def _in_words(advice: Advice, player: Sequence[str], upcard: str) -> str:
 def _answer_all(rules: Rules, questions: BinaryIO) -> None:
     failed, first_failure = 0, ""
     for number, line in enumerate(_lines(questions), start=1):
-        if not line.strip():
+        if line.isspace() and len(line) <= LONGEST_LINE:
             continue
         try:
             answer = _answer(rules, _question(line))._asdict()

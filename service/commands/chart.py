@@ -49,7 +49,7 @@ def _print_text(words: Words, rules: Rules, chart: Mapping[str, Any]) -> None:
     from service.game.chart_view import draw_chart
     from service.game.terminal import make_console
 
-    console = make_console(words.look)
+    console = make_console(words.look, sys.stdout)
     for line in draw_chart(words, chart, console.width):
         line.rstrip()
         console.print(line, soft_wrap=True)

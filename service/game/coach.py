@@ -48,7 +48,7 @@ def hint(words: Words, spot: Spot) -> list[Text]:
     best = next(iter(values))
     lines = [Text(words("coach.hint", move=words.move(best)), f"bold {_COACH}")]
     for move, value in values.items():
-        bar = words.fit("█" * max(1, round(min(abs(value), 2) * _BAR)))
+        bar = words.fit("■" * max(1, round(min(abs(value), 2) * _BAR)))
         figure = f"{words.move(move):<12}{value:+.3f} "
         lines.append(
             Text.assemble((figure, "bold" if move == best else ""), (bar, "green" if value > 0 else "red"))

@@ -79,7 +79,7 @@ class Drills:
             asked, right = saved.asked.get(kind, 0), saved.right.get(kind, 0)
             score = f"{right}/{asked} ({right / asked:.0%})" if asked else self.words("drill.untried")
             lines.append(Text(f"{self.words(f'choice.{kind}'):<16}{score}"))
-        return lines
+        return [*lines, Text()]
 
     def _decisions(self, kind: str) -> None:
         cell, notes = "", [Text(self.words("drill.by_the_chart"))]

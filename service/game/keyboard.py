@@ -12,6 +12,7 @@ from service.game.look import to_ascii
 LONGEST_ANSWER = 24
 WORD_PAUSE = 0.25  # seconds: a key followed by another this soon is the start of a word
 _ENTER, _END, _RUB_OUT, _WIPE = "\r\n", "\x04", "\x7f\b", "\x15"
+_NUMBER_STARTS = "0123456789+-$"
 _ESCAPE_CODE = re.compile(r"\x1b(\[[0-?]*[ -/]*[@-~]|O.)?")  # arrows, function keys and the like
 
 
@@ -63,7 +64,7 @@ def read_line(keys: Keys) -> str:
 
 
 def read_keys(keys: Keys, known: Collection[str], echo: Callable[[str], None]) -> str:
-    """A known single key answers at once. Anything else, a whole word included, waits for Enter."""
+    """A key on its own answers at once. A number or a word waits for Enter."""
     typed = ""
     while (key := keys.take()) not in _ENTER:
         if key == _END:
@@ -75,18 +76,16 @@ def read_keys(keys: Keys, known: Collection[str], echo: Callable[[str], None]) -
         elif key.isprintable() and len(typed) < LONGEST_ANSWER and (typed or key != " "):
             typed += to_ascii(key)[:1] or "*"
             echo(typed[-1])
-            if len(typed) == 1 and tidy(typed) in known and _stands_alone(tidy(typed), keys, known):
+            if len(typed) == 1 and _stands_alone(typed.lower(), keys, known):
                 break
     return tidy(typed)
 
 
 def _stands_alone(key: str, keys: Keys, known: Collection[str]) -> bool:
     """Without this wait, typing "split" would stand."""
+    if key not in known and key in _NUMBER_STARTS:
+        return False
     following = keys.peek(WORD_PAUSE).lower()
     if not following:
         return True
-    return (
-        following.strip() != ""
-        and following in known
-        and not any(w.startswith(key + following) for w in known)
-    )
+    return key in known and following in known and not any(w.startswith(key + following) for w in known)

@@ -10,7 +10,7 @@ from service.messages import LANGUAGES, catalogue
 
 CHIP = 100  # money is kept in hundredths of a chip
 _USUAL_ODDS = {1.2: "6:5", 1.5: "3:2"}
-_ASCII_FOR = str.maketrans({"·": "|", "¡": None, "¿": None, "…": "...", "▶": ">", "─": "-", "█": "#"})
+_ASCII_FOR = str.maketrans({"·": "|", "¡": None, "¿": None, "…": "...", "▶": ">", "─": "-", "■": "#"})
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,8 @@ import termios
 import tty
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from typing import NamedTuple
+from io import StringIO
+from typing import Literal, NamedTuple, TextIO
 
 from rich.console import Console
 from rich.text import Text
@@ -48,8 +49,8 @@ SPELLINGS = {
 }
 
 
-class Leave(Exception):
-    """The player has quit, or is gone."""
+class Leave(BaseException):
+    """The player has quit, or is gone. A signal can raise it anywhere, so `except Exception` must miss it."""
 
 
 class Answer(NamedTuple):
@@ -57,9 +58,9 @@ class Answer(NamedTuple):
     typed: str
 
 
-def make_console(look: Look) -> Console:
-    colours = "256" if "256" in os.environ.get("TERM", "") else "standard"
-    return Console(color_system=colours if look.screen else None, highlight=False)  # type: ignore[arg-type]
+def make_console(look: Look, file: TextIO) -> Console:
+    colours: Literal["256", "standard"] = "256" if "256" in os.environ.get("TERM", "") else "standard"
+    return Console(file=file, color_system=colours if look.screen else None, highlight=False)
 
 
 class Terminal:
@@ -67,7 +68,7 @@ class Terminal:
         self.words, self.look = words, words.look
         self._keys, self._single_keys = keys, single_keys
         self._redraws = single_keys and self.look.screen
-        self._console = make_console(self.look)
+        self._console = make_console(self.look, StringIO())  # only lays out; `_write` does the writing
         self._last_picture: list[Text] = []
         self._first_picture = True
 
@@ -84,7 +85,8 @@ class Terminal:
     ) -> Answer:
         """Raises Leave on "quit", which is always a choice."""
         choices = [*choices, "quit"]
-        self._show(picture, [*self.wrap(notes), Text(), *self._menu(choices)])
+        gap = [Text()] if notes else []
+        self._show(picture, [*self.wrap(notes), *gap, *self._menu(choices)])
         self._write(f"{prompt} > ".lstrip())
         known = {spelling: choice for choice in choices for spelling in SPELLINGS[choice]}
         typed = self._read(known)
@@ -96,7 +98,7 @@ class Terminal:
         """One frame of an animation, with `spare` lines left free. A transcript leaves it out."""
         if self._redraws:
             self._show(picture, [Text()] * spare)
-            with suppress(EOFError):
+            with suppress(EOFError, OSError):
                 self._keys.skip_enter(seconds)
 
     def page(self, paragraphs: Sequence[Text]) -> None:
@@ -113,7 +115,7 @@ class Terminal:
                 pages.append([])
             pages[-1] += lines
         for lines in pages:
-            self.ask(still(lines), [], ["next"])
+            self.ask(still([*lines, Text()]), [], ["next"])
 
     def say(self, paragraphs: Sequence[Text]) -> None:
         self._write("\n" + self._render(self.wrap(paragraphs)))
@@ -180,6 +182,10 @@ def open_terminal(words: Words) -> Iterator[Terminal]:
             signal.signal(number, signal.SIG_IGN)  # a second one must not cut the tidying short
         raise Leave
 
+    def take_keys_singly(*_: object) -> None:
+        with suppress(termios.error):
+            tty.setcbreak(descriptor, termios.TCSANOW)
+
     descriptor = 0
     single_keys = os.isatty(descriptor)
     found = termios.tcgetattr(descriptor) if single_keys else None
@@ -188,8 +194,8 @@ def open_terminal(words: Words) -> Iterator[Terminal]:
     try:
         with suppress(Leave):
             if found:
-                tty.setcbreak(descriptor, termios.TCSANOW)
-                signal.signal(signal.SIGCONT, lambda *_: tty.setcbreak(descriptor, termios.TCSANOW))
+                take_keys_singly()
+                signal.signal(signal.SIGCONT, take_keys_singly)  # a shell undoes it on Ctrl-Z
             yield Terminal(words, Keys(descriptor), single_keys)
     finally:
         if found:

@@ -42,7 +42,7 @@ def welcome(words: Words, rules: Sequence[str], bankroll: int) -> Picture:
         logo = [Text(line, "bold green") for line in LOGO.splitlines()]
         about = [Text(rule[0].upper() + rule[1:], "dim") for rule in rules]
         purse = Text(words("bankroll", amount=words.money(bankroll)), "bold")
-        full = [*logo, Text(), *about, Text(), purse]
+        full = [*logo, Text(), *about, Text(), purse, Text()]
         return full if len(full) <= height else [*logo, purse]
 
     return draw

@@ -1,0 +1,57 @@
+"""The real game and terminal code, on stacked cards and scripted answers."""
+
+from contextlib import suppress
+
+from service.blackjack.rules import Rules
+from service.game.look import Look, Words
+from service.game.play import Game
+from service.game.record import Record
+from service.game.terminal import Leave, Terminal
+from tests.blackjack.stacked import stacked
+
+PLAIN, FULL = Look(), Look(unicode=True, emoji=True, screen=True)
+
+
+class Typist:
+    """Stands in for Keys. Each string is typed in one burst, with a pause after it."""
+
+    def __init__(self, bursts):
+        self.bursts, self.burst = iter(bursts), ""
+
+    def peek(self, seconds):
+        return self.burst[:1]
+
+    def take(self):
+        self.burst = self.burst or next(self.bursts, "")
+        if not self.burst:
+            raise EOFError
+        key, self.burst = self.burst[0], self.burst[1:]
+        return key
+
+    def skip_enter(self, seconds):
+        pass
+
+
+class Recorded(Terminal):
+    shown = ""
+
+    def _write(self, text):
+        self.shown += text
+
+
+def new_game(home, answers, cards=None, *, rules=None, lang="en", look=PLAIN, seed=1):
+    lines = (answer + "\n" for answer in answers)
+    game = Game(Recorded(Words(lang, look), Typist(lines), look.screen), rules or Rules(), Record(home), seed)
+    if cards:
+        game.shoe.draw = stacked(cards)
+    return game
+
+
+def play(*args, drill=None, **kwargs):
+    game = new_game(*args, **kwargs)
+    with suppress(Leave):
+        if drill:
+            game.drill(drill)
+        game.run()
+    game.terminal.say(game.farewell())
+    return game

@@ -1,0 +1,182 @@
+import re
+import string
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from rich.text import Text
+
+from service.blackjack.rules import Rules
+from service.game.keyboard import read_keys
+from service.game.look import Look
+from service.game.record import STARTING_BANKROLL, Record
+from service.messages import LANGUAGES, _load
+from tests.game.scripted import FULL, PLAIN, Typist, play
+
+
+def bankroll(home):
+    return Record(home).saved.bankroll / 100
+
+
+def said(game):
+    return " ".join(game.terminal.shown.split())
+
+
+@pytest.mark.parametrize(
+    ("cards", "moves", "english", "spanish", "after"),
+    [
+        ("K 9 K 9", ["s"], "🏆 You win, 20 to 18! +10", "¡Ganas, 20 a 18!", 1010),
+        ("K 9 7 9", [" STAND "], "😞 You lose, 17 to 18. -10", "Pierdes, 17 a 18.", 990),
+        ("K 9 6 7 5 5", ["Pedir  Carta"], "🤝 Push: 21 each.", "Empate a 21.", 1000),
+        ("K 9 6 7 K", ["H"], "💥 You bust with 26.", "Te pasas con 26.", 990),
+        ("9 9 2 7 2 K", ["d"], "😎 Dealer busts. You win! +20", "El crupier se pasa.", 1020),
+        ("A 9 K 7", [], "🎉 Blackjack! You win. +15", "¡Blackjack! Ganas.", 1015),
+        ("9 A 9 K", [""], "Dealer has blackjack. -10", "Blackjack del crupier.", 990),
+        ("9 A 9 K", ["sí"], "Insurance pays 2:1. +10 This round: 0", "El seguro paga", 1000),
+        ("K K 6 7", ["r"], "You surrender half. -5", "Te rindes", 995),
+    ],
+)
+def test_each_ending_has_its_own_message_and_payout(tmp_path, cards, moves, english, spanish, after):
+    for lang, message in (("en", english), ("es", spanish)):
+        look = Look(unicode=True, emoji=True)
+        game = play(tmp_path / lang, ["", *moves], cards, rules=Rules(surrender=True), lang=lang, look=look)
+        assert message in said(game)
+        assert bankroll(tmp_path / lang) == after
+
+
+def test_the_hole_card_stays_hidden_and_an_unfinished_round_is_free(home):
+    shown = said(play(home, ["50", "h"], "2 9 3 Q 4"))
+    assert "Dealer's Hand | Score: ?" in shown and "Your Hand | Score: 9" in shown
+    assert "Qc" not in shown and "your bet is returned" in shown
+    assert bankroll(home) == 1000
+
+
+@pytest.mark.parametrize(
+    "bet", ["-5", "1e9", "nan", "inf", "0", "2.5", "1001", "1,000", "9" * 5000, "五", "\x00"]
+)
+def test_a_bad_bet_is_asked_again(home, bet):
+    game = play(home, [bet, " $25 ", "s"], "K 9 K 9")
+    assert "A bet is a whole number from 1 to 1000." in said(game)
+    assert bankroll(home) == 1025
+
+
+def test_nobody_stakes_more_than_they_have_and_the_broke_start_again(home):
+    game = play(home, ["1000", "p", "d", "s"], "8 A 8 9")
+    assert "Not enough chips" in said(game) and "Insure" not in said(game) and "Out of chips" in said(game)
+    assert (game.tally.gain, bankroll(home)) == (-100_000, 1000)
+
+
+def test_a_reset_must_be_confirmed(home):
+    play(home, ["", "s", "b", ""], "K 9 K 9")
+    assert bankroll(home) == 1010
+    play(home, ["b", "y"])
+    assert bankroll(home) == 1000
+
+
+def test_the_coach_hints_prices_a_mistake_and_sums_up(home):
+    shown = said(play(home, ["100", "c", "s"], "A 9 7 K"))
+    assert re.search(r"Coach: Hit.*Hit -0.087.*Stand -0.179.*Double -0.254.*No card can bust you", shown)
+    assert "Hit was better on soft 18 against 9. That cost 9.19" in shown
+    assert "Best moves: 0 of 1" in shown and "Average cost of mistakes: 9.19" in shown
+
+
+def test_the_coach_says_when_the_chart_was_followed(home):
+    assert "You followed the chart" in said(play(home, ["", "s"], "K 4 2 K K"))
+
+
+def test_the_coach_on_insurance(home):
+    shown = said(play(home, ["100", "c", "i"], "K A K 9"))
+    assert "Tens are 28.6%" in shown and "Insurance was a bad bet. That cost 7.14" in shown
+
+
+def test_a_shoe_is_dealt_to_the_cut_card(home):
+    game = play(home, ["", "s"] * 12, rules=Rules(shuffle="shoe"))
+    assert 1 <= said(game).count("has shuffled") < game.tally.rounds / 2
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=25)
+@given(
+    st.lists(st.sampled_from([*"hsdprciy?", "", "", "7"]) | st.text(max_size=5), min_size=20), st.integers()
+)
+def test_any_typing_conserves_money(tmp_path_factory, answers, seed):
+    home = tmp_path_factory.mktemp("game")
+    answers = [answer for answer in answers if not re.search(r"[bB]|\d\d", answer)]  # no reset, no ruin
+    game = play(home, answers, rules=Rules(surrender=True, shuffle="shoe"), seed=seed)
+    assert Record(home).saved.bankroll == STARTING_BANKROLL + game.tally.gain
+    assert game.terminal.shown.isascii()
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+@pytest.mark.parametrize("columns", [40, 80])
+def test_every_screen_fits_with_four_long_split_hands(home, monkeypatch, lang, columns):
+    monkeypatch.setenv("COLUMNS", str(columns))
+    monkeypatch.setenv("LINES", "24")
+    cards = "2 A 2 5 2 2 2 A A A A 2 2 10 10 9 10 10 3 10 9 A A A A A"
+    moves = [
+        "?",
+        "",
+        "",
+        "",
+        "c",
+        "i",
+        "c",
+        "junk",
+        "p",
+        "p",
+        "p",
+        *"chchchchchchchchhhchsss",
+        "x",
+        "t",
+        "4",
+        "99",
+    ]
+    moves = moves if columns == 40 else ["?", "", *moves[3:]]
+    rules = Rules(decks=8, surrender=True, hit_soft_17=True)
+    game = play(home, moves, cards + " 10" * 9, rules=rules, lang=lang, look=FULL)
+    assert len(game.round.hands) == 4 and game.tally.rounds == 1 and game.tally.drills_asked == 1
+    for screen in game.terminal.shown.split("\x1b[H")[1:]:
+        lines = screen.split("\r")[0].split("\n")
+        assert len(lines) <= 24
+        assert max(Text.from_ansi(line).cell_len for line in lines) < columns
+
+
+@pytest.mark.parametrize(
+    ("bursts", "answers"),
+    [
+        (["h", "S"], ["h", "s"]),
+        (["hs"], ["h", "s"]),
+        (["split\r", "s\r", "h"], ["split", "s", "h"]),
+        (["asdf\r", "z", "h"], ["asdf", "z", "h"]),
+        (["2", "6", "\x7f", "5", "\r"], ["25"]),
+        (["junk\x15hit\r"], ["hit"]),
+    ],
+)
+def test_single_keys_and_whole_words(bursts, answers):
+    keys, known = Typist(bursts), ["h", "hit", "s", "split", "d"]
+    assert [read_keys(keys, known, lambda _: None) for _ in answers] == answers
+
+
+def test_spanish_has_every_message_with_the_same_placeholders():
+    def placeholders(lang):
+        ours = {k: v for k, v in _load(lang).items() if k.startswith(("game.", "action.", "outcome."))}
+        return {
+            key: {name for _, name, _, _ in string.Formatter().parse(text) if name}
+            for key, text in ours.items()
+        }
+
+    assert placeholders("es") == placeholders("en")
+
+
+def test_spanish_in_plain_ascii(home):
+    shown = play(home, ["?", "", "s"], "K 9 K 9", lang="es", look=PLAIN).terminal.shown
+    assert shown.isascii()
+    for words in (
+        "Juego Nuevo",
+        "Pedir Carta",
+        "Plantarse",
+        "Tu Mano",
+        "Mano del Crupier",
+        "Puntaje",
+        "Acercate",
+    ):
+        assert words in shown
