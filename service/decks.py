@@ -9,13 +9,12 @@ from typing import Any
 from urllib.parse import unquote
 
 import cv2
+import numpy as np
 
 from device.camera.base import Image
 from device.cards import RANKS
 from device.errors import BadInput, NotFound, StorageError
-from device.pictures import decode_picture
 from device.vision.reader import Reader
-from device.vision.teach import learn_deck
 from service.checks import checked, shown, text
 from service.files import give_to_folder_owner, storage_error, write_whole
 from service.settings.file import load_settings, save_settings
@@ -32,6 +31,8 @@ def decks_folder(home: Path) -> Path:
 
 def teach_deck(home: Path, name: str, picture: Image) -> dict[str, Any]:
     """Learn from one suit laid out ace to king. Taught again, a deck keeps the ranks that were now missed."""
+    from device.vision.teach import learn_deck  # only reading is needed at start-up
+
     name = _clean(name)
     path = _path(home, name)
     try:
@@ -136,7 +137,7 @@ def _load(path: Path, name: str) -> dict[str, list[Image]]:
         raise _not_found(name) from None
     except OSError as error:
         raise storage_error("read", path, error) from None
-    except (ValueError, TypeError, LookupError, RecursionError):
+    except (ValueError, TypeError, LookupError, RecursionError, cv2.error):
         raise StorageError(f"{path} is damaged; delete the deck {shown(name)} and teach it again") from None
 
 
@@ -145,4 +146,7 @@ def _as_text(bitmap: Image) -> str:
 
 
 def _as_bitmap(sample: str) -> Image:
-    return cv2.extractChannel(decode_picture(base64.b64decode(sample), "a glyph"), 0)
+    bitmap = cv2.imdecode(np.frombuffer(base64.b64decode(sample), np.uint8), cv2.IMREAD_GRAYSCALE)
+    if bitmap is None:
+        raise ValueError("not a picture")
+    return bitmap

@@ -10,7 +10,7 @@ from device.camera.base import Image
 from device.vision.reading import CardScale
 
 ADVICE = {
-    "no-cards": "no cards were found: lay a few face up in view",
+    "no-cards": "no card could be read: lay a few face up in view",
     "too-small": "the cards are too small: lower the camera, raise its resolution or use jumbo-index cards",
     "blurred": "the picture is out of focus: focus the lens, or move the camera farther away",
     "dark": "the picture is too dark: add light",
