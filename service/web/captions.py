@@ -2,9 +2,7 @@
 
 from device.vision.draw import UNREAD, Colour
 from service.table.state import CardState, DealerState, HandState, State
-from service.web.tags import Piece
-
-Line = tuple[Piece, ...]
+from service.web.tags import Line, Piece
 
 GROUND: Colour = (17, 19, 12)
 TEXT: Colour = (239, 242, 237)
@@ -18,6 +16,7 @@ _BLUE: Colour = (247, 189, 134)
 _VIOLET: Colour = (243, 171, 198)
 
 _MOVES = {"hit": _GREEN, "stand": _RED, "double": _AMBER, "split": _BLUE, "surrender": _VIOLET}
+ZONES = {"region": TEXT, "dealer": _AMBER, "seat": _BLUE, "discard": _VIOLET}
 _OUTCOMES = {
     "win": ("WIN", _GREEN),
     "blackjack": ("BLACKJACK", _GREEN),
@@ -50,15 +49,17 @@ def card_line(card: CardState) -> Line:
 
 
 def hand_lines(hand: HandState, practice: bool) -> tuple[Line, Line]:
-    """A large line and a small one. Only a move is ever dark on colour, so an outcome cannot pass for one."""
+    """A large line and a small one. An outcome is never dark on colour, so it cannot pass for a move."""
     large = [plain(_total(hand))]
     if hand["outcome"]:
         large.append(plain(*(("BUST", _RED) if hand["bust"] else _OUTCOMES[hand["outcome"]])))
-    elif hand["withheld"] == "unread":
+    elif hand["withheld"] in ("unread", "unclear"):
         large.append(Piece("UNSURE", GROUND, UNREAD))
     elif hand["advice"] and not practice:
         move = hand["advice"]["action"]
-        large.append(Piece(move.upper(), GROUND, _MOVES[move]))
+        # A hand that has stood, or whose turn is still to come, must not shout.
+        colours = (GROUND, _MOVES[move]) if hand["active"] else (MUTED, GROUND)
+        large.append(Piece(move.upper(), *colours))
     small = [plain("SOFT", MUTED)] if hand["soft"] and not hand["natural"] else []
     if hand["doubled"]:
         small.append(plain("DOUBLED", _AMBER))

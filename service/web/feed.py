@@ -5,11 +5,9 @@ import threading
 import time
 import weakref
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from device.camera.base import Image
-from device.errors import Unavailable
 from service.web.backend import Backend
 from service.web.overlay import FULL, LIGHT, Quality, drawn_from, render_jpeg
 
@@ -27,7 +25,7 @@ class _Made:
 
     def shows(self, picture: Image | None, facts: object) -> bool:
         if picture is None or self.picture is None:
-            return picture is None and self.picture is None and facts == self.facts
+            return picture is None and self.picture is None
         return self.picture() is picture and facts == self.facts
 
 
@@ -37,8 +35,6 @@ class Feed:
         self._wanted_at = -math.inf
         self._lock = threading.Lock()
         self._made: dict[tuple[bool, Quality], _Made] = {}
-        # The allocator keeps freed pictures for each thread that made them, so only one thread does.
-        self._painter = ThreadPoolExecutor(1, thread_name_prefix="overlay")
 
     def interval(self) -> float:
         """Seconds from one streamed frame to the next."""
@@ -64,20 +60,14 @@ class Feed:
     def snapshot(self, overlay: bool) -> bytes:
         return self._jpeg(overlay, FULL, reuse_for=0)
 
-    def close(self) -> None:
-        self._painter.shutdown(wait=False)
-
     def _jpeg(self, overlay: bool, quality: Quality, reuse_for: float) -> bytes:
         picture = self.picture()
         with self._lock:
             state, table = self._backend.states.value, self._backend.settings.table
-            facts = drawn_from(state, table) if overlay else state["source"]
+            facts = drawn_from(state, table) if overlay and picture is not None else None
             made, now = self._made.get((overlay, quality)), self._clock()
             if made is None or not (now - made.at < reuse_for or made.shows(picture, facts)):
-                try:
-                    job = self._painter.submit(render_jpeg, picture, state, table, quality, overlay)
-                except RuntimeError:
-                    raise Unavailable("Upcard is stopping") from None
-                made = _Made(job.result(), now, None if picture is None else weakref.ref(picture), facts)
+                jpeg = render_jpeg(picture, state, table, quality, overlay)
+                made = _Made(jpeg, now, None if picture is None else weakref.ref(picture), facts)
                 self._made[overlay, quality] = made
             return made.jpeg

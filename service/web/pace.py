@@ -8,16 +8,16 @@ slowly more again.
 import math
 
 _BLOCKED_SECONDS = 0.15
-_BACK_OFF = 0.5
-_GROWTH_PER_SECOND = 0.04
-_LEAST_RATE = 10_000  # bytes a second
+_BACK_OFF, _DEEPEST_CUT = 0.5, 0.2
+_GROWTH_PER_SECOND = 0.05
+_LEAST_RATE = 15_000  # bytes a second
 _SLOW_RATE = 300_000  # below this, small pictures often are better than large ones seldom
 
 
 class Pace:
     def __init__(self) -> None:
         self._rate = math.inf
-        self._due = -math.inf
+        self._written = self._due = -math.inf
 
     @property
     def slow(self) -> bool:
@@ -29,7 +29,10 @@ class Pace:
     def note(self, size: int, began: float, ended: float) -> None:
         """Record one write."""
         if ended - began > _BLOCKED_SECONDS:
-            self._rate = max(_LEAST_RATE, _BACK_OFF * min(self._rate, size / (ended - began)))
+            taken = min(self._rate, size / (ended - began))
+            # One long hiccup on a good network must not cost minutes of poor video.
+            least = max(_LEAST_RATE, _DEEPEST_CUT * min(self._rate, _SLOW_RATE))
+            self._rate = max(least, _BACK_OFF * taken)
         else:
-            self._rate *= 1 + _GROWTH_PER_SECOND * min(1.0, ended - self._due)
-        self._due = ended + size / self._rate
+            self._rate *= 1 + _GROWTH_PER_SECOND * min(1.0, ended - self._written)
+        self._written, self._due = ended, ended + size / self._rate

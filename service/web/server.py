@@ -12,6 +12,7 @@ from service.web.addresses import forget_listening, note_listening
 from service.web.app import create_app
 from service.web.backend import Backend
 from service.web.context import Web
+from service.web.heap import share_one_heap
 from service.web.transport import SILENCE_SECONDS, Transport
 
 log = logging.getLogger(__name__)
@@ -36,6 +37,7 @@ class WebServer:
         self._thread = threading.Thread(target=self._serve, name="web", daemon=True)
 
     def start(self) -> None:
+        share_one_heap()
         self._thread.start()
         self._prepared.wait()
         note_listening(self._web.backend.home, self._host, self.port)
@@ -57,7 +59,6 @@ class WebServer:
             stopper.join(_STOP_SECONDS)
             forget_listening(self._web.backend.home)
         self._listener.close()
-        self._web.feed.close()
 
     def _serve(self) -> None:
         try:

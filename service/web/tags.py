@@ -16,6 +16,7 @@ Box = tuple[int, int, int, int]  # left, top, right, bottom
 _FONT = cv2.FONT_HERSHEY_SIMPLEX
 _FINE = 96  # a tag is drawn this high and then reduced; the sizes below are at this height
 _CAPITAL, _WEIGHT, _MARGIN, _CORNER = 54, 9, 22, 22
+_FONT_SCALE = cv2.getFontScaleFromHeight(_FONT, _CAPITAL, 1)
 
 
 @dataclass(frozen=True)
@@ -28,24 +29,31 @@ class Piece:
     suit: str | None = None
 
 
+Line = tuple[Piece, ...]
+
+
 @dataclass(frozen=True, eq=False)
 class Tag:
     colours: Image  # already multiplied by the opacity
-    clearness: Image
+    clearness: Image  # grey
 
     @property
     def size(self) -> tuple[int, int]:
         return self.colours.shape[1], self.colours.shape[0]
 
 
-@lru_cache(maxsize=128)
-def tag(pieces: tuple[Piece, ...], height: int) -> Tag:
+@lru_cache(maxsize=96)
+def tag(pieces: Line, height: int) -> Tag:
     colours = np.hstack([_painted(piece) for piece in pieces])
     shape = _rounded(colours.shape[1])
     size = max(1, round(colours.shape[1] * height / _FINE)), max(1, height)
     colours, shape = (cv2.resize(fine, size, interpolation=cv2.INTER_AREA) for fine in (colours, shape))
     opacity = cv2.cvtColor(shape, cv2.COLOR_GRAY2BGR)
-    return Tag(cv2.multiply(colours, opacity, scale=1 / 255), 255 - opacity)
+    return Tag(cv2.multiply(colours, opacity, scale=1 / 255), 255 - shape)
+
+
+def width_of(pieces: Line, height: int) -> float:
+    return sum(map(_fine_width, pieces)) * height / _FINE
 
 
 def box_for(label: Tag, centre: Point, canvas: Image) -> Box:
@@ -60,17 +68,39 @@ def paste(canvas: Image, label: Tag, box: Box) -> None:
     left, top, right, bottom = box
     under = canvas[top:bottom, left:right]
     fits = np.s_[: under.shape[0], : under.shape[1]]
-    under[:] = cv2.add(cv2.multiply(under, label.clearness[fits], scale=1 / 255), label.colours[fits])
+    clearness = cv2.cvtColor(label.clearness[fits], cv2.COLOR_GRAY2BGR)
+    under[:] = cv2.add(cv2.multiply(under, clearness, scale=1 / 255), label.colours[fits])
+
+
+def filled(width: int, height: int, colour: Colour) -> Image:
+    """Many times faster than numpy at spreading a colour."""
+    return cv2.rectangle(np.empty((height, width, 3), np.uint8), (0, 0), (width, height), colour, cv2.FILLED)
+
+
+def _margin(piece: Piece) -> int:
+    return _MARGIN // 2 if piece.suit else _MARGIN  # the labels of overlapped cards have little room
+
+
+@lru_cache(maxsize=256)
+def _fine_width(piece: Piece) -> int:
+    text_width = cv2.getTextSize(piece.text, _FONT, _FONT_SCALE, _WEIGHT)[0][0]
+    return text_width + 2 * _margin(piece) + (_CAPITAL if piece.suit else 0)
 
 
 def _painted(piece: Piece) -> Image:
-    scale = cv2.getFontScaleFromHeight(_FONT, _CAPITAL, 1)
-    text_width = cv2.getTextSize(piece.text, _FONT, scale, _WEIGHT)[0][0]
-    margin = _MARGIN // 2 if piece.suit else _MARGIN  # a card's tag must stay narrower than its step
-    width = text_width + 2 * margin + (_CAPITAL if piece.suit else 0)
-    painted = np.full((_FINE, width, 3), piece.ground, np.uint8)
+    width, margin = _fine_width(piece), _margin(piece)
+    painted = filled(width, _FINE, piece.ground)
     baseline = (_FINE + _CAPITAL) // 2 - _WEIGHT // 2
-    cv2.putText(painted, piece.text, (margin + _WEIGHT // 2, baseline), _FONT, scale, piece.ink, _WEIGHT)
+    cv2.putText(
+        painted,
+        piece.text,
+        (margin + _WEIGHT // 2, baseline),
+        _FONT,
+        _FONT_SCALE,
+        piece.ink,
+        _WEIGHT,
+        cv2.LINE_AA,
+    )
     if piece.suit:
         middle = (width - margin - _CAPITAL / 2, _FINE / 2)
         for outline in strokes(SUIT_OUTLINES[piece.suit]):

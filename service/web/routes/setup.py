@@ -2,8 +2,6 @@
 
 import threading
 from dataclasses import asdict
-from functools import lru_cache
-from typing import Any
 
 from flask import Blueprint, Response, jsonify, request
 
@@ -11,14 +9,16 @@ from device.camera.base import Image
 from device.errors import CameraError
 from device.geometry import Polygon, bounds, scaled
 from device.leds import PATTERNS
-from service.blackjack.rules import Rules
+from device.pictures import decode_picture
+from device.vision.aim import assess
+from service.blackjack.chart import chart_json
 from service.checks import choice, text, whole
+from service.decks import delete_deck, list_decks, teach_deck
 from service.settings.schema import clean
 from service.web.bodies import LARGEST_PICTURE, fields, json_object, query, read_body
 from service.web.context import web
 from service.web.errors import Refused
-
-# Pillow, teaching and whole charts are imported in their views: most days nobody asks for them.
+from service.web.heap import return_free_memory
 
 setup = Blueprint("setup", __name__, url_prefix="/api")
 
@@ -26,7 +26,7 @@ setup = Blueprint("setup", __name__, url_prefix="/api")
 _FILE_ONLY = (("camera", "source"), ("web", "host"), ("web", "port"))
 _DEFAULT_ROUNDS, _MOST_ROUNDS = 50, 1000
 _deck_name = text(40)
-_charting = threading.Lock()
+_charting = threading.Lock()  # a second request then finds the chart already worked out
 
 
 @setup.get("/settings")
@@ -47,12 +47,16 @@ def change_settings() -> Response:
 
 @setup.get("/aim")
 def aim() -> Response:
-    from device.vision.aim import assess
-
     backend = web().backend
     with web().slots.held("aim"):
         picture = _cropped(_camera_picture(), backend.settings.table.region)
-        return jsonify(assess(picture, backend.card_scale()))
+        # The scale is remembered after a sweep, and would then pass for cards in view.
+        state = backend.states.value
+        cards = state["dealer"]["cards"] + [card for hand in state["hands"] for card in hand["cards"]]
+        any_read = any(card["rank"] and card["corners"] for card in cards)
+        assessment = assess(picture, backend.card_scale() if any_read else None)
+    return_free_memory()
+    return jsonify(assessment)
 
 
 @setup.post("/leds/test")
@@ -64,38 +68,33 @@ def test_led() -> Response:
 
 @setup.get("/decks")
 def decks() -> Response:
-    from service.decks import list_decks
-
     backend = web().backend
     return jsonify(decks=list_decks(backend.home), chosen=backend.settings.table.deck)
 
 
 @setup.post("/decks")
 def teach() -> Response:
-    from device.pictures import decode_picture
-    from service.decks import teach_deck
-
     backend = web().backend
     with web().slots.held("teach"):
-        if "name" in request.args:
-            name = query("name", _deck_name, None)
-            picture = decode_picture(read_body(LARGEST_PICTURE), "the uploaded picture")
-        else:
-            name, picture = fields({"name": _deck_name})["name"], _camera_picture()
-        taught = teach_deck(backend.home, name, picture)
+        try:
+            taught = teach_deck(backend.home, *_lesson())
+        finally:
+            return_free_memory()
     backend.reload_deck()
     return jsonify(taught)
 
 
+def _lesson() -> tuple[str, Image]:
+    if "name" not in request.args:
+        return fields({"name": _deck_name})["name"], _camera_picture()
+    return query("name", _deck_name, None), decode_picture(read_body(LARGEST_PICTURE), "the uploaded picture")
+
+
 @setup.delete("/decks/<path:name>")
 def forget_deck(name: str) -> Response:
-    from service.decks import delete_deck
-
     fields()
     backend = web().backend
     delete_deck(backend.home, name)
-    if backend.settings.table.deck.casefold() == name.strip().casefold():
-        backend.change_settings({"table": {"deck": ""}})
     backend.reload_deck()
     return decks()
 
@@ -113,14 +112,7 @@ def history() -> Response:
 @setup.get("/chart")
 def chart() -> Response:
     with web().slots.held("chart"), _charting:
-        return jsonify(_chart(web().backend.settings.rules))
-
-
-@lru_cache(maxsize=4)
-def _chart(rules: Rules) -> Any:
-    from service.blackjack.chart import chart_json
-
-    return chart_json(rules)
+        return jsonify(chart_json(web().backend.settings.rules))
 
 
 def _camera_picture() -> Image:
