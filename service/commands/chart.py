@@ -50,9 +50,9 @@ def _print_text(words: Words, rules: Rules, chart: Mapping[str, Any]) -> None:
     from service.game.terminal import make_console
 
     console = make_console(words.look, sys.stdout)
+    console.print(Text("; ".join(words.house_rules(rules))))
     for line in draw_chart(words, chart, console.width):
-        line.rstrip()
         console.print(line, soft_wrap=True)
     edge = chart["house_edge_percent"]
     verdict = words("chart.edge" if edge >= 0 else "chart.player_edge", percent=f"{edge:.3f}")
-    console.print(Text.assemble((verdict, "bold"), " ", "; ".join(words.house_rules(rules)), "."))
+    console.print(Text(verdict, "bold"))

@@ -56,6 +56,10 @@ def deal_cell(cell: str, random: Random) -> list[Card]:
     return list(map(Card, ranks, random.sample(SUITS, len(ranks))))
 
 
+def _signed(count: int) -> str:
+    return f"{count:+}" if count else "0"
+
+
 class Drills:
     def __init__(
         self, terminal: Terminal, rules: Rules, record: Record, tally: Tally, random: Random
@@ -125,11 +129,11 @@ class Drills:
             if said is None:
                 return
             self._mark("count", said == count)
-            notes = [self._verdict("drill.count_right", count=f"{count:+}")]
+            notes = [self._verdict("drill.count_right", count=_signed(count))]
             if said != count:
                 if not self._go_on(self._cards(cards), self._working(cards, before, count)):
                     return
-                notes = [Text(self.words("drill.carry_on", count=f"{count:+}"))]
+                notes = [Text(self.words("drill.carry_on", count=_signed(count)))]
             elif self._streak % _TRUE_COUNT_EVERY == 0 and not self._true_count(shoe, count, notes):
                 return
 
@@ -142,19 +146,17 @@ class Drills:
             return False
         right = abs(said - count / decks) < 1  # rounded either way
         self._mark("count", right)
-        sum_ = f"{count:+} / {decks:g} = {count / decks:+.1f}"
+        sum_ = f"{_signed(count)} / {decks:g} = {count / decks:+.1f}"
         notes[:] = [
             self._verdict("drill.true_right" if right else "drill.true_wrong", sum=sum_),
-            Text(self.words("drill.carry_on", count=f"{count:+}")),
+            Text(self.words("drill.carry_on", count=_signed(count))),
         ]
         return True
 
     def _working(self, cards: Sequence[Card], before: int, count: int) -> list[Text]:
-        tags = [
-            f"{card_name(card, self.words.look)}({HI_LO[card.rank]:+})".replace("+0", "0") for card in cards
-        ]
+        tags = [f"{card_name(card, self.words.look)}({_signed(HI_LO[card.rank])})" for card in cards]
         return [
-            self._verdict("drill.count_wrong", before=f"{before:+}", count=f"{count:+}"),
+            self._verdict("drill.count_wrong", before=_signed(before), count=_signed(count)),
             Text(" ".join(tags)),
         ]
 

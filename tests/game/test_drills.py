@@ -63,5 +63,10 @@ def test_the_count_runs_on_and_the_true_count_is_asked(home):
     answers = ["what", *(f"{count:+}" for count in counts[1:5]), str(round(counts[4] / 5.5)), "99", "x"]
     game = play(home, answers, rules=Rules(decks=6), drill="count")
     assert (game.tally.drills_right, game.tally.drills_asked) == (5, 6)
-    for words in ("Type a number", "True count", f"these make it {counts[5]:+}", "Drills: 5 of 6"):
+    for words in (
+        "Type a number",
+        "True count",
+        f"these make it {counts[5]:+}".replace("+0", "0"),
+        "Drills: 5 of 6",
+    ):
         assert words in game.terminal.shown
