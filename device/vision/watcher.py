@@ -50,10 +50,6 @@ class Watcher:
         self._setup = (reader, region, ignore)
         self._gate.watch(region, ignore)
         self._examiner.configure(reader, region, ignore)
-        self.resync()
-
-    def resync(self) -> None:
-        """Look at everything again, because frames were missing."""
         self._stale = True
         self._looked_at = -np.inf
 

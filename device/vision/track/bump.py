@@ -9,7 +9,8 @@ from device.vision.track.shapes import Mask, Motion
 LEAST_SPREAD = 0.3  # of the picture's longer side: wider than one hand of cards
 LEAST_LANDMARKS = 8
 LEAST_AGREEMENT = 0.6  # of all landmarks
-LEAST_MOVE = 0.25  # pixels of the tiny picture
+MOST_UNMOVED = 0.1  # of all landmarks: with more, it is something large on the table that moved
+LEAST_MOVE = 0.45  # pixels of the tiny picture
 FIT = 0.6  # pixels of the tiny picture
 
 
@@ -36,8 +37,10 @@ def find_bump(before: NDArray, after: NDArray, gain: float, changed: Mask) -> Mo
     agreeing = fits.ravel() > 0
     if agreeing.sum() < max(LEAST_LANDMARKS, LEAST_AGREEMENT * len(start)):
         return None
-    moved = np.linalg.norm((end - start)[agreeing], axis=1).mean()
-    if moved < LEAST_MOVE or _spread(start[agreeing]) < LEAST_SPREAD * max(after.shape):
+    moves = np.linalg.norm(end - start, axis=1)
+    if (moves < LEAST_MOVE / 3).mean() > MOST_UNMOVED or moves[agreeing].mean() < LEAST_MOVE:
+        return None
+    if _spread(start[agreeing]) < LEAST_SPREAD * max(after.shape):
         return None
     return np.asarray(motion, np.float64)
 

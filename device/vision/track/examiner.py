@@ -20,6 +20,7 @@ MARGIN = 0.3  # card widths of table round what is examined
 USUAL_CARD = 0.1  # a card's width as a share of the picture's, until one has been read
 SMALLEST_CROP = 16  # pixels
 MOST_WIDENINGS = 1  # of a crop, to take in a card that it cut
+NARROWEST = 0.3  # card widths, for something without an index to count as a card
 HELD_WAIT = 0.4  # seconds that a card must stay put in someone's hand before it counts as laid
 CLUTTER_WAIT = 3.0  # seconds after which a still thing that hides no card counts as part of the table
 UNREAD_WAITS = (0.5, 1.0, 2.0, 4.0, 8.0)  # seconds between further tries at an unread card
@@ -127,14 +128,14 @@ class Examiner:
         """Add one reading to the inquiry's poll, and return the cards agreed on, if they are."""
         trusted = None if inquiry.any_size else self.sizing.trusted
         reading = self._reader.read(image[box.slices], inquiry.scale or trusted)
-        seen = [card for card in sightings_in(reading, box) if self.in_play(card)]
+        seen = [card for card in sightings_in(reading, box) if self.in_play(card) and self._is_sizeable(card)]
         if any(card.rank for card in seen):
             self.paper_level = reading.paper_level or self.paper_level
             if not trusted:
                 inquiry.scale = inquiry.scale or reading.scale
         cut = [card for card in seen if self._is_cut(card, box)]
-        inquiry.poll.add([card for card in seen if card.rank or card not in cut])
-        unknown = [card for card in cut if not self._is_known_place(card)]
+        unknown = [c for c in cut if not any(c.overlap(track.card) > 0.5 for track in self._tracker.tracks)]
+        inquiry.poll.add([card for card in seen if card not in cut or (card.rank and card in unknown)])
         if unknown and inquiry.poll.readings <= MOST_WIDENINGS:
             for card in unknown:
                 inquiry.core = inquiry.core.joined(card.box)
@@ -144,14 +145,13 @@ class Examiner:
             self.sizing.vote(inquiry.scale)
         return agreed
 
-    def _is_known_place(self, card: Sighting) -> bool:
-        if card.rank:
-            return self._tracker.knows(card)
-        return any(card.overlap(track.card) > 0.3 for track in self._tracker.tracks)
+    def _is_sizeable(self, card: Sighting) -> bool:
+        scale = self.sizing.scale
+        return bool(card.rank) or scale is None or card.width > NARROWEST * scale.card_width
 
     def _is_cut(self, card: Sighting, box: Box) -> bool:
         """Whether a card may go on beyond the crop. The outline of an unread one is only what was seen."""
-        spare = 0 if card.rank else 0.05 * card.width
+        spare = (-0.1 if card.rank else 0.05) * card.width
         return not box.holds(card.box.grown(spare, spare).within(self.bounds))
 
     def _conclude(
@@ -161,7 +161,11 @@ class Examiner:
         for card in seen or ():
             if not self._tracker.knows(card):
                 core = core.joined(card.box)
-        judged = [t for t in self._tracker.piles_at(core) if box.holds(t.card.box.within(self.bounds))]
+        judged = [
+            t
+            for t in self._tracker.piles_at(core)
+            if box.holds(t.card.box.grown(-0.1 * t.card.width, -0.1 * t.card.width).within(self.bounds))
+        ]
         bystanders = [t for t in self._tracker.tracks if t not in judged and t.card.box.meets(box)]
         if seen is None:  # nothing was read, because whatever has not become bare table is as it was
             seen = [

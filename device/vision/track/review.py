@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from device.geometry import contains
-from device.vision.track.shapes import Mask, area, distance, grow, share
+from device.vision.track.shapes import Mask, area, distance, grow, hull, share
 from device.vision.track.sightings import Sighting, pair_up
 from device.vision.track.surface import Patch
 from device.vision.track.tracks import Track, lowest_first, piles
@@ -16,6 +16,7 @@ from device.vision.track.tracks import Track, lowest_first, piles
 FEW_PIXELS = 3  # of the reduced picture: less than one suit pip
 LEAST_EXPOSED = 0.02  # of a card: a thinner sliver tells nothing
 SLIGHT = 0.03  # of the pixels in question
+PHANTOM = 0.6  # of a card: with this much in view and no mark on it, it was never there
 OVERLOOKED = 0.08  # of a card
 ARM_AREA = 0.08  # of a card
 RING = 0.12  # card widths round a card in which an arm counts as touching it
@@ -29,6 +30,7 @@ class Fate(Enum):
     INTACT = auto()  # not read, but what shows of it is just as it was
     PRESENT = auto()  # not read, and neither plainly the same nor plainly gone
     COVERED = auto()  # other cards fill its place
+    VEILED = auto()  # unrecognisable, though nothing is seen to reach over it
     HIDDEN = auto()
     GONE = auto()
 
@@ -77,6 +79,11 @@ class Review:
         size = max((self._size(card) for card in cards), default=0.0)
         return self._patch.reaching_in(self.cards, ARM_AREA * size)
 
+    @cached_property
+    def _reach(self) -> Mask:
+        """All that the arm may cover. Of a sleeve in the table's colour only the edges show."""
+        return hull(self.arm | (self._patch.sharp & ~grow(self.cards, 1)))
+
     def _recognise(self) -> list[Sighting]:
         """Match what was read to the cards that have not moved. Returns the rest."""
         known = [*self._tracks, *self._bystanders]
@@ -91,8 +98,11 @@ class Review:
                 self._confirm(track, card)
             else:
                 doubtful.append((track, card))
+        # One changed face may be a better reading. Several at once are a new deal in the same places.
+        renamed = sum(bool(card.rank and track.card.rank) for track, card in doubtful)
+        redealt = renamed > 1 and not all(self._untouched(track.card, strangers) for track, _ in doubtful)
         for track, card in doubtful:
-            if not self._settle_doubt(track, card, strangers):
+            if (redealt and not self.arm.any()) or not self._settle_doubt(track, card, strangers):
                 strangers.append(card)
         return [card for card in strangers if not self._is_second_look(card, strangers)]
 
@@ -146,24 +156,39 @@ class Review:
             if card.same_face(old) and card.overlap(old) > (0.7 if matched else 0.3):
                 self._found.fates[track] = Fate.SEEN
                 return True
+            if matched and old.rank and self._repeats_index(card, old):
+                return True
             if old.unread and not matched and card.overlap(old) > 0.3:
                 self._confirm(track, card)
                 return True
         return False
 
+    def _repeats_index(self, card: Sighting, old: Sighting) -> bool:
+        own_index = card.rank == old.rank and all(contains(old.corners, index) for index in card.indices)
+        return card.overlap(old) > 0.9 or (own_index and len(card.indices) == 1)
+
     def _is_arrival(self, card: Sighting) -> bool:
+        patch = self._patch
         if card.rank:
-            return True
+            return not self._floats(card)
         held = self._arm_share(card)
-        unseen = (track.card for track in self._tracks if track not in self._found.fates)
-        if held > HELD or (held and any(card.overlap(old) > 0.1 for old in unseen)):
-            return False  # a cuff, a patterned sleeve, or a known card half under one
+        if held > HELD or (held and any(card.overlap(track.card) > 0.1 for track in self._tracks)):
+            return False  # a cuff, a patterned sleeve, or fingers on a known card
         named = [other for other in self._seen if other.rank]
-        own = self._mask(card) & ~grow(self._patch.mask(other.corners for other in named), 2)
-        if card.face_down:
-            return self._count(own & ~self._patch.bare) >= FEW_PIXELS
-        fresh = own & self._patch.changed & ~self._patch.bare
-        return self._count(fresh) >= LEAST_EXPOSED * self._size(card)
+        own = self._mask(card) & ~grow(patch.mask(other.corners for other in named), 2) & ~patch.bare
+        if self._count(own & patch.changed) >= LEAST_EXPOSED * self._size(card):
+            return True
+        known = grow(patch.mask(track.card.corners for track in (*self._tracks, *self._bystanders)), 2)
+        return self._count(own & patch.foreign & ~known) >= 2 * OVERLOOKED * self._size(card)
+
+    def _floats(self, card: Sighting) -> bool:
+        """An index of one card, taken for the opposite corner of another that would lie on bare table."""
+        others = [other for other in self._seen if other is not card and other.rank == card.rank]
+        if len(card.indices) != 1 or not any(contains(other.corners, card.indices[0]) for other in others):
+            return False
+        own = self._mask(card) & ~self._patch.mask(other.corners for other in others)
+        paper = self._patch.mask(other.corners for other in others)
+        return share(self._patch.bare, own) > 0.7 and share(self._patch.bare, paper) < 0.3
 
     def _fate(self, track: Track, later: Sequence[Track]) -> Fate:
         patch, card, fates = self._patch, track.card, self._found.fates
@@ -176,7 +201,8 @@ class Review:
         if self._count(showing) < least:
             return Fate.COVERED
         telling = self._count(alone & patch.marked) >= least
-        if telling and self._shows_table(card, alone):
+        never_there = not telling and self._count(alone) > PHANTOM * self._size(card)
+        if (never_there or self._count(alone & patch.changed) >= least) and self._shows_table(card, alone):
             return Fate.GONE
         changed = share(patch.changed, showing)
         if changed < SLIGHT:
@@ -187,23 +213,26 @@ class Review:
         if changed > 0.1 and index_shows and self._count(alone) < least:
             return Fate.GONE  # drawn out from the middle of a fan
         lone = not any(card.overlap(other) > 0 for other in beside)
-        return Fate.HIDDEN if lone and share(patch.changed, alone & patch.marked) > 0.6 else Fate.PRESENT
+        return Fate.VEILED if lone and share(patch.changed, alone & patch.marked) > 0.6 else Fate.PRESENT
 
     def _shows_table(self, card: Sighting, place: Mask) -> bool:
         """Whether the table is seen in `place`, the part of a card that no other card covers."""
         patch, ring = self._patch, self._ring(card)
-        telling = place & patch.marked
+        marks = place & patch.marked
+        parts = (place, marks) if self._count(marks) >= FEW_PIXELS else (place,)
 
         def mostly(mask: Mask, least: float) -> bool:
-            return share(mask, telling) > least and share(mask, place) > least
+            return all(share(mask, part) > least for part in parts)
 
-        if share(patch.changed, telling) < 0.4 or not patch.has_grain(place, ring):
+        if not patch.has_grain(place, ring):
+            return False
+        if self.arm.any() and share(self._reach, place) > 0.8:
             return False
         if mostly(patch.exact, 0.85):
             return True
         if self._is_touched(card):
             return False
-        if mostly(patch.bare, 0.6) or patch.blends(place, ring):
+        if mostly(patch.bare, 0.6) or (share(patch.changed, parts[-1]) > 0.4 and patch.blends(place, ring)):
             return True
         only_shade = share(patch.sharp, ~grow(self.cards, 1)) < SLIGHT / 3
         return only_shade and mostly(~patch.foreign, 0.7)
@@ -242,11 +271,12 @@ class Review:
         if not anchored and Fate.HIDDEN in states:
             fates.update({track: Fate.HIDDEN for track in pile if fates[track] is Fate.COVERED})
         elif not anchored and (
-            Fate.GONE in states or len(landed) > 1 or (landed and states == {Fate.COVERED})
+            Fate.GONE in states or len(landed) > 1 or (landed and states <= {Fate.COVERED, Fate.VEILED})
         ):
             doomed = [t for t in pile if fates[t] is not Fate.INTACT or Fate.GONE in states]
             if landed or Fate.INTACT not in states:
                 fates.update(dict.fromkeys(doomed, Fate.GONE))
+        fates.update({track: Fate.HIDDEN for track in pile if fates[track] is Fate.VEILED})
         if landed and all(fates[track] is Fate.GONE for track in pile):
             found.displaced += pile
 

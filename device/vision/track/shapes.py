@@ -123,13 +123,22 @@ def rescaled(motion: Motion, factor: float) -> Motion:
 
 
 def warped(picture: NDArray, motion: Motion) -> NDArray:
-    return cv2.warpAffine(picture, motion, picture.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
+    return cv2.warpAffine(
+        picture, motion, picture.shape[1::-1], flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
+    )
 
 
 def grow(mask: Mask, pixels: int) -> Mask:
     """Widen a mask, or narrow it when `pixels` is negative."""
     change = cv2.dilate if pixels > 0 else cv2.erode
     return change(mask.view(np.uint8), SQUARE, iterations=abs(pixels)).view(np.bool_)
+
+
+def hull(mask: Mask) -> Mask:
+    filled = np.zeros(mask.shape, np.uint8)
+    if mask.any():
+        cv2.fillConvexPoly(filled, cv2.convexHull(cv2.findNonZero(mask.view(np.uint8))), (1,))
+    return filled.view(np.bool_)
 
 
 def share(part: Mask, whole: Mask) -> float:

@@ -35,6 +35,7 @@ SAME_BRIGHTNESS = 0.17
 EXACT_BRIGHTNESS = 0.07
 SHARP = 0.16  # from one pixel to the next but one; the edge of a shadow is softer
 GRAIN = 0.04  # a table with less contrast than this is plain
+NOISE_MARGIN = 5.0  # times the lower quartile of the jitter: about three standard deviations
 SHADE = (-0.7, 0.4)  # how much darker or lighter a shadow or a lamp makes the table
 LIGHT_SAMPLES = 24  # along the longer side
 STEADY_LIGHT = 0.12
@@ -117,7 +118,8 @@ class Patch:
     @cached_property
     def changed(self) -> Mask:
         """Not as it looked when last in view."""
-        return np.abs(self._now - self._last).max(axis=0) > CHANGE + EDGE_SHARE * _contrast(self._now[1])
+        allowed = EDGE_SHARE * _contrast(self._now[1]) + CHANGE + self._noise
+        return np.abs(self._now - self._last).max(axis=0) > allowed
 
     @cached_property
     def bare(self) -> Mask:
@@ -128,32 +130,31 @@ class Patch:
     @cached_property
     def exact(self) -> Mask:
         """The table, in the very light that is remembered."""
-        return self.bare & (np.abs(self._against_table[0]) < EXACT_BRIGHTNESS + self._table_edges)
+        return self.bare & (
+            np.abs(self._against_table[0]) < EXACT_BRIGHTNESS + self._table_edges + self._noise / 2
+        )
 
     @cached_property
     def sharp(self) -> Mask:
         """Edges that the table does not have. They give away a sleeve of the table's own colour."""
-        return _contrast(self._against_table[0]) > SHARP + 3 * self._table_edges
+        return _contrast(self._against_table[0]) > SHARP + 3 * self._table_edges + self._noise
 
     def has_grain(self, place: Mask, around: Mask) -> bool:
-        """False if the table has a grain that a place lacks, as under a hand on wood of its own colour."""
-        grain = _contrast(cv2.blur(self._table[1], (2, 2)))
-        expected = max(middle(grain[part]) for part in (place, around) if part.any())
-        return expected < GRAIN or middle(_contrast(cv2.blur(self._now[1], (2, 2)))[place]) > expected / 2
+        """False if a place lacks the table's grain, as under a hand on wood of its own colour."""
+        grain, seen = (_contrast(cv2.blur(picture[1], (2, 2))) for picture in (self._table, self._now))
+        guessed = around.any() and not middle(grain[place])
+        expected = middle(grain[around if guessed else place])
+        return expected < GRAIN or float(seen[place].mean()) > expected / 2
 
     @cached_property
     def foreign(self) -> Mask:
         """Not the table, even allowing for a shadow."""
-        brightness, tinted = self._against_table
-        return (
-            tinted | (brightness < SHADE[0] - self._table_edges) | (brightness > SHADE[1] + self._table_edges)
-        )
+        return self._beyond_shade(*self._against_table)
 
     @cached_property
     def marked(self) -> Mask:
-        """Where the last view differed from the table. Of a card on a white table, that is only the ink."""
-        brightness, tint = _split(self._last - self._table)
-        return (np.abs(brightness) > 2 * SAME_BRIGHTNESS) | (tint > 2 * SAME_TINT)
+        """What was foreign in the last view. Of a card on a white table, that is only the ink."""
+        return self._beyond_shade(*self._compare(self._last))
 
     def reaching_in(self, cards: Mask, least_area: float) -> Mask:
         """Things other than `cards` that cross the box's border, as an arm must to cover anything in it."""
@@ -215,14 +216,34 @@ class Patch:
         self._replaced[:] = self._table
 
     @cached_property
+    def _noise(self) -> NDArray:
+        """How far noise can move each pixel. It is measured as the jitter between neighbours."""
+        change = self._now[1, ::4] - self._last[1, ::4]
+        jitter = np.abs(change[:, 1:] - change[:, :-1]) * np.exp(self._now[1, ::4, 1:])
+        quiet = np.partition(jitter.ravel(), jitter.size // 4)[jitter.size // 4] if jitter.size else 0.0
+        return np.exp(-self._now.min(axis=0)) * np.float32(NOISE_MARGIN * quiet)
+
+    @cached_property
     def _table_edges(self) -> NDArray:
         return EDGE_SHARE * _contrast(self._table[1])
 
     @cached_property
     def _against_table(self) -> tuple[NDArray, Mask]:
-        brightness, tint = _split(self._now - self._table)
-        # BLACK makes a shadow on a strong colour look a little tinted.
-        return brightness, tint > SAME_TINT + 0.5 * self._table_edges + 0.2 * np.clip(-brightness, 0, 0.7)
+        return self._compare(self._now)
+
+    def _compare(self, picture: Planes) -> tuple[NDArray, Mask]:
+        """How much brighter than the table a picture is, and where no brightness explains its colour."""
+        seen, table = np.exp(picture), np.exp(self._table) - BLACK
+        lighting = (seen.sum(axis=0) - 3 * BLACK + 1) / (table.sum(axis=0) + 1)
+        blue, green, red = picture - np.log(table * lighting + BLACK)
+        tint = np.maximum(*(np.abs(cv2.blur(plane - green, (3, 3))) for plane in (blue, red)))
+        return picture[1] - self._table[1], tint > SAME_TINT + 0.5 * self._table_edges + self._noise / 2
+
+    def _beyond_shade(self, brightness: NDArray, tinted: Mask) -> Mask:
+        darkest, lightest = SHADE
+        return (
+            tinted | (brightness < darkest - self._table_edges) | (brightness > lightest + self._table_edges)
+        )
 
 
 def _contrast(plane: NDArray) -> NDArray:

@@ -1,0 +1,131 @@
+"""What gets published, and when."""
+
+from dataclasses import replace
+from itertools import count, cycle
+
+import pytest
+
+from service.demo.art.arms import SLEEVES
+from service.demo.things import Chip
+from tests.tracking.film import WIDTH, Film, arm, names
+from tests.tracking.table import ON_TABLE, PLAYER, SEAT, TABLE, UPCARD, cards, dealt
+
+HIT = cards("KS 3D 7C", SEAT)
+
+
+def misread(rank, as_ranks):
+    """A spoiler that gives one rank the next of `as_ranks` at each reading."""
+    as_ranks = iter(as_ranks)
+    return lambda seen: [replace(c, rank=next(as_ranks, rank)) if c.rank == rank else c for c in seen]
+
+
+def test_cards_there_from_the_start_need_two_frames():
+    film = Film()
+    film.frame(TABLE)
+    assert (film.names, film.watcher.ready, film.watcher.busy) == ("", False, True)
+    film.show(TABLE, 0.5)
+    assert (film.names, film.watcher.ready, film.watcher.busy) == (ON_TABLE, True, False)
+    assert film.scene.scale.card_width == pytest.approx(WIDTH, rel=0.15)
+
+
+def test_an_empty_table_becomes_ready():
+    film = Film()
+    film.show([], 0.3)
+    assert film.watcher.ready
+    assert film.scene.cards == ()
+
+
+@pytest.mark.parametrize("fps", [5, 15, 30])
+def test_a_hand_is_published_whole_and_soon(fps):
+    film = dealt(UPCARD, fps=fps)
+    film.show(UPCARD + HIT, 0.8)
+    assert {names(scene) for scene in film.scenes} == {"", "9H", "3D 7C 9H KS"}
+    assert film.ids == {"9H": 1, "KS": 2, "3D": 3, "7C": 4}
+
+
+def test_one_wrong_reading_is_outvoted():
+    film = dealt()
+    film.lens.spoil = misread("7", ["2"])
+    film.show(UPCARD + HIT)
+    assert film.names == "3D 7C 9H KS"
+    assert not any("2C" in names(scene) for scene in film.scenes)
+
+
+def test_readings_that_keep_disagreeing_give_an_unread_card():
+    film = dealt()
+    film.lens.spoil = misread("7", cycle("72"))
+    film.show(UPCARD + HIT, 5)
+    assert {names(scene) for scene in film.scenes[-2:]} <= {ON_TABLE, "3D 9H ? KS"}
+    assert film.names == "3D 9H ? KS"
+
+
+def test_a_false_card_in_one_reading_is_never_published():
+    film = dealt()
+    turns = count()
+
+    def invent(seen):
+        corners = tuple((x + 30, y + 25) for x, y in seen[0].corners)
+        return [*seen, replace(seen[0], rank="5", corners=corners, indices=())] if not next(turns) else seen
+
+    film.lens.spoil = invent
+    film.show(UPCARD + HIT)
+    assert (film.names, film.issued) == ("3D 7C 9H KS", 4)
+
+
+def test_an_unread_card_is_published_promptly_and_named_later():
+    film = dealt()
+    film.lens.spoil = misread("7", cycle([None]))
+    film.show(UPCARD + HIT, 0.8)
+    assert film.names == "3D 9H ? KS"
+    unread = film.ids["?"]
+    film.lens.spoil = None
+    film.show(UPCARD + HIT, 2)
+    assert (film.ids["7C"], film.issued) == (unread, 4)
+
+
+def test_a_card_that_the_reader_overlooks_still_makes_its_hand_unsure():
+    film = dealt()
+    film.lens.spoil = lambda seen: [card for card in seen if card.rank != "7"]
+    film.show(UPCARD + HIT)
+    assert film.names == "3D 9H ? KS"
+    film.lens.spoil = None
+    film.show(UPCARD + HIT, 3)
+    assert (film.names, film.issued) == ("3D 7C 9H KS", 4)
+
+
+def test_a_better_reading_mends_a_rank():
+    film = Film()
+    film.lens.spoil = misread("3", cycle("8"))
+    film.show(TABLE)
+    wrong = film.ids["8D"]
+    film.lens.spoil = None
+    film.reach(TABLE, UPCARD + HIT, SEAT)
+    assert (film.names, film.ids["3D"], film.issued) == ("3D 7C 9H KS", wrong, 4)
+
+
+def test_a_known_card_outlasts_the_readers_miss():
+    film = dealt()
+    film.lens.spoil = lambda seen: [card for card in seen if card.rank != "K"]
+    film.reach(TABLE, UPCARD + HIT, SEAT)
+    assert (film.names, film.hidden, film.issued) == ("3D 7C 9H KS", [], 4)
+
+
+def test_a_card_in_flight_is_not_published():
+    film = dealt(PLAYER)
+    film.play(lambda t: PLAYER + cards("5S", (1050 - 1200 * t, 150)), 4)
+    film.show(PLAYER)
+    assert film.issued == 2
+
+
+@pytest.mark.parametrize("sleeve", SLEEVES)
+def test_a_resting_arm_is_no_card(sleeve):
+    film = dealt()
+    film.show([*TABLE, arm((800, 430), sleeve=sleeve)], 5)
+    film.show(TABLE)
+    assert (film.names, film.issued) == (ON_TABLE, 3)
+
+
+def test_chips_beside_a_hand_are_no_cards():
+    film = dealt()
+    film.show([*TABLE, Chip(5, (425, 420), card_width=WIDTH), Chip(10, (215, 440), card_width=WIDTH)], 5)
+    assert (film.names, film.hidden, film.issued) == (ON_TABLE, [], 3)

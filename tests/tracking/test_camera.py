@@ -1,0 +1,128 @@
+"""Light, bumps, noise and set-up."""
+
+import cv2
+import numpy as np
+import pytest
+
+from service.demo.optics import WARM, Look
+from tests.tracking.film import Film
+from tests.tracking.table import ON_TABLE, PLAYER, SEAT, TABLE, UPCARD, cards, dealt
+
+HIT = UPCARD + cards("KS 3D 7C", SEAT)
+LEFT_HALF = ((0.0, 0.0), (0.5, 0.0), (0.5, 1.0), (0.0, 1.0))
+
+
+@pytest.mark.parametrize("surface", ["felt", "wood", "white"])
+@pytest.mark.parametrize("look", [Look(0.45), Look(1.25), Look(0.8, WARM), Look(shadow=0.45), Look(noise=6)])
+def test_play_goes_on_in_another_light(surface, look):
+    film = dealt(surface=surface)
+    ids = film.ids
+    film.look = look
+    film.show(TABLE, 2)
+    assert (film.ids, film.hidden, film.scene.dark) == (ids, [], False)
+    film.reach(TABLE, HIT, SEAT)
+    assert (film.names, film.issued) == ("3D 7C 9H KS", 4)
+    film.show([], 2)
+    assert film.names == ""
+
+
+def test_the_paper_level_follows_the_light():
+    film = dealt()
+    bright = film.scene.paper_level
+    film.look = Look(0.5)
+    film.show(TABLE, 3)
+    assert film.scene.paper_level == pytest.approx(bright / 2, rel=0.1)
+
+
+def test_the_dark_keeps_the_cards_and_the_light_shows_what_changed():
+    film = dealt()
+    ids = film.ids
+    film.look = Look(0.05, noise=3)
+    film.show(PLAYER, 20)
+    assert (film.scene.dark, film.ids, film.watcher.busy) == (True, ids, False)
+    film.look = Look()
+    film.show(PLAYER)
+    assert (film.scene.dark, film.ids) == (False, {"KS": ids["KS"], "3D": ids["3D"]})
+
+
+def test_a_start_in_the_dark_waits_for_light():
+    film = Film()
+    film.look = Look(0.04)
+    film.show(TABLE)
+    assert (film.scene.dark, film.names) == (True, "")
+    film.look = Look()
+    film.show(TABLE)
+    assert (film.scene.dark, film.names) == (False, ON_TABLE)
+
+
+@pytest.mark.parametrize("surface", ["felt", "wood", "white"])
+@pytest.mark.parametrize("shift", [(6, -4), (-24, 15), (60, 30)])
+def test_a_bump_is_measured_and_changes_no_id(surface, shift):
+    film = dealt(surface=surface)
+    ids = film.ids
+    film.look = Look(shift=shift)
+    film.show(TABLE, 2)
+    assert (film.ids, film.issued) == (ids, 3)
+    assert film.scene.shift == pytest.approx(shift, abs=2.5)
+    assert film.place_of("KS") == pytest.approx(np.add(SEAT, shift), abs=8)
+    film.show([], 2)
+    assert film.names == ""
+
+
+def test_a_bump_that_turns_the_camera_changes_no_id():
+    film = dealt()
+    ids = film.ids
+    turn = cv2.getRotationMatrix2D((300, 0), 3, 1)
+    film.retouch = lambda image, _: cv2.warpAffine(image, turn, film.size, borderMode=cv2.BORDER_REPLICATE)
+    film.show(TABLE, 2)
+    assert (film.ids, film.issued) == (ids, 3)
+
+
+def test_moving_every_card_is_no_bump():
+    film = dealt()
+    film.show(cards("9H", (650, 130)) + cards("KS 3D", (330, 420)))
+    assert (film.scene.shift, film.issued) == ((0, 0), 3)
+
+
+def test_only_the_region_is_read():
+    film = dealt(region=LEFT_HALF)
+    assert film.names == "3D KS"
+    assert max(film.lens.areas) <= 960 * 540 / 2
+
+
+def test_the_discard_area_is_ignored():
+    film = dealt(ignore=LEFT_HALF)
+    assert film.names == "9H"
+    film.show(PLAYER + cards("9H", (150, 120)))
+    assert film.names == ""
+
+
+def test_a_new_set_up_keeps_the_cards_still_in_play():
+    film = dealt()
+    ids = film.ids
+    film.watcher.configure(film.lens, LEFT_HALF, ())
+    film.show(TABLE)
+    assert film.ids == {"KS": ids["KS"], "3D": ids["3D"]}
+    film.watcher.configure(film.lens, (), ())
+    film.show(TABLE)
+    assert (film.names, film.ids["KS"]) == (ON_TABLE, ids["KS"])
+
+
+def test_another_capture_size_keeps_the_ids():
+    film = dealt()
+    ids = film.ids
+    film.size = (1280, 720)
+    film.retouch = lambda image, _: cv2.resize(image, film.size)
+    film.show(TABLE)
+    assert (film.ids, film.scene.size) == (ids, (1280, 720))
+    assert film.place_of("KS") == pytest.approx(np.multiply(SEAT, 4 / 3), abs=10)
+
+
+@pytest.mark.parametrize("size", [(1, 1), (7, 300), (33, 20)])
+def test_a_tiny_picture_is_an_empty_table(size):
+    film = Film()
+    film.size = size
+    film.retouch = lambda image, _: cv2.resize(image, size)
+    film.show([], 0.5)
+    film.show(TABLE)
+    assert (film.watcher.ready, film.names) == (True, "")

@@ -1,0 +1,76 @@
+"""Work is counted in frames touched and pixels read, never timed."""
+
+import numpy as np
+import pytest
+
+from service.demo.optics import Look
+from tests.tracking.film import arm
+from tests.tracking.table import ON_TABLE, SEAT, TABLE, UPCARD, cards, dealt
+
+HIT = cards("KS 3D 7C", SEAT)
+
+
+def flicker(image, number):
+    bands = 1 + 0.04 * np.sin(2.1 * number) + 0.02 * np.sin(number + np.arange(len(image)) / 40)
+    return np.clip(image * bands[:, None, None].astype(np.float32), 0, 255).astype(np.uint8)
+
+
+@pytest.mark.parametrize("camera", ["clean", "noisy", "flickering"])
+def test_a_still_table_is_not_read_and_most_frames_are_skipped(camera):
+    film = dealt()
+    film.look = Look(noise=5 if camera == "noisy" else 0)
+    if camera == "flickering":
+        film.retouch = flicker
+    film.show(TABLE, 5)
+    scene, reads, used = film.scene, len(film.lens.areas), film.frames_used
+    film.show(TABLE, 10)
+    assert film.scene is scene
+    assert len(film.lens.areas) == reads
+    assert film.frames_used - used <= 150 / 4
+    assert not film.watcher.busy
+
+
+def test_a_trembling_mount_changes_nothing():
+    film = dealt()
+    scene = film.scene
+    film.retouch = lambda image, number: np.roll(image, number % 2, axis=1)
+    film.show(TABLE, 10)
+    assert (film.scene.cards, film.scene.shift) == (scene.cards, scene.shift)
+
+
+def test_an_arm_that_only_passes_costs_no_reading():
+    film = dealt()
+    scene, reads = film.scene, len(film.lens.areas)
+    film.reach(TABLE, TABLE, SEAT)
+    assert (film.scene, len(film.lens.areas)) == (scene, reads)
+
+
+@pytest.mark.parametrize("size", [(960, 540), (2304, 1296)])
+def test_a_hit_costs_two_readings_of_its_own_hand(size):
+    film = dealt(size=size)
+    film.lens.areas.clear()
+    film.show(UPCARD + HIT)
+    assert film.names == "3D 7C 9H KS"
+    assert len(film.lens.areas) == 2
+    assert max(film.lens.areas) < 400 * 400
+
+
+def test_constant_motion_elsewhere_starves_nothing():
+    film = dealt()
+    film.play(lambda t: [*UPCARD, *HIT, arm((820 + 40 * np.sin(9 * t), 400))], 0.8)
+    assert film.names == "3D 7C 9H KS"
+
+
+def test_a_place_that_never_settles_is_still_read():
+    film = dealt()
+    film.play(lambda t: [*UPCARD, *HIT, arm((470 + 20 * np.sin(50 * t), 400))], 3)
+    assert film.names == "3D 7C 9H KS"
+
+
+def test_the_backstop_finds_what_was_missed():
+    film = dealt(UPCARD)
+    film.lens.spoil = lambda seen: []
+    film.show(TABLE, 30)
+    film.lens.spoil = None
+    film.show(TABLE, 35)
+    assert film.names == ON_TABLE

@@ -1,0 +1,117 @@
+"""Cards that cannot be seen, and cards that have gone."""
+
+import numpy as np
+import pytest
+
+from service.demo.art.arms import SKINS, SLEEVES
+from tests.tracking.film import Film, arm, names
+from tests.tracking.table import DEALER, ON_TABLE, PLAYER, SEAT, TABLE, UPCARD, cards, dealt, shifted
+
+SURFACES = ("felt", "wood", "cloth", "white")
+
+
+@pytest.mark.parametrize("surface", SURFACES)
+@pytest.mark.parametrize("skin", SKINS[::2])
+def test_cards_under_a_resting_hand_are_hidden_and_stay(surface, skin):
+    film = dealt(surface=surface)
+    ids, covered_at = film.ids, film.now
+    film.show([*TABLE, arm((315, 400), skin=skin, nearness=1.4)], 5)
+    assert (film.ids, film.hidden) == (ids, ["3D", "KS"])
+    assert max(card.hidden_since or 0 for card in film.scene.cards) == pytest.approx(covered_at, abs=0.5)
+    film.show(TABLE)
+    assert (film.ids, film.hidden, film.issued) == (ids, [], 3)
+
+
+@pytest.mark.parametrize("surface", SURFACES)
+@pytest.mark.parametrize("sleeve", SLEEVES[1:])
+def test_a_card_under_a_trembling_sleeve_stays(surface, sleeve):
+    film = dealt(surface=surface)
+    before = len(film.scenes)
+    film.play(lambda t: [*TABLE, arm((620 + 3 * np.sin(60 * t), 470), sleeve=sleeve, nearness=1.3)], 4)
+    assert film.hidden == ["9H"]
+    film.show(TABLE)
+    assert {names(scene) for scene in film.scenes[before:]} == {ON_TABLE}
+    assert (film.hidden, film.issued) == ([], 3)
+
+
+@pytest.mark.parametrize("step", [(0.0, 0.0), (-0.08, -0.1), (-0.3, -0.05)])
+def test_a_buried_card_stays_and_is_not_hidden(step):
+    film = dealt()
+    top = PLAYER[-1]
+    buried = TABLE + cards("7C", (top.centre[0] + step[0] * 40, top.centre[1] + step[1] * 104))
+    film.reach(TABLE, buried, SEAT)
+    assert (film.names, film.hidden, film.issued) == ("3D 7C 9H KS", [], 4)
+    film.reach(buried, UPCARD, SEAT)
+    assert film.names == "9H"
+
+
+@pytest.mark.parametrize("surface", SURFACES)
+@pytest.mark.parametrize("from_the_start", [False, True])
+def test_swept_cards_leave_a_hand_at_a_time(surface, from_the_start):
+    film = Film(surface)
+    film.show(TABLE if from_the_start else [], 0.5)
+    film.show(TABLE)
+    film.reach(TABLE, UPCARD, SEAT)
+    assert film.names == "9H"
+    film.reach(UPCARD, [], DEALER)
+    assert film.names == ""
+    assert {names(scene) for scene in film.scenes} == {"", "9H", ON_TABLE}
+
+
+def test_cards_leave_where_an_arm_lay_at_the_start():
+    film = Film()
+    film.show([arm(SEAT, nearness=1.4)])
+    film.show(TABLE, 5)
+    film.show([], 5)
+    assert film.names == ""
+
+
+def test_cards_leave_although_a_shadow_has_fallen_on_their_place():
+    film = dealt(cards("KS 3D", (400, 380)))
+    film.look = type(film.look)(shadow=0.4)
+    film.show([], 5)
+    assert film.names == ""
+
+
+@pytest.mark.parametrize("offset", [(0, 0), (5, -4), (25, 12)])
+@pytest.mark.parametrize(("upcard", "hand"), [("4C", "8D 6S"), ("9D", "KC 3H")])
+def test_a_sweep_and_a_deal_behind_one_arm_replace_every_card_at_once(offset, upcard, hand):
+    film = dealt()
+    old = set(film.ids.values())
+    new = shifted(cards(upcard, DEALER) + cards(hand, SEAT), *offset)
+    film.show([*TABLE, arm((330, 420), angle=225, nearness=2.5)], 1)
+    film.play(lambda t: [*new, arm((330 + 900 * t, 420 - 900 * t), angle=225, nearness=2.5)], 1)
+    film.show(new)
+    assert film.names == " ".join(sorted([upcard, *hand.split()]))
+    assert not old & set(film.ids.values())
+    for scene in film.scenes:
+        assert len({card.id in old for card in scene.cards}) <= 1
+
+
+def test_a_face_dealt_again_in_a_hidden_deal_is_a_new_card():
+    film = dealt()
+    film.show(cards("4C", DEALER) + cards("8D KS", SEAT))
+    assert (film.names, film.issued) == ("4C 8D KS", 6)
+
+
+@pytest.mark.parametrize("beside", [1.1, 0.35])
+def test_a_turned_hole_card_replaces_its_back(beside):
+    place = (DEALER[0] + beside * 104, DEALER[1] + 4)
+    before = cards("back", place) + TABLE
+    film = dealt(before)
+    assert film.names == f"{ON_TABLE} back"
+    upcard = film.ids["9H"]
+    film.reach(before, TABLE + cards("QC", place), place)
+    assert (film.names, film.ids["9H"], film.issued) == (f"{ON_TABLE} QC", upcard, 5)
+
+
+@pytest.mark.parametrize("colour", [(235, 235, 235), (90, 110, 190), (70, 70, 70)])
+def test_something_that_fills_the_view_hides_the_cards(colour):
+    film = dealt()
+    ids = film.ids
+    film.retouch = lambda image, number: np.full_like(image, colour)
+    film.show(TABLE, 5)
+    assert (film.ids, film.hidden, film.scene.dark) == (ids, ["3D", "9H", "KS"], False)
+    film.retouch = lambda image, number: image
+    film.show(TABLE)
+    assert (film.ids, film.hidden) == (ids, [])

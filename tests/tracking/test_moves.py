@@ -1,0 +1,94 @@
+"""A moved card is the same card; one that only looks like it is not."""
+
+import math
+
+import pytest
+
+from tests.tracking.film import arm
+from tests.tracking.table import DEALER, PLAYER, SEAT, TABLE, UPCARD, cards, dealt, shifted
+
+
+@pytest.mark.parametrize("by", [(4, 3), (14, -9), (60, 10), (380, 0)])
+def test_a_shifted_hand_keeps_its_ids(by):
+    film = dealt()
+    ids = film.ids
+    film.reach(TABLE, UPCARD + shifted(PLAYER, *by), SEAT)
+    assert (film.ids, film.issued) == (ids, 3)
+    assert math.dist(film.place_of("KS"), (SEAT[0] + by[0], SEAT[1] + by[1])) < 10
+
+
+@pytest.mark.parametrize("by", [(12, 0), (-10, -14), (30, 25)])
+def test_a_card_nudged_on_its_hand_keeps_its_id(by):
+    film = dealt()
+    ids = film.ids
+    film.reach(TABLE, UPCARD + PLAYER[:1] + shifted(PLAYER[1:], *by), SEAT)
+    assert (film.ids, film.issued) == (ids, 3)
+
+
+def test_a_slowly_slid_card_keeps_its_id():
+    film = dealt()
+    ids = film.ids
+    film.play(lambda t: PLAYER + shifted(UPCARD, -400 * t, 0), 3)
+    film.show(PLAYER + shifted(UPCARD, -400, 0))
+    assert (film.ids, film.issued) == (ids, 3)
+
+
+@pytest.mark.parametrize("pair", ["8S 8H", "8S 8S"])
+@pytest.mark.parametrize("left", [0, -110])
+def test_a_split_pair_keeps_both_ids(pair, left):
+    together = UPCARD + cards(pair, SEAT)
+    film = dealt(together)
+    first, second = pair.split()
+    apart = UPCARD + cards(first, (SEAT[0] + left, SEAT[1])) + cards(second, (SEAT[0] + 190, SEAT[1]))
+    film.reach(together, apart, SEAT)
+    assert (len(film.scene.cards), film.issued) == (3, 3)
+
+
+def test_a_hand_lifted_and_put_down_keeps_its_ids():
+    film = dealt()
+    ids = film.ids
+    film.show(UPCARD, 2.5)
+    assert film.names == "9H"
+    film.show(UPCARD + shifted(PLAYER, 40, 0))
+    assert film.ids == ids
+
+
+def test_a_card_seen_elsewhere_while_its_old_place_is_covered_has_moved():
+    film = dealt()
+    ids = film.ids
+    after = PLAYER + shifted(UPCARD, 210, 0)
+    film.show([*after, arm(DEALER, nearness=1.3)], 3)
+    film.show(after)
+    assert (film.ids, film.issued) == (ids, 3)
+
+
+def test_a_buried_card_moves_with_its_hand():
+    pile = PLAYER + cards("7C", PLAYER[-1].centre)
+    film = dealt()
+    film.reach(TABLE, UPCARD + pile, SEAT)
+    ids = film.ids
+    film.reach(UPCARD + pile, UPCARD + shifted(pile, 250, 0), SEAT)
+    assert (film.ids, film.issued) == (ids, 4)
+    assert film.place_of("3D") == pytest.approx(film.place_of("7C"), abs=12)
+
+
+@pytest.mark.parametrize("where", [cards("KS 3D 3D", SEAT)[2:], cards("3D", (700, 420))])
+def test_two_identical_cards_are_two(where):
+    film = dealt()
+    film.reach(TABLE, TABLE + where, SEAT)
+    assert (film.names, film.issued) == ("3D 3D 9H KS", 4)
+
+
+def test_the_same_faces_after_a_sweep_are_new_cards():
+    film = dealt()
+    film.show([])
+    film.show(TABLE)
+    assert film.issued == 6
+
+
+def test_one_face_of_a_cleared_hand_dealt_to_another_is_a_new_card():
+    bust, other = cards("KS 3D QH", SEAT), cards("4C 5H 3D", (620, 420))
+    film = dealt(UPCARD + bust + other[:2])
+    film.show(UPCARD + other[:2])
+    film.show(UPCARD + other)
+    assert (film.names, film.issued) == ("3D 4C 5H 9H", 7)
