@@ -8,7 +8,7 @@ import numpy as np
 PIPS = np.arange(1, 11)  # of each value, an ace as 1
 COUNT_BITS = 5  # a set is packed into one integer, with this many bits for each value's count
 PLACES = 1 << (COUNT_BITS * np.arange(10, dtype=np.int64))
-_MOST_ROOM = 20  # a lone ace
+_MOST_ROOM = 21  # before the deal
 
 
 class Draws(NamedTuple):

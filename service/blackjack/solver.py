@@ -1,6 +1,7 @@
 """The expected value of every legal move, exact for the cards really left. Safe to call from any thread."""
 
 from collections.abc import Sequence
+from itertools import combinations_with_replacement
 from typing import NamedTuple
 
 import numpy as np
@@ -10,9 +11,13 @@ from service.blackjack.dealer import no_blackjack, stand_returns
 from service.blackjack.draws import PIPS
 from service.blackjack.hands import VALUES, is_natural, legal_moves, total
 from service.blackjack.rules import Rules
-from service.blackjack.shoe import too_few_cards, unseen
+from service.blackjack.shoe import VALUE_NAMES, too_few_cards, unseen
 from service.blackjack.splits import split_value
-from service.blackjack.tree import HandTree
+from service.blackjack.tree import HandTree, Returns
+
+TwoCards = tuple[str, str]
+
+TWO_CARDS: tuple[TwoCards, ...] = tuple(combinations_with_replacement(VALUE_NAMES, 2))
 
 
 class Advice(NamedTuple):
@@ -42,20 +47,16 @@ def advise(
     if not moves:
         raise BadInput(f"there is no decision to make: {_why_no_decision(player, hands)}")
     tree = HandTree(rules, player, VALUES[upcard], shoe[None])
-    at_risk = float(tree.at_risk(0)[0])
-    if "hit" in moves:
-        stand, hit, _ = tree.play_best()
-        gains = {"hit": hit[0, 0] - at_risk, "double": 2 * (tree.draw(stand, 0)[0] - at_risk)}
-    else:
-        stand, gains = tree.stand(tree.draws.sizes == 0), {}
-    gains["stand"] = stand[0, 0] - at_risk
-    if "split" in moves:
-        gains["split"] = split_value(rules, player[0], VALUES[upcard], shoe, rules.split_hands - hands + 1)
-    ev = {move: float(gain) / at_risk for move, gain in gains.items()}
-    # Surrender is late: without a peek, a blackjack still takes the whole bet.
-    ev["surrender"] = -0.5 if rules.peek else float(no_blackjack(VALUES[upcard], shoe)) / 2 - 1
-    ev = {move: ev[move] for move in moves}
+    ev = _values(tree, tree.play_best() if "hit" in moves else tree.stand_after(0), 0, player, hands)
     return Advice(max(moves, key=lambda move: round(ev[move], 12)), ev)
+
+
+def opening_values(rules: Rules, upcard: str) -> dict[TwoCards, dict[str, float]]:
+    """What `advise` gives for each first two cards from a full shoe, but from one tree, and so faster."""
+    tree = HandTree(rules, (), VALUES[upcard], _shoe(rules, (), upcard, ())[None])
+    returns, after = tree.play_best(), tree.draws.after
+    rows = {(a, b): int(after[after[0, VALUES[a] - 1], VALUES[b] - 1]) for a, b in TWO_CARDS}
+    return {cards: _values(tree, returns, row, cards, 1) for cards, row in rows.items()}
 
 
 def insurance(rules: Rules, visible: Sequence[str]) -> Insurance:
@@ -79,6 +80,25 @@ def bust_chances(rules: Rules, player: Sequence[str], upcard: str, seen: Sequenc
     if next_card.sum() <= 0:
         raise too_few_cards()
     return BustChances(float(next_card[room < PIPS].sum() / next_card.sum()), max(0.0, float(dealer)))
+
+
+def _values(
+    tree: HandTree, returns: Returns, row: int, player: Sequence[str], hands: int
+) -> dict[str, float]:
+    """Each legal move's expected value for the hand at this row of the tree."""
+    rules, shoe = tree.rules, tree.left[0, row]
+    moves = legal_moves(rules, player, hands)
+    at_risk = tree.at_risk(row)[0]
+    gains = {
+        "stand": returns.stand[0, row] - at_risk,
+        "hit": returns.hit[0, row] - at_risk,
+        "double": 2 * (tree.draw(returns.stand, row)[0] - at_risk),
+        # Surrender is late: a blackjack still takes the whole bet.
+        "surrender": no_blackjack(tree.upcard, shoe) / 2 - at_risk,
+    }
+    if "split" in moves:
+        gains["split"] = split_value(rules, player[0], tree.upcard, shoe, rules.split_hands - hands + 1)
+    return {move: float(gains[move] / at_risk) for move in moves}
 
 
 def _shoe(rules: Rules, player: Sequence[str], upcard: str, seen: Sequence[str]) -> np.ndarray:

@@ -40,7 +40,7 @@ def split_value(rules: Rules, rank: str, upcard: int, shoe: np.ndarray, most_han
         most_hands = 2
     most_hands = min(most_hands, 2 + int(shoe[pair]))
     tree = HandTree(rules, [rank], upcard, shoe[None])
-    returns = _one_card_only(tree) if rank == "A" else tree.play_best()
+    returns = tree.stand_after(1) if rank == "A" else tree.play_best()
     plan = _plan(tree, rank, returns)
     taken = most_hands * plan.most_pips + (most_hands - 2) * VALUES[rank]
     if shoe @ PIPS - taken < DEALER_STANDS - upcard:
@@ -60,11 +60,6 @@ def split_value(rules: Rules, rank: str, upcard: int, shoe: np.ndarray, most_han
     any_card = gains.sum(axis=1)
     by_kind = run_of_pairs * np.array([any_card, any_card - gains[:, pair]])
     return max(float((_weights(n)[:, : deepest + 1] * by_kind).sum()) for n in range(2, most_hands + 1))
-
-
-def _one_card_only(tree: HandTree) -> Returns:
-    stand = tree.stand(tree.draws.sizes == 1)
-    return Returns(stand, np.zeros_like(stand), stand)
 
 
 def _plan(tree: HandTree, rank: str, returns: Returns) -> Plan:

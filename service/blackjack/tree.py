@@ -67,6 +67,11 @@ class HandTree:
             np.maximum(stand[:, rows], hit[:, rows], out=played[:, rows])
         return Returns(stand, hit, played)
 
+    def stand_after(self, cards: int) -> Returns:
+        """For a hand that takes just this many cards, as a split ace must."""
+        stand = self.stand(self.draws.sizes == cards)
+        return Returns(stand, np.zeros_like(stand), stand)
+
     def play_as(self, hits: np.ndarray, stand: np.ndarray) -> np.ndarray:
         """The return of each set when exactly those marked in `hits` take a card."""
         played = stand.copy()

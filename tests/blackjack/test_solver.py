@@ -9,7 +9,7 @@ from device.errors import BadInput
 from service.blackjack.hands import VALUES, legal_moves
 from service.blackjack.rules import Rules
 from service.blackjack.shoe import VALUE_NAMES
-from service.blackjack.solver import advise, bust_chances, insurance
+from service.blackjack.solver import advise, bust_chances, insurance, opening_values
 from tests.blackjack.brute_force import BruteForce, RanOut
 
 
@@ -195,6 +195,15 @@ def test_bust_chances():
     # After a peek the hole card is one of the fives.
     seen = seen_leaving(Rules(), left, ["10", "6", "A"])
     assert bust_chances(Rules(), ["10", "6"], "A", seen).player == pytest.approx(2 / 3)
+
+
+@pytest.mark.parametrize("peek", [True, False])
+def test_one_tree_for_all_openings_agrees_with_asking_one_by_one(peek):
+    rules = Rules(peek=peek, surrender=True)
+    openings = opening_values(rules, "10")
+    assert openings.pop(("A", "10")) == {} and len(openings) == 54
+    for cards, ev in openings.items():
+        assert ev == pytest.approx(advise(rules, cards, "10").ev, abs=1e-12)
 
 
 def test_threads_get_the_same_answers():
