@@ -22,6 +22,7 @@ LONGEST_SHUTTER = 1 / 30  # seconds; also keeps exposure the same at the idle fr
 _LOOK_EVERY = 0.5
 _METER_SECONDS = 1.5
 _LONGEST_METER_SECONDS = 5.0
+_LONGEST_RETRY_SECONDS = 3600.0
 _SETTLE_SECONDS = 1.2  # a control takes several frames to reach the picture
 _GAMMA = 2.2
 _GRID = (8, 6)
@@ -73,7 +74,8 @@ class Exposure:
         self._papers: deque[float] = deque(maxlen=5)
         self._last_report: float | None = None
         self._burnt_steps = 0
-        self._focused = self._refocused = self._too_dark_before = False
+        self._focused = self._refocused = False
+        self._retry_after = 0.0
 
     def paper(self, level: float | None) -> None:
         """A repeated level is the same old reading, which may predate the exposure now held."""
@@ -117,13 +119,12 @@ class Exposure:
             self._steps += 1
             self._next_look = frame.time + _SETTLE_SECONDS
         elif level < min(wanted, self._metered_level) / 2:
-            # Once, the lamp went out meanwhile. Twice, this camera's automatic picture is its best.
+            # The lamp went out meanwhile, or this camera sees better by itself. Try less and less often.
             self._start_metering(frame)
-            if self._too_dark_before:
-                self._next_look = math.inf
-            self._too_dark_before = True
+            self._next_look += self._retry_after
+            self._retry_after = min(_LONGEST_RETRY_SECONDS, 4 * self._retry_after + _METER_SECONDS)
         else:
-            self._too_dark_before = False
+            self._retry_after = 0.0
             self._papers.clear()
             self._reference, self._trouble, self._stage = grid, None, self._watch
 

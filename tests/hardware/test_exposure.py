@@ -146,7 +146,7 @@ def test_an_old_reading_repeated_is_acted_on_once():
 def test_a_lamp_that_goes_out_during_metering_does_not_end_it_for_good(lit_for):
     room = settled()
     room.longest = 20
-    for light, seconds in ((0.001, 20), (1, lit_for), (0.001, 30), (1, 60)):
+    for light, seconds in ((0.001, 20), (1, lit_for), (0.001, 30), (1, 180)):
         room.light = light
         room.run(seconds)
     assert well_exposed(room)
@@ -171,8 +171,8 @@ def test_a_webcam_that_jumps_on_going_manual_is_steered_back():
 def test_a_webcam_too_dark_by_hand_is_left_automatic():
     room = Room(TABLES["green felt"])
     room.on_hold = room.longest = 0.05
-    room.run(30)
-    assert (room.run(60), room.held) == ([], None)
+    room.run(300)
+    assert (room.run(200), room.held) == ([], None)
 
 
 @pytest.mark.parametrize(
