@@ -122,7 +122,8 @@ class Follower:
                 continue
             card.gone_since, card.hidden_since = now, None
             rest_stays = any(own.track in face_up and own.rank for own in self.round.cards())
-            if card.rank is None and rest_stays and not self.round.is_over(self.rules):
+            in_play = rest_stays and not self.round.is_over(self.rules)
+            if card.rank is None and (in_play or now - card.arrived < _GLIMPSE):
                 self.round.take_out(card)
             elif twin := self._seen_again_already(card):
                 self.round.take_out(twin)
@@ -158,7 +159,8 @@ class Follower:
         if card.track != tracked.id:
             if None in (card.read[0], tracked.rank):
                 return same_place and card.track is None
-            if card.read[0] != tracked.rank or not (same_place or card.read[1] == tracked.suit):
+            suit_unsure = same_place and None in (card.read[1], tracked.suit, card.track)
+            if card.read[0] != tracked.rank or not (suit_unsure or card.read[1] == tracked.suit):
                 return False
         if same_place or card.present:
             return same_place
@@ -183,7 +185,9 @@ class Follower:
     def _is_new_round(self, arrivals: list[TrackedCard], returns: dict[TrackedCard, Card]) -> bool:
         fresh = [tracked for tracked in arrivals if tracked not in returns]
         if self._is_swept():
-            return bool(fresh) and len(fresh) >= len(returns)
+            # A few faces recur by chance, and a finished round needs more proof that it has come back.
+            weight = 3 if self.round.dealer_has_finished(self.rules) else 1
+            return bool(fresh) and weight * len(fresh) >= len(returns)
         named = [tracked for tracked in fresh if tracked.rank]
         back = set(returns.values())
         dealer = [card for card in self.round.dealer.cards if card.track]
