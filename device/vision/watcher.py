@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from device.camera.base import Frame
+from device.camera.base import Frame, Image
 from device.geometry import Polygon
 from device.vision.scene import Scene
 from device.vision.track.examiner import CLUTTER_WAIT, CardReader, Examiner, Inquiry
@@ -13,10 +13,12 @@ from device.vision.track.shapes import Box, Motion, carried
 from device.vision.track.tracker import Tracker
 
 # In seconds. Each is a little under a whole number of frames at the usual rates.
-LOOK_EVERY = 0.19
-IDLE_LOOK_EVERY = 0.33
-IDLE_AFTER = 2.0
+BUSY_LOOK_EVERY = 0.19
+STILL_LOOK_EVERY = 0.33
+IDLE_LOOK_EVERY = 0.46
+IDLE_AFTER = 4.0
 READ_EVERY = 0.06
+NEW_LIGHT_EVERY = 2.0
 BACKSTOP_EVERY = 60.0
 # In grey levels.
 BLACK_PEAK = 22.0
@@ -58,8 +60,7 @@ class Watcher:
         now = frame.time
         if frame.size != self._size:
             self._resize(frame.size, now)
-        idle = now - self._active_at > IDLE_AFTER
-        looking = now - self._looked_at >= (IDLE_LOOK_EVERY if idle else LOOK_EVERY)
+        looking = now - self._looked_at >= self._pause(now)
         if looking:
             self._look(frame, now)
         if not self._scene.dark:
@@ -91,11 +92,16 @@ class Watcher:
         self._shift = (self._shift[0] * by_x, self._shift[1] * by_y)
         self._scene = Scene(size, cards, shift=self._shift)
 
+    def _pause(self, now: float) -> float:
+        if self._gate.active or self._tracker.has_news:
+            return BUSY_LOOK_EVERY
+        return STILL_LOOK_EVERY if now - self._active_at < IDLE_AFTER else IDLE_LOOK_EVERY
+
     def _look(self, frame: Frame, now: float) -> None:
         self._looked_at = now
         gate = self._gate
         view = gate.measure(frame.small())
-        dark = self._is_dark()
+        dark = self._is_dark(view)
         if dark != self._scene.dark:
             self._scene = replace(self._scene, dark=dark)
             self._inquiries.clear()
@@ -117,19 +123,19 @@ class Watcher:
             if inquiry in self._later and gate.disturbed_since(inquiry.core) is None:
                 self._inquire(inquiry)
 
-    def _is_dark(self) -> bool:
+    def _is_dark(self, view: Image) -> bool:
         """Too dark to read a card. Black felt with nothing on it is dim too, but card paper on it is not."""
         gate, paper = self._gate, self._examiner.paper_level
         if paper is None or not self._read_level:
-            return gate.peak < BLACK_PEAK
-        return gate.peak < DIM_PEAK and paper * (gate.level + 1) / self._read_level < DARK_PAPER
+            return gate.level < BLACK_PEAK and gate.peak(view) < BLACK_PEAK
+        return paper * (gate.level + 1) / self._read_level < DARK_PAPER and gate.peak(view) < DIM_PEAK
 
     def _wants_full_read(self, now: float) -> bool:
         if now - self._swept_at >= BACKSTOP_EVERY:
             return True
         light = (self._gate.level + 1) / (self._read_level or self._gate.level + 1)
         relit = not 1 / NEW_LIGHT < light < NEW_LIGHT
-        return relit and bool(self._tracker.tracks) and now - self._swept_at >= IDLE_AFTER
+        return relit and bool(self._tracker.tracks) and now - self._swept_at >= NEW_LIGHT_EVERY
 
     def _read_everything(self, now: float) -> None:
         self._stale, self._swept_at = False, now

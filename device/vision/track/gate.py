@@ -22,6 +22,7 @@ CHANGED_PIXELS = 2  # in a cell
 CROWDED_WAIT = 0.35  # seconds that a still place waits for motion beside it to end
 FRAGMENT = 3  # cells: a still part of something moving is not worth a look if it is narrower
 RESTLESS_WAIT = 1.5  # seconds after which a place is examined although it never settled
+SAMPLES = np.s_[3::7, 3::7]  # enough pixels for a median
 NEVER = np.inf
 
 
@@ -36,6 +37,8 @@ class Gate:
         self._per_pixel = (columns / size[0], rows / size[1])
         self._view = np.zeros(self._shape[::-1], np.float32)
         self._rest = self._view.copy()
+        self._allowed: NDArray = self._view.copy()
+        self._rest_gain = 1.0  # the light now, against that of `_rest`
         self._fresh = True
         self._noise = 0.0
         self._watched = np.ones((rows, columns), bool)
@@ -43,7 +46,6 @@ class Gate:
         self._moved_at = np.full((rows, columns), -NEVER)
         self._waiting_since = np.full((rows, columns), NEVER)
         self.level = 0.0  # the median grey level
-        self.peak = 0.0  # the grey level of the brightest cell
         self.active = False  # something moves, or waits to be examined
 
     def watch(self, region: Polygon, ignore: Polygon) -> None:
@@ -63,45 +65,51 @@ class Gate:
     def measure(self, small: Image) -> NDArray[np.float32]:
         """Note the light in a picture, and return it in the form that `look` takes."""
         if small.shape[::-1] != self._shape:
-            halving = small.shape[1] >= 1.5 * self._shape[0]
-            small = cv2.resize(
-                small, self._shape, interpolation=cv2.INTER_AREA if halving else cv2.INTER_LINEAR
-            )
-        cells = self._per_cell(small)
-        self.level, self.peak = middle(cells), float(cells.max())
+            how = cv2.INTER_AREA if small.shape[1] >= 1.5 * self._shape[0] else cv2.INTER_LINEAR
+            small = cv2.resize(small, self._shape, interpolation=how)
+        self.level = middle(small[SAMPLES])
         return small.astype(np.float32)
+
+    def peak(self, view: NDArray[np.float32]) -> float:
+        """The grey level of the brightest cell."""
+        return float(self._per_cell(view).max())
 
     def look(self, view: NDArray[np.float32], now: float) -> None:
         if self._fresh:
             self._view, self._rest, self._fresh = view, view.copy(), False
         before, self._view = self._view, view
+        self._rest_gain = self._gain(self._rest)
+        change = cv2.absdiff(view, self._rest * self._rest_gain)
+        if (
+            not self.active
+            and cv2.countNonZero(cv2.compare(change, self._allowed, cv2.CMP_GT)) < CHANGED_PIXELS
+        ):
+            return
+        motion = cv2.absdiff(view, before * self._gain(before))
+        self._noise += 0.2 * (min(middle(motion[SAMPLES]), self._noise + 2) - self._noise)
         contrast = cv2.morphologyEx(view, cv2.MORPH_GRADIENT, SQUARE)
         least = max(LEAST_CHANGE, NOISE_MARGIN * self._noise)
-        allowed = cv2.addWeighted(view, LEVEL_SHARE, contrast, EDGE_SHARE, least)
-        difference = self._difference(before)
-        self._noise += 0.2 * (min(middle(difference[::7, ::7]), self._noise + 2) - self._noise)
-        self._moving = self._over(difference, allowed)
-        self._changed = self._over(self._difference(self._rest), allowed)
-        if not (self.active or self._moving.any() or self._changed.any()):
-            return
+        self._allowed = cv2.addWeighted(view, LEVEL_SHARE, contrast, EDGE_SHARE, least)
+        self._moving, self._changed = self._over(motion), self._over(change)
         self._moved_at[self._moving] = now
         self._touched |= self._moving & self._on_cards
         waiting = self._changed | self._touched
         self._waiting_since = np.where(waiting, np.minimum(self._waiting_since, now), NEVER)
-        self.active = bool(waiting.any() or self._moving.any())
+        self.active = bool((waiting | self._moving).any())
 
     def settled(self, now: float) -> list[Box]:
         """The places that are worth examining now."""
         waiting = self._changed | self._touched
         if not self.active or not waiting.any():
             return []
+        if not self._moving.any():
+            return [self._box_of(part) for part in _parts(waiting)]
         count, labels = cv2.connectedComponents(grow(waiting | self._moving, 1).view(np.uint8))
         astir = np.zeros(count, bool)
         astir[labels[self._moving]] = True
-        due = waiting & ~astir[labels]
-        if astir.any():
-            due |= self._still_beside_motion(waiting & astir[labels], now)
-            due |= self._waiting_since <= now - RESTLESS_WAIT
+        beside_motion = astir[labels]
+        due = (waiting & ~beside_motion) | self._still_beside_motion(waiting & beside_motion, now)
+        due |= self._waiting_since <= now - RESTLESS_WAIT
         return [self._box_of(part) for part in _parts(due)]
 
     def still_for(self, box: Box, now: float) -> float:
@@ -113,13 +121,15 @@ class Gate:
         taken[self._cells(box)] = ~self._moving[self._cells(box)]
         taken[self._cells(core)] = True
         pixels = cv2.resize(taken.view(np.uint8), self._shape, interpolation=cv2.INTER_NEAREST)
-        cv2.copyTo(self._view / self._gain(self._rest), pixels, self._rest)
+        cv2.copyTo(self._view / self._rest_gain, pixels, self._rest)
         self._changed &= ~taken
         self._touched[self._cells(core)] = False
-        self._waiting_since[~(self._changed | self._touched)] = NEVER
+        waiting = self._changed | self._touched
+        self._waiting_since[~waiting] = NEVER
+        self.active = bool((waiting | self._moving).any())
 
     def accept_all(self) -> None:
-        self._rest = self._view.copy()
+        self._rest, self._rest_gain = self._view.copy(), 1.0
         self._changed[:] = self._touched[:] = False
         self._waiting_since[:] = NEVER
 
@@ -130,7 +140,7 @@ class Gate:
 
     def bump(self) -> Motion | None:
         """How the whole picture has moved since it was examined, in pixels of the full picture."""
-        motion = find_bump(self._rest, self._view, self._gain(self._rest), self._changed & ~self._moving)
+        motion = find_bump(self._rest, self._view, self._rest_gain, self._changed & ~self._moving)
         if motion is None:
             return None
         self._rest = warped(self._rest, motion)
@@ -148,14 +158,11 @@ class Gate:
         return due
 
     def _gain(self, earlier: NDArray[np.float32]) -> float:
-        return middle((self._view[3::7, 3::7] + 1) / (earlier[3::7, 3::7] + 1))
+        return middle((self._view[SAMPLES] + 1) / (earlier[SAMPLES] + 1))
 
-    def _difference(self, earlier: NDArray[np.float32]) -> NDArray:
-        return cv2.absdiff(self._view, earlier * self._gain(earlier))
-
-    def _over(self, difference: NDArray, allowed: NDArray) -> Mask:
-        counts = self._per_cell(cv2.compare(difference, allowed, cv2.CMP_GT))
-        return (counts > 255 * (CHANGED_PIXELS - 0.5) / CELL**2) & self._watched
+    def _over(self, difference: NDArray) -> Mask:
+        counts = self._per_cell(cv2.compare(difference, self._allowed, cv2.CMP_GT))
+        return (counts > int(255 * (CHANGED_PIXELS - 0.5) / CELL**2)) & self._watched
 
     def _per_cell(self, picture: NDArray) -> NDArray:
         # Halving twice is several times faster than one step.

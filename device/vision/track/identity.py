@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from device.vision.track.review import SAME_COLOUR
 from device.vision.track.shapes import Motion, distance, translation
 from device.vision.track.sightings import Sighting
 from device.vision.track.tracks import Track
@@ -100,10 +99,8 @@ def _could_be(new: Sighting, old: Sighting) -> bool:
         return new.face_down == old.face_down
     if new.unread or old.unread:
         return new.overlap(old) > 0.3
-    misread_suit = (
-        new.rank == old.rank and {new.suit, old.suit} in SAME_COLOUR and 0.1 < new.overlap(old) < 0.8
-    )
-    return new.same_face(old) or misread_suit
+    # Suits are misread more often than ranks; `_is_plausible` asks more of a card whose suit differs.
+    return new.same_face(old) or (new.rank == old.rank and new.overlap(old) < 0.8)
 
 
 def _is_plausible(card: Sighting, departure: Departure, present: set[int]) -> bool:

@@ -147,5 +147,6 @@ def share(part: Mask, whole: Mask) -> float:
 
 def middle(values: NDArray) -> float:
     """The median, without numpy's overhead, which is most of its cost on small arrays."""
-    flat = values.ravel()
-    return float(np.partition(flat, flat.size // 2)[flat.size // 2])
+    flat = values.flatten()
+    flat.partition(flat.size // 2)
+    return float(flat[flat.size // 2])
