@@ -4,7 +4,7 @@ import { hasMessage, t } from "./words.js";
 
 const PATIENCE_MS = 10_000;
 
-export class Refusal extends Error {
+class Refusal extends Error {
   /** `detail` is the daemon's own line, which is in English. */
   constructor(cause, detail = "") {
     super(t(hasMessage(`error.${cause}`) ? `error.${cause}` : "error.other"));
@@ -15,17 +15,21 @@ export class Refusal extends Error {
 
 /** `body` is sent as JSON, or as it is when it is a file. Rejects with a Refusal. */
 export async function request(method, path, body, patienceMs = PATIENCE_MS) {
+  const patience = new AbortController();
+  const timer = setTimeout(() => patience.abort(), patienceMs);
   let response, answer;
   try {
     response = await fetch(path, {
       method,
       cache: "no-store",
-      signal: AbortSignal.timeout(patienceMs),
+      signal: patience.signal,
       ...(method === "GET" ? {} : encoded(body ?? {})),
     });
-    answer = response.status === 204 ? {} : await response.json();
+    answer = await response.json();
   } catch {
     throw new Refusal(response?.status === 413 ? "too-large" : "unreachable");
+  } finally {
+    clearTimeout(timer);
   }
   if (response.ok) return answer;
   if (response.status === 401 && location.pathname !== "/pair") location.assign("/pair");

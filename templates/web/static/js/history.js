@@ -3,7 +3,7 @@
 import { request } from "./api.js";
 import { plainCard } from "./cards.js";
 import { byId, element, setText, syncList } from "./dom.js";
-import { connected } from "./link.js";
+import { connected, state } from "./link.js";
 import { drawPlot } from "./plot.js";
 import { attempt } from "./toast.js";
 import { repeat, whileShowing } from "./views.js";
@@ -20,11 +20,13 @@ let rounds = [];
 export function startHistory() {
   byId("history-seat").addEventListener("change", draw);
   whileShowing("history", [connected], () => {
+    // The demo's rounds and a real table's are never mixed.
+    const isDemo = state.value.source === "demo";
     let ask = attempt; // a failure is reported once, not at every refresh
     return repeat(async () => {
       const answer = await ask("GET", `/api/history?limit=${ROUNDS_COUNTED}`).catch(() => null);
       ask = request;
-      rounds = answer?.rounds ?? rounds;
+      rounds = answer?.rounds.filter(({ source }) => (source === "demo") === isDemo) ?? rounds;
       draw();
     }, REFRESH_MS);
   });

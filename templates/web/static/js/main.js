@@ -32,6 +32,10 @@ startDecks();
 startLedTest();
 startDevices();
 
-state.watch((now) => now && show(byId("demo"), now.source === "demo"));
+state.watch((now) => {
+  if (!now) return;
+  show(byId("demo"), now.source === "demo");
+  show(byId("practising"), now.practice);
+});
 lost.watch((isLost) => show(byId("offline"), isLost));
 startLink();

@@ -74,7 +74,10 @@ export function startCardSheet() {
   for (const key of all("[data-rank]", sheet)) key.addEventListener("click", () => chooseRank(key.dataset.rank));
   for (const key of all("[data-suit]", sheet)) {
     key.append(PIPS[key.dataset.suit]);
-    key.addEventListener("click", () => chooseSuit(key.dataset.suit));
+    key.addEventListener("click", () => {
+      chooseSuit(key.dataset.suit);
+      if (card?.rank) attempt("PATCH", `/api/cards/${card.id}`, { rank: card.rank, suit });
+    });
   }
   byId("remove-card").addEventListener("click", () => finish("DELETE", `/api/cards/${card.id}`));
   placeChoice.addEventListener("change", () => card && finish("PATCH", `/api/cards/${card.id}`, destination()));

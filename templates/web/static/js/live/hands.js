@@ -12,7 +12,10 @@ export function drawHands(state, mine, canChange) {
   show(byId("others"), mine?.others.length);
   if (!state) return;
   const toRow = (hand) => handRow(state, hand);
-  const myRows = mine.hands.map((hand) => ({ ...toRow(hand), current: hand.active && hand.split }));
+  const myRows = mine.hands.map(toRow).map((row, place) =>
+    mine.hands.length > 1 ? { ...row, caption: t("hand.number", { number: place + 1 }), current: row.active } : row,
+  );
+  byId("table").classList.toggle("small", myRows.length > 2);
   drawRows(byId("dealer"), [dealerRow(state.dealer)], canChange);
   drawRows(byId("my-hands"), myRows.length ? myRows : [emptyRow(mine.seat)], canChange);
   drawRows(byId("other-hands"), mine.others.map(toRow), canChange);
@@ -32,12 +35,18 @@ function emptyRow(seat) {
 }
 
 function handTag(hand) {
-  if (hand.advice) return [hand.advice.action, t(`action.${hand.advice.action}`) + (hand.advice.deviates ? " ★" : ""), "solid"];
+  if (hand.advice) return adviceTag(hand);
   if (hand.bust && hand.outcome !== "void") return ["lose", t("hand.bust")];
   if (hand.outcome) return [hand.outcome, t(`outcome.${hand.outcome}`)];
   if (hand.natural) return ["blackjack", t("hand.natural")];
   if (hand.withheld && hand.withheld !== "practice" && hand.withheld !== "thinking") return ["unsure", t("hand.no_advice")];
-  return hand.ahead ? ["idle", t(`hand.ahead.${hand.ahead}`)] : null;
+  // Beside a decision that is still open, "Ahead" would read as a hint to stand.
+  return hand.ahead && !hand.withheld && hand.cards.length > 1 ? ["idle", t(`hand.ahead.${hand.ahead}`)] : null;
+}
+
+// A hand that seems to have stood keeps its advice, in outline, in case it is still being played.
+function adviceTag({ advice, active }) {
+  return [advice.action, t(`action.${advice.action}`) + (advice.deviates ? " ★" : ""), active ? "solid" : ""];
 }
 
 function drawRows(parent, rows, canChange) {
@@ -57,7 +66,7 @@ function updateRow(node, row, canChange) {
   setAttributes(node, { "aria-label": row.name, "aria-current": row.current ? "true" : null });
   node.classList.toggle("current", Boolean(row.current));
   summary.disabled = !canChange || row.id === undefined;
-  setText(name, row.name);
+  setText(name, row.caption ?? row.name);
   setText(total, totalText(row) + (row.doubled ? " ×2" : ""));
   setAttributes(tag, { class: `tag ${style}`, "data-tone": tone });
   setText(tag, words);

@@ -42,7 +42,7 @@ function move(state, hand) {
 function reason(word) {
   const key = hasMessage(`why.${word}`) ? `why.${word}` : "why.error";
   const passing = word === "thinking" || word === "no-upcard";
-  return { tone: TONES[word] ?? "unsure", title: t(key), detail: t(`${key}.about`), passing };
+  return { tone: TONES[word] ?? "unsure", title: t(key), detail: t(`${key}.about`), passing, thinking: word === "thinking" };
 }
 
 function situation(state, hand) {

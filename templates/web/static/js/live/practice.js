@@ -21,7 +21,6 @@ export function startPractice() {
 
 /** Returns what there is to announce, each with a key that changes when it is news. */
 export function drawPractice(practice, seat) {
-  show(byId("practising"), practice);
   show(byId("count-question"), practice?.ask_count);
   const verdict = practice?.verdicts.find((each) => each.seat === seat);
   const answer = practice?.ask_count ? null : practice?.count_answer;

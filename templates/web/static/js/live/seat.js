@@ -2,10 +2,20 @@
 
 import { t } from "../words.js";
 
-/** `wanted` is a seat's number, or 0 for the lowest seat that has cards. */
+const dealt = { round: null, seats: new Map() }; // by hand id
+
+// A hand that was cleared away still counts, so that a neighbour's move never takes its place.
+function lowestSeat({ round, hands, seats }) {
+  if (round !== dealt.round) Object.assign(dealt, { round, seats: new Map() });
+  for (const { id, seat, cards } of hands) if (cards.length > 1 || dealt.seats.has(id)) dealt.seats.set(id, seat);
+  const read = hands.filter(({ cards }) => cards.some(({ rank }) => rank));
+  const playing = [...dealt.seats.values(), ...(read.length ? read : hands).map(({ seat }) => seat)];
+  return playing.length ? Math.min(...playing) : (seats[0]?.seat ?? 1);
+}
+
+/** `wanted` is a seat's number, or 0 for the lowest seat in this round. */
 export function fromSeat(state, wanted) {
-  const seats = state.hands.map((hand) => hand.seat);
-  const seat = wanted || (seats.length ? Math.min(...seats) : (state.seats[0]?.seat ?? 1));
+  const seat = wanted || lowestSeat(state);
   const hands = state.hands.filter((hand) => hand.seat === seat);
   const others = state.hands.filter((hand) => hand.seat !== seat).sort((a, b) => a.seat - b.seat);
   return { seat, hands, others, active: hands.find((hand) => hand.active) ?? null };

@@ -20,7 +20,8 @@ import { firstUnread, fromSeat, hasDecision } from "./seat.js";
 import { drawShoe, startShoe } from "./shoe.js";
 import { announce, headlineTopic, startVoice } from "./voice.js";
 
-const mySeat = () => fromSeat(state.value, chosenSeat.value || (settings.value?.leds.seat ?? 0));
+const lightsSeat = () => fromSeat(state.value, settings.value?.leds.seat ?? 0);
+const mySeat = () => (chosenSeat.value ? fromSeat(state.value, chosenSeat.value) : lightsSeat());
 const isVoid = (now) => now.hands.some(({ outcome }) => outcome === "void");
 
 export function startLive() {
@@ -66,13 +67,17 @@ function draw() {
   drawShoe(now);
   drawFaults(now?.faults ?? []);
   drawButtons(now, mine);
+  const lit = now && lightsSeat().seat;
+  showText(byId("lights-seat"), now && lit !== mine.seat && t("live.seat", { seat: lit }));
   const practiceTopics = drawPractice(now?.practice, mine?.seat);
   announce({ ...practiceTopics, headline: headlineTopic(headline) });
 }
 
 function drawButtons(now, mine) {
   showText(byId("name-card"), now && firstUnread(now, mine) && t("live.name_card"));
-  setText(byId("next"), t(mine?.active?.split && mine.active !== mine.hands.at(-1) ? "live.next_hand" : "live.stood"));
+  setText(byId("next"), t(mine?.hands.length > 1 ? "live.next_hand" : "live.stood"));
+  // Beside advice to hit, a bright "I stand" would look like advice too.
+  byId("next").classList.toggle("primary", mine?.hands.length > 1 || Boolean(now?.practice));
   byId("next").disabled = !hasDecision(mine?.active);
   setText(byId("void"), t(now && isVoid(now) ? "live.restore" : "live.void"));
   byId("void").disabled = !now?.hands.length;

@@ -36,9 +36,12 @@ function speak(text) {
   synthesiser.speak(utterance);
 }
 
-export function headlineTopic({ title, detail, deviation, insurance, passing, solid }) {
-  if (passing) return null;
+export function headlineTopic({ title, detail, deviation, insurance, passing, thinking, solid }) {
+  // The advice is worked out again whenever a neighbour draws, and is not news if it comes out the same.
+  if (thinking) return told.headline;
+  if (passing && !insurance) return null;
   const sentences = (...parts) => parts.filter(Boolean).map((part) => part.replace(/\.?$/, ".")).join(" ");
   const text = sentences(insurance?.text, title, detail, deviation);
-  return { key: text, text, spoken: sentences(insurance?.text, title), isMove: solid };
+  const spoken = sentences(insurance?.text, title);
+  return { key: solid ? text : spoken, text, spoken, isMove: solid };
 }

@@ -50,10 +50,10 @@ function unusedName(number = 1) {
   return names.includes(name) ? unusedName(number + 1) : name;
 }
 
-function deckRow({ name, ranks }) {
+function deckRow({ name, ranks, error }) {
   const radio = element("input", { type: "radio", name: "deck" });
   radio.addEventListener("change", () => choose(name));
-  const about = element("small", {}, name ? ranks.join(" ") : t("deck.built_in.about"));
+  const about = element("small", {}, error ? t("deck.damaged") : name ? ranks.join(" ") : t("deck.built_in.about"));
   const label = element("label", { class: "choice" }, radio, element("span", {}, name || t("deck.built_in"), " ", about));
   const row = element("div", { class: "row" }, label);
   if (name) row.append(deleteButton(name));

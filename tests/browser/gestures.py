@@ -1,0 +1,46 @@
+"""What a person does with the page, for more than one test."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.rig import wait_until
+
+
+def button(within, name):
+    return within.get_by_role("button", name=name, exact=True)
+
+
+def link(page, name):
+    return page.get_by_role("link", name=re.compile(f"^{name}"))
+
+
+def expect_move(page, text):
+    expect(page.locator("#move")).to_have_text(text)
+
+
+def my_cards(page):
+    return page.locator("#my-hands .card:not(.add)")
+
+
+def tick_until(page, condition):
+    """Moves the page's clock in small steps, for what the page does by itself in time."""
+
+    def step():
+        page.clock.run_for(250)
+        page.wait_for_timeout(50)
+        return condition()
+
+    wait_until(step)
+
+
+def set_hidden(page, hidden):
+    """Headless Chromium never hides a tab, so say what a screen lock says. Gives the headline just after."""
+    return page.evaluate(
+        """hidden => {
+            Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+            document.dispatchEvent(new Event("visibilitychange"));
+            return document.getElementById("move").textContent;
+        }""",
+        hidden,
+    )

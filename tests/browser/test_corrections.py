@@ -1,0 +1,174 @@
+"""Correcting cards, hands, rounds and the shoe."""
+
+import cv2
+import numpy as np
+from playwright.sync_api import expect
+
+from tests.browser.gestures import button, expect_move, my_cards
+from tests.browser.rig import CARD_WIDTH, LEFT, MIDDLE, RIGHT, cards, dealers, picture_of
+
+
+def sheet(page):
+    return page.get_by_role("dialog")
+
+
+def test_a_card_is_corrected_or_removed_in_two_taps(rig, open_phone):
+    rig.deal("9H back", "10S 4D 2C")
+    page = open_phone()
+
+    button(page, "4 of diamonds").tap()
+    button(sheet(page), "8").tap()
+    expect_move(page, "Stand")
+    expect(my_cards(page)).to_have_text(["10", "8", "2"])
+
+    button(page, "8 of diamonds").tap()
+    button(sheet(page), "Remove").tap()
+    expect_move(page, "Hit")
+    expect(my_cards(page)).to_have_text(["10", "2"])
+
+
+def test_a_missed_card_is_added_and_a_card_is_moved(rig, open_phone):
+    rig.deal("9H back", "10S 4D", "7C 2S", places=(LEFT, RIGHT))
+    page = open_phone()
+
+    button(page.locator("#my-hands"), "Add a missed card").tap()
+    button(sheet(page), "hearts").tap()
+    button(sheet(page), "5").tap()
+    expect_move(page, "Stand")
+
+    button(page, "5 of hearts").tap()
+    page.get_by_label("Belongs to").select_option(label="Seat 2")
+    expect(page.locator("#other-hands .card:not(.add)")).to_have_text(["7", "2", "5"])
+    expect_move(page, "Hit")
+
+
+def test_a_whole_hand_can_be_entered_on_an_empty_table(rig, open_phone):
+    page = open_phone()
+    for count, (row, rank) in enumerate([("#dealer", "6"), ("#my-hands", "8"), ("#my-hands", "8")], start=1):
+        button(page.locator(row), "Add a missed card").tap()
+        button(sheet(page), rank).tap()
+        expect(page.locator("#cards_seen")).to_have_text(str(count))
+    expect_move(page, "Split")
+
+
+def test_an_unread_card_asks_for_its_rank(rig, open_phone):
+    known, smudged = cards("10S 9D", MIDDLE, step=(1.1, 0))
+    picture = picture_of(*dealers("9H back"), known, smudged).copy()
+    inside = (np.array(smudged.corners) - smudged.centre) * (1 - 6 / CARD_WIDTH) + smudged.centre
+    cv2.fillConvexPoly(picture, inside.astype(np.int32), (236, 240, 240))
+    cv2.circle(picture, tuple(map(int, smudged.centre)), 14, (40, 40, 200), cv2.FILLED)
+    rig.camera.picture = picture
+    page = open_phone()
+
+    expect_move(page, "Card not read")
+    expect(page.locator("#my-hands .unread")).to_have_text("?")
+    expect(page.locator(".topline .lights")).to_have_attribute("aria-label", "Lights: Unsure")
+    button(page, "Name the unread card").tap()
+    expect(sheet(page)).to_contain_text("Which card is this?")
+    button(sheet(page), "9").tap()
+    expect_move(page, "Stand")
+    expect(button(page, "Name the unread card")).to_be_hidden()
+
+
+def test_the_sheet_closes_when_its_card_is_swept(rig, open_phone):
+    rig.deal("9H back", "10S 4D")
+    page = open_phone()
+    button(page, "4 of diamonds").tap()
+    expect(sheet(page)).to_be_visible()
+    rig.sweep()
+    expect(sheet(page)).to_be_hidden()
+
+
+def test_a_hand_is_marked_doubled_or_surrendered(rig, open_phone):
+    rig.set(rules={"surrender": True})
+    rig.deal("10H back", "10S 6D")
+    page = open_phone()
+
+    def toggle(name):
+        page.locator("#my-hands .summary").tap()
+        sheet(page).get_by_role("switch", name=name).tap()
+
+    toggle("Surrendered")
+    expect_move(page, "Surrendered")
+    toggle("Surrendered")
+    expect_move(page, "Surrender")
+
+    rig.deal("10H back", "10S 6D 2C")
+    toggle("Doubled")
+    expect_move(page, "Hand finished")
+    expect(page.locator("#my-hands .summary b")).to_have_text("18 ×2")
+
+
+def test_a_round_is_voided_and_restored(rig, open_phone):
+    rig.deal("9H back", "10S 4D")
+    page = open_phone()
+    button(page, "Void round").tap()
+    expect_move(page, "Void")
+    button(page, "Restore round").tap()
+    expect_move(page, "Hit")
+
+
+def test_next_hand_moves_on_after_a_split(rig, open_phone):
+    rig.deal("6H back", "8S 8D")
+    page = open_phone()
+    expect_move(page, "Split")
+
+    apart = (MIDDLE, (MIDDLE[0] + 230, MIDDLE[1]))
+    rig.deal("6H back", "8S", "8D", places=apart)
+    expect(page.locator("#my-hands .hand")).to_have_count(2)
+    rig.deal("6H back", "8S KC", "8D", places=apart)
+    expect(page.locator("#move-detail")).to_have_text("Seat 1, hand 1 · 18 against 6")
+    button(page, "Next hand").tap()
+    expect(page.locator("#my-hands [aria-current]")).to_have_attribute("aria-label", "Seat 1, hand 2")
+
+
+def test_shuffled_can_be_undone(rig, open_phone):
+    rig.set(rules={"shuffle": "shoe"})
+    rig.deal("6H back", "5S 4D")
+    rig.sweep()
+    page = open_phone()
+    count = page.locator("#running_count")
+    expect(count).to_have_text("+3")
+
+    for undo in ("Undo", "Undo the shuffle"):
+        button(page, "Shuffled").tap()
+        expect(count).to_have_text("0")
+        button(page, undo).tap()
+        expect(count).to_have_text("+3")
+
+
+def test_an_impossible_shoe_asks_whether_it_was_shuffled(rig, open_phone):
+    rig.set(rules={"shuffle": "shoe"})
+    rig.deal("5H back", "5S 5D 5C")
+    rig.sweep()
+    rig.deal("9H back", "5S 7D")
+    page = open_phone()
+
+    expect_move(page, "Check the shoe")
+    expect(page.locator("#impossible")).to_contain_text("One rank (5)")
+    button(page, "Correct the card").tap()
+    expect(sheet(page)).to_contain_text("5 of spades")
+    button(sheet(page), "Close").tap()
+    button(page, "Yes, shuffled").tap()
+    expect_move(page, "Hit")
+    expect(page.locator("#impossible")).to_be_hidden()
+
+
+def test_a_count_kept_over_a_restart_asks_to_be_confirmed(rig, open_phone):
+    rig.set(rules={"shuffle": "shoe"})
+    rig.deal("6H back", "5S 4D")
+    rig.sweep()
+    rig.restart()
+    page = open_phone()
+
+    button(page, "Yes, keep the count").tap()
+    expect(page.locator("#unconfirmed")).to_be_hidden()
+    expect(page.locator("#running_count")).to_have_text("+3")
+
+
+def test_a_refused_correction_says_why(rig, open_phone):
+    rig.deal("9H back", "10S 4D 2C")
+    page = open_phone(refusals=True)
+    page.locator("#my-hands .summary").tap()
+    sheet(page).get_by_role("switch", name="Surrendered").tap()
+    expect(page.locator("#toast")).to_contain_text("first two cards")

@@ -1,0 +1,93 @@
+"""Practice mode, the history and the strategy chart."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.gestures import button, expect_move, link
+
+
+def test_practice_hides_the_advice_until_the_move_is_made(rig, open_phone):
+    rig.deal("6H back", "10S 6D")
+    page = open_phone("/#setup")
+    page.get_by_role("switch", name="Practice mode").tap()
+    link(page, "Table").tap()
+
+    expect_move(page, "Your move")
+    expect(page.locator("#running_count")).to_have_text("•••")
+    expect(page.locator("#values")).to_be_hidden()
+    expect(page.locator(".light.on")).to_have_count(0)
+    assert not re.search(r"\b(Hit|Stand)\b", page.locator("body").inner_text())
+    assert not any(rig.pins.pin(pin).state for pin in rig.settings.leds.pins.values())
+
+    rig.deal("6H back", "10S 6D 2C")
+    verdict = page.locator("#verdict")
+    expect(verdict).to_contain_text("Not the best move")
+    expect(verdict).to_contain_text(
+        re.compile(r"“Hit” on 10-6 against 6\. Best was “Stand”; .* cost 0\.\d{3} bets")
+    )
+    button(page, "I stand").tap()
+    expect(verdict).to_contain_text("Right move")
+    expect(verdict).to_contain_text("“Stand” on 10-6-2 against 6")
+
+
+def test_practice_asks_for_the_count_now_and_then(rig, open_phone):
+    rig.set(table={"practice": True}, rules={"shuffle": "shoe", "decks": 6})
+    page = open_phone()
+    for _ in range(6):
+        rig.deal("9H 8C", "KS 7D")
+        if rig.state["practice"]["ask_count"]:
+            break
+        rig.sweep()
+    count = -rig.state["shoe"]["cards_seen"] // 4
+
+    expect(page.locator("#count-question")).to_contain_text("What is the running count?")
+    for _ in range(-count):
+        button(page, "One lower").tap()
+    button(page, "Check").tap()
+    expect(page.locator("#count-answer")).to_have_text(f"✓ Right: the count was −{-count}.")
+    expect(page.locator("#count-question")).to_be_hidden()
+
+
+def test_history_lists_rounds_and_plots_accuracy(rig, open_phone):
+    page = open_phone("/#history")
+    expect(page.locator("#history-rounds")).to_have_text("0")
+    link(page, "Table").tap()
+    for player in ("KS QD", "5S 3D"):  # standing is right on the first and wrong on the second
+        rig.deal("9H back", player)
+        rig.deal("9H 8C", player)
+        rig.sweep()
+    rig.until(lambda _: len(rig.daemon.rounds(5)) == 2)
+    link(page, "History").tap()
+
+    expect(page.locator("#history-accuracy")).to_have_text("50%")
+    expect(page.locator(".round .tag")).to_have_text(["Lose", "Win"])
+    expect(page.locator(".mistake")).to_contain_text("“Stand” on 5-3 against 9. Best was “Hit”")
+    (_, first), (_, second) = (
+        point.split(",") for point in page.locator(".plot polyline").get_attribute("points").split()
+    )
+    assert float(second) > float(first), "accuracy fell, so the line goes down the screen"
+    page.locator("#history-seat").select_option("2")
+    expect(page.locator(".round")).to_have_count(0)
+
+
+def test_the_chart_is_coloured_and_follows_the_rules(rig, open_phone):
+    page = open_phone("/#chart")
+
+    def cell(total, upcard):
+        row = page.locator(
+            "[data-kind=hard] tr", has=page.get_by_role("rowheader", name=str(total), exact=True)
+        )
+        return row.locator("td").nth(upcard - 2)
+
+    expect(cell(16, 10)).to_have_text("H")
+    expect(cell(11, 6)).to_have_text("Dh")
+    colour = "(cell) => getComputedStyle(cell).backgroundColor"
+    assert len({each.evaluate(colour) for each in (cell(16, 10), cell(11, 6), cell(16, 6))}) == 3
+
+    link(page, "Set-up").tap()
+    link(page, "House rules").tap()
+    page.get_by_role("switch", name="Late surrender").tap()
+    link(page, "Strategy").tap()
+    expect(cell(16, 10)).to_have_text("Rh")
+    expect(page.locator("#chart-rules")).to_contain_text("surrender")

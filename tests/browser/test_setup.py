@@ -1,0 +1,209 @@
+"""Setting the table up. Each change must reach the daemon, and its settings file."""
+
+import time
+
+import cv2
+import pytest
+from playwright.sync_api import expect
+
+from device.cards import RANKS
+from device.geometry import bounds
+from service.demo.art.cards import Deck
+from service.demo.optics import Look
+from service.demo.scene import render
+from service.settings.file import load_settings
+from tests.browser.gestures import button, expect_move, link, tick_until
+from tests.browser.rig import LEFT, MIDDLE, RIGHT, cards, dealers, picture_of, wait_until
+
+
+def open_zones(open_phone, tool):
+    page = open_phone("/#camera")
+    expect(page.locator("#zone-picture img")).to_be_visible()
+    button(page, tool).tap()
+    return page
+
+
+def drag(page, start, end):
+    """With a finger, between 0-to-1 points of the picture."""
+    box = page.locator("#zone-picture").bounding_box()
+    screen = page.context.new_cdp_session(page)
+    steps = (("touchStart", [start]), ("touchMove", [end]), ("touchEnd", []))
+    for second, (kind, points) in enumerate(steps, start=-len(steps)):
+        touches = [{"x": box["x"] + x * box["width"], "y": box["y"] + y * box["height"]} for x, y in points]
+        # A second apart: a quicker drag is a fling, and the next tap only stops that.
+        touch = {"type": kind, "touchPoints": touches, "timestamp": time.time() + second}
+        screen.send("Input.dispatchTouchEvent", touch)
+
+
+def saved(rig, condition):
+    return wait_until(lambda: condition(load_settings(rig.home)))
+
+
+def suit_laid_out():
+    deck, names = Deck(typeface="sans"), [f"{rank}S" for rank in RANKS]
+    rows = ((names[:7], (190, 220)), (names[7:], (190, 480)))
+    return [card for row, at in rows for card in cards(" ".join(row), at, step=(1.3, 0), deck=deck)]
+
+
+def test_aiming_advice_follows_the_picture(rig, open_phone):
+    page = open_phone("/#camera")
+    advice = page.locator("#aim")
+    expect(advice).to_contain_text("Lay a few cards face up")
+    rig.deal("9H back", "AS 7D")
+    tick_until(page, lambda: "The picture is good" in advice.inner_text())
+    rig.camera.picture = render(dealers("9H back") + cards("AS 7D", MIDDLE), look=Look(brightness=0.12))
+    tick_until(page, lambda: "too dark" in advice.inner_text())
+
+
+def test_the_dragged_region_is_what_the_pipeline_reads(rig, open_phone):
+    page = open_zones(open_phone, "Table")
+    for corner, (start, end) in ((1, ((1, 0), (0.7, 0))), (2, ((1, 1), (0.7, 1)))):
+        drag(page, start, end)
+        saved(rig, lambda settings, at=corner: settings.table.region and settings.table.region[at][0] < 1)
+    assert bounds(rig.settings.table.region) == pytest.approx((0, 0, 0.7, 1), abs=0.01)
+
+    inside, outside = dealers("6H back") + cards("KS 9D", LEFT), cards("6C 5S", RIGHT)
+    rig.lay(*inside, *outside)
+    rig.until_read(inside)
+    rig.pass_frames(30)
+    assert len(rig.state["hands"]) == 1
+    button(page, "Use the whole picture").tap()
+    rig.until_read(inside + outside)
+
+
+def test_the_dealers_line_and_zone(rig, open_phone):
+    page = open_zones(open_phone, "Dealer")
+    drag(page, (0.5, 0.4), (0.5, 0.6))
+    saved(rig, lambda settings: settings.table.dealer_line == pytest.approx(0.6, abs=0.01))
+
+    button(page, "Use four corners instead").tap()
+    expect(page.locator(".handle")).to_have_count(4)
+    page.locator(".handle").first.press("ArrowRight")
+    saved(rig, lambda settings: settings.table.dealer_zone[0] == (0.21, 0.01))
+    button(page, "Use a line instead").tap()
+    saved(rig, lambda settings: not settings.table.dealer_zone)
+
+
+def test_seats_are_added_dragged_and_removed(rig, open_phone):
+    page = open_zones(open_phone, "Seats")
+    seats = page.locator("#zone-shapes [data-zone=seats]")
+    for count in (1, 2, 3):
+        button(page, "Add a seat").tap()
+        expect(seats).to_have_count(count)
+    rig.deal("6H back", "KS 9D", places=(RIGHT,))
+    assert rig.state["hands"][0]["seat"] == 3
+
+    drag(page, (0.15, 0.7), (0.15, 0.5))
+    saved(
+        rig, lambda settings: bounds(settings.table.seats[0]) == pytest.approx((0, 0.2, 1 / 3, 0.8), abs=0.01)
+    )
+    button(page, "Remove seat 1").tap()
+    expect(seats).to_have_count(2)
+    button(page, "Find seats automatically").tap()
+    saved(rig, lambda settings: not settings.table.seats)
+
+
+def test_found_seats_are_shown_and_forgotten(rig, open_phone):
+    rig.deal("6H back", "KS 9D", "6C 5S", places=(LEFT, RIGHT))
+    rig.sweep()
+    page = open_zones(open_phone, "Seats")
+    seats = page.locator("#zone-shapes [data-zone=seats]")
+    expect(seats).to_have_count(2)
+    button(page, "Forget found seats").tap()
+    expect(seats).to_have_count(0)
+
+
+def test_the_discard_area_is_dragged_and_turns_with_the_picture(rig, open_phone):
+    page = open_zones(open_phone, "Discards")
+    button(page, "Add a discard area").tap()
+    expect(page.locator(".handle")).to_have_count(4)
+    with page.expect_response(lambda response: response.request.method == "PATCH"):
+        drag(page, (0.865, 0.2), (0.165, 0.2))
+    assert bounds(rig.settings.table.discard) == pytest.approx((0.08, 0.06, 0.25, 0.34), abs=0.01)
+
+    page.get_by_label("Rotate the picture").select_option("90")
+    saved(rig, lambda settings: settings.camera.rotate == 90)
+    assert bounds(rig.settings.table.discard) == pytest.approx((0.66, 0.08, 0.94, 0.25), abs=0.01)
+    picture = page.locator("#zone-picture")
+    tick_until(page, lambda: picture.bounding_box()["height"] > picture.bounding_box()["width"])
+
+
+def test_house_rules_apply_at_once_and_survive_a_restart(rig, open_phone):
+    rig.deal("10H back", "10S 6D")
+    page = open_phone("/#setup", refusals=True)
+    link(page, "House rules").tap()
+    strip = page.get_by_role("button", name="Las Vegas Strip")
+    strip.tap()
+    expect(strip).to_have_attribute("aria-pressed", "true")
+    page.get_by_role("combobox", name="Decks").select_option("4")
+    expect(strip).to_have_attribute("aria-pressed", "false")
+    link(page, "Table").tap()
+    expect_move(page, "Surrender")
+
+    rig.restart()
+    page = open_phone("/#rules")
+    expect(page.get_by_role("combobox", name="Decks")).to_have_value("4")
+    expect(page.get_by_role("switch", name="Late surrender")).to_be_checked()
+
+
+def test_a_deck_is_taught_chosen_and_deleted(rig, open_phone):
+    name = "<b>Oma & Opa"
+    rig.lay(*suit_laid_out())
+    rig.pass_frames(15)
+    page = open_phone("/#deck")
+    page.get_by_label("The deck's name").fill(name)
+    button(page, "Learn from the camera").tap()
+    expect(page.locator("#taught")).to_contain_text(f"Every rank of “{name}” was learnt")
+    expect(page.get_by_role("radio", name=name)).to_be_checked()
+    assert rig.settings.table.deck == name
+
+    page.get_by_role("radio", name="Ordinary cards").tap()
+    saved(rig, lambda settings: settings.table.deck == "")
+    button(page, "Delete").tap()
+    button(page.get_by_role("dialog"), "Delete").tap()
+    expect(page.get_by_role("radio")).to_have_count(1)
+
+
+def test_a_deck_is_taught_from_a_photo_and_a_bad_one_is_explained(rig, open_phone):
+    page = open_phone("/#deck", refusals=True)
+    expect(page.get_by_label("The deck's name")).to_have_value("Deck 1")
+
+    def send(data):
+        with page.expect_file_chooser() as chooser:
+            button(page, "Use a photo").tap()
+        chooser.value.set_files({"name": "suit.jpg", "mimeType": "image/jpeg", "buffer": data})
+
+    send(b"not a picture")
+    expect(page.locator("#taught")).to_contain_text("No deck was learnt")
+    send(cv2.imencode(".jpg", picture_of(*suit_laid_out()))[1].tobytes())
+    expect(page.get_by_role("radio", name="Deck 1")).to_be_checked()
+
+
+def test_each_led_is_tested_on_its_pin_and_on_the_page(rig, open_phone):
+    page = open_phone("/#lights")
+    expect(page.get_by_role("combobox", name="Hit")).to_have_value("17")
+    expect(page.locator(".topline .lights")).to_have_attribute("aria-label", "Lights: No move")
+    rig.hold_clock()
+    for light, pin in rig.settings.leds.pins.items():
+        button(page, light.title()).tap()
+        expect(page.locator(".lamp-test .light.on")).to_have_attribute("data-light", light)
+        wait_until(lambda pin=pin: rig.pins.pin(pin).state)
+
+    with page.expect_response("**/api/leds/test"):
+        button(page, "Surrender").tap()
+    lit = "[...document.querySelectorAll('.lamp-test .light.on')].map((light) => light.dataset.light)"
+    first, second, *_ = rig.state["lights"]["pattern"]
+    wait_until(lambda: set(page.evaluate(lit)) == set(first["on"]))
+    page.clock.run_for(round(first["seconds"] * 1000) + 1)
+    assert set(page.evaluate(lit)) == set(second["on"]) != set(first["on"])
+
+
+def test_the_leds_seat_and_pins_are_chosen_and_a_clash_is_refused(rig, open_phone):
+    page = open_phone("/#lights", refusals=True)
+    page.get_by_label("The LEDs follow seat").select_option("3")
+    page.get_by_role("combobox", name="Split").select_option("off")
+    saved(rig, lambda settings: (settings.leds.seat, settings.leds.split) == (3, None))
+
+    page.get_by_role("combobox", name="Hit").select_option("27")
+    expect(page.locator("#toast")).to_contain_text("both use pin 27")
+    expect(page.get_by_role("combobox", name="Hit")).to_have_value("17")
