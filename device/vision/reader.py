@@ -8,16 +8,18 @@ import numpy as np
 from device.camera.base import Image
 from device.cards import RANKS
 from device.geometry import Point, Polygon
-from device.vision.read.cards import assemble, judge, usual_size
+from device.vision.read.cards import assemble, judge, name_rank, usual_size
 from device.vision.read.leftovers import find_leftovers
 from device.vision.read.outlines import Outline
-from device.vision.read.patches import Array
+from device.vision.read.patches import GLYPH, Array
 from device.vision.read.ranks import RankMatcher, Taught, bitmap
 from device.vision.read.search import View, search, search_at
 from device.vision.read.sightings import Sighting
 from device.vision.reading import Card, CardScale, Index, Reading
 
 __all__ = ["Glyph", "Reader", "Taught"]
+
+GLYPH_WIDTHS = (0.45, 0.55, 0.66, 0.8, 0.95, 1.15)  # in glyph heights
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +44,7 @@ class Reader:
         view = search_at(bgr, scale.glyph_height, self._matcher) if scale else search(bgr, self._matcher)
         size = complex(scale.card_width, scale.card_height) * view.zoom if scale else None
         outlines = []
-        if scale or view.sure:
+        if scale or view.anchors:
             height = (scale.glyph_height if scale else view.glyph_height) * view.zoom
             outlines = assemble(view.ink.bgr, view.sightings, height, size)
         indices = [index for outline in outlines for index in outline.members.values()]
@@ -59,10 +61,19 @@ class Reader:
             paper_level=None if paper is None else float(paper @ (0.114, 0.587, 0.299)),
         )
 
+    def rank_at(self, bgr: Image, index: Index) -> str | None:
+        """The rank of an index seen here in an earlier picture, or None if unsure. Far cheaper than `read`."""
+        glyph = np.tile([*index.centre, *index.up, index.height, index.height], (len(GLYPH_WIDTHS), 1))
+        glyph[:, 4] *= GLYPH_WIDTHS
+        patches = GLYPH.patches(bgr, glyph[:, :2], glyph[:, 2:4], glyph[:, 4:])[:, :, 1]
+        scores = self._matcher.scores(GLYPH.describe(patches))
+        rank, _ = name_rank(scores[scores.max(axis=1).argmax()], 1)
+        return rank
+
     def glyphs(self, bgr: Image) -> list[Glyph]:
         """Every sign that stands over a suit pip in a card's corner, whether or not it is a known rank."""
         view = search(bgr, self._matcher)
-        if not view.sure:
+        if not view.anchors:
             return []
         outlines = assemble(view.ink.bgr, view.sightings, view.glyph_height * view.zoom, None)
         return [_glyph(index, outline, view) for outline in outlines for index in outline.members.values()]

@@ -17,7 +17,7 @@ from templates.index import fonts
 from templates.index.samples import Samples
 
 SEED = 21
-PRINTS_PER_TEMPLATE = 80
+PRINTS_PER_TEMPLATE = 100
 CLUSTERING_ROUNDS = 8
 SHRINKAGE = (
     2.0  # added to the scatter within a sign, in units of its mean, so that no axis is trusted too far
@@ -26,8 +26,8 @@ RIDGE = 1e-6
 BATCH = 2000
 
 # How many templates each name gets.
-GLYPH_SHARES = dict.fromkeys(GLYPH_NAMES, 40) | dict.fromkeys(FOREIGN_COURTS, 14) | {NOTHING: 320}
-PIP_SHARES = dict.fromkeys(PIP_NAMES, 40) | {NOTHING: 140}
+GLYPH_SHARES = dict.fromkeys(GLYPH_NAMES, 52) | dict.fromkeys(FOREIGN_COURTS, 14) | {NOTHING: 420}
+PIP_SHARES = dict.fromkeys(PIP_NAMES, 44) | {NOTHING: 140}
 
 
 def discriminant_axes(groups: Sequence[Array], count: int) -> Array:
@@ -87,7 +87,9 @@ def main(font_folder: str = "/usr/share") -> None:
         templates = summarise(groups, axis_count, random)
         stored |= {f"{kind}_{part}": value.astype(np.float16) for part, value in asdict(templates).items()}
         print(f"{len(templates.shapes)} {kind} templates from {sum(map(len, groups))} prints")
-    np.savez(FILE, **stored)
+    with FILE.with_suffix(".new").open("wb") as new:
+        np.savez(new, **stored)
+    Path(new.name).replace(FILE)
 
 
 if __name__ == "__main__":

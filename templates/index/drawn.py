@@ -36,6 +36,9 @@ STROKES = {
     "3": (
         f"5,0 95,0 40,40 {_BOWL} | s 5,0 5,18",
         "5,0 95,0 35,42 100,36~ 100,100~ 30,102~ 0,88 | s 5,0 5,18",
+        f"3,0 92,0 22,48 45,34~ {_BOWL} | s 3,0 3,22",
+        f"3,0 92,0 30,42 55,34~ {_BOWL} | s 3,0 3,18",
+        "3,22 5,0~ 95,0~ 95,46~ 38,46 | 38,46 100,46~ 100,100~ 3,100~ 0,76",
         "3,22 5,0~ 95,0~ 95,46~ 38,46 | 38,46 100,46~ 100,100~ 3,100~ 0,76",
     ),
     "4": (
@@ -71,6 +74,10 @@ STROKES = {
         "o 0,0~ 90,0~ 90,100~ 0,100~ | -10,70 45,58~ 75,100~ 112,98",
         "o 0,0~ 92,0~ 92,88~ 0,88~ | 45,68 58,106~ 100,104",
         "o 0,0~ 92,0~ 92,94~ 0,94~ | 5,74 55,58~ 68,106~ 108,98",
+        "o 0,0~ 100,0~ 100,76~ 0,76~ | 42,76 65,100~ 108,100",
+        "o 0,0~ 100,0~ 100,80~ 0,80~ | 50,80 90,100",
+        "o 0,0~ 90,0~ 90,100~ 0,100~ | -14,72 40,62~ 70,88~ 112,92",
+        "o 0,0~ 90,0~ 90,100~ 0,100~ | 0,78 40,56~ 62,80~ 85,102 108,96",
         "o 0,0~ 88,0~ 88,100~ 0,100~ | 55,76 108,100",
         "o 0,0~ 100,0~ 100,86~ 0,86~ | 50,86 62,104~ 98,104",
     ),
@@ -129,6 +136,16 @@ def glyph(name: str, pen: float, random: Generator, width: float | None = None) 
         thickness = max(2, round(pen * SIDE * (random.uniform(0.65, 1) if kind == "s" else 1)))
         cv2.polylines(canvas, [np.int32(points * 16)], False, (255,), thickness, cv2.LINE_AA, 4)
     return cropped(canvas)
+
+
+def bent(sign: Array, random: Generator) -> Array:
+    """With its proportions gently changed, as from one type designer to the next."""
+    padded = np.pad(sign, 8)
+    height, width = padded.shape
+    drift = random.normal(0, (0.03 * width, 0.022 * height), (3, 3, 2)).astype(np.float32)
+    places = np.dstack(np.meshgrid(np.arange(width), np.arange(height))).astype(np.float32)
+    places += cv2.resize(drift, (width, height), interpolation=cv2.INTER_CUBIC)
+    return cropped(cv2.remap(padded, places[..., 0], places[..., 1], cv2.INTER_LINEAR))
 
 
 def ten(one: Array, zero: Array, random: Generator) -> Array:

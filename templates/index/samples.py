@@ -25,24 +25,35 @@ class Samples:
 
     def glyph_patch(self, name: str) -> Array:
         random = self._random
+        if name == NOTHING and random.random() < 0.12:
+            return self._off_target()
         if name == NOTHING:
             sign, aspect = self._not_a_glyph(), random.uniform(0.35, 1.3)
         else:
-            sign = self._glyph(name)
+            sign = _tucked_in(drawn.bent(self._glyph(name), random), 0.22, random)
             widest = 1.25 if name in ("10", "A", "K", "Q") else 1.0
             aspect = np.clip(sign.shape[1] / len(sign) * random.uniform(0.65, 1.2), 0.38, widest)
         return self._photograph(sign, aspect, _log_uniform(9, 30, random), GLYPH, name == NOTHING)
 
     def pip_patch(self, name: str) -> Array:
         random = self._random
-        sign = self._not_a_pip() if name == NOTHING else self._pip(name)
+        sign = self._not_a_pip() if name == NOTHING else _tucked_in(self._pip(name), 0.32, random)
         aspect, height = random.uniform(0.62, 1.2), _log_uniform(6.5, 22, random)
         return self._photograph(sign, aspect, height, PIP, name == NOTHING)
+
+    def _off_target(self) -> Array:
+        """A true glyph, in a box that misses much of it."""
+        random = self._random
+        sign = self._glyph(str(random.choice(RANKS)))
+        size = np.array([SIGN_HEIGHT * random.uniform(0.5, 0.9), SIGN_HEIGHT])
+        picture = _exposed(_placed(sign, size, random), random.uniform(1, 3), random)
+        centre = CANVAS / 2 + size * _direction(random) * random.uniform(0.33, 0.6)
+        return GLYPH.patches(picture, centre[None], UP, (size * random.uniform(0.6, 1.2, 2))[None])[0]
 
     def _glyph(self, name: str) -> Array:
         random = self._random
         if (name in RANKS or name in drawn.STROKES) and random.random() < 0.5:
-            pen = random.uniform(0.07, 0.21)
+            pen = _log_uniform(0.05, 0.21, random)
             if name != "10":
                 return drawn.glyph(name, pen, random)
             zero = drawn.glyph("0", pen, random, random.uniform(0.28, 0.55))
@@ -68,6 +79,8 @@ class Samples:
             return drawn.scribble(random)
         if kind < 0.35:
             return drawn.plain_shape(random)
+        if kind < 0.4:
+            return self._merged_pips()
         if kind < 0.55:
             pip = _turned(
                 self._pip(str(random.choice(SUITS))), random.choice([0, 180, random.uniform(0, 360)])
@@ -82,6 +95,14 @@ class Samples:
         # Upside down, these are ranks too, or too like one.
         most = 135 if rank in ("6", "8", "9", "2", "5", "Q") else 180
         return _turned(self._glyph(rank), random.uniform(40, most) * random.choice([-1, 1]))
+
+    def _merged_pips(self) -> Array:
+        random = self._random
+        large = np.pad(self._pip(str(random.choice(SUITS))), drawn.SIDE)
+        shrink = random.uniform(0.4, 1)
+        shift = len(large) * (1 - shrink) / 2 + drawn.SIDE * (1 + shrink) * 0.4 * _direction(random)
+        small = cv2.warpAffine(large, np.column_stack([shrink * np.eye(2), shift]), large.shape[::-1])
+        return _turned(drawn.cropped(np.maximum(large, small)), random.choice([0, random.uniform(0, 360)]))
 
     def _not_a_pip(self) -> Array:
         random = self._random
@@ -103,7 +124,9 @@ class Samples:
             _add_neighbour(ink, (x, y, x + width, y + tall), random)
         side = round(CANVAS * height / SIGN_HEIGHT)
         shrink = side / CANVAS
-        blur = random.uniform(0.3, 0.6 + height / 28)
+        blur = random.uniform(0.3, 0.55 + height / 20)
+        if random.random() < 0.2:
+            ink = _shaken(ink, random)
         picture = _exposed(cv2.resize(ink, (side, side), interpolation=cv2.INTER_AREA), blur, random)
         # The reader's boxes come from thresholded pixels, so they are a little off.
         slack = 0.3 + 0.015 * height
@@ -114,6 +137,18 @@ class Samples:
 
 def _log_uniform(low: float, high: float, random: Generator) -> float:
     return float(np.exp(random.uniform(np.log(low), np.log(high))))
+
+
+def _direction(random: Generator) -> Array:
+    angle = random.uniform(0, 2 * np.pi)
+    return np.array([np.cos(angle), np.sin(angle)])
+
+
+def _tucked_in(sign: Array, most: float, random: Generator) -> Array:
+    """Now and then with its right side under the next card of a fan."""
+    if random.random() > 0.15:
+        return sign
+    return drawn.cropped(sign[:, : round(sign.shape[1] * (1 - random.uniform(0.05, most)))])
 
 
 def _turned(sign: Array, degrees: float) -> Array:
@@ -132,7 +167,7 @@ def _part_of(sign: Array, random: Generator) -> Array:
 
 def _placed(sign: Array, size: Array, random: Generator) -> Array:
     """The sign in the middle of the canvas, a little turned, and skewed as by a tilted camera."""
-    angle, skew = random.normal(0, 0.085), random.normal(0, 0.11)
+    angle, skew = random.normal(0, 0.085), random.normal(0, 0.13)
     turn = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
     shape = np.array(sign.shape[::-1])
     linear = turn @ np.array([[1, 0], [skew, 1]]) @ np.diag(size / shape)
@@ -156,6 +191,12 @@ def _add_neighbour(ink: Array, box: tuple[int, int, int, int], random: Generator
         thickness = int(random.integers(1, 7))
         ends = [edge + outward * thickness / 2 + along * reach for reach in (random.uniform(-70, 10), 70)]
         cv2.polylines(ink, [np.int32(ends)], False, shade, thickness)
+
+
+def _shaken(ink: Array, random: Generator) -> Array:
+    streak, reach = np.zeros((13, 13), np.float32), _direction(random) * random.uniform(2, 5.5)
+    cv2.polylines(streak, [np.rint([6 - reach, 6 + reach]).astype(np.int32)], False, (1,))
+    return cv2.filter2D(ink, -1, streak / streak.sum())
 
 
 def _exposed(ink: Array, blur: float, random: Generator) -> Array:

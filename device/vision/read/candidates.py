@@ -5,18 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from device.vision.read.ink import Blobs, Ink, neighbours
-from device.vision.read.patches import Array, boxes, grid, sample, unit_rows
+from device.vision.read.patches import Array, boxes, grid, sample, squares, unit_rows
 
 GLYPH_ASPECT = (0.28, 1.6)
 PIP_ASPECT = (0.5, 1.6)
 PIP_SIZE = (0.36, 1.2)  # in glyph heights
 PIP_GAP = (-0.1, 0.7)
 PIP_FILL = 0.3  # of the square on its length
-CLEAR = 0.8  # of the paper's brightness
 
 _SPOT = grid([-0.25, 0.25], [-0.25, 0.25])
-_TURN = np.linspace(0, 2 * np.pi, 12, endpoint=False)
-_RING = np.stack([np.cos(_TURN), np.sin(_TURN), np.ones(12)]).astype(np.float32)
 
 
 @dataclass(frozen=True)
@@ -35,6 +32,9 @@ class Candidates:
     def __getitem__(self, rows: Array) -> "Candidates":
         return Candidates(*(column[rows] for column in vars(self).values()))
 
+    def __add__(self, other: "Candidates") -> "Candidates":
+        return Candidates(*map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True)))
+
 
 def between(values: Array, limits: tuple[float, float]) -> Array:
     return (values >= limits[0]) & (values <= limits[1])
@@ -52,20 +52,9 @@ def upright_bounds(hulls: Array, ups: Array) -> tuple[Array, Array]:
     return np.einsum("ij,ijk->ik", (low + high) / 2, axes), high - low + 1
 
 
-def _squares(blobs: Blobs, margin: float = 0) -> Array:
-    ups = np.broadcast_to(np.float32([0, -1]), blobs.centres.shape)
-    return boxes(blobs.centres, ups, np.repeat(blobs.lengths[:, None] * (1 + margin), 2, axis=1))
-
-
-def on_paper(ink: Ink, blobs: Blobs) -> Blobs:
-    """The blobs with clear paper on at least a few sides."""
-    clear = sample(ink.flat, _squares(blobs, margin=0.25), _RING) > CLEAR * 255
-    return blobs[clear.sum(axis=1) >= 5]
-
-
 def solid(ink: Ink, blobs: Blobs) -> Array:
     """Which blobs could be pips."""
-    filled = sample(ink.flat, _squares(blobs), _SPOT).mean(axis=1) < blobs.cuts
+    filled = sample(ink.flat, squares(blobs.centres, blobs.lengths), _SPOT).mean(axis=1) < blobs.cuts
     return filled & (blobs.areas > PIP_FILL * blobs.lengths**2)
 
 
@@ -80,7 +69,7 @@ def joined(blobs: Blobs) -> Blobs:
     a, b = blobs[first[keep]], blobs[second[keep]]
     hulls = np.concatenate([a.hulls[:, ::2], b.hulls[:, ::2]], axis=1)
     centres = (hulls.min(axis=1) + hulls.max(axis=1)) / 2
-    return Blobs(hulls, centres, np.maximum(a.lengths, 1.3 * apart[keep]), a.areas + b.areas, a.cuts)
+    return Blobs(hulls, centres, np.maximum(a.lengths, 1.3 * apart[keep]), a.areas + b.areas, a.cuts, a.room)
 
 
 def pair_up(glyphs: Blobs, pips: Blobs, beside: bool = False) -> Candidates:

@@ -8,13 +8,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from device.camera.base import Image
-from device.vision.read.patches import Array, grid, sample
+from device.vision.read.patches import Array, from_complex, grid, sample
 
 STATIONS = 10  # places along an edge at which it is looked for
 STEPS = 25  # samples across it at each
 HALF_CONTRAST = 0.07  # the step, as a share of the paper's brightness, that counts as half an edge
+SEEN = 0.3  # support from which an edge is believed
 PULL = 0.16  # what an edge at the limit of the search loses against one just where it was expected
 
+_GAP = 2 * STATIONS  # from a sample to the one two steps further out
 _ALONG = np.linspace(-1, 1, STATIONS)
 _STRIP = grid(_ALONG, np.linspace(-1, 1, STEPS))
 # Every line tried, by its outward offset at the start and at the end of the strip.
@@ -41,20 +43,35 @@ class Edges:
     support: Array  # 0 for no sign of an edge, near 1 for a sharp one all along
 
 
-def find_edges(bgr: Image, starts: Array, ends: Array, reach: Array, paper: Array) -> Edges:
-    """The best edge within `reach` of each line. Lines run clockwise round paper of the given colour."""
+def find_edges(bgr: Image, starts: Array, ends: Array, reach: Array, paper: Array | None) -> Edges:
+    """The best edge within `reach` of each line. Lines run clockwise round a card.
+
+    Inside an edge there must be paper of the given colour; or, if none is given, table outside it.
+    """
     along = (ends - starts) / 2
     outward = -1j * along / np.maximum(np.abs(along), 1e-6) * reach
     columns = np.stack([along, outward, starts + along], axis=1)
-    strips = sample(bgr, np.stack([columns.real, columns.imag], axis=1).astype(np.float32), _STRIP)
-    shades = strips.transpose(2, 0, 1) / paper.T[:, :, None].astype(np.float32)
-    inside, outside = shades[:, :, : -2 * STATIONS], shades[:, :, 2 * STATIONS :]
-    step = np.abs(outside - inside).max(axis=0)
-    is_paper = np.clip(2.2 - 4 * np.abs(inside - 1).max(axis=0), 0, 1)
-    support = (step / (step + HALF_CONTRAST) * is_paper) @ _LINES
+    strips = sample(bgr, from_complex(columns), _STRIP)
+    strips = np.ascontiguousarray(strips.transpose(2, 0, 1), np.float32)
+    if paper is None:
+        shades = strips / (strips.max(axis=(0, 2), keepdims=True) + 1)
+        table = np.tile(shades[:, :, -STATIONS:], STEPS - 2)
+        fitting = np.clip(1.5 - 8 * np.abs(shades[:, :, _GAP:] - table).max(axis=0), 0, 1)
+    else:
+        shades = strips / paper.T[:, :, None].astype(np.float32)
+        fitting = paper_likeness(shades[:, :, :-_GAP])
+        fitting[:, _GAP:] = np.minimum(fitting[:, _GAP:], fitting[:, :-_GAP])  # a sliver is not enough
+    step = np.abs(shades[:, :, _GAP:] - shades[:, :, :-_GAP]).max(axis=0)
+    support = (step / (step + HALF_CONTRAST) * fitting) @ _LINES
     best = (support - _STRAYING).argmax(axis=1)
     moved = _ENDS[best] * outward[:, None]
     return Edges(starts + moved[:, 0], ends + moved[:, 1], support[np.arange(len(best)), best])
+
+
+def paper_likeness(shades: Array) -> Array:
+    """From 0 to 1, for blue, green and red as shares of the paper's. Paper in shade keeps its colour."""
+    lightest, darkest = shades.max(axis=0), shades.min(axis=0)
+    return np.clip(2.2 - np.maximum(3.5 * np.abs(darkest - 1), 12 * (lightest - darkest)), 0, 1)
 
 
 def crossings(starts: Array, ends: Array) -> Array:

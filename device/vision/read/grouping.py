@@ -7,6 +7,7 @@ deck's size and shape wins.
 
 import cmath
 import math
+import statistics
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -21,12 +22,14 @@ USUAL_ASPECT = 0.62
 ASPECTS = (0.22, 1.25)  # wide, since a tilted camera skews it
 LENGTHS = (2.3, 11.5)  # in glyph heights: from jumbo indices to the smallest
 
-MOST_TWIST = 0.55  # radians
+MOST_TWIST = 0.8  # radians
 SIDE_TWIST = 0.25
 DIAGONAL_MISFIT = 0.35  # logarithm of the ratio to the deck's size
 SIDE_MISFIT = 0.14
+WRONG_HAND = 0.2
 RANK_SLACK = 0.3
 PLAUSIBLE = 0.25
+CLEAR_CORNER = 0.55
 
 
 @dataclass(frozen=True)
@@ -39,21 +42,30 @@ class Group:
     span: complex  # its width + i * its height
 
     def spot(self, corner: int) -> complex:
+        """Where the index of a corner is, or would be."""
+        if corner in self.members:
+            return self.members[corner].centre
+        if len(self.members) == 3:  # a parallelogram allows for a tilted camera
+            return self.spot((corner + 1) % 4) + self.spot((corner + 3) % 4) - self.spot((corner + 2) % 4)
         return self.origin + self.right * (0, self.span.real, self.span, 1j * self.span.imag)[corner]
 
 
 def agree(first: Sighting, second: Sighting) -> bool:
-    if abs(math.log(first.height / second.height)) > 0.4:
+    if abs(math.log(first.height / second.height)) > 0.55:
         return False
     if (first.redness > RED) != (second.redness > RED) and abs(first.redness - second.redness) > RED:
         return False
-    together = float(np.max(first.ranks + second.ranks))
-    return together >= max(first.score + second.score - RANK_SLACK, 0.85)
+    rank = (first.ranks + second.ranks).argmax()
+    if any(one.ranks[rank] < one.score - RANK_SLACK for one in (first, second)):
+        return False
+    return all(one.ranks[rank] > PLAUSIBLE or one.corner > CLEAR_CORNER for one in (first, second))
 
 
 def group(sightings: list[Sighting], span: complex | None) -> tuple[list[Group], list[Sighting]]:
     """Cards with two or more indices, and the indices left over. `span` is the deck's, if it is known."""
-    likely = [sighting for sighting in sightings if sighting.score >= PLAUSIBLE]
+    likely = [
+        sighting for sighting in sightings if sighting.score >= PLAUSIBLE or sighting.corner > CLEAR_CORNER
+    ]
     pairs = [(a, b) for a, b in combinations(likely, 2) if _in_line(a, b) and agree(a, b)]
     partners: dict[Sighting, list[Sighting]] = {sighting: [] for sighting in likely}
     for first, second in pairs:
@@ -68,6 +80,11 @@ def group(sightings: list[Sighting], span: complex | None) -> tuple[list[Group],
             span = complex(np.median(spans.real), np.median(spans.imag))
         groups += _choose([one for a, b in pairs if (one := _along(a, b, span))], span, taken)
     return groups, [sighting for sighting in sightings if sighting not in taken]
+
+
+def _handed(index: Sighting, corner: int) -> float:
+    """Positive if the card's side shows where an index in this corner has it."""
+    return index.leftness if corner in (TOP_LEFT, BOTTOM_RIGHT) else -index.leftness
 
 
 def _in_line(first: Sighting, second: Sighting) -> bool:
@@ -100,9 +117,11 @@ def _across(first: Sighting, second: Sighting, span: complex | None) -> Group | 
 
 
 def _along(first: Sighting, second: Sighting, span: complex | None) -> Group | None:
-    """A four-index card with these two at the ends of one side. A long side is taken to be the left."""
+    """A four-index card with these two at the ends of one side."""
     right, offset, inverted = _shared_frame(first, second)
-    if not inverted and offset.real < 0:
+    if inverted and first.leftness < second.leftness:
+        first, second, right = second, first, -right
+    elif not inverted and offset.real < 0:
         first, second, offset = second, first, -offset
     twist = abs(cmath.phase(offset / 1j if inverted else offset))
     own = complex(USUAL_ASPECT, 1) * abs(offset) / (1 if inverted else USUAL_ASPECT)
@@ -121,11 +140,17 @@ def _filled(pair: Group, others: list[Sighting]) -> Group:
     members = dict(pair.members)
     for corner in set(range(4)) - set(members):
         up = pair.right * (-1j if corner in (TOP_LEFT, TOP_RIGHT) else 1j)
-        facing = [other for other in others if (other.up / up).real > 0]
+        facing = [one for one in others if (one.up / up).real > 0 and _handed(one, corner) > -WRONG_HAND]
         nearest = min(facing, key=lambda other: abs(other.centre - pair.spot(corner)), default=None)
-        if nearest and abs(nearest.centre - pair.spot(corner)) < 0.2 * pair.span.imag:
+        if nearest and abs(nearest.centre - pair.spot(corner)) < 0.3 * pair.span.imag:
             members[corner] = nearest
     return Group(members, pair.origin, pair.right, pair.span)
+
+
+def _rightly_handed(option: Group) -> bool:
+    """The left indices of two equal cards in a row are not the left and right of one."""
+    hands = [_handed(index, corner) for corner, index in option.members.items() if corner % 2]
+    return not hands or statistics.fmean(hands) > -WRONG_HAND
 
 
 def _choose(options: list[Group], span: complex | None, taken: set[Sighting]) -> list[Group]:
@@ -137,10 +162,16 @@ def _choose(options: list[Group], span: complex | None, taken: set[Sighting]) ->
             misfit += 0.3 * math.log(abs(option.span))  # of two rectangles alike in shape, the inner one
         members = option.members.values()
         twist = max(abs((member.up / option.right).real) for member in members)
-        return misfit + 0.3 * twist - 0.04 * sum(min(member.score, 0.8) for member in members)
+        worst = sorted(one.score for one in members)[-2]
+        discord = (
+            statistics.fmean(one.pip_score for one in members)
+            - np.mean([one.suits for one in members], 0).max()
+        )
+        misfit -= 0.3 * statistics.fmean(_handed(index, corner) for corner, index in option.members.items())
+        return misfit + 0.3 * twist + discord - 0.1 * sum(one.sure for one in members) - 0.5 * min(worst, 0.7)
 
     chosen = []
-    for option in sorted(options, key=cost):
+    for option in sorted(filter(_rightly_handed, options), key=cost):
         if taken.isdisjoint(option.members.values()) and len(set(option.members.values())) == len(
             option.members
         ):

@@ -6,14 +6,23 @@ import cv2
 import numpy as np
 
 from device.camera.base import Image
-from device.vision.read.patches import Array
+from device.vision.read.patches import Array, sample, squares
 
 # Cuts between ink and paper, of 255. The light one holds thin strokes together; the dark one parts
 # signs that nearly touch.
 CUTS = (208, 165, 115)
 DEEPEST_SHADE = 0.4  # of the brightest paper: noise on anything darker is not magnified into ink
+NOISY = 0.025  # of the brightest paper
+ABOVE_NOISE = 18
 HULL_POINTS = 24
 SAME_BLOB = 0.09  # outlines whose bounds differ by less than this share of their size are one blob
+CLEAR = 204
+LEAST_ROOM = 0.4
+BUSY = 0.1  # share of a picture that is ink, from which it pays to look for texture
+CALM = 228  # mean level of a patch of bare paper
+CALM_CELL = 5  # pixels
+_TURN = np.linspace(0, 2 * np.pi, 12, endpoint=False)
+_RING = np.stack([np.cos(_TURN), np.sin(_TURN), np.ones(12)]).astype(np.float32)
 _DIAGONALS = np.float32([[1, 0], [0, 1], [0.7071, 0.7071], [0.7071, -0.7071]])
 
 
@@ -21,12 +30,25 @@ class Ink:
     def __init__(self, bgr: Image, widest_blot: float) -> None:
         self.bgr = bgr
         self.green = cv2.extractChannel(bgr, 1)
-        side = round(widest_blot) | 1
-        self.paper = cv2.morphologyEx(self.green, cv2.MORPH_CLOSE, np.ones((side, side), np.uint8))
-        floor = max(1.0, DEEPEST_SHADE * float(self.green[::8, ::8].max()))
-        _, above_floor = cv2.threshold(cv2.subtract(self.paper, (floor,)), 255, 255, cv2.THRESH_TRUNC)
-        depth = cv2.divide(self.paper - self.green, above_floor + np.uint8(floor), scale=255)
+        brightest, noise = float(self.green[::8, ::8].max()), _noise(self.green)
+        if noise > NOISY * brightest:
+            self.green, noise = cv2.GaussianBlur(self.green, (3, 3), 0), noise / 2
+        # The opening drops the glint of a card's edge, which is brighter than its paper.
+        matt = cv2.morphologyEx(self.green, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
+        self.paper = cv2.morphologyEx(matt, cv2.MORPH_CLOSE, np.ones((round(widest_blot) | 1,) * 2, np.uint8))
+        floor = max(1.0, DEEPEST_SHADE * brightest, min(brightest, ABOVE_NOISE * noise))
+        lit = cv2.max(self.paper, np.full_like(self.paper, floor))
+        depth = cv2.divide(cv2.subtract(self.paper, self.green), lit, scale=255)
         self.flat = cv2.bitwise_not(depth)  # the print alone, on white, as if evenly lit
+
+
+def _noise(grey: Image) -> float:
+    """The usual difference between pixels close together, where the picture is calmest."""
+    rows = grey[:: 1 + len(grey) // 24]
+    if rows.shape[1] < 32:
+        return 0.0
+    steps = cv2.resize(cv2.absdiff(rows[:, 2:], rows[:, :-2]), (16, len(rows)), interpolation=cv2.INTER_AREA)
+    return float(np.sort(steps, axis=None)[steps.size // 4])
 
 
 @dataclass(frozen=True)
@@ -38,6 +60,7 @@ class Blobs:
     lengths: Array  # across the widest way
     areas: Array  # holes included
     cuts: Array  # the cut at which each was found
+    room: Array  # the share of a ring round each that is clear paper
 
     def __len__(self) -> int:
         return len(self.centres)
@@ -52,20 +75,35 @@ class Blobs:
 def find_blobs(ink: Ink, shortest: float, longest: float) -> Blobs:
     outlines: list[Array] = []
     cuts: list[int] = []
+    flat = _without_texture(ink.flat, longest)
     for cut in CUTS:
-        _, mask = cv2.threshold(ink.flat, cut, 255, cv2.THRESH_BINARY_INV)
+        _, mask = cv2.threshold(flat, cut, 255, cv2.THRESH_BINARY_INV)
         found = [c for c in cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0] if len(c) > 3]
         outlines += found
         cuts += [cut] * len(found)
     if not outlines:
-        return Blobs(np.empty((0, HULL_POINTS, 2)), np.empty((0, 2)), *np.empty((3, 0)))
+        return Blobs(np.empty((0, HULL_POINTS, 2)), np.empty((0, 2)), *np.empty((4, 0)))
     reach, areas = _measure(outlines)
     lengths = (reach[:, 4:] - reach[:, :4]).max(axis=1) + 1
     rows = np.flatnonzero((areas >= 0) & (lengths >= shortest) & (lengths <= longest))
-    rows = rows[_distinct(reach[rows], lengths[rows])]
-    centres = (reach[rows, :2] + reach[rows, 4:6]) / 2
+    centres = (reach[:, :2] + reach[:, 4:6]) / 2
+    room = (sample(ink.flat, squares(centres[rows], 1.25 * lengths[rows]), _RING) > CLEAR).mean(axis=1)
+    rows, room = rows[room > LEAST_ROOM], room[room > LEAST_ROOM]
+    distinct = _distinct(reach[rows], lengths[rows])
+    rows, room = rows[distinct], room[distinct]
     areas = areas[rows] + 1.3 * lengths[rows]  # outlines run through the middles of the outermost pixels
-    return Blobs(_hulls([outlines[row] for row in rows]), centres, lengths[rows], areas, np.array(cuts)[rows])
+    hulls = _hulls([outlines[row] for row in rows])
+    return Blobs(hulls, centres[rows], lengths[rows], areas, np.array(cuts)[rows], room)
+
+
+def _without_texture(flat: Image, longest: float) -> Image:
+    """Blanks cork, carpet and the like, which break into thousands of specks and have no calm paper near."""
+    if min(flat.shape) < 4 * CALM_CELL or np.count_nonzero(flat[::7, ::7] < CUTS[0]) < BUSY * flat.size / 49:
+        return flat
+    cells = cv2.blur(flat, (2 * CALM_CELL, 2 * CALM_CELL))[::CALM_CELL, ::CALM_CELL]
+    side = round(0.7 * longest / CALM_CELL) | 1
+    rough = cv2.erode(cv2.compare(cells, (CALM,), cv2.CMP_LT), np.ones((side, side), np.uint8))
+    return cv2.max(flat, cv2.resize(rough, flat.shape[::-1], interpolation=cv2.INTER_NEAREST))
 
 
 def _measure(outlines: list[Array]) -> tuple[Array, Array]:

@@ -28,6 +28,18 @@ def boxes(centres: Array, ups: Array, sizes: Array) -> Array:
     return result
 
 
+def from_complex(rows: Array) -> Array:
+    """Boxes from rows of three complex numbers: half the way across, half the way down, and the centre."""
+    return np.stack([rows.real, rows.imag], axis=1).astype(np.float32)
+
+
+def squares(centres: Array, sides: Array) -> Array:
+    result = np.zeros((len(centres), 2, 3), np.float32)
+    result[:, 0, 0] = result[:, 1, 1] = sides / 2
+    result[:, :, 2] = centres
+    return result
+
+
 def grid(xs: Any, ys: Any) -> Array:
     """Every point of a lattice, row by row, in the form that `sample` takes."""
     x, y = np.meshgrid(xs, ys)
@@ -42,6 +54,14 @@ def sample(picture: Image, where: Array, points: Array) -> Array:
         return np.empty((0, points.shape[1], *picture.shape[2:]), picture.dtype)
     xs, ys = where[:, 0] @ points, where[:, 1] @ points
     return cv2.remap(picture, xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+
+
+def on_quad(corners: Array, points: Array) -> tuple[Array, Array]:
+    """The x and y, for cv2.remap, of box points on a quadrilateral with complex corners."""
+    x, y = (points[:2] + 1) / 2
+    a, b, c, d = corners.astype(np.complex64)
+    at = (a + (b - a) * x + (d - a) * y + (a - b + c - d) * x * y)[None]
+    return np.ascontiguousarray(at.real), np.ascontiguousarray(at.imag)
 
 
 def unit_rows(rows: Array) -> Array:

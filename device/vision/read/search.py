@@ -1,14 +1,16 @@
 """Finds the indices in a picture, at a size that suits the templates."""
 
 import statistics
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import cv2
 
 from device.camera.base import Image
-from device.vision.read.candidates import joined, on_paper, pair_up, solid
-from device.vision.read.ink import Ink, find_blobs
+from device.vision.read.candidates import joined, pair_up, solid
+from device.vision.read.ink import Blobs, Ink, find_blobs
 from device.vision.read.ranks import RankMatcher
+from device.vision.read.second_look import look_again
 from device.vision.read.sightings import Sighting, best_of_each_place, match
 
 # Glyph heights in pixels.
@@ -16,6 +18,8 @@ WORKING_HEIGHT = 22
 LEFT_ALONE = (16, 30)  # not worth resizing
 SURVEYED = (8, 44)  # what one level of the search for an unknown size covers
 SPREAD = (0.55, 1.7)  # about the usual height, for perspective and long-tailed letters
+CLOSE_SPREAD = (0.7, 1.4)  # the same, for doubtful glyphs
+ANCHOR_CORNER = 0.4
 LEVEL_STEP = 3
 SMALLEST_LEVEL = 100  # pixels on the short side
 MOST_ZOOM = 2.0
@@ -28,16 +32,24 @@ class View:
 
     zoom: float
     ink: Ink
+    blobs: Blobs
     sightings: list[Sighting]
 
-    @property
+    @cached_property
     def sure(self) -> list[Sighting]:
-        return [sighting for sighting in self.sightings if sighting.sure]
+        return best_of_each_place([sighting for sighting in self.sightings if sighting.sure])
+
+    @property
+    def anchors(self) -> list[Sighting]:
+        """The sightings that say how large this deck's glyphs are."""
+        return self.sure or [
+            one for one in self.sightings if one.corner > ANCHOR_CORNER and one.pip_score > 0.6
+        ]
 
     @property
     def glyph_height(self) -> float:
-        """In the original picture. Only for a view with a sure index."""
-        return statistics.median(sighting.height for sighting in self.sure) / self.zoom
+        """In the original picture. Only for a view with anchors."""
+        return statistics.median(sighting.height for sighting in self.anchors) / self.zoom
 
 
 def resized(picture: Image, zoom: float) -> Image:
@@ -52,7 +64,7 @@ def resized(picture: Image, zoom: float) -> Image:
 def search_at(bgr: Image, glyph_height: float, matcher: RankMatcher) -> View:
     zoom = _zoom_for(bgr, glyph_height)
     height = glyph_height * zoom
-    return _look(bgr, zoom, (SPREAD[0] * height, SPREAD[1] * height), matcher)
+    return _again(_look(bgr, zoom, _times(SPREAD, height), matcher), _times(CLOSE_SPREAD, height), matcher)
 
 
 def search(bgr: Image, matcher: RankMatcher) -> View:
@@ -65,12 +77,22 @@ def search(bgr: Image, matcher: RankMatcher) -> View:
         views.append(_look(bgr, zoom, SURVEYED, matcher))
         if len(views[-1].sure) >= 2:
             break
-    best = max(reversed(views), key=lambda view: len(view.sure))
-    if not best.sure:
-        return best
+    if not any(view.sure for view in views):
+        views = [_again(view, SURVEYED, matcher) for view in views]
+    best = max(reversed(views), key=lambda view: (len(view.sure), len(view.anchors)))
+    if not best.anchors:
+        return replace(best, sightings=[])
     if _zoom_for(bgr, best.glyph_height) == best.zoom:
-        return best
+        return _again(best, _times(CLOSE_SPREAD, best.glyph_height * best.zoom), matcher)
     return search_at(bgr, best.glyph_height, matcher)
+
+
+def _times(spread: tuple[float, float], height: float) -> tuple[float, float]:
+    return spread[0] * height, spread[1] * height
+
+
+def _again(view: View, heights: tuple[float, float], matcher: RankMatcher) -> View:
+    return replace(view, sightings=look_again(view.ink, view.blobs, view.sightings, heights, matcher))
 
 
 def _zoom_for(bgr: Image, glyph_height: float) -> float:
@@ -83,7 +105,7 @@ def _zoom_for(bgr: Image, glyph_height: float) -> float:
 def _look(bgr: Image, zoom: float, heights: tuple[float, float], matcher: RankMatcher) -> View:
     shortest, tallest = heights
     ink = Ink(resized(bgr, zoom), widest_blot=0.6 * tallest)
-    blobs = on_paper(ink, find_blobs(ink, 0.5 * shortest, 1.2 * tallest))
+    blobs = find_blobs(ink, 0.5 * shortest, 1.4 * tallest)
     glyphs = blobs[blobs.lengths >= shortest]
     found = pair_up(glyphs + joined(glyphs), blobs[solid(ink, blobs)])
-    return View(zoom, ink, best_of_each_place(match(ink, found, matcher)))
+    return View(zoom, ink, blobs, match(ink, found, matcher))

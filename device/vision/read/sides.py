@@ -1,52 +1,108 @@
 """Tells whether a card-shaped patch is a card's face, a card's back, or no card."""
 
+from dataclasses import dataclass
 from typing import Literal
 
 import cv2
 import numpy as np
 
 from device.camera.base import Image
-from device.vision.read.patches import Array, grid, sample
+from device.vision.read.patches import Array, grid, on_quad
 
 Side = Literal["face", "back"]
 
-COLUMNS, ROWS = 50, 70
-REACH = 1.2  # the patch takes in some table all round
-_XS, _YS = np.linspace(-REACH, REACH, COLUMNS), np.linspace(-REACH, REACH, ROWS)
-_POINTS = grid(_XS, _YS)
-_DEPTH = np.minimum(1 - np.abs(_XS), 1.4 * (1 - np.abs(_YS))[:, None]).ravel() / 2  # in card widths
-_AROUND, _RIM, _MIDDLE = _DEPTH < -0.05, (_DEPTH > 0) & (_DEPTH < 0.09), _DEPTH > 0.09
+# Distances are in card widths, and a card is 1.4 of them long.
+COLUMNS, ROWS = 36, 48
+_XS, _YS = np.linspace(-0.84, 0.84, COLUMNS), np.linspace(-0.87, 0.87, ROWS)
+_INTERIOR = grid(_XS, _YS)
+_MARGINS = np.tile(np.abs(_XS) > 0.76, (ROWS, 1))  # bare on a face, inside the pattern on a back
+_DEPTHS = np.array([-0.13, -0.09, *np.linspace(-0.03, 0.075, 7), 0.12, 0.16])
+_OUTSIDE, _RIM, _INSIDE = slice(0, 2), slice(2, 9), slice(9, 11)
+_STOPS = np.linspace(-0.75, 0.75, 10)
+_CROSSINGS = np.hstack(
+    [
+        part
+        for x, y in zip(1 - 2 * _DEPTHS, 1 - _DEPTHS / 0.7, strict=True)
+        for part in (grid(_STOPS, [-y, y]), grid([-x, x], _STOPS))
+    ]
+)
+_SQUARE = np.ones((3, 3), np.uint8)
 
 
-def which_side(bgr: Image, corners: Array, known: Image, zoom: float, paper: Array | None) -> Side | None:
-    """`known` marks, at `zoom`, where other cards lie."""
-    columns = np.array([corners[1] - corners[0], corners[3] - corners[0], corners[0] + corners[2]]) / 2
-    box = np.array([[columns.real, columns.imag]], np.float32)
-    patch = sample(bgr, box, _POINTS)[0].astype(np.float32) + 1
-    showing = sample(known, box * np.float32(zoom), _POINTS)[0] < 128
-    middle, rim, around = (showing & part for part in (_MIDDLE, _RIM, _AROUND))
-    if middle.sum() < 60 or rim.sum() < 30 or around.sum() < 30:
+@dataclass(frozen=True)
+class Surface:
+    """Shares, from 0 to 1, are of the part that shows."""
+
+    showing: float
+    rim: float  # how much of the outline is paper
+    edge: float  # how much of that differs from what lies outside
+    framed: float  # and is lighter than what lies inside
+    cut: float  # how much of the outline parts the card's mean colour from another
+    margin: float  # how much of the side margins is bare paper
+    bare: float
+    inked: float
+    unlike_table: float
+    grain: float  # fine pattern
+    mottle: float  # how colour varies from place to place
+    patchiness: float  # and brightness
+
+    @property
+    def side(self) -> Side | None:
+        patterned = self.grain > (0.015 if self.unlike_table > 0.12 else 0.04)
+        if self.rim < 0.8:
+            plain = self.mottle < 0.14 and self.patchiness < 0.12
+            return "back" if patterned and plain and self.cut > 0.85 and self.showing > 0.5 else None
+        if self.framed > 0.8 and self.margin < 0.4 and self.bare < 0.1:
+            return "back" if patterned else None
+        papery = self.margin > 0.5 or self.bare > 0.25
+        return "face" if papery and self.edge > 0.75 and 0.015 < self.inked < 0.8 else None
+
+
+def _median(values: Array) -> Array:
+    return np.sort(values, axis=0)[len(values) // 2]
+
+
+def _difference(first: Array, second: Array) -> Array:
+    return (np.abs(first - second) / np.maximum(first, second)).max(axis=-1)
+
+
+def _look(bgr: Image, corners: Array, points: Array, known: Image, zoom: float) -> tuple[Array, Array]:
+    """Colours at points of a card, and which of them no known card covers."""
+    xs, ys = on_quad(corners, points)
+    colours = cv2.remap(bgr, xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)[0]
+    return colours.astype(np.float32) + 4, cv2.remap(known, xs * zoom, ys * zoom, cv2.INTER_NEAREST)[0] == 0
+
+
+def survey(bgr: Image, corners: Array, known: Image, zoom: float, paper: Array | None) -> Surface | None:
+    """`known` marks, at `zoom`, where other cards lie. None if too little of this one shows."""
+    across, open_to_view = _look(bgr, corners, _CROSSINGS, known, zoom)
+    across = across.reshape(len(_DEPTHS), -1, 3)[:, open_to_view.reshape(len(_DEPTHS), -1)[1:9].all(axis=0)]
+    patch, showing = _look(bgr, corners, _INTERIOR, known, zoom)
+    patch, showing = patch.reshape(ROWS, COLUMNS, 3), showing.reshape(ROWS, COLUMNS)
+    if across.shape[1] < 8 or np.count_nonzero(showing & _MARGINS) < 20:
         return None
-    table = np.median(patch[around], axis=0)
-    lightest = patch[rim][np.argsort(patch[rim].min(axis=1))[int(0.6 * rim.sum()) :]].mean(axis=0)
-    shades = patch / lightest
-    low, high = shades.min(axis=1), shades.max(axis=1)
-    blank = ((low > 0.8) & (high - low < 0.15)).astype(np.uint8)
-    wide_blank = cv2.erode(blank.reshape(ROWS, COLUMNS), np.ones((3, 3), np.uint8)).ravel()
-    cast = lightest / (lightest.max() if paper is None else paper)
-    white_rim = bool(cast.min() / cast.max() > (0.62 if paper is None else 0.85) and cast.max() > 0.65)
-    open_paper = float(wide_blank[middle].mean())
-    inked = float((shades[middle, 1] < 0.65).mean())
-    inner = patch[middle].mean(axis=0)
-    unlike_table = float(np.abs(np.log(inner / table)).max())
-    green = patch[:, 1].reshape(ROWS, COLUMNS)
-    grain = float(np.median(np.abs(green - cv2.blur(green, (5, 5))).ravel()[middle]) / inner[1])
-    soft = cv2.blur(shades.reshape(ROWS, COLUMNS, 3), (9, 9)).reshape(-1, 3)[middle]
-    mottle = float((soft[:, 2] - soft[:, 0]).std() + (soft[:, 2] - soft[:, 1]).std())
-    share = float(middle.sum() / _MIDDLE.sum())
-    side: Side | None = None
-    if white_rim and open_paper > 0.25:
-        side = "face" if 0.015 < inked < 0.55 else None
-    elif unlike_table > 0.2 and grain > 0.012 and (white_rim or share > 0.7):
-        side = "back" if mottle < 0.2 else "face" if white_rim else None
-    return side
+    outside, inside = across[_OUTSIDE].mean(axis=0), across[_INSIDE].mean(axis=0)
+    rim = across[_RIM][across[_RIM].min(axis=2).argmax(axis=0), np.arange(across.shape[1])]
+    border, inner = _median(rim), patch[showing].mean(axis=0)
+    casts = rim / (paper if paper is not None else border * 0.75 + 0.25 * border.max())
+    white = (casts.min(axis=1) > 0.8 * casts.max(axis=1)) & (casts[:, 1] > 0.45)
+    white &= rim[:, 1] > 0.55 * border[1]
+    blue, green, red = cv2.split(patch / border)
+    low, high = cv2.min(cv2.min(blue, green), red), cv2.max(cv2.max(blue, green), red)
+    blank = (low > 0.75) & (high - low < 0.16)
+    weights = cv2.blur(showing.astype(np.float32), (9, 9))[showing][:, None]
+    soft = cv2.blur(patch * showing[..., None], (9, 9))[showing] / weights / inner
+    return Surface(
+        showing=float(showing.mean()),
+        rim=float(white.mean()),
+        edge=float((_difference(rim, outside) > 0.08).mean()),
+        framed=float((inside.min(axis=1) < 0.85 * rim.min(axis=1)).mean()),
+        cut=float((_difference(outside, inner) > np.maximum(0.2, 2 * _difference(inside, inner))).mean()),
+        margin=float(blank[showing & _MARGINS].mean()),
+        bare=float(cv2.erode(blank.view(np.uint8), _SQUARE)[showing].mean()),
+        inked=float((green[showing] < 0.72).mean()),
+        unlike_table=float(_difference(inner, _median(outside))),
+        grain=float(np.abs(green - cv2.blur(green, (3, 3)))[showing].mean() * border[1] / inner[1]),
+        mottle=float((soft[:, 2] - soft[:, 0]).std() + (soft[:, 2] - soft[:, 1]).std()),
+        patchiness=float(soft[:, 1].std()),
+    )

@@ -1,10 +1,11 @@
 """Matches candidates against the templates, and keeps the best account of each place."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from device.vision.read.candidates import Candidates, margins
+from device.vision.read.corners import Corner, find_corners
 from device.vision.read.ink import Ink
 from device.vision.read.patches import GLYPH, PIP, Array, boxes, grid, sample
 from device.vision.read.ranks import RankMatcher
@@ -36,10 +37,19 @@ class Sighting:
     paper: Array  # its colour
     score: float  # the best of `ranks`
     pip_score: float
+    hollow: bool  # drawn in strokes, unlike a pip
+    weight: float  # how dark the glyph is beside its pip
+    corners: tuple[Corner, ...] = ()  # on its left and right, once they have been looked for
 
-    def sees(self, point: complex) -> complex:
-        """Where a point is for one who reads this index: x to the right and y down."""
-        return (point - self.centre) / (self.up * 1j)
+    @property
+    def corner(self) -> float:
+        """Support for a card's corner next to it."""
+        return max(self.corners[0].support, self.corners[1].support) if self.corners else 0.0
+
+    @property
+    def leftness(self) -> float:
+        """Positive if the card's side shows better on its left than on its right."""
+        return self.corners[0].aside - self.corners[1].aside
 
     @property
     def sure(self) -> bool:
@@ -47,7 +57,7 @@ class Sighting:
 
     @property
     def strength(self) -> float:
-        return min(self.score, 1.1) + 0.4 * min(self.pip_score, 1)
+        return min(self.score, 1.1) + 0.4 * min(self.pip_score, 1) + 0.5 * self.corner
 
 
 def match(ink: Ink, found: Candidates, matcher: RankMatcher) -> list[Sighting]:
@@ -56,13 +66,14 @@ def match(ink: Ink, found: Candidates, matcher: RankMatcher) -> list[Sighting]:
     found = found[(clear[:, 0] > CLEAR_ABOVE) & (clear[:, 1:].max(axis=1) > CLEAR_ASIDE)]
     if not len(found):
         return []
-    pips = PIP.describe(PIP.patches(ink.flat, found.pip_centres, found.ups, found.pip_sizes))
-    suits = built_in("pip").scores(pips)[:, :-1]
+    pips = PIP.patches(ink.flat, found.pip_centres, found.ups, found.pip_sizes)
+    suits = built_in("pip").scores(PIP.describe(pips))[:, :-1]
     keep = suits.max(axis=1) > LEAST_PIP
-    found, suits = found[keep], suits[keep]
+    found, suits, pips = found[keep], suits[keep], pips[keep]
     if not len(found):
         return []
-    ranks = matcher.scores(GLYPH.describe(GLYPH.patches(ink.flat, found.centres, found.ups, found.sizes)))
+    glyphs = GLYPH.patches(ink.flat, found.centres, found.ups, found.sizes)
+    ranks = matcher.scores(GLYPH.describe(glyphs))
     paper = _paper_colour(ink, found)
     centres, ups, pip_centres = (
         (xy @ (1, 1j)).tolist() for xy in (found.centres, found.ups, found.pip_centres)
@@ -70,12 +81,21 @@ def match(ink: Ink, found: Candidates, matcher: RankMatcher) -> list[Sighting]:
     columns = (centres, ups, *found.sizes.T.tolist(), pip_centres, found.pip_sizes[:, 1].tolist())
     opinions = (ranks, suits, _redness(ink, found, paper).tolist(), paper)
     best = (ranks.max(axis=1).tolist(), suits.max(axis=1).tolist())
-    return [Sighting(*row) for row in zip(*columns, *opinions, *best, strict=True)]
+    return [Sighting(*row) for row in zip(*columns, *opinions, *best, *_strokes(glyphs, pips), strict=True)]
+
+
+def _strokes(glyphs: Array, pips: Array) -> tuple[list[bool], list[float]]:
+    """Whether each glyph is hollow, and its weight."""
+    darkness = 255 - glyphs.reshape(-1, GLYPH.height, GLYPH.width)
+    # The lighter of its upper and lower halves, so that a neighbour at one end does not count.
+    depth = darkness[:, 4:-4, 4:-4].reshape(len(glyphs), 2, -1).max(axis=2).min(axis=1)
+    hollow = darkness[:, 10:18, 7:13].min(axis=(1, 2)) < 0.6 * depth
+    return hollow.tolist(), (depth / np.maximum(255 - pips.min(axis=1), 1)).tolist()
 
 
 def _paper_colour(ink: Ink, found: Candidates) -> Array:
     around = sample(ink.bgr, boxes(found.centres, found.ups, found.sizes), _AROUND).astype(np.float32)
-    return np.maximum(np.sort(around, axis=1)[:, -4], 1)
+    return np.maximum(np.sort(around, axis=1)[:, -5], 1)
 
 
 def _redness(ink: Ink, found: Candidates, paper: Array) -> Array:
@@ -83,6 +103,21 @@ def _redness(ink: Ink, found: Candidates, paper: Array) -> Array:
     core = sample(ink.bgr, boxes(found.pip_centres, found.ups, found.pip_sizes), _PIP_CORE)
     _, green, red = (core.mean(axis=1) / paper).T
     return (red - green) / np.maximum(1 - green, 0.1)
+
+
+def with_corners(ink: Ink, sightings: list[Sighting]) -> list[Sighting]:
+    if not sightings:
+        return []
+    columns = zip(*((one.centre, one.up, one.height, one.paper) for one in sightings), strict=True)
+    corners = find_corners(ink.bgr, *map(np.array, columns))
+    return [replace(one, corners=pair) for one, pair in zip(sightings, corners, strict=True)]
+
+
+def unclaimed(points: Array, sightings: list[Sighting]) -> Array:
+    """Which points are on neither the glyph nor the pip of any of these."""
+    spots = np.array([spot for one in sightings for spot in (one.centre, one.pip_centre)], complex)
+    radii = np.array([0.55 * size for one in sightings for size in (one.height, one.pip_height)])
+    return (np.abs(points[:, None] - spots) > radii).all(axis=1)
 
 
 def best_of_each_place(sightings: list[Sighting]) -> list[Sighting]:
