@@ -33,9 +33,25 @@ def place_cards(outlines: Sequence[Polygon], witnesses: Sequence[Witness]) -> di
         raise BadInput(f"the cards are not in order; {HOW_TO_LAY}")
     placed = {place: order[at] for at, place in _fill_between(anchors, len(order)).items()}
     if not placed:
-        raise BadInput(f"found {len(order)} cards, not {len(RANKS)}, and cannot tell which is which; {HOW_TO_LAY}")
+        raise BadInput(
+            f"found {len(order)} cards, not {len(RANKS)}, and cannot tell which is which; {HOW_TO_LAY}"
+        )
     swapped = {place for other in witnesses if _reliable(other) for place in _swapped(placed, other)}
     return {place: card for place, card in placed.items() if place not in swapped}
+
+
+def without_strays(placed: dict[int, int], witness: Witness) -> dict[int, int]:
+    """Leave out the number cards that a reliable witness takes for another number.
+
+    Not for the built-in templates: mending what they misread is what teaching is for.
+    """
+    if not _reliable(witness):
+        return placed
+    return {
+        place: card
+        for place, card in placed.items()
+        if place >= _NUMBER_CARDS or witness[card] in (None, place)
+    }
 
 
 def _reading_orders(outlines: Sequence[Polygon]) -> list[list[int]]:

@@ -12,13 +12,13 @@ from device.cards import RANKS
 from device.errors import BadInput
 from device.geometry import Polygon, centre, separation
 from device.vision.reader import Glyph, Reader
-from device.vision.suit_order import HOW_TO_LAY, place_cards
+from device.vision.suit_order import HOW_TO_LAY, place_cards, without_strays
 
 _MOST_CARDS = 20
 _MOST_SAMPLES = 4  # of each rank
 _SIZE_TOLERANCE = 0.25  # the rank glyphs of one deck are much the same height
 _SAME_CARD = 0.12  # in card widths: two outlines whose middles are nearer than this
-_SAME_SHAPE = 0.96  # correlation of two bitmaps
+_SAME_SHAPE = 0.965  # correlation of two bitmaps
 _FLAT_CARD = (150, 210)  # pixels, when pips are counted
 _PIP_AREA = (0.004, 0.2)  # of a card
 _INK = 0.62  # of the paper's level
@@ -42,6 +42,7 @@ def learn_deck(picture: Image) -> dict[str, list[Image]]:
     by_index = [RANKS.index(card.seems) if card.seems else None for card in cards]
     by_pips = [_place_by_pips(picture, card, cards) for card in cards]
     placed = place_cards([card.corners for card in cards], [by_index, by_pips])
+    placed = without_strays(placed, by_pips)
     lesson = {RANKS[place]: cards[at] for place, at in sorted(placed.items()) if cards[at].glyphs}
     lesson = _without_twins(lesson)
     while lesson and (wrong := _read_back_wrong(picture, lesson)):
@@ -110,17 +111,17 @@ def _place_by_pips(picture: Image, card: _LaidCard, cards: list[_LaidCard]) -> i
 
 def _without_twins(lesson: dict[str, _LaidCard]) -> dict[str, _LaidCard]:
     """Two ranks with one glyph mean that the same card was laid twice."""
-    shapes = {
-        rank: cv2.resize(card.glyphs[0].bitmap, (20, 28), interpolation=cv2.INTER_AREA)
-        for rank, card in lesson.items()
-    }
-    twins = {
-        rank
-        for pair in combinations(shapes, 2)
-        if cv2.matchTemplate(shapes[pair[0]], shapes[pair[1]], cv2.TM_CCOEFF_NORMED).item() > _SAME_SHAPE
-        for rank in pair
-    }
+    shapes = [(rank, _shape(glyph)) for rank, card in lesson.items() for glyph in card.glyphs]
+    twins: set[str] = set()
+    for (rank, shape), (other, other_shape) in combinations(shapes, 2):
+        if rank != other and cv2.matchTemplate(shape, other_shape, cv2.TM_CCOEFF_NORMED).item() > _SAME_SHAPE:
+            twins |= {rank, other}
     return {rank: card for rank, card in lesson.items() if rank not in twins}
+
+
+def _shape(glyph: Glyph) -> Image:
+    """Softened, so that a pixel's misalignment does not matter."""
+    return cv2.GaussianBlur(cv2.resize(glyph.bitmap, (20, 28), interpolation=cv2.INTER_AREA), (0, 0), 1)
 
 
 def _read_back_wrong(picture: Image, lesson: dict[str, _LaidCard]) -> set[str]:
