@@ -33,7 +33,6 @@ _WARNINGS = {
     "impossible-shoe": "IMPOSSIBLE SHOE: SHUFFLED?",
 }
 
-DEMO: Line = (Piece("DEMO", GROUND, _AMBER), Piece("SIMULATED", TEXT, GROUND))
 NO_CAMERA: Line = (Piece("NO CAMERA", TEXT, GROUND),)
 NO_CAMERA_HINT: Line = (Piece("Check the cable, or run: upcard doctor", MUTED, GROUND),)
 
@@ -79,6 +78,13 @@ def dealer_lines(state: State, practice: bool) -> tuple[Line, Line]:
         return tuple(large), ()
     verdict = Piece("TAKE INSURANCE", GROUND, _VIOLET) if insurance["take"] else plain("NO INSURANCE")
     return tuple(large), (verdict,)
+
+
+def corner_line(state: State, practice: bool) -> Line:
+    pieces = [Piece("DEMO", GROUND, _AMBER)] if state["source"] == "demo" else []
+    if practice:
+        pieces.append(plain("PRACTICE"))
+    return (*pieces, plain(f"{round(state['fps'])} fps", MUTED))
 
 
 def warning_line(status: str) -> Line:

@@ -13,7 +13,7 @@ from service.settings.schema import TableSettings
 from service.table.state import CardState, State
 from service.web import captions
 from service.web.sheet import Sheet
-from service.web.tags import Line, filled
+from service.web.tags import filled
 
 
 @dataclass(frozen=True)
@@ -74,10 +74,11 @@ def _caption_dealer(sheet: Sheet, state: State, table: TableSettings, practice: 
 
 def _caption_hands(sheet: Sheet, state: State, practice: bool) -> None:
     zones = {seat["seat"]: seat["zone"] for seat in state["seats"] if seat["zone"]}
-    # Cards that were all added by hand lie nowhere.
-    places = [
-        _points(hand["cards"]) or (centre(zones.get(hand["seat"], ((0.5, 0.8),))),) for hand in state["hands"]
-    ]
+    places = []
+    for order, hand in enumerate(state["hands"]):
+        # Cards that were all added by hand lie nowhere, so the seat or the hand's order must do.
+        in_order = (((order + 0.5) / len(state["hands"]), 0.8),)
+        places.append(_points(hand["cards"]) or (centre(zones.get(hand["seat"], in_order)),))
     middles = [centre(sheet.pixels(place)) for place in places]
     for hand, place, middle in zip(state["hands"], places, middles, strict=True):
         # No wider than the way to the next hand, so that a move is never taken for a neighbour's.
@@ -127,11 +128,7 @@ def _label_cards(sheet: Sheet, state: State) -> None:
 
 def _draw_notices(sheet: Sheet, state: State, practice: bool) -> None:
     edge = _EDGE * sheet.zoom
-    if state["source"] == "demo":
-        sheet.write(captions.DEMO, _DEALER, (edge, edge), (1, 1))
-    corner: Line = (captions.plain("PRACTICE"),) if practice else ()
-    corner += (captions.plain(f"{round(state['fps'])} fps", captions.MUTED),)
-    sheet.write(corner, _SMALL, (sheet.width - edge, edge), (-1, 1))
+    sheet.write(captions.corner_line(state, practice), _SMALL, (edge, edge), (1, 1))
     sheet.write(captions.warning_line(state["status"]), _LARGE, (sheet.width / 2, sheet.height * 0.42))
 
 

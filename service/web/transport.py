@@ -7,6 +7,7 @@ import threading
 import time
 from contextlib import suppress
 from typing import Any
+from urllib.parse import unquote
 
 from cheroot import wsgi
 from cheroot.server import HTTPConnection, HTTPRequest
@@ -49,12 +50,17 @@ class _Connection(HTTPConnection):
 
 
 class _Gateway(wsgi.Gateway_10):
-    """To keep a connection alive, cheroot would read a refused body into memory, whatever its size."""
+    def get_environ(self) -> Any:
+        """cheroot leaves %2F in the path, which would put a deck called "a/b" out of reach."""
+        environ = super().get_environ()
+        environ["PATH_INFO"] = unquote(environ["REQUEST_URI"].partition("?")[0], "latin-1")
+        return environ
 
     def _body_is_unread(self) -> bool:
         return bool(self.req.chunked_read or self.req.rfile.remaining)
 
     def start_response(self, status: Any, headers: Any, exc_info: Any = None) -> Any:
+        # To keep the connection alive, cheroot would read a refused body into memory, whatever its size.
         if self._body_is_unread():
             self.req.close_connection = True
         return super().start_response(status, headers, exc_info)
