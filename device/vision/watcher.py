@@ -7,8 +7,10 @@ import numpy as np
 from device.camera.base import Frame, Image
 from device.geometry import Polygon
 from device.vision.scene import Scene
-from device.vision.track.examiner import CLUTTER_WAIT, CardReader, Examiner, Inquiry
+from device.vision.track.examiner import REST, Examiner
 from device.vision.track.gate import Gate
+from device.vision.track.inquiry import Inquiry
+from device.vision.track.reads import CardReader, Reads
 from device.vision.track.shapes import Box, Motion, carried
 from device.vision.track.tracker import Tracker
 
@@ -51,7 +53,7 @@ class Watcher:
         """Change the set-up. Cards that are still in play keep their identity."""
         self._setup = (reader, region, ignore)
         self._gate.watch(region, ignore)
-        self._examiner.configure(reader, region, ignore)
+        self._reads.configure(reader, region, ignore)
         self._stale = True
         self._looked_at = -np.inf
 
@@ -76,7 +78,8 @@ class Watcher:
     def _start(self, size: tuple[int, int]) -> None:
         self._size = size
         self._gate = Gate(size)
-        self._examiner = Examiner(self._setup[0], size, self._tracker)
+        self._reads = Reads(self._setup[0], size, self._tracker)
+        self._examiner = Examiner(self._reads, self._tracker)
         self._inquiries: list[Inquiry] = []
         self._later: list[Inquiry] = []
         self._published = False
@@ -125,7 +128,7 @@ class Watcher:
 
     def _is_dark(self, view: Image) -> bool:
         """Too dark to read a card. Black felt with nothing on it is dim too, but card paper on it is not."""
-        gate, paper = self._gate, self._examiner.paper_level
+        gate, paper = self._gate, self._reads.paper_level
         if paper is None or not self._read_level:
             return gate.level < BLACK_PEAK and gate.peak(view) < BLACK_PEAK
         return paper * (gate.level + 1) / self._read_level < DARK_PAPER and gate.peak(view) < DIM_PEAK
@@ -139,9 +142,9 @@ class Watcher:
 
     def _read_everything(self, now: float) -> None:
         self._stale, self._swept_at = False, now
-        self._tracker.keep_only(self._examiner.in_play, now)
+        self._tracker.keep_only(self._reads.in_play, now)
         self._gate.accept_all()
-        self._inquiries, self._later = [Inquiry(self._examiner.bounds, now, now, must_read=True)], []
+        self._inquiries, self._later = [Inquiry(self._reads.bounds, now, now, must_read=True)], []
 
     def _follow(self, motion: Motion, now: float) -> None:
         self._tracker.follow(motion, now)
@@ -161,20 +164,19 @@ class Watcher:
         ]:
             for other in clashing:
                 self._inquiries.remove(other)
-                inquiry.core, inquiry.since = inquiry.core.joined(other.core), min(inquiry.since, other.since)
-                inquiry.must_read |= other.must_read
+                inquiry.absorb(other)
         self._later = [other for other in self._later if not inquiry.core.holds(other.core)]
         self._inquiries.append(inquiry)
-        self._gate.accept(examiner.box_for(inquiry.core), examiner.with_piles(inquiry.core))
+        self._gate.accept(examiner.with_piles(inquiry.core))
 
     def _examine(self, frame: Frame, now: float) -> bool:
         due = [inquiry for inquiry in self._inquiries if inquiry.due <= now]
         for inquiry in due:
             inquiry.due = now + READ_EVERY
-            inquiry.at_rest = self._gate.still_for(self._examiner.box_for(inquiry.core), now) >= CLUTTER_WAIT
-            paper = self._examiner.paper_level
+            inquiry.at_rest = self._gate.still_for(self._examiner.crop_for(inquiry.core), now) >= REST
+            paper = self._reads.paper_level
             sequel = self._examiner.examine(inquiry, frame.image(), now)
-            if self._examiner.paper_level is not paper:
+            if self._reads.paper_level is not paper:
                 self._read_level = self._gate.level + 1
             if sequel is not inquiry:
                 self._inquiries.remove(inquiry)
@@ -190,10 +192,10 @@ class Watcher:
         if cards is None:
             return
         self._published = True
-        old, paper = self._scene, self._examiner.paper_level
+        old, paper = self._scene, self._reads.paper_level
         if paper and old.paper_level and abs(paper / old.paper_level - 1) < 0.05:
             paper = old.paper_level
-        scene = Scene(self._size, cards, False, self._examiner.sizing.scale, self._shift, paper)
+        scene = Scene(self._size, cards, False, self._reads.sizing.scale, self._shift, paper)
         if scene != old:
             self._scene = scene
 

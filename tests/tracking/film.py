@@ -28,6 +28,9 @@ class Lens:
         reading = self._reader.read(bgr, scale)
         return replace(reading, cards=tuple(self.spoil(reading.cards))) if self.spoil else reading
 
+    def rank_at(self, bgr, index):
+        return None if self.spoil else self._reader.rank_at(bgr, index)
+
 
 class _Exposure(LazyFrame):
     def __init__(self, number, time, size, develop):

@@ -46,12 +46,12 @@ def test_an_arm_that_only_passes_costs_no_reading():
 
 
 @pytest.mark.parametrize("size", [(960, 540), (2304, 1296)])
-def test_a_hit_costs_two_readings_of_its_own_hand(size):
+def test_a_hit_costs_one_reading_of_its_own_hand(size):
     film = dealt(size=size)
     film.lens.areas.clear()
     film.show(UPCARD + HIT)
     assert film.names == "3D 7C 9H KS"
-    assert len(film.lens.areas) == 2
+    assert len(film.lens.areas) == 1
     assert max(film.lens.areas) < 400 * 400
 
 

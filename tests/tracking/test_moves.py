@@ -44,6 +44,14 @@ def test_a_split_pair_keeps_both_ids(pair, left):
     assert (len(film.scene.cards), film.issued) == (3, 3)
 
 
+def test_a_split_and_the_next_card_between_two_looks_count_nothing_twice():
+    film = dealt(UPCARD + cards("8S 8D", SEAT))
+    ids = film.ids
+    film.show(UPCARD + cards("8S KC", SEAT) + cards("8D", (SEAT[0] + 220, SEAT[1])))
+    assert film.ids == {**ids, "KC": 4}
+    assert len(film.scene.cards) == 4
+
+
 def test_a_hand_lifted_and_put_down_keeps_its_ids():
     film = dealt()
     ids = film.ids

@@ -115,18 +115,14 @@ class Gate:
     def still_for(self, box: Box, now: float) -> float:
         return now - float(self._moved_at[self._cells(box)].max(initial=-NEVER))
 
-    def accept(self, box: Box, core: Box) -> None:
-        """`core` is being examined as it looks now, and so is whatever is still in `box`."""
-        taken = np.zeros_like(self._moving)
-        taken[self._cells(box)] = ~self._moving[self._cells(box)]
-        taken[self._cells(core)] = True
-        pixels = cv2.resize(taken.view(np.uint8), self._shape, interpolation=cv2.INTER_NEAREST)
-        cv2.copyTo(self._view / self._rest_gain, pixels, self._rest)
-        self._changed &= ~taken
-        self._touched[self._cells(core)] = False
-        waiting = self._changed | self._touched
-        self._waiting_since[~waiting] = NEVER
-        self.active = bool((waiting | self._moving).any())
+    def accept(self, box: Box) -> None:
+        """A place is being examined as it looks now."""
+        cells = self._cells(box)
+        pixels = tuple(slice(part.start * CELL, part.stop * CELL) for part in cells)
+        self._rest[pixels] = self._view[pixels] / self._rest_gain
+        self._changed[cells] = self._touched[cells] = False
+        self._waiting_since[cells] = NEVER
+        self.active = bool((self._changed | self._touched | self._moving).any())
 
     def accept_all(self) -> None:
         self._rest, self._rest_gain = self._view.copy(), 1.0

@@ -141,8 +141,12 @@ def hull(mask: Mask) -> Mask:
     return filled.view(np.bool_)
 
 
+def count(mask: Mask) -> int:
+    return int(np.count_nonzero(mask))
+
+
 def share(part: Mask, whole: Mask) -> float:
-    return np.count_nonzero(part & whole) / max(1, np.count_nonzero(whole))
+    return count(part & whole) / max(1, count(whole))
 
 
 def middle(values: NDArray) -> float:

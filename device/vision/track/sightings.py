@@ -3,11 +3,11 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from device.geometry import Polygon
-from device.vision.reading import Reading
+from device.vision.reading import Card, Index, Reading
 from device.vision.track.shapes import (
     Box,
     Motion,
@@ -21,6 +21,7 @@ from device.vision.track.shapes import (
 
 AGREEING = 2  # readings, of different frames
 MOST_READINGS = 4
+SURE = 0.9  # the confidence from which a look at the index alone will do as the second reading
 # In card widths. Indices are placed exactly; corners are partly guessed.
 SAME_INDEX = 0.06
 SAME_CENTRE = 0.1
@@ -34,6 +35,7 @@ class Sighting:
     corners: Polygon
     indices: Polygon = ()  # the centres of the corner indices seen
     face_down: bool = False
+    sure_indices: tuple[Index, ...] = field(default=(), compare=False)  # as first read; they are not moved
 
     @cached_property
     def box(self) -> Box:
@@ -73,10 +75,18 @@ class Sighting:
 
 def sightings_in(reading: Reading, box: Box) -> list[Sighting]:
     """The cards of a reading of `box`, in pixels of the whole picture."""
-    faces = [Sighting(c.rank, c.suit, c.corners, tuple(i.centre for i in c.indices)) for c in reading.cards]
-    backs = [Sighting(None, None, as_card(outline), face_down=True) for outline in reading.backs]
     to_picture = translation(box.left, box.top)
-    return [sighting.moved(to_picture) for sighting in faces + backs]
+    backs = [Sighting(None, None, as_card(outline), face_down=True) for outline in reading.backs]
+    return [_face(card, to_picture) for card in reading.cards] + [back.moved(to_picture) for back in backs]
+
+
+def _face(card: Card, motion: Motion) -> Sighting:
+    centres = carried(tuple(index.centre for index in card.indices), motion)
+    indices = tuple(
+        replace(index, centre=centre) for index, centre in zip(card.indices, centres, strict=True)
+    )
+    sure = indices if card.rank and card.confidence >= SURE else ()
+    return Sighting(card.rank, card.suit, carried(card.corners, motion), centres, sure_indices=sure)
 
 
 def pair_up(seen: Sequence[Sighting], known: Sequence[Sighting]) -> dict[int, int]:
@@ -99,10 +109,11 @@ class Poll:
 
     def __init__(self) -> None:
         self.readings = 0
+        self.latest: Sequence[Sighting] = ()
         self._cards: list[list[Sighting]] = []
 
     def add(self, seen: Sequence[Sighting]) -> None:
-        self.readings += 1
+        self.readings, self.latest = self.readings + 1, seen
         pairs = pair_up(seen, [votes[-1] for votes in self._cards])
         for i, sighting in enumerate(seen):
             if i in pairs:
@@ -118,7 +129,9 @@ class Poll:
             verdict = _majority(votes) or (known[-1] if known else None)
             if verdict:
                 agreed.append(verdict)
-            elif self.readings < (MOST_READINGS if len(votes) >= AGREEING else AGREEING + 1):
+            elif self.readings < (
+                MOST_READINGS if len(votes) > 1 or votes[-1] in self.latest else AGREEING + 1
+            ):
                 return None
             elif len(votes) >= AGREEING:
                 agreed.append(replace(votes[-1], rank=None, suit=None, face_down=False))

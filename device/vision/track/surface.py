@@ -70,9 +70,14 @@ class Surface:
     def relight(self, image: Image, *, cards_in_view: bool = False) -> bool:
         """Follow the light. False if the picture may instead be filled by something that is no table."""
         gap = max(1, max(self._whole[2:]) // LIGHT_SAMPLES)
-        then = np.maximum(np.exp(self.last[:, gap // 2 :: gap, gap // 2 :: gap]) - BLACK, 0) + 1
+        table, last = (picture[:, gap // 2 :: gap, gap // 2 :: gap] for picture in (self.table, self.last))
+        then = np.maximum(np.exp(table) - BLACK, 0) + 1
         start, stride = (gap // 2) * self.step + self.step // 2, gap * self.step
         now = image[start::stride, start::stride][: then.shape[1], : then.shape[2]].transpose(2, 0, 1) + 1.0
+        uncovered = np.abs(last[1] - table[1]) < SAME_BRIGHTNESS
+        if uncovered.mean() < 0.25:
+            uncovered[:] = True
+        now, then = now[:, uncovered], then[:, uncovered]
         light = np.array([middle(plane) for plane in now / then], np.float32)
         change = float(np.abs(np.log(light / self._light)).max())
         if change > STEADY_LIGHT and not cards_in_view and _correlation(now[1], then[1]) < LIKENESS:
@@ -95,6 +100,7 @@ class Patch:
 
     def __init__(self, surface: Surface, box: Box, now: Planes) -> None:
         self._step, self._box, self._now = surface.step, box, now
+        self.box = box.scaled(surface.step, surface.step)  # in pixels of the full picture
         rows, columns = box.slices
         self._table, self._last = surface.table[:, rows, columns], surface.last[:, rows, columns]
         self._replaced = surface.replaced[:, rows, columns]
@@ -108,7 +114,8 @@ class Patch:
 
     def outline(self, mask: Mask) -> Polygon:
         """The smallest rectangle round a mask, in pixels of the full picture."""
-        points = (np.argwhere(mask)[:, ::-1] + self._box[:2] + 0.5) * self._step
+        border = cv2.convexHull(cv2.findNonZero(mask.view(np.uint8))).reshape(-1, 2)
+        points = (border + self._box[:2] + 0.5) * self._step
         return smallest_rectangle(tuple(map(tuple, points.tolist())))
 
     def pixels(self, length: float) -> float:

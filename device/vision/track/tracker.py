@@ -53,6 +53,8 @@ class Tracker:
                 elif fate is Fate.GONE:
                     self._remove(track, pile, now)
                 else:
+                    if fate is Fate.COVERED and not track.buried:
+                        track.covered_at = now
                     track.hidden_since, track.buried = None, fate is not Fate.SEEN
         self.tracks += [Track(card) for card in found.arrivals]
         self._displaced += [track for track in found.displaced if not track.card.face_down]
@@ -90,7 +92,10 @@ class Tracker:
             if len(displaced) > 1:
                 self.tracks = [track for track in self.tracks if track not in unseen]
             self._identities.forget()
-        for arrival, twin in _twins(strangers, unseen):
+        # What looked like burial may be a card laid where one of a parted pair had just been.
+        covered = [track for track in self.tracks if track.buried and now - track.covered_at < WAIT_FOR_VIEW]
+        moved_out = [(new, old) for new, old in _twins(strangers, covered) if not new.card.overlap(old.card)]
+        for arrival, twin in _twins(strangers, unseen) + moved_out:
             near = distance(arrival.card.corners, twin.card.corners) < NEARBY * twin.card.width
             if twin in self.tracks and (twin.vacated or near):
                 self._remove(twin, [twin], now)

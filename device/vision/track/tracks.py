@@ -1,5 +1,6 @@
 """A card that is being followed, and the piles that such cards form."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -16,6 +17,7 @@ class Track:
     id: int = 0  # none until it is published
     hidden_since: float | None = None
     buried: bool = False  # it is there, but the last reading of its pile did not show it
+    covered_at: float = -math.inf  # when other cards were found to fill its place
     vacated: bool = False  # its place is empty, but the rest of its pile is still hidden
 
     def published(self) -> TrackedCard:
