@@ -181,7 +181,7 @@ def _acquire(camera_class: Any) -> Any:
     except Exception as error:
         with suppress(AttributeError, OSError):
             os.close(camera.notifyme_w)  # picamera2 leaks this on every failed try, and we try for ever
-        cause = str(error.__cause__ or error)
+        cause = str(error.__context__ or error)  # picamera2 wraps the reason in a generic error
         if "busy" in cause.lower():
             raise CameraError("the Pi camera is busy: another program is using it") from None
         raise CameraError(f"the Pi camera cannot be opened: {cause}") from None
