@@ -16,6 +16,7 @@ class TrackedCard:
     # Since when something that is no card (an arm) has kept its place from view. A card buried under
     # later cards is not hidden.
     hidden_since: float | None = None
+    buried: bool = False  # its index is under later cards, so it is remembered rather than seen
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ def correct(follower: Follower, command: commands.Command, settings: Settings, n
         case commands.RemoveCard(card_id):
             card = _card(round_, card_id)
             round_.take_out(card)
-            follower.leftovers.add(card, now, removed=True)
+            follower.leftovers.remove(card, now)
         case commands.MoveCard(card_id, to, seat):
             _move(round_, _card(round_, card_id), _destination(round_, to), seat)
         case commands.SetDoubled(hand_id, doubled):

@@ -14,7 +14,6 @@ from service.table.leftovers import Leftovers
 from service.table.seats import Seats
 
 _MOVED = 0.25  # card widths
-_SAME_PLACE = 1.0
 _HOLE_CARD_REACH = 1.5
 _LINGER = 3.0  # seconds that an unfinished round waits for its cards to be put down again
 _TAKEN_BACK_AFTER = 5.0  # seconds that a hand waits for one missing card
@@ -60,11 +59,12 @@ class Follower:
         was_lying = self._forget_tracks(now) if self._reconnecting else []
         self.leftovers.expire(face_up, now)
         self._note_departures(face_up, now)
-        followed = {card.track for card in self.round.cards() if card.present}
+        followed = {card.track for card in self.round.cards() if card.present and card.track}
         arrivals = self.leftovers.without([card for card in face_up.values() if card.id not in followed])
         returns = self._match_returns(arrivals)
         if self._is_new_round(arrivals, returns):
-            arrivals, returns = arrivals + self._close(face_up, now), {}
+            self._close(now)
+            arrivals, returns = arrivals + self.leftovers.without([face_up[track] for track in followed]), {}
         for tracked, card in returns.items():
             card.track, card.gone_since, card.stirred = tracked.id, None, self.round.is_over(self.rules)
         self._refresh(face_up)
@@ -86,9 +86,9 @@ class Follower:
         if self._is_swept():
             left = max(card.gone_since or 0.0 for card in self.round.cards())
             if self.round.is_over(self.rules) or now - left > _LINGER:
-                self._close({}, now)
+                self._close(now)
         elif self.round.void and not any(card.track for card in self.round.cards()):
-            self._close({}, now)
+            self._close(now)
 
     def _follow_bump(self, shift: Point) -> None:
         dx, dy = shift[0] - self._shift[0], shift[1] - self._shift[1]
@@ -203,24 +203,13 @@ class Follower:
             return 0 < len(players) <= 2 * players_gone
         return 2 * sum(not card.present and card not in back for card in dealer) >= len(dealer)
 
-    def _close(self, face_up: dict[int, TrackedCard], now: float) -> list[TrackedCard]:
-        """End the round. Returns old tracks that are really cards of the next deal with the same faces."""
+    def _close(self, now: float) -> None:
         closed, self.round = self.round, self.round.following()
         starts = [*self._starts.values(), *(card for card in closed.dealer.cards[:1] if card.corners)]
-        redealt = []
-        for card in closed.cards():
-            tracked = face_up.get(card.track or 0) if card.present else None
-            point = centre(tracked.corners) if tracked else card.placed_at
-            moved = card.stirred or (card.corners and math.dist(point, card.placed_at) > _MOVED * card.width)
-            if tracked and moved and any(start.distance_to(point) < _SAME_PLACE for start in starts):
-                redealt.append(tracked)
-            elif card.track:
-                self.leftovers.add(card, now)
-        self.leftovers.starts = starts
+        self.leftovers.take_over(closed, starts, now)
         self.seats.learn(closed, self._starts)
         self._starts = {}
         self._on_close(closed)
-        return redealt
 
     def _refresh(self, face_up: dict[int, TrackedCard]) -> None:
         moved = []

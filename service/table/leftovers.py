@@ -2,30 +2,43 @@
 
 from dataclasses import dataclass
 
-from device.geometry import centre
+from device.geometry import Point, centre
 from device.vision.scene import TrackedCard
 from service.table.layout import Card, Round
 
 _REMEMBERED = 5.0  # seconds after it was last on the table
 _SAME_PLACE = 1.0  # card widths
 _SAME_SPOT = 0.25
+_AT_ONCE = 1.5  # a deal that shows within these seconds of the old cards going was made out of sight
 
 
 @dataclass
 class _Leftover:
     card: Card
     gone_since: float | None
-    removed: bool
+    removed: bool = False
+    in_new_deal: bool = False  # if it is really there, it is another card with the same face
 
 
 class Leftovers:
     def __init__(self) -> None:
         self._by_track: dict[int, _Leftover] = {}
-        self.starts: list[Card] = []  # where the last round's hands began
+        self._starts: list[Card] = []  # where the last round's hands began
 
-    def add(self, card: Card, now: float, removed: bool = False) -> None:
+    def remove(self, card: Card, now: float) -> None:
         if card.track:
-            self._by_track[card.track] = _Leftover(card, None if card.present else now, removed)
+            self._by_track[card.track] = _Leftover(card, None if card.present else now, removed=True)
+
+    def take_over(self, closed: Round, starts: list[Card], now: float) -> None:
+        self._starts = starts
+        followed = {card.track: card for card in closed.cards() if card.track}
+        gone_at = [card.gone_since for card in followed.values() if card.gone_since is not None]
+        unseen_sweep = sum(now - gone < _AT_ONCE for gone in gone_at) >= 2 * (len(followed) - len(gone_at))
+        for track, card in followed.items():
+            came_back = card.stirred and self._at_a_start(centre(card.corners))
+            outlasted_its_hand = closed.holder_of(card).present == [card]
+            in_new_deal = card.present and (came_back or (unseen_sweep and outlasted_its_hand))
+            self._by_track[track] = _Leftover(card, None if card.present else now, in_new_deal=in_new_deal)
 
     def expire(self, face_up: dict[int, TrackedCard], now: float) -> None:
         for track, leftover in list(self._by_track.items()):
@@ -44,10 +57,12 @@ class Leftovers:
         for tracked, leftover in known:
             card, point = leftover.card, centre(tracked.corners)
             was_away = leftover.gone_since is not None
-            at_a_start = any(start.distance_to(point) < _SAME_PLACE for start in self.starts)
-            redealt = at_a_start and (alone if was_away else card.distance_to(point) > _SAME_SPOT)
+            redealt = self._at_a_start(point) and (
+                alone if was_away else card.distance_to(point) > _SAME_SPOT
+            )
             newly_read = card.read[0] is None and tracked.rank is not None
-            if (redealt or newly_read) and not leftover.removed:
+            in_plain_view = tracked.hidden_since is None and not tracked.buried
+            if (redealt or newly_read or (leftover.in_new_deal and in_plain_view)) and not leftover.removed:
                 del self._by_track[tracked.id]
             leftover.gone_since = None
         return [tracked for tracked in arrivals if tracked.id not in self._by_track]
@@ -65,3 +80,6 @@ class Leftovers:
         for tracked in found:
             del self._by_track[tracked.id]
         return found
+
+    def _at_a_start(self, point: Point) -> bool:
+        return any(start.distance_to(point) < _SAME_PLACE for start in self._starts)

@@ -37,9 +37,9 @@ class Practice:
         self._last_round, self._verdicts = self._latest(), {}
         self._asking = self._asking and count_carries_on
 
-    def answer(self, said: int, count: int, enabled: bool) -> None:
-        if not enabled:
-            raise BadInput("practice mode is off")
+    def answer(self, said: int, count: int) -> None:
+        if not self._asking:
+            raise BadInput("the count is not being asked for")
         self._asking, self._answer = False, {"said": said, "count": count, "right": said == count}
 
     def hide(self, state: TableState) -> None:

@@ -100,7 +100,7 @@ class Table:
                 placing.follow_zones(self._round, self._seats)
             case commands.AnswerCount(said):
                 count = self._shoe.state(self._round, rules)["running_count"] or 0
-                self._practice.answer(said, count, self._settings.table.practice)
+                self._practice.answer(said, count)
             case _:
                 correct(self._follower, command, self._settings, self._now)
         return self._settle()

@@ -95,11 +95,21 @@ def test_a_sweep_and_a_deal_behind_one_arm_are_a_new_round():
     assert (felt.line, felt.seen, felt.state["round"]) == ("5 | 1: 8 2 = double", 7, 2)
 
 
+def test_a_face_dealt_again_in_the_same_place_behind_an_arm_counts_again():
+    felt = Felt()
+    felt.deal("9H", "KS 3D")
+    felt.reveal("8D")
+    felt.cards = {"9H": felt.cards["9H"]}
+    felt.put("2C", 6)
+    felt.lay("5H", 6.3)
+    assert (felt.line, felt.seen) == ("9 | 1: 2 5 = hit", 7)
+
+
 def test_a_card_that_may_be_left_from_the_last_round_makes_the_new_hand_unsure():
     felt = Felt()
     felt.deal("9H", "KS 3D")
     felt.reveal("8D")
-    felt.cards = {"KS": felt.cards["KS"]}
+    felt.cards = {"KS": replace(felt.cards["KS"], buried=True)}
     felt.put("2C", 6.3)
     felt.lay("5H", 5.5, DEALER_Y)
     assert (felt.line, felt.state["led"]) == ("5 | 1: 2 ? = unread", "unsure")
