@@ -28,7 +28,7 @@ def tick_until(page, condition):
 
     def step():
         page.clock.run_for(250)
-        page.wait_for_timeout(50)
+        page.wait_for_timeout(200)
         return condition()
 
     wait_until(step)

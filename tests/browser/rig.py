@@ -51,9 +51,17 @@ class StagedCamera:
         self.running = threading.Event()
         self.running.set()
         self.frames = 0
+        self._stuck = threading.Event()
+
+    def hang(self):
+        """Returns once the daemon's loop is stuck in `read`, where it stays until `running` is set."""
+        self.running.clear()
+        assert self._stuck.wait(PATIENCE)
 
     def read(self):
-        self.running.wait()
+        if not self.running.is_set():
+            self._stuck.set()
+            self.running.wait()
         time.sleep(1 / 40)
         if not self.plugged_in:
             raise CameraError("the camera stopped sending frames")

@@ -11,6 +11,8 @@ VIEWS = ("live", "history", "chart", "setup", "camera", "rules", "deck", "lights
 
 FLAWS = """() => {
     const flaws = document.documentElement.scrollWidth > screen.width ? ["the page scrolls sideways"] : [];
+    const sheet = document.querySelector("dialog[open]");
+    if (sheet && sheet.scrollWidth > sheet.clientWidth) flaws.push("the sheet scrolls sideways");
     for (const control of document.querySelectorAll("button, select, input, a")) {
         if (!control.checkVisibility()) continue;
         const { width, height } = (control.closest("label") ?? control).getBoundingClientRect();
@@ -44,6 +46,10 @@ def test_every_view_fits(rig, open_phone, screen, locale, move):
     letters = page.locator("#move").evaluate("(move) => parseFloat(getComputedStyle(move).fontSize)")
     assert letters >= 38
     assert page.locator("#move").bounding_box()["height"] < 1.5 * letters, "the move is on one line"
+
+    page.locator("#dealer .card").first.tap()
+    assert page.evaluate(FLAWS) == []
+    page.keyboard.press("Escape")
 
     for view in VIEWS:
         page.goto(f"{rig.url}/#{view}")

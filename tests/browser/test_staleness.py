@@ -1,13 +1,13 @@
 """The page never shows a stale move, and it recovers unaided."""
 
-import http.client
-
 from playwright.sync_api import expect
 
 from service.demo.optics import Look
 from service.demo.scene import render
+from service.demo.things import Arm
 from service.web.slots import CAPS
-from tests.browser.gestures import expect_move, set_hidden, tick_until
+from tests.browser.gestures import expect_move, my_cards, set_hidden, tick_until
+from tests.browser.rig import CARD_WIDTH, MIDDLE, cards, dealers
 
 # The page hears nothing once `deaf` is set, as when the Wi-Fi goes without closing a connection.
 GO_DEAF = """
@@ -46,7 +46,7 @@ def test_a_stuck_daemon_that_still_answers_is_not_believed(rig, open_phone):
     page = open_phone()
     expect_move(page, "Hit")
 
-    rig.camera.running.clear()
+    rig.camera.hang()
     tick_until(page, lambda: headline(page) == "No connection")
     for _ in range(3):
         with page.expect_response("**/api/events"):
@@ -91,6 +91,15 @@ def test_a_dark_table_says_what_to_do(rig, open_phone):
     expect(page.locator("#move-detail")).to_contain_text("more light")
 
 
+def test_a_hand_long_under_an_arm_loses_its_move(rig, open_phone):
+    rig.deal("9H back", "AS 7D")
+    page = open_phone()
+    expect_move(page, "Hit")
+    rig.lay(*dealers("9H back"), *cards("AS 7D", MIDDLE), Arm(MIDDLE, angle=0, card_width=2 * CARD_WIDTH))
+    expect_move(page, "Cards hidden")
+    expect(my_cards(page)).to_have_text(["A", "7"])
+
+
 def test_a_locked_phone_drops_its_streams_and_wakes_to_the_new_move(rig, open_phone):
     rig.deal("9H back", "5S 7D")
     page = open_phone()
@@ -108,12 +117,9 @@ def test_a_locked_phone_drops_its_streams_and_wakes_to_the_new_move(rig, open_ph
     expect(page.locator("#video img")).to_be_visible()
 
 
-def test_past_the_stream_caps_it_polls(rig, open_phone):
-    viewers = []
-    for path in ["/stream.mjpg"] * CAPS["video"] + ["/api/events"] * CAPS["events"]:
-        viewer = http.client.HTTPConnection("127.0.0.1", rig.port)
-        viewer.request("GET", path)
-        viewers.append(viewer.getresponse())
+def test_past_the_stream_caps_it_polls(rig, open_phone, monkeypatch):
+    for kind in ("video", "events"):
+        monkeypatch.setitem(CAPS, kind, 0)
     rig.deal("9H back", "AS 7D")
 
     page = open_phone(refusals=True)
@@ -121,8 +127,6 @@ def test_past_the_stream_caps_it_polls(rig, open_phone):
     page.on("response", lambda response: asked.add(response.url.removeprefix(rig.url)))
     tick_until(page, lambda: headline(page) == "Hit" and page.locator("#video img").is_visible())
     assert {"/api/state", "/snapshot.jpg"} <= asked
-    for viewer in viewers:
-        viewer.close()
 
 
 def test_a_video_that_stops_by_itself_is_taken_down(rig, open_phone):

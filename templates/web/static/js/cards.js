@@ -8,7 +8,11 @@ export const PIPS = { S: "♠\uFE0E", H: "♥\uFE0E", D: "♦\uFE0E", C: "♣\uF
 
 export function drawCard(node, { rank, suit = null, corrected = false }) {
   setText(node, rank ?? "?");
-  setAttributes(node, { "data-suit": suit, "data-pip": rank && PIPS[suit], "aria-label": cardName({ rank, suit }) });
+  setAttributes(node, {
+    "data-suit": suit,
+    "data-pip": rank && PIPS[suit],
+    "aria-label": cardName({ rank, suit }),
+  });
   node.classList.toggle("unread", rank === null);
   node.classList.toggle("corrected", corrected);
   return node;

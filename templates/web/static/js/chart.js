@@ -23,7 +23,11 @@ const CODES = {
   Rs: ["surrender", "stand"],
   Rp: ["surrender", "split"],
 };
-const ROW_NAMES = { hard: (total) => total, soft: (total) => `A-${total === "12" ? "A" : total - 11}`, pairs: (rank) => `${rank}-${rank}` };
+const ROW_NAMES = {
+  hard: (total) => total,
+  soft: (total) => `A-${total === "12" ? "A" : total - 11}`,
+  pairs: (rank) => `${rank}-${rank}`,
+};
 
 let shownRules = null;
 
@@ -34,7 +38,8 @@ export function startChart() {
     return () => showing.set(false);
   });
   watchAll([showing, settings], () => {
-    if (showing.value && settings.value && differs(settings.value.rules, shownRules)) load(settings.value.rules);
+    if (showing.value && settings.value && differs(settings.value.rules, shownRules))
+      load(settings.value.rules);
   });
 }
 
@@ -55,7 +60,11 @@ function draw(chart) {
   setText(byId("chart-rules"), `${rulesSummary(chart.rules)}. ${edge}`);
   const kinds = Object.keys(ROW_NAMES);
   const used = new Set(kinds.flatMap((kind) => Object.values(chart[kind]).flat()));
-  byId("legend").replaceChildren(...Object.keys(CODES).filter((code) => used.has(code)).map(legendEntry));
+  byId("legend").replaceChildren(
+    ...Object.keys(CODES)
+      .filter((code) => used.has(code))
+      .map(legendEntry),
+  );
   byId("charts").replaceChildren(...kinds.map((kind) => table(kind, chart)));
 }
 
@@ -75,7 +84,8 @@ function legendEntry(code) {
 
 function table(kind, chart) {
   const heading = (scope, text) => element("th", { scope }, text);
-  const cell = (code) => element("td", { "data-tone": CODES[code][0], "aria-label": meaning(code) }, letters(code));
+  const cell = (code) =>
+    element("td", { "data-tone": CODES[code][0], "aria-label": meaning(code) }, letters(code));
   const rows = Object.entries(chart[kind]).map(([hand, codes]) =>
     element("tr", {}, heading("row", ROW_NAMES[kind](hand)), ...codes.map(cell)),
   );

@@ -14,7 +14,13 @@ const ROUNDS_LISTED = 50;
 const DECISIONS_AVERAGED = 20;
 const REFRESH_MS = 10_000;
 
-const when = new Intl.DateTimeFormat(locale, { weekday: "short", day: "numeric", month: "short", hour: "numeric", minute: "2-digit" });
+const when = new Intl.DateTimeFormat(locale, {
+  weekday: "short",
+  day: "numeric",
+  month: "short",
+  hour: "numeric",
+  minute: "2-digit",
+});
 let rounds = [];
 
 export function startHistory() {
@@ -41,7 +47,10 @@ function draw() {
   const oldestFirst = [...played].reverse().flatMap(judged);
   drawFigures(played, oldestFirst);
   drawAccuracy(oldestFirst);
-  syncList(byId("rounds"), played.slice(0, ROUNDS_LISTED), { key: (round) => `${round.id}:${seat}`, create: roundNode });
+  syncList(byId("rounds"), played.slice(0, ROUNDS_LISTED), {
+    key: (round) => `${round.id}:${seat}`,
+    create: roundNode,
+  });
 }
 
 const judged = (round) => (round.void ? [] : round.decisions.filter((decision) => decision.move !== null));
@@ -52,11 +61,19 @@ function drawFigures(played, decisions) {
   setText(byId("history-rounds"), played.length);
   setText(byId("history-decisions"), decisions.length);
   setText(byId("history-accuracy"), decisions.length ? percent(accuracy(decisions)) : "–");
-  setText(byId("history-cost"), decimal(decisions.reduce((sum, { cost }) => sum + cost, 0), 2));
+  setText(
+    byId("history-cost"),
+    decimal(
+      decisions.reduce((sum, { cost }) => sum + cost, 0),
+      2,
+    ),
+  );
 }
 
 function drawAccuracy(decisions) {
-  const shares = decisions.map((_, end) => accuracy(decisions.slice(Math.max(0, end + 1 - DECISIONS_AVERAGED), end + 1)));
+  const shares = decisions.map((_, end) =>
+    accuracy(decisions.slice(Math.max(0, end + 1 - DECISIONS_AVERAGED), end + 1)),
+  );
   const caption = shares.length
     ? t("history.plot_caption", { count: DECISIONS_AVERAGED, share: percent(shares.at(-1)) })
     : t("history.no_decisions");
@@ -71,7 +88,9 @@ function roundNode(round) {
     element("h2", {}, when.format(new Date(round.ended))),
     line(t("hand.dealer"), round.dealer, ""),
     ...round.hands.map((hand) => line(t("live.seat", { seat: hand.seat }), hand.cards, outcomeTag(hand))),
-    ...judged(round).filter((decision) => !isRight(decision)).map(mistakeNode),
+    ...judged(round)
+      .filter((decision) => !isRight(decision))
+      .map(mistakeNode),
   );
 }
 

@@ -22,7 +22,9 @@ const signalName = (led) => t(hasMessage(`lights.${led}`) ? `lights.${led}` : `a
 
 function play(pattern, place) {
   const step = pattern[place];
-  for (const light of all(".light")) light.classList.toggle("on", step?.on.includes(light.dataset.light) ?? false);
+  for (const light of all(".light"))
+    light.classList.toggle("on", step?.on.includes(light.dataset.light) ?? false);
   clearTimeout(timer);
-  if (pattern.length > 1) timer = setTimeout(play, step.seconds * 1000, pattern, (place + 1) % pattern.length);
+  if (pattern.length > 1)
+    timer = setTimeout(play, step.seconds * 1000, pattern, (place + 1) % pattern.length);
 }

@@ -17,11 +17,17 @@ async function pair(event) {
   event.preventDefault();
   setText(byId("problem"), "");
   try {
-    await request("POST", "/pair", { code: byId("code").value.replace(/[\s-]/g, ""), name: byId("name").value });
+    await request("POST", "/pair", {
+      code: byId("code").value.replace(/[\s-]/g, ""),
+      name: byId("name").value,
+    });
     location.replace("/");
   } catch (refusal) {
     // The daemon's own line says which field was wrong.
-    setText(byId("problem"), refusal.cause === "bad-input" ? `${refusal.message} ${refusal.detail}` : refusal.message);
+    setText(
+      byId("problem"),
+      refusal.cause === "bad-input" ? `${refusal.message} ${refusal.detail}` : refusal.message,
+    );
   }
 }
 

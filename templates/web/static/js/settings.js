@@ -35,7 +35,10 @@ export function change(changes) {
 async function refresh() {
   const editsBefore = edits;
   try {
-    const [allowed, current] = await Promise.all([request("GET", "/api/access"), request("GET", "/api/settings")]);
+    const [allowed, current] = await Promise.all([
+      request("GET", "/api/access"),
+      request("GET", "/api/settings"),
+    ]);
     if (differs(allowed, access.value)) access.set(allowed);
     show(byId("view-only"), !allowed.can_change);
     if (edits === editsBefore && !unsaved && differs(current, settings.value)) settings.set(current);
@@ -74,6 +77,7 @@ function bind(control, changesFor) {
 
 // The settings file allows values that the list does not offer.
 function select(control, value) {
-  if (![...control.options].some((option) => option.value === value)) control.append(element("option", {}, value));
+  if (![...control.options].some((option) => option.value === value))
+    control.append(element("option", {}, value));
   control.value = value;
 }

@@ -23,7 +23,10 @@ export function drawBars(advice) {
       const value = advice.ev[move];
       const width = (50 * Math.abs(value)) / reach;
       bar.classList.toggle("best", move === advice.action);
-      Object.assign(bar.querySelector("i").style, { left: `${value < 0 ? 50 - width : 50}%`, width: `${width}%` });
+      Object.assign(bar.querySelector("i").style, {
+        left: `${value < 0 ? 50 - width : 50}%`,
+        width: `${width}%`,
+      });
       setText(bar.lastChild, signed(value, 3));
     },
   });

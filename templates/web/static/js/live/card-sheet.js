@@ -17,7 +17,10 @@ let round;
 export function correctCard(id) {
   const hand = state.value.hands.find(({ cards }) => cards.some((each) => each.id === id));
   card = allCards(state.value).find((each) => each.id === id);
-  open(card.rank ? t("card.correct", { card: cardName(card) }) : t("card.which"), String(hand?.id ?? "dealer"));
+  open(
+    card.rank ? t("card.correct", { card: cardName(card) }) : t("card.which"),
+    String(hand?.id ?? "dealer"),
+  );
 }
 
 export function addCard(place) {
@@ -29,7 +32,8 @@ function open(title, place) {
   round = state.value.round;
   setText(byId("card-title"), title);
   chooseSuit(card?.suit ?? null);
-  for (const key of all("[data-rank]", sheet)) setAttributes(key, { "aria-pressed": key.dataset.rank === card?.rank });
+  for (const key of all("[data-rank]", sheet))
+    setAttributes(key, { "aria-pressed": key.dataset.rank === card?.rank });
   show(byId("remove-card"), card);
   syncList(placeChoice, places(state.value), {
     key: ([value]) => value,
@@ -56,7 +60,8 @@ function destination() {
 
 function chooseSuit(chosen) {
   suit = chosen;
-  for (const key of all("[data-suit]", sheet)) setAttributes(key, { "aria-pressed": key.dataset.suit === suit });
+  for (const key of all("[data-suit]", sheet))
+    setAttributes(key, { "aria-pressed": key.dataset.suit === suit });
 }
 
 function finish(...command) {
@@ -71,7 +76,8 @@ function chooseRank(rank) {
 }
 
 export function startCardSheet() {
-  for (const key of all("[data-rank]", sheet)) key.addEventListener("click", () => chooseRank(key.dataset.rank));
+  for (const key of all("[data-rank]", sheet))
+    key.addEventListener("click", () => chooseRank(key.dataset.rank));
   for (const key of all("[data-suit]", sheet)) {
     key.append(PIPS[key.dataset.suit]);
     key.addEventListener("click", () => {
@@ -80,7 +86,10 @@ export function startCardSheet() {
     });
   }
   byId("remove-card").addEventListener("click", () => finish("DELETE", `/api/cards/${card.id}`));
-  placeChoice.addEventListener("change", () => card && finish("PATCH", `/api/cards/${card.id}`, destination()));
+  placeChoice.addEventListener(
+    "change",
+    () => card && finish("PATCH", `/api/cards/${card.id}`, destination()),
+  );
   // A correction meant for swept cards must not land on the next round.
   state.watch((now) => {
     if (!now || !sheet.open) return;

@@ -12,9 +12,13 @@ export function drawHands(state, mine, canChange) {
   show(byId("others"), mine?.others.length);
   if (!state) return;
   const toRow = (hand) => handRow(state, hand);
-  const myRows = mine.hands.map(toRow).map((row, place) =>
-    mine.hands.length > 1 ? { ...row, caption: t("hand.number", { number: place + 1 }), current: row.active } : row,
-  );
+  const myRows = mine.hands
+    .map(toRow)
+    .map((row, place) =>
+      mine.hands.length > 1
+        ? { ...row, caption: t("hand.number", { number: place + 1 }), current: row.active }
+        : row,
+    );
   byId("table").classList.toggle("small", myRows.length > 2);
   drawRows(byId("dealer"), [dealerRow(state.dealer)], canChange);
   drawRows(byId("my-hands"), myRows.length ? myRows : [emptyRow(mine.seat)], canChange);
@@ -22,7 +26,11 @@ export function drawHands(state, mine, canChange) {
 }
 
 function dealerRow(dealer) {
-  const tag = dealer.bust ? ["lose", t("hand.bust")] : dealer.natural ? ["blackjack", t("hand.natural")] : null;
+  const tag = dealer.bust
+    ? ["lose", t("hand.bust")]
+    : dealer.natural
+      ? ["blackjack", t("hand.natural")]
+      : null;
   return { ...dealer, place: "dealer", name: t("hand.dealer"), backs: dealer.face_down, tag };
 }
 
@@ -39,9 +47,12 @@ function handTag(hand) {
   if (hand.bust && hand.outcome !== "void") return ["lose", t("hand.bust")];
   if (hand.outcome) return [hand.outcome, t(`outcome.${hand.outcome}`)];
   if (hand.natural) return ["blackjack", t("hand.natural")];
-  if (hand.withheld && hand.withheld !== "practice" && hand.withheld !== "thinking") return ["unsure", t("hand.no_advice")];
+  if (hand.withheld && hand.withheld !== "practice" && hand.withheld !== "thinking")
+    return ["unsure", t("hand.no_advice")];
   // Beside a decision that is still open, "Ahead" would read as a hint to stand.
-  return hand.ahead && !hand.withheld && hand.cards.length > 1 ? ["idle", t(`hand.ahead.${hand.ahead}`)] : null;
+  return hand.ahead && !hand.withheld && hand.cards.length > 1
+    ? ["idle", t(`hand.ahead.${hand.ahead}`)]
+    : null;
 }
 
 // A hand that seems to have stood keeps its advice, in outline, in case it is still being played.
@@ -50,7 +61,11 @@ function adviceTag({ advice, active }) {
 }
 
 function drawRows(parent, rows, canChange) {
-  syncList(parent, rows, { key: (row) => row.place, create: createRow, update: (node, row) => updateRow(node, row, canChange) });
+  syncList(parent, rows, {
+    key: (row) => row.place,
+    create: createRow,
+    update: (node, row) => updateRow(node, row, canChange),
+  });
 }
 
 function createRow({ id }) {
@@ -71,7 +86,10 @@ function updateRow(node, row, canChange) {
   setAttributes(tag, { class: `tag ${style}`, "data-tone": tone });
   setText(tag, words);
   show(tag, words);
-  const slots = [...row.cards, ...Array.from({ length: row.backs }, (_, place) => ({ id: `back${place}`, back: true }))];
+  const slots = [
+    ...row.cards,
+    ...Array.from({ length: row.backs }, (_, place) => ({ id: `back${place}`, back: true })),
+  ];
   if (canChange) slots.push({ id: "add", addTo: row.place });
   syncList(cards, slots, {
     key: (slot) => slot.id,

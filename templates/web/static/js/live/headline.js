@@ -5,7 +5,13 @@ import { byId, setAttributes, setText, showText } from "../dom.js";
 import { hasMessage, signed, t } from "../words.js";
 import { handName } from "./seat.js";
 
-const TONES = { "no-camera": "fault", error: "fault", thinking: "idle", practice: "split", "no-upcard": "idle" };
+const TONES = {
+  "no-camera": "fault",
+  error: "fault",
+  thinking: "idle",
+  practice: "split",
+  "no-upcard": "idle",
+};
 
 export function offlineHeadline(isLost) {
   if (isLost) return { tone: "fault", title: t("link.lost"), detail: t("link.lost.about") };
@@ -20,11 +26,13 @@ function mainWords(state, mine) {
   const { active, hands, seat } = mine;
   if (active?.advice) return move(state, active);
   if (state.status !== "ok") return reason(state.status);
-  if (active?.withheld === "practice") return { ...reason("practice"), detail: situation(state, active), loud: true };
+  if (active?.withheld === "practice")
+    return { ...reason("practice"), detail: situation(state, active), loud: true };
   if (active?.withheld) return reason(active.withheld);
-  if (!hands.length) return { tone: "idle", title: t("live.no_cards"), detail: t("live.seat", { seat }), passing: true };
+  if (!hands.length)
+    return { tone: "idle", title: t("live.no_cards"), detail: t("live.seat", { seat }), passing: true };
   if (hands.every((hand) => hand.outcome)) return result(state, hands);
-  return waiting(state, hands.find((hand) => hand.cards.length < 2) ?? active ?? hands.at(-1));
+  return waiting(state, mine);
 }
 
 function move(state, hand) {
@@ -42,7 +50,13 @@ function move(state, hand) {
 function reason(word) {
   const key = hasMessage(`why.${word}`) ? `why.${word}` : "why.error";
   const passing = word === "thinking" || word === "no-upcard";
-  return { tone: TONES[word] ?? "unsure", title: t(key), detail: t(`${key}.about`), passing, thinking: word === "thinking" };
+  return {
+    tone: TONES[word] ?? "unsure",
+    title: t(key),
+    detail: t(`${key}.about`),
+    passing,
+    thinking: word === "thinking",
+  };
 }
 
 function situation(state, hand) {
@@ -62,15 +76,26 @@ function result(state, hands) {
 
 const finalTotal = ({ total, bust }) => (bust ? t("hand.bust_with", { total }) : (total ?? "?"));
 
-function waiting(state, hand) {
-  if ([...hand.cards, ...state.dealer.cards].some((card) => card.rank === null)) return reason("unread");
-  const title = hand.cards.length < 2 ? "live.dealing" : state.dealer.cards.length > 1 ? "live.dealer_plays" : "live.hand_done";
-  return { tone: "idle", title: t(title), detail: `${handName(state, hand)} · ${totalText(hand)}`, passing: true };
+function waiting(state, { seat, hands }) {
+  if ([state.dealer, ...hands].some(({ cards }) => cards.some(({ rank }) => rank === null)))
+    return reason("unread");
+  const finished = state.dealer.cards.length > 1 ? "live.dealer_plays" : "live.hand_done";
+  const title = t(hands.some(({ cards }) => cards.length < 2) ? "live.dealing" : finished);
+  return {
+    tone: "idle",
+    title,
+    detail: `${t("live.seat", { seat })} · ${hands.map(totalText).join(", ")}`,
+    passing: true,
+  };
 }
 
 function insuranceWords({ insurance }, { hands }) {
   if (!insurance || !hands.length) return null;
-  return { take: insurance.take, text: t(insurance.take ? "live.insure" : "live.no_insurance"), ev: insurance.ev };
+  return {
+    take: insurance.take,
+    text: t(insurance.take ? "live.insure" : "live.no_insurance"),
+    ev: insurance.ev,
+  };
 }
 
 export function drawHeadline({ tone, title, detail, deviation, insurance, loud = false, solid = false }) {

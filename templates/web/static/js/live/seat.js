@@ -7,7 +7,8 @@ const dealt = { round: null, seats: new Map() }; // by hand id
 // A hand that was cleared away still counts, so that a neighbour's move never takes its place.
 function lowestSeat({ round, hands, seats }) {
   if (round !== dealt.round) Object.assign(dealt, { round, seats: new Map() });
-  for (const { id, seat, cards } of hands) if (cards.length > 1 || dealt.seats.has(id)) dealt.seats.set(id, seat);
+  for (const { id, seat, cards } of hands)
+    if (cards.length > 1 || dealt.seats.has(id)) dealt.seats.set(id, seat);
   const read = hands.filter(({ cards }) => cards.some(({ rank }) => rank));
   const playing = [...dealt.seats.values(), ...(read.length ? read : hands).map(({ seat }) => seat)];
   return playing.length ? Math.min(...playing) : (seats[0]?.seat ?? 1);

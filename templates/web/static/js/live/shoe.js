@@ -22,7 +22,9 @@ export function startShoe() {
 
 // The newest card of the rank that there are too many of.
 function suspect(now) {
-  return allCards(now).filter(({ rank }) => rank === now.shoe.impossible).sort((a, b) => b.id - a.id)[0];
+  return allCards(now)
+    .filter(({ rank }) => rank === now.shoe.impossible)
+    .sort((a, b) => b.id - a.id)[0];
 }
 
 export function drawShoe(now) {
@@ -31,7 +33,9 @@ export function drawShoe(now) {
   show(byId("impossible"), shoe?.impossible || now?.status === "impossible-shoe");
   show(byId("unconfirmed"), shoe && !shoe.confirmed && !shoe.impossible);
   if (!shoe) return;
-  const question = shoe.impossible ? t("shoe.impossible", { rank: rankName(shoe.impossible) }) : t("shoe.used_up");
+  const question = shoe.impossible
+    ? t("shoe.impossible", { rank: rankName(shoe.impossible) })
+    : t("shoe.used_up");
   setText(byId("impossible-question"), question);
   show(byId("impossible-fix"), shoe.impossible && suspect(now));
   setText(byId("running_count"), shoe.running_count === null ? "•••" : signed(shoe.running_count));

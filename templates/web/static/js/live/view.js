@@ -41,7 +41,9 @@ function startButtons() {
   byId("seat").addEventListener("change", ({ target }) => chosenSeat.set(Number(target.value)));
   byId("name-card").addEventListener("click", () => correctCard(firstUnread(state.value, mySeat()).id));
   byId("next").addEventListener("click", () => attempt("POST", "/api/next", { seat: mySeat().seat }));
-  byId("void").addEventListener("click", () => attempt(isVoid(state.value) ? "DELETE" : "POST", "/api/round/void"));
+  byId("void").addEventListener("click", () =>
+    attempt(isVoid(state.value) ? "DELETE" : "POST", "/api/round/void"),
+  );
 }
 
 function startVideo() {

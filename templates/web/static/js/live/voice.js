@@ -39,9 +39,12 @@ function speak(text) {
 export function headlineTopic({ title, detail, deviation, insurance, passing, thinking, solid }) {
   // The advice is worked out again whenever a neighbour draws, and is not news if it comes out the same.
   if (thinking) return told.headline;
-  if (passing && !insurance) return null;
-  const sentences = (...parts) => parts.filter(Boolean).map((part) => part.replace(/\.?$/, ".")).join(" ");
-  const text = sentences(insurance?.text, title, detail, deviation);
-  const spoken = sentences(insurance?.text, title);
-  return { key: solid ? text : spoken, text, spoken, isMove: solid };
+  const spoken = sentences(insurance?.text, !passing && title);
+  const text = passing ? spoken : sentences(spoken, detail, deviation);
+  return spoken ? { key: solid ? text : spoken, text, spoken, isMove: solid } : null;
+}
+
+function sentences(...parts) {
+  const stopped = (part) => part.replace(/\.?$/, ".");
+  return parts.filter(Boolean).map(stopped).join(" ");
 }

@@ -25,7 +25,10 @@ export function startDecks() {
     event.preventDefault();
     teachOnceSure("/api/decks", { name: nameField.value });
   });
-  byId("pick-photo").addEventListener("click", () => nameField.reportValidity() && byId("deck-photo").click());
+  byId("pick-photo").addEventListener(
+    "click",
+    () => nameField.reportValidity() && byId("deck-photo").click(),
+  );
   byId("deck-photo").addEventListener("change", ({ target }) => {
     const [photo] = target.files;
     if (photo) teachOnceSure(`/api/decks?${new URLSearchParams({ name: nameField.value })}`, photo);
@@ -42,7 +45,7 @@ async function load() {
     create: deckRow,
     update: (row, { name }) => (row.querySelector("input").checked = name === answer.chosen),
   });
-  nameField.value ||= unusedName();
+  if (document.activeElement !== nameField) nameField.value ||= unusedName();
 }
 
 function unusedName(number = 1) {
@@ -53,8 +56,17 @@ function unusedName(number = 1) {
 function deckRow({ name, ranks, error }) {
   const radio = element("input", { type: "radio", name: "deck" });
   radio.addEventListener("change", () => choose(name));
-  const about = element("small", {}, error ? t("deck.damaged") : name ? ranks.join(" ") : t("deck.built_in.about"));
-  const label = element("label", { class: "choice" }, radio, element("span", {}, name || t("deck.built_in"), " ", about));
+  const about = element(
+    "small",
+    {},
+    error ? t("deck.damaged") : name ? ranks.join(" ") : t("deck.built_in.about"),
+  );
+  const label = element(
+    "label",
+    { class: "choice" },
+    radio,
+    element("span", {}, name || t("deck.built_in"), " ", about),
+  );
   const row = element("div", { class: "row" }, label);
   if (name) row.append(deleteButton(name));
   return row;
@@ -78,7 +90,8 @@ async function choose(name) {
 
 function teachOnceSure(path, body) {
   const name = nameField.value.trim();
-  if (names.includes(name)) confirmThen(t("deck.replace_question", { name }), t("deck.replace"), () => teach(path, body));
+  if (names.includes(name))
+    confirmThen(t("deck.replace_question", { name }), t("deck.replace"), () => teach(path, body));
   else teach(path, body);
 }
 

@@ -32,11 +32,16 @@ async function load(ask) {
   // A code works once.
   if (answer.devices.length > listed) show(byId("invitation"), false);
   listed = answer.devices.length;
-  syncList(byId("device-list"), answer.devices, { key: ({ id }) => `${id}:${access.value.device}`, create: deviceRow });
+  syncList(byId("device-list"), answer.devices, {
+    key: ({ id }) => `${id}:${access.value.device}`,
+    create: deviceRow,
+  });
 }
 
 function deviceRow({ id, name, kind, created }) {
-  const what = t(id === access.value.device ? "devices.this" : kind === "token" ? "devices.token" : "devices.phone");
+  const what = t(
+    id === access.value.device ? "devices.this" : kind === "token" ? "devices.token" : "devices.phone",
+  );
   const about = element("small", {}, `${what} · ${day.format(new Date(created))}`);
   const button = element("button", { class: "danger" }, t("devices.revoke"));
   button.addEventListener("click", () =>
@@ -53,7 +58,10 @@ async function invite() {
   if (!answer) return;
   const panel = byId("invitation");
   setText(panel.firstElementChild, answer.code);
-  setText(panel.lastElementChild, t("devices.code_help", { address: location.origin, minutes: Math.round(answer.seconds / 60) }));
+  setText(
+    panel.lastElementChild,
+    t("devices.code_help", { address: location.origin, minutes: Math.round(answer.seconds / 60) }),
+  );
   show(panel, true);
   clearTimeout(expiry);
   expiry = setTimeout(() => show(panel, false), answer.seconds * 1000);

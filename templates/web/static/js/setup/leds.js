@@ -6,7 +6,9 @@ import { attempt } from "../toast.js";
 
 export function startLedTest() {
   for (const button of all("[data-signal]")) {
-    button.addEventListener("click", () => attempt("POST", "/api/leds/test", { signal: button.dataset.signal }));
+    button.addEventListener("click", () =>
+      attempt("POST", "/api/leds/test", { signal: button.dataset.signal }),
+    );
   }
   state.watch((now) => now && show(byId("no-pins"), now.lights.backend === "none"));
 }

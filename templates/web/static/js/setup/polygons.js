@@ -6,7 +6,12 @@ const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
 export const rounded = (value) => Math.round(value * 1e4) / 1e4;
 
 export function box(left, top, right, bottom) {
-  return [[left, top], [right, top], [right, bottom], [left, bottom]].map((point) => point.map(rounded));
+  return [
+    [left, top],
+    [right, top],
+    [right, bottom],
+    [left, bottom],
+  ].map((point) => point.map(rounded));
 }
 
 export function bounds(points) {
@@ -21,7 +26,9 @@ export function centre(points) {
 /** The whole polygon moved, as far as the picture's edges allow. */
 export function shifted(points, [dx, dy]) {
   const [left, top, right, bottom] = bounds(points);
-  return points.map(([x, y]) => [x + clamp(dx, -left, 1 - right), y + clamp(dy, -top, 1 - bottom)].map(rounded));
+  return points.map(([x, y]) =>
+    [x + clamp(dx, -left, 1 - right), y + clamp(dy, -top, 1 - bottom)].map(rounded),
+  );
 }
 
 /** One corner moved, or null if that would collapse the polygon or make it cross itself. */
@@ -40,5 +47,10 @@ function crossesItself(points) {
 
 /** The same piece of table after the picture turns clockwise by a number of quarters. */
 export function turned(points, quarters) {
-  return quarters ? turned(points.map(([x, y]) => [rounded(1 - y), x]), quarters - 1) : points;
+  return quarters
+    ? turned(
+        points.map(([x, y]) => [rounded(1 - y), x]),
+        quarters - 1,
+      )
+    : points;
 }

@@ -26,10 +26,18 @@ const PRESETS = {
 
 export function startPresets() {
   for (const [name, rules] of Object.entries(PRESETS)) {
-    const button = element("button", {}, t(`house.preset.${name}`), " ", element("small", {}, rulesSummary(rules)));
+    const button = element(
+      "button",
+      {},
+      t(`house.preset.${name}`),
+      " ",
+      element("small", {}, rulesSummary(rules)),
+    );
     button.addEventListener("click", () => change({ rules }));
     settings.watch((current) => {
-      setAttributes(button, { "aria-pressed": Object.keys(rules).every((key) => current?.rules[key] === rules[key]) });
+      setAttributes(button, {
+        "aria-pressed": Object.keys(rules).every((key) => current?.rules[key] === rules[key]),
+      });
     });
     byId("presets").append(button);
   }

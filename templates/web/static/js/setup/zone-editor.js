@@ -31,11 +31,15 @@ function draw() {
       setAttributes(node, { points: points.join(" "), "data-zone": kind, class: classes });
     },
   });
-  syncList(byId("zone-labels"), shown.filter(({ label }) => label), {
-    key: ({ id }) => id,
-    create: ({ kind }) => element("span", { "data-zone": kind }),
-    update: (node, { label, points }) => setText(placed(node, centre(points)), label),
-  });
+  syncList(
+    byId("zone-labels"),
+    shown.filter(({ label }) => label),
+    {
+      key: ({ id }) => id,
+      create: ({ kind }) => element("span", { "data-zone": kind }),
+      update: (node, { label, points }) => setText(placed(node, centre(points)), label),
+    },
+  );
   const handles = shown.flatMap((zone) => zone.handles.map((point, handle) => ({ zone, point, handle })));
   syncList(byId("zone-handles"), handles, {
     key: ({ zone, handle }) => `${zone.id}:${handle}`,
@@ -55,7 +59,11 @@ function createHandle({ zone, handle }) {
   button.addEventListener("keydown", (event) => {
     if (!(event.key in ARROWS)) return;
     event.preventDefault();
-    move(current(zone.id), handle, ARROWS[event.key].map((sign) => sign * KEY_STEP));
+    move(
+      current(zone.id),
+      handle,
+      ARROWS[event.key].map((sign) => sign * KEY_STEP),
+    );
   });
   button.addEventListener("keyup", ({ key }) => key in ARROWS && release());
   return grippable(button, zone.id, handle);

@@ -26,14 +26,19 @@ export function startZones() {
     tool.watch((name) => setAttributes(button, { "aria-pressed": name === button.dataset.tool }));
   }
   whileShowing("camera", [connected], () => playPlain(byId("zone-picture")));
-  watchAll([settings, state, tool, selectedSeat, view], () => view.value === "camera" && settings.value && draw());
+  watchAll(
+    [settings, state, tool, selectedSeat, view],
+    () => view.value === "camera" && settings.value && draw(),
+  );
 }
 
 /** Zones turn with the picture, so that each stays on its piece of table. */
 export function rotationChanges(degrees) {
   const { camera, table } = settings.value;
   const turn = (points) => turned(points, ((degrees - camera.rotate + 360) % 360) / 90);
-  const zones = Object.fromEntries(["region", "dealer_zone", "discard"].map((key) => [key, turn(table[key])]));
+  const zones = Object.fromEntries(
+    ["region", "dealer_zone", "discard"].map((key) => [key, turn(table[key])]),
+  );
   return { camera: { rotate: degrees }, table: { ...zones, seats: table.seats.map(turn) } };
 }
 
@@ -41,14 +46,18 @@ function draw() {
   const { table } = settings.value;
   showZones([regionZone(table), dealerZone(table), ...seatZones(table), ...discardZones(table)]);
   setText(byId("zone-help"), t(`zone.${tool.value}.help`));
-  syncList(byId("zone-actions"), Object.entries(ACTIONS[tool.value](table)).filter(([, act]) => act), {
-    key: ([key]) => key,
-    create: () => element("button"),
-    update: (button, [key, act]) => {
-      setText(button, t(key, { seat: seatInHand(table) + 1 }));
-      button.onclick = act;
+  syncList(
+    byId("zone-actions"),
+    Object.entries(ACTIONS[tool.value](table)).filter(([, act]) => act),
+    {
+      key: ([key]) => key,
+      create: () => element("button"),
+      update: (button, [key, act]) => {
+        setText(button, t(key, { seat: seatInHand(table) + 1 }));
+        button.onclick = act;
+      },
     },
-  });
+  );
 }
 
 function polygonZone(zone, points, store) {
@@ -96,11 +105,22 @@ const foundSeats = () => state.value?.seats ?? [];
 function seatZones(table) {
   if (!table.seats.length) {
     const found = { kind: "seats", automatic: true, editable: false, handles: [] };
-    return foundSeats().map(({ seat, zone }) => ({ ...found, id: `found${seat}`, label: seat, points: zone }));
+    return foundSeats().map(({ seat, zone }) => ({
+      ...found,
+      id: `found${seat}`,
+      label: seat,
+      points: zone,
+    }));
   }
   return table.seats.map((points, place) => {
-    const zone = { id: `seat${place}`, kind: "seats", label: place + 1, selected: place === seatInHand(table) };
-    const store = (moved) => setTable({ seats: table.seats.map((other, at) => (at === place ? moved : other)) });
+    const zone = {
+      id: `seat${place}`,
+      kind: "seats",
+      label: place + 1,
+      selected: place === seatInHand(table),
+    };
+    const store = (moved) =>
+      setTable({ seats: table.seats.map((other, at) => (at === place ? moved : other)) });
     return polygonZone({ ...zone, select: () => selectedSeat.set(place) }, points, store);
   });
 }
