@@ -8,13 +8,14 @@ import numpy as np
 from device.camera.base import Image
 from device.cards import RANKS
 from device.geometry import Point, Polygon
-from device.vision.read.cards import assemble, judge, name_rank, usual_size
+from device.vision.read.cards import assemble, usual_size
 from device.vision.read.leftovers import find_leftovers
 from device.vision.read.outlines import Outline
-from device.vision.read.patches import GLYPH, Array
+from device.vision.read.patches import GLYPH, Array, middle_row
 from device.vision.read.ranks import RankMatcher, Taught, bitmap
 from device.vision.read.search import View, search, search_at
 from device.vision.read.sightings import Sighting
+from device.vision.read.verdicts import Verdict, by_indices, by_outline, name_rank
 from device.vision.reading import Card, CardScale, Index, Reading
 
 __all__ = ["Glyph", "Reader", "Taught"]
@@ -43,39 +44,40 @@ class Reader:
         """The cards in a whole picture or a crop of one. A known `scale` saves searching for it."""
         view = search_at(bgr, scale.glyph_height, self._matcher) if scale else search(bgr, self._matcher)
         size = complex(scale.card_width, scale.card_height) * view.zoom if scale else None
-        outlines = []
-        if scale or view.anchors:
-            height = (scale.glyph_height if scale else view.glyph_height) * view.zoom
-            outlines = assemble(view.ink.bgr, view.sightings, height, size)
+        height = scale.glyph_height * view.zoom if scale else view.glyph_height
+        outlines = assemble(view.ink.bgr, view.sightings, height, size) if height else []
         indices = [index for outline in outlines for index in outline.members.values()]
-        paper = np.median([index.paper for index in indices], axis=0) if indices else None
+        paper = middle_row(np.array([index.paper for index in indices])) if indices else None
         explained = [outline.corners for outline in outlines]
         leftovers = find_leftovers(view.ink.bgr, explained, size or usual_size(outlines), paper)
-        unread = [
-            Card(None, None, 0.0, _polygon(one.corners, view)) for one in leftovers if one.side == "face"
-        ]
+        cards = [_card(one, by_indices(view.ink, one), view) for one in outlines]
+        for face in (one for one in leftovers if one.side == "face"):
+            verdict = (
+                by_outline(view.ink, face.corners, height, self._matcher) if face.in_full_view else Verdict()
+            )
+            cards.append(_card(Outline({}, face.corners), verdict, view))
         return Reading(
-            cards=(*(_card(outline, view) for outline in outlines), *unread),
+            cards=tuple(cards),
             backs=tuple(_polygon(one.corners, view) for one in leftovers if one.side == "back"),
             scale=_scale(outlines, view) or scale,
             paper_level=None if paper is None else float(paper @ (0.114, 0.587, 0.299)),
         )
 
     def rank_at(self, bgr: Image, index: Index) -> str | None:
-        """The rank of an index seen here in an earlier picture, or None if unsure. Far cheaper than `read`."""
+        """The rank now at the place of an index read earlier, or None if unsure. Very cheap."""
         glyph = np.tile([*index.centre, *index.up, index.height, index.height], (len(GLYPH_WIDTHS), 1))
         glyph[:, 4] *= GLYPH_WIDTHS
         patches = GLYPH.patches(bgr, glyph[:, :2], glyph[:, 2:4], glyph[:, 4:])[:, :, 1]
         scores = self._matcher.scores(GLYPH.describe(patches))
-        rank, _ = name_rank(scores[scores.max(axis=1).argmax()], 1)
+        rank, _ = name_rank(scores[scores.max(axis=1).argmax()])
         return rank
 
     def glyphs(self, bgr: Image) -> list[Glyph]:
         """Every sign that stands over a suit pip in a card's corner, whether or not it is a known rank."""
         view = search(bgr, self._matcher)
-        if not view.anchors:
+        if not view.glyph_height:
             return []
-        outlines = assemble(view.ink.bgr, view.sightings, view.glyph_height * view.zoom, None)
+        outlines = assemble(view.ink.bgr, view.sightings, view.glyph_height, None)
         return [_glyph(index, outline, view) for outline in outlines for index in outline.members.values()]
 
 
@@ -91,8 +93,7 @@ def _index(index: Sighting, view: View) -> Index:
     return Index(_point(index.centre, view), (index.up.real, index.up.imag), index.height / view.zoom)
 
 
-def _card(outline: Outline, view: View) -> Card:
-    verdict = judge(outline)
+def _card(outline: Outline, verdict: Verdict, view: View) -> Card:
     indices = tuple(_index(index, view) for index in outline.members.values())
     return Card(verdict.rank, verdict.suit, verdict.confidence, _polygon(outline.corners, view), indices)
 
@@ -109,4 +110,10 @@ def _glyph(index: Sighting, outline: Outline, view: View) -> Glyph:
     centre, up = (np.array([point.real, point.imag]) for point in (index.centre, index.up))
     picture = bitmap(view.ink.flat, centre, up, np.array([index.width, index.height]))
     rank = RANKS[index.ranks.argmax()] if index.sure else None
-    return Glyph(_index(index, view), picture, judge(outline).suit, rank, _polygon(outline.corners, view))
+    return Glyph(
+        _index(index, view),
+        picture,
+        by_indices(view.ink, outline).suit,
+        rank,
+        _polygon(outline.corners, view),
+    )

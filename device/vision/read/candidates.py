@@ -13,6 +13,7 @@ PIP_SIZE = (0.36, 1.2)  # in glyph heights
 PIP_GAP = (-0.1, 0.7)
 PIP_FILL = 0.3  # of the square on its length
 
+_COMPLEX = np.complex64([1, 1j])
 _SPOT = grid([-0.25, 0.25], [-0.25, 0.25])
 
 
@@ -46,10 +47,11 @@ def rights(ups: Array) -> Array:
 
 def upright_bounds(hulls: Array, ups: Array) -> tuple[Array, Array]:
     """The centre and size of the smallest box round each hull, with its top towards `ups`."""
-    axes = np.stack([rights(ups), ups], axis=1)
-    along = axes @ hulls.transpose(0, 2, 1)
-    low, high = along.min(axis=2), along.max(axis=2)
-    return np.einsum("ij,ijk->ik", (low + high) / 2, axes), high - low + 1
+    right = (rights(ups) @ _COMPLEX).astype(np.complex64)
+    turned = np.ascontiguousarray(hulls.T * right.conj()).view(np.float32)
+    low, high = turned.min(axis=0), turned.max(axis=0)
+    centres = ((low + high) / 2).view(np.complex64) * right
+    return centres.view(np.float32).reshape(-1, 2), (high - low + 1).reshape(-1, 2)
 
 
 def solid(ink: Ink, blobs: Blobs) -> Array:
@@ -68,7 +70,7 @@ def joined(blobs: Blobs) -> Blobs:
     keep &= np.minimum(blobs.areas[first], blobs.areas[second]) < 0.33 * longer**2
     a, b = blobs[first[keep]], blobs[second[keep]]
     hulls = np.concatenate([a.hulls[:, ::2], b.hulls[:, ::2]], axis=1)
-    centres = (hulls.min(axis=1) + hulls.max(axis=1)) / 2
+    centres = (a.centres + b.centres) / 2
     return Blobs(hulls, centres, np.maximum(a.lengths, 1.3 * apart[keep]), a.areas + b.areas, a.cuts, a.room)
 
 

@@ -1,72 +1,58 @@
-"""From indices to physical cards: which are real, which belong together, and what each card is."""
+"""From sightings to physical cards: which are real, and which belong together."""
 
 import math
-import statistics
-from dataclasses import dataclass
-
-import numpy as np
 
 from device.camera.base import Image
-from device.cards import RANKS, SUITS
 from device.vision.read.corners import INSET
-from device.vision.read.grouping import TOP_RIGHT, group
+from device.vision.read.grouping import TOP_RIGHT, Group, group, median
 from device.vision.read.outlines import Outline, round_groups, round_singles
-from device.vision.read.patches import Array
-from device.vision.read.sightings import RED, Sighting
+from device.vision.read.sightings import Sighting
 
-NAMED = 0.5  # the least confidence at which a rank is given
-_IS_RED = np.array([suit in "HD" for suit in SUITS])
-
-
-@dataclass(frozen=True)
-class Verdict:
-    rank: str | None
-    suit: str | None
-    confidence: float
+REAL = 0.5  # the evidence that a card needs
+LEGIBLE = 0.42  # a lower template score is no evidence: artwork scores as much
+ODD_HEIGHT = 0.45  # logarithm of the ratio to the usual glyph's
+_MIDDLE = 0.5 + 0.5j
 
 
 def assemble(bgr: Image, sightings: list[Sighting], height: float, size: complex | None) -> list[Outline]:
     """An outline for each card. `height` is the usual glyph's, and `size` the deck's if it is known."""
     groups, singles = group(sightings, size - 2 * INSET * height if size else None)
-    cards = [card for card in round_groups(bgr, groups) if _is_real(card)]
+    fitted = round_groups(bgr, groups)
+    usual, cards = size or usual_size(fitted), []
+    for one, card in zip(groups, fitted, strict=True):
+        if usual and not _holds_together(one, card, usual):
+            singles += one.members.values()
+        elif sum(_evidence(index, height) for index in one.members.values()) > REAL:
+            cards.append(card)
     whole = [card for card in cards if card.whole and _is_sure(card)]
     cards = [card for card in cards if not _is_artwork(card, whole)]
     four = not whole or any(len(card.members) > 2 or TOP_RIGHT in card.members for card in whole)
-    singles = [one for one in singles if not any(_is_on(one, card) for card in cards)]
-    for single in round_singles(bgr, singles, size or usual_size(cards), four):
-        (index,) = single.members.values()
-        if (
-            _is_real(single)
-            and not _is_artwork(single, whole)
-            and not any(_is_on(index, card) for card in cards)
-        ):
-            cards.append(single)
+    singles = sorted((one for one in singles if _evidence(one, height) > REAL), key=lambda one: -one.strength)
+    for index, card in zip(
+        singles, round_singles(bgr, singles, size or usual_size(cards), four), strict=True
+    ):
+        if not _is_artwork(card, whole) and not any(_is_on(index, other, four) for other in cards):
+            cards.append(card)
     return cards
 
 
 def usual_size(cards: list[Outline]) -> complex | None:
     sizes = [card.size for card in cards if card.whole] or [card.size for card in cards]
-    if not sizes:
-        return None
-    return complex(
-        statistics.median(size.real for size in sizes), statistics.median(size.imag for size in sizes)
-    )
+    return median(sizes) if sizes else None
 
 
-def _is_on(index: Sighting, card: Outline) -> bool:
-    """Whether an index is just where this card has one of its own."""
-    known = next(iter(card.members.values()))
-    own, other = (card.place(one.centre) - (0.5 + 0.5j) for one in (known, index))
-    size = card.size
-    off = math.hypot(
-        (abs(own.real) - abs(other.real)) * size.real, (abs(own.imag) - abs(other.imag)) * size.imag
-    )
-    facing = (index.up / known.up).real * math.copysign(1, own.imag * other.imag)
-    on_diagonal = own.real * own.imag * other.real * other.imag > 0
-    same_rank = index.ranks.argmax() == known.ranks.argmax()
-    if same_rank:
-        return facing > 0.85 and off < 0.7 * known.height
-    return facing > 0.95 and off < 0.5 * known.height and (on_diagonal or card.whole) and not index.sure
+def _evidence(index: Sighting, usual_height: float) -> float:
+    """A good glyph, a good pip and a card's corner can each make up for another."""
+    glyph = index.score + (0.15 if index.sure else -0.08) if index.score > LEGIBLE else 0.27
+    odd = abs(math.log(index.height / usual_height)) > ODD_HEIGHT
+    return glyph + 0.6 * min(index.pip_score, 1) + 0.7 * max(index.corner, -0.3) - 0.8 - 0.5 * odd
+
+
+def _holds_together(indices: Group, card: Outline, usual: complex) -> bool:
+    """Indices that are askew, or make a card of an odd size, are one card only if its edges show."""
+    misfit, members = abs(card.size - usual) / abs(usual), indices.members.values()
+    twins = len({one.suits.argmax() for one in members}) == 1 and all(one.sure for one in members)
+    return (misfit < 0.2 and indices.twist < 0.17) or (misfit < 0.45 and twins) or card.support > 0.4
 
 
 def _is_sure(card: Outline) -> bool:
@@ -77,37 +63,23 @@ def _is_artwork(card: Outline, whole: list[Outline]) -> bool:
     """Whether it is doubtful, and all its indices are well inside another card."""
 
     def inside(index: Sighting, other: Outline) -> bool:
-        offset = other.place(index.centre) - (0.5 + 0.5j)
+        offset = other.place(index.centre) - _MIDDLE
         return max(abs(offset.real), abs(offset.imag)) < 0.45
 
-    return not _is_sure(card) and any(
-        all(inside(one, other) for one in card.members.values()) for other in whole
-    )
-
-
-def _is_real(card: Outline) -> bool:
     indices = card.members.values()
-    evidence = sum(
-        max(one.score, 0.25) + 0.4 * min(one.pip_score, 1) + 0.7 * one.corner - 0.65 for one in indices
-    )
-    return evidence > 0.5
+    return not _is_sure(card) and any(all(inside(one, other) for one in indices) for other in whole)
 
 
-def name_rank(scores: Array, witnesses: int) -> tuple[str | None, float]:
-    """The rank and the confidence in it, from its lead over the next best in the witnesses' mean scores."""
-    second, best = np.sort(scores)[-2:].tolist()
-    lead = (best - max(second, 0)) * witnesses**0.5
-    confidence = 1 / (1 + math.exp(-9 * (lead - 0.25)))
-    return RANKS[scores.argmax()] if confidence >= NAMED else None, round(confidence, 3)
-
-
-def judge(card: Outline) -> Verdict:
-    indices = list(card.members.values())
-    weights = np.array([max(index.score, 0.05) for index in indices])
-    ranks = weights @ np.array([index.ranks for index in indices]) / weights.sum()
-    rank, confidence = name_rank(ranks, len(indices))
-    if rank is None:
-        return Verdict(None, None, 0.0)
-    red = statistics.fmean(index.redness for index in indices) - RED
-    suits = np.mean([index.suits for index in indices], axis=0) + np.where(_IS_RED, 3, -3) * red
-    return Verdict(rank, SUITS[suits.argmax()], confidence)
+def _is_on(index: Sighting, card: Outline, four: bool) -> bool:
+    """Whether an index that joined no group is, all the same, just where this card has one."""
+    known = next(iter(card.members.values()))
+    alike = index.ranks.argmax() == known.ranks.argmax() and index.suits.argmax() == known.suits.argmax()
+    facing = (index.up / known.up).real
+    if abs(facing) < 0.85 or (index.sure and not alike):
+        return False
+    own, other = (card.place(one.centre) - _MIDDLE for one in (known, index))
+    if facing * own.imag * other.imag < 0 or (facing * own.real * other.real < 0 and not four):
+        return False
+    across, down = abs(own.real) - abs(other.real), abs(own.imag) - abs(other.imag)
+    slack = 1.2 if alike and card.whole else 0.6
+    return math.hypot(across * card.size.real, down * card.size.imag) < slack * known.height

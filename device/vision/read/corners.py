@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from device.camera.base import Image
-from device.vision.read.edges import SEEN, find_edges, paper_likeness
+from device.vision.read.edges import SEEN, find_edges
+from device.vision.read.paper import paper_likeness
 from device.vision.read.patches import Array, from_complex, grid, sample
 
 INSET = 0.62 + 0.88j  # from a card's corner to the middle of its glyph, in glyph heights
@@ -17,6 +18,7 @@ TOP_STRETCH = (0.3, 1.4)
 SIDE_STRETCH = (0.3, 3.2)
 _MARGIN = grid([-0.25, 0.1], np.linspace(1.7, 3.6, 6))  # below the pip, from the glyph
 USUAL_RUN = 0.7
+SMOOTH = 0.05  # of the paper's brightness, between one sample of the margin and the next
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,8 @@ class Corner:
     hand: int
     tip: complex
     down: complex  # unit vector along the card's side
-    aside: float  # support for that side
+    inward: complex  # and along its top; not square to it under a tilted camera
+    aside: float  # support for the side
     support: float  # for both edges, with paper running on below the index as it does not on a chip
 
 
@@ -52,5 +55,9 @@ def find_corners(
     )
     run = paper_likeness(margin.transpose(2, 0, 1)).reshape(len(hands), -1, 2).max(axis=2).mean(axis=1)
     support = (above + aside + np.minimum(above, aside)) / 3 - np.clip(USUAL_RUN - run, 0, 0.4)
-    corners = list(map(Corner, *(column.tolist() for column in (hands, tips, down, aside, support))))
+    # Carpet and cloth have edges everywhere, but no smooth margin.
+    steps = np.sort(np.abs(np.diff(margin[:, :, 1].reshape(len(hands), -1, 2), axis=1)), axis=1)
+    support -= np.clip(5 * (steps[:, 2].min(axis=1) - SMOOTH), 0, 0.5)
+    inward = hands * (top_end - top_start) / np.abs(top_end - top_start)
+    corners = list(map(Corner, *(column.tolist() for column in (hands, tips, down, inward, aside, support))))
     return list(zip(corners[: len(corners) // 2], corners[len(corners) // 2 :], strict=True))

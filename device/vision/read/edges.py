@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from device.camera.base import Image
+from device.vision.read.paper import paper_likeness
 from device.vision.read.patches import Array, from_complex, grid, sample
 
 STATIONS = 10  # places along an edge at which it is looked for
@@ -66,12 +67,6 @@ def find_edges(bgr: Image, starts: Array, ends: Array, reach: Array, paper: Arra
     best = (support - _STRAYING).argmax(axis=1)
     moved = _ENDS[best] * outward[:, None]
     return Edges(starts + moved[:, 0], ends + moved[:, 1], support[np.arange(len(best)), best])
-
-
-def paper_likeness(shades: Array) -> Array:
-    """From 0 to 1, for blue, green and red as shares of the paper's. Paper in shade keeps its colour."""
-    lightest, darkest = shades.max(axis=0), shades.min(axis=0)
-    return np.clip(2.2 - np.maximum(3.5 * np.abs(darkest - 1), 12 * (lightest - darkest)), 0, 1)
 
 
 def crossings(starts: Array, ends: Array) -> Array:

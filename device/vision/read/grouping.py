@@ -20,6 +20,7 @@ TOP_LEFT, TOP_RIGHT, BOTTOM_RIGHT, BOTTOM_LEFT = range(4)
 # The rectangle on the glyphs' centres.
 USUAL_ASPECT = 0.62
 ASPECTS = (0.22, 1.25)  # wide, since a tilted camera skews it
+SKEWED_ASPECTS = (0.05, 1.7)  # when both are plainly in left corners
 LENGTHS = (2.3, 11.5)  # in glyph heights: from jumbo indices to the smallest
 
 MOST_TWIST = 0.8  # radians
@@ -27,6 +28,7 @@ SIDE_TWIST = 0.25
 DIAGONAL_MISFIT = 0.35  # logarithm of the ratio to the deck's size
 SIDE_MISFIT = 0.14
 WRONG_HAND = 0.2
+SUIT_SLACK = 0.7
 RANK_SLACK = 0.3
 PLAUSIBLE = 0.25
 CLEAR_CORNER = 0.55
@@ -41,6 +43,11 @@ class Group:
     right: complex  # unit vector
     span: complex  # its width + i * its height
 
+    @property
+    def twist(self) -> float:
+        """The sine of the largest angle by which an index is out of square."""
+        return max(abs((member.up / self.right).real) for member in self.members.values())
+
     def spot(self, corner: int) -> complex:
         """Where the index of a corner is, or would be."""
         if corner in self.members:
@@ -50,10 +57,18 @@ class Group:
         return self.origin + self.right * (0, self.span.real, self.span, 1j * self.span.imag)[corner]
 
 
+def median(sizes: list[complex]) -> complex:
+    return complex(
+        statistics.median(size.real for size in sizes), statistics.median(size.imag for size in sizes)
+    )
+
+
 def agree(first: Sighting, second: Sighting) -> bool:
     if abs(math.log(first.height / second.height)) > 0.55:
         return False
     if (first.redness > RED) != (second.redness > RED) and abs(first.redness - second.redness) > RED:
+        return False
+    if np.max(first.suits + second.suits) < max(first.pip_score + second.pip_score - SUIT_SLACK, 0):
         return False
     rank = (first.ranks + second.ranks).argmax()
     if any(one.ranks[rank] < one.score - RANK_SLACK for one in (first, second)):
@@ -76,9 +91,10 @@ def group(sightings: list[Sighting], span: complex | None) -> tuple[list[Group],
     groups = _choose(across, span, taken)
     if not groups or any(len(one.members) > 2 or TOP_RIGHT in one.members for one in groups):
         if groups:
-            spans = np.array([one.span for one in groups])
-            span = complex(np.median(spans.real), np.median(spans.imag))
-        groups += _choose([one for a, b in pairs if (one := _along(a, b, span))], span, taken)
+            span = median([one.span for one in groups])
+        groups += _choose(
+            [one for a, b in pairs if a not in taken and (one := _along(a, b, span))], span, taken
+        )
     return groups, [sighting for sighting in sightings if sighting not in taken]
 
 
@@ -106,7 +122,9 @@ def _across(first: Sighting, second: Sighting, span: complex | None) -> Group | 
     width, length = abs(offset.real), offset.imag
     if not inverted or not LENGTHS[0] < 2 * length / (first.height + second.height) < LENGTHS[1]:
         return None
-    if not ASPECTS[0] < width / length < ASPECTS[1]:
+    plain = offset.real > 0 and min(first.leftness, second.leftness) > 2 * WRONG_HAND
+    narrowest, widest = SKEWED_ASPECTS if plain else ASPECTS
+    if not narrowest < width / length < widest:
         return None
     if span and abs(math.log(abs(offset) / abs(span))) > DIAGONAL_MISFIT:
         return None
@@ -150,7 +168,7 @@ def _filled(pair: Group, others: list[Sighting]) -> Group:
 def _rightly_handed(option: Group) -> bool:
     """The left indices of two equal cards in a row are not the left and right of one."""
     hands = [_handed(index, corner) for corner, index in option.members.items() if corner % 2]
-    return not hands or statistics.fmean(hands) > -WRONG_HAND
+    return not hands or sum(hands) / len(hands) > -WRONG_HAND
 
 
 def _choose(options: list[Group], span: complex | None, taken: set[Sighting]) -> list[Group]:
@@ -161,17 +179,22 @@ def _choose(options: list[Group], span: complex | None, taken: set[Sighting]) ->
             misfit = abs(math.log(option.span.real / option.span.imag / USUAL_ASPECT)) / 2
             misfit += 0.3 * math.log(abs(option.span))  # of two rectangles alike in shape, the inner one
         members = option.members.values()
-        twist = max(abs((member.up / option.right).real) for member in members)
         worst = sorted(one.score for one in members)[-2]
-        discord = (
-            statistics.fmean(one.pip_score for one in members)
-            - np.mean([one.suits for one in members], 0).max()
+        discord = (sum(one.pip_score for one in members) - np.max(sum(one.suits for one in members))) / len(
+            members
         )
-        misfit -= 0.3 * statistics.fmean(_handed(index, corner) for corner, index in option.members.items())
-        return misfit + 0.3 * twist + discord - 0.1 * sum(one.sure for one in members) - 0.5 * min(worst, 0.7)
+        misfit -= 0.3 * sum(_handed(index, corner) for corner, index in option.members.items()) / len(members)
+        return (
+            misfit
+            + 0.3 * option.twist
+            + discord
+            - 0.1 * sum(one.sure for one in members)
+            - 0.5 * min(worst, 0.7)
+        )
 
     chosen = []
-    for option in sorted(filter(_rightly_handed, options), key=cost):
+    options = [one for one in options if taken.isdisjoint(one.members.values()) and _rightly_handed(one)]
+    for option in sorted(options, key=cost) if len(options) > 1 else options:
         if taken.isdisjoint(option.members.values()) and len(set(option.members.values())) == len(
             option.members
         ):

@@ -1,5 +1,6 @@
 """Ink is what is darker than the paper round it in the green channel, where red ink is dark too."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import cv2
@@ -11,6 +12,8 @@ from device.vision.read.patches import Array, sample, squares
 # Cuts between ink and paper, of 255. The light one holds thin strokes together; the dark one parts
 # signs that nearly touch.
 CUTS = (208, 165, 115)
+FAINT_CUT = 235  # for what overexposure leaves of thin strokes
+OVEREXPOSED = 228
 DEEPEST_SHADE = 0.4  # of the brightest paper: noise on anything darker is not magnified into ink
 NOISY = 0.025  # of the brightest paper
 ABOVE_NOISE = 18
@@ -55,7 +58,7 @@ def _noise(grey: Image) -> float:
 class Blobs:
     """Connected pieces of ink, a row for each."""
 
-    hulls: Array  # HULL_POINTS points round each
+    hulls: Array  # HULL_POINTS points round each, as complex numbers
     centres: Array
     lengths: Array  # across the widest way
     areas: Array  # holes included
@@ -75,14 +78,12 @@ class Blobs:
 def find_blobs(ink: Ink, shortest: float, longest: float) -> Blobs:
     outlines: list[Array] = []
     cuts: list[int] = []
-    flat = _without_texture(ink.flat, longest)
-    for cut in CUTS:
-        _, mask = cv2.threshold(flat, cut, 255, cv2.THRESH_BINARY_INV)
+    for cut, mask in _masks(ink, longest):
         found = [c for c in cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0] if len(c) > 3]
         outlines += found
         cuts += [cut] * len(found)
     if not outlines:
-        return Blobs(np.empty((0, HULL_POINTS, 2)), np.empty((0, 2)), *np.empty((4, 0)))
+        return Blobs(_hulls([]), np.empty((0, 2)), *np.empty((4, 0)))
     reach, areas = _measure(outlines)
     lengths = (reach[:, 4:] - reach[:, :4]).max(axis=1) + 1
     rows = np.flatnonzero((areas >= 0) & (lengths >= shortest) & (lengths <= longest))
@@ -94,6 +95,15 @@ def find_blobs(ink: Ink, shortest: float, longest: float) -> Blobs:
     areas = areas[rows] + 1.3 * lengths[rows]  # outlines run through the middles of the outermost pixels
     hulls = _hulls([outlines[row] for row in rows])
     return Blobs(hulls, centres[rows], lengths[rows], areas, np.array(cuts)[rows], room)
+
+
+def _masks(ink: Ink, longest: float) -> Iterator[tuple[int, Image]]:
+    flat = _without_texture(ink.flat, longest)
+    for cut in CUTS:
+        yield cut, cv2.threshold(flat, cut, 255, cv2.THRESH_BINARY_INV)[1]
+    if ink.paper[::8, ::8].max() > OVEREXPOSED:
+        _, burnt = cv2.threshold(ink.paper, OVEREXPOSED, 255, cv2.THRESH_BINARY)
+        yield FAINT_CUT, cv2.threshold(flat, FAINT_CUT, 255, cv2.THRESH_BINARY_INV)[1] & burnt
 
 
 def _without_texture(flat: Image, longest: float) -> Image:
@@ -122,7 +132,7 @@ def _measure(outlines: list[Array]) -> tuple[Array, Array]:
 
 
 def _distinct(reach: Array, lengths: Array) -> Array:
-    """False for a blob that a lighter cut gave in much the same shape."""
+    """False for a blob that an earlier cut gave in much the same shape."""
     centres = (reach[:, :2] + reach[:, 4:6]) / 2
     first, second = neighbours(centres, centres, np.full(len(centres), 2.0))
     alike = np.abs(reach[first] - reach[second]).max(axis=1) <= np.maximum(1.1, SAME_BLOB * lengths[first])
@@ -133,11 +143,11 @@ def _distinct(reach: Array, lengths: Array) -> Array:
 
 def _hulls(outlines: list[Array]) -> Array:
     if not outlines:
-        return np.empty((0, HULL_POINTS, 2), np.float32)
+        return np.empty((0, HULL_POINTS), np.complex64)
     hulls = [cv2.convexHull(outline) for outline in outlines]
     counts = np.fromiter(map(len, hulls), int, len(hulls))[:, None]
     picks = np.cumsum(counts)[:, None] - counts + np.arange(HULL_POINTS) * counts // HULL_POINTS
-    return np.concatenate(hulls).reshape(-1, 2).astype(np.float32)[picks]
+    return np.concatenate(hulls).astype(np.float32).view(np.complex64).ravel()[picks]
 
 
 def neighbours(points: Array, others: Array, radii: Array) -> tuple[Array, Array]:

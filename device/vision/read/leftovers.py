@@ -21,6 +21,7 @@ _STOPS = np.linspace(0.1, 0.9, 5)
 class Leftover:
     corners: Array
     side: Side
+    in_full_view: bool
 
 
 def find_leftovers(
@@ -41,7 +42,7 @@ def find_leftovers(
             corners = guess / zoom if mask.border else _snapped(bgr, guess / zoom, known, zoom)
             surface = survey(bgr, corners, known, zoom, paper)
             if surface and surface.side and (surface.side == "back" or not mask.border):
-                found.append(Leftover(corners, surface.side))
+                found.append(Leftover(corners, surface.side, surface.showing > 0.9))
                 _paint(known, corners * zoom)
     return found
 

@@ -1,13 +1,14 @@
 """Fits a card's outline round its indices, from the card's edges where they show and the deck's size."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from device.camera.base import Image
 from device.vision.read.corners import INSET, LEFT, Corner
 from device.vision.read.edges import SEEN, Edges, crossings, find_edges
-from device.vision.read.grouping import TOP_LEFT, TOP_RIGHT, Group
+from device.vision.read.grouping import BOTTOM_RIGHT, CLEAR_CORNER, TOP_LEFT, TOP_RIGHT, Group
 from device.vision.read.patches import Array
 from device.vision.read.sightings import Sighting
 
@@ -23,8 +24,9 @@ _UNIT = np.array([0, 1, 1 + 1j, 1j])
 class Outline:
     members: dict[int, Sighting]  # by corner
     corners: Array  # clockwise from the top left
+    support: float = 0.0  # for its edges, where they were looked for all round
 
-    @property
+    @cached_property
     def size(self) -> complex:
         """Width + i * height."""
         top, right, bottom, left = np.abs(self.corners[[1, 2, 3, 0]] - self.corners).tolist()
@@ -66,16 +68,27 @@ def round_groups(bgr: Image, groups: list[Group]) -> list[Outline]:
     edges = _sides(bgr, guesses, [next(iter(one.members.values())) for one in groups], reach=0.9)
     # Only a side with an index at one end is known to be uncovered.
     known = np.array([[k in one.members or (k + 1) % 4 in one.members for k in range(4)] for one in groups])
-    seen = known & (edges.support.reshape(-1, 4) > SEEN)
+    support = edges.support.reshape(-1, 4)
+    seen = known & (support > SEEN)
     starts = np.where(seen, edges.starts.reshape(-1, 4), guesses)
     ends = np.where(seen, edges.ends.reshape(-1, 4), guesses[:, [1, 2, 3, 0]])
-    return [Outline(one.members, quad) for one, quad in zip(groups, crossings(starts, ends), strict=True)]
+    return list(
+        map(Outline, (one.members for one in groups), crossings(starts, ends), support.mean(axis=1).tolist())
+    )
 
 
 def _guess(one: Group) -> Array:
+    """A margin round the indices, skewed as far as the card's corners are seen to be."""
     inset = INSET * sum(member.height for member in one.members.values()) / len(one.members)
-    spots = np.array([one.spot(corner) for corner in range(4)])
-    return spots + rectangle(-one.right * inset, one.right, 2 * inset)
+    spots = [one.spot(corner) for corner in range(4)]
+    if len(one.members) == 2 and {TOP_LEFT, BOTTOM_RIGHT} == set(one.members):
+        first, second = (one.members[corner].corners[0] for corner in (TOP_LEFT, BOTTOM_RIGHT))
+        across, down = first.inward - second.inward, first.down - second.down
+        skew = (across / down / 1j).imag / abs(across / down)
+        if min(first.support, second.support) > CLEAR_CORNER and 0.12 < abs(skew) < 0.6:
+            share = ((spots[2] - spots[0]) / down).imag / (across / down).imag
+            spots[1], spots[3] = spots[0] + share * across, spots[2] - share * across
+    return np.array(spots) + rectangle(-one.right * inset, one.right, 2 * inset)
 
 
 def round_singles(bgr: Image, indices: list[Sighting], size: complex | None, four: bool) -> list[Outline]:

@@ -56,12 +56,17 @@ def sample(picture: Image, where: Array, points: Array) -> Array:
     return cv2.remap(picture, xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
 
-def on_quad(corners: Array, points: Array) -> tuple[Array, Array]:
-    """The x and y, for cv2.remap, of box points on a quadrilateral with complex corners."""
+def on_quad(picture: Image, corners: Array, points: Array) -> Array:
+    """The picture's values at box points on one quadrilateral, given by its complex corners."""
     x, y = (points[:2] + 1) / 2
     a, b, c, d = corners.astype(np.complex64)
-    at = (a + (b - a) * x + (d - a) * y + (a - b + c - d) * x * y)[None]
-    return np.ascontiguousarray(at.real), np.ascontiguousarray(at.imag)
+    places = (a + (b - a) * x + (d - a + (a - b + c - d) * x) * y).view(np.float32).reshape(1, -1, 2)
+    return cv2.remap(picture, places, np.empty(0), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)[0]
+
+
+def middle_row(rows: Array) -> Array:
+    """The median of each column. np.median is far slower, and imports much on first use."""
+    return np.sort(rows, axis=0)[len(rows) // 2]
 
 
 def unit_rows(rows: Array) -> Array:

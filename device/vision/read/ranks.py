@@ -17,6 +17,7 @@ BITMAP_MARGIN = 6  # pixels of paper on each side of the ink
 FOREIGN_HANDICAP = 0.1  # most decks have no such letters
 # Likeness to a taught glyph at which it starts to count, and at which it scores 1.
 TAUGHT_LIKENESS = (0.55, 0.85)
+OVERRULED = 0.72  # what is left of the built-in score for a rank that was taught
 _FOREIGN_RANKS = [RANKS.index(rank) for rank in FOREIGN_COURTS.values()]
 
 
@@ -65,4 +66,5 @@ class RankMatcher:
         closest = likeness.max(axis=1, keepdims=True)
         low, high = TAUGHT_LIKENESS
         trust = np.clip((closest - low) / (high - low), 0, 1)
+        scores[:, list(self._taught)] *= OVERRULED
         return (1 - trust) * scores + trust * np.exp(20 * (likeness - closest))

@@ -8,15 +8,18 @@ import cv2
 import numpy as np
 
 from device.camera.base import Image
+from device.vision.read.edges import crossings
 from device.vision.read.outlines import rectangle
-from device.vision.read.patches import Array
+from device.vision.read.patches import Array, middle_row
 
 LEAST_SHOWING = 0.12  # of a card's area
 MOST_CARDS = 2.3  # in one patch; anything larger is an arm, a sheet or the table
 COVERED = 0.85
 CARD_ASPECTS = (0.55, 0.83)
-PERSPECTIVE = 0.2  # how much larger or smaller than the others a card may look
+PERSPECTIVE = 0.28  # how much larger or smaller than the others a card may look
 TINT = 0.11  # difference in colour from the table, as a share of the paper's brightness
+PANEL_SHADE = 0.88  # of the border
+DIMMEST_BORDER = 0.33  # of the paper
 BORDER = 0.06  # round the pattern of a back, in card widths
 
 _SQUARE = np.ones((3, 3), np.uint8)
@@ -31,18 +34,27 @@ class Mask:
     border: float = 0.0  # how far a card reaches beyond its patch, in card widths
 
 
+def _table_colour(small: Image, known: Image) -> Array | None:
+    """Next to the known cards if there are any, since the picture may take in the floor too."""
+    step = 1 + len(small) // 60
+    cards = np.ascontiguousarray(known[::step, ::step])
+    near = cv2.dilate(cards, _SQUARE, iterations=3) > cards if cards.any() else cards == 0
+    colours = small[::step, ::step][near]
+    return middle_row(colours).astype(float) + 1 if len(colours) else None
+
+
 def masks(small: Image, known: Image, card_width: float, paper: Array | None) -> Iterator[Mask]:
     """Ways in which a card stands out: as a dark panel in a light border, whiter, or of another colour."""
-    free = small[::5, ::5][known[::5, ::5] == 0]
-    if not len(free):
+    table = _table_colour(small, known)
+    if table is None:
         return
-    table = np.sort(free, axis=0)[len(free) // 2].astype(float) + 1
     blue, green, red = cv2.split(small)
     white = cv2.min(cv2.min(blue, green), red)
     top = float(white.max() if paper is None else paper.min())
     side = round(0.3 * card_width) | 1
-    lightest = cv2.convertScaleAbs(cv2.dilate(white, np.ones((side, side), np.uint8)), alpha=0.84)
-    yield Mask(cv2.compare(white, lightest, cv2.CMP_LT), BORDER)
+    lightest = cv2.dilate(white, np.ones((side, side), np.uint8))
+    panel = cv2.compare(cv2.addWeighted(lightest, PANEL_SHADE, white, -1, 0), (0.04 * top,), cv2.CMP_GT)
+    yield Mask(panel & cv2.compare(lightest, (DIMMEST_BORDER * top,), cv2.CMP_GT), BORDER)
     if top > 1.06 * table.min():
         whiter = cv2.compare(white, (0.55 * table.min() + 0.45 * top,), cv2.CMP_GT)
         yield Mask(cv2.morphologyEx(whiter, cv2.MORPH_OPEN, _SQUARE))
@@ -61,6 +73,8 @@ def card_shapes(mask: Mask, known: Image, size: complex | None) -> Iterator[Arra
         (LEAST_SHOWING * card, MOST_CARDS * card) if size else (0.002 * known.size, 0.8 * known.size)
     )
     for outline in cv2.findContours(mask.pixels & ~known, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        if len(outline) < 4:
+            continue
         _, _, width, height = cv2.boundingRect(outline)
         if width * height < least or cv2.contourArea(outline, oriented=True) > 0:  # small, or a hole
             continue
@@ -80,19 +94,37 @@ def _grown(corners: Array, border: float) -> Array:
 
 
 def _whole(outline: Array, expected: complex | None) -> Iterator[Array]:
-    """The patch itself, if it is a rectangle of a card's shape and roughly of the expected size."""
-    corners = cv2.boxPoints(cv2.minAreaRect(outline)) @ (1, 1j)
-    short, long = sorted((corners[1] - corners[0], corners[2] - corners[1]), key=abs)
-    size = complex(abs(short) + 1, abs(long) + 1)
-    if cv2.contourArea(outline) <= 0.85 * abs(short * long):
+    """The patch itself, if it has four sides and about the expected size, or else a card's shape."""
+    hull = cv2.convexHull(outline)
+    corners = _four_corners(hull)
+    if corners is None or cv2.contourArea(outline) < 0.9 * cv2.contourArea(hull):
         return
-    if (
-        abs(size - expected) < PERSPECTIVE * abs(expected)
-        if expected
-        else CARD_ASPECTS[0] < size.real / size.imag < CARD_ASPECTS[1]
-    ):
-        right = short / abs(short)
-        yield rectangle(corners.mean() + 0.5 + 0.5j - right * size / 2, right, size)
+    top, right, bottom, left = np.abs(corners[[1, 2, 3, 0]] - corners).tolist()
+    if top + bottom > left + right:
+        corners, (top, right, bottom, left) = corners[[1, 2, 3, 0]], (right, bottom, left, top)
+    size = complex(top + bottom, left + right) / 2
+    if abs(top - bottom) + abs(left - right) > 0.2 * abs(size):
+        return
+    if expected is None:
+        fits = CARD_ASPECTS[0] < size.real / size.imag < CARD_ASPECTS[1]
+    else:
+        fits = abs(size - expected) < PERSPECTIVE * abs(expected) and size.real > 0.72 * expected.real
+    if fits:
+        yield corners
+
+
+def _four_corners(hull: Array) -> Array | None:
+    """Clockwise. Rounded corners are restored by moving each side out to the hull."""
+    quad = cv2.approxPolyDP(hull, 0.045 * cv2.arcLength(hull, True), True).reshape(-1, 2) @ (1, 1j)
+    if len(quad) != 4:
+        return None
+    points = hull.reshape(-1, 2) @ (1, 1j) + 0.5 + 0.5j
+    ways = quad[[1, 2, 3, 0]] - quad
+    ways /= np.abs(ways)
+    starts = (np.min((points / ways[:, None]).imag, axis=1) - 0.5) * 1j * ways
+    corners = crossings(starts[None], (starts + ways)[None])[0]
+    area = ((corners[2] - corners[0]).conjugate() * (corners[3] - corners[1])).imag / 2
+    return corners if cv2.contourArea(hull) > 0.82 * area > 0 else None
 
 
 def _cards_over(outline: Array, known: Image, size: complex) -> Iterator[Array]:

@@ -3,8 +3,10 @@
 import statistics
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 
 import cv2
+import numpy as np
 
 from device.camera.base import Image
 from device.vision.read.candidates import joined, pair_up, solid
@@ -18,7 +20,8 @@ WORKING_HEIGHT = 22
 LEFT_ALONE = (16, 30)  # not worth resizing
 SURVEYED = (8, 44)  # what one level of the search for an unknown size covers
 SPREAD = (0.55, 1.7)  # about the usual height, for perspective and long-tailed letters
-CLOSE_SPREAD = (0.7, 1.4)  # the same, for doubtful glyphs
+CLOSE_SPREAD = (0.62, 1.5)  # the same, for doubtful glyphs
+ENOUGH = 1.5  # summed scores of indices that settle the size
 ANCHOR_CORNER = 0.4
 LEVEL_STEP = 3
 SMALLEST_LEVEL = 100  # pixels on the short side
@@ -39,17 +42,23 @@ class View:
     def sure(self) -> list[Sighting]:
         return best_of_each_place([sighting for sighting in self.sightings if sighting.sure])
 
-    @property
+    @cached_property
     def anchors(self) -> list[Sighting]:
-        """The sightings that say how large this deck's glyphs are."""
-        return self.sure or [
+        """The sightings that say how large this deck's glyphs are: the strongest set that agree."""
+        best = self.sure or [
             one for one in self.sightings if one.corner > ANCHOR_CORNER and one.pip_score > 0.6
         ]
+        heights = np.log([one.height for one in best])
+        alike = np.abs(heights - heights[:, None]) < 0.35
+        return list(compress(best, alike[np.argmax(alike @ [one.strength for one in best])])) if best else []
 
     @property
-    def glyph_height(self) -> float:
-        """In the original picture. Only for a view with anchors."""
-        return statistics.median(sighting.height for sighting in self.anchors) / self.zoom
+    def certainty(self) -> float:
+        return sum(one.score for one in self.anchors if one.sure)
+
+    @property
+    def glyph_height(self) -> float | None:
+        return statistics.median(sighting.height for sighting in self.anchors) if self.anchors else None
 
 
 def resized(picture: Image, zoom: float) -> Image:
@@ -75,16 +84,16 @@ def search(bgr: Image, matcher: RankMatcher) -> View:
     views = []
     for zoom in reversed(zooms):
         views.append(_look(bgr, zoom, SURVEYED, matcher))
-        if len(views[-1].sure) >= 2:
+        if len(views[-1].anchors) >= 2 and views[-1].certainty > ENOUGH:
             break
     if not any(view.sure for view in views):
         views = [_again(view, SURVEYED, matcher) for view in views]
-    best = max(reversed(views), key=lambda view: (len(view.sure), len(view.anchors)))
-    if not best.anchors:
+    best = max(reversed(views), key=lambda view: (view.certainty, len(view.anchors)))
+    if not best.glyph_height:
         return replace(best, sightings=[])
-    if _zoom_for(bgr, best.glyph_height) == best.zoom:
-        return _again(best, _times(CLOSE_SPREAD, best.glyph_height * best.zoom), matcher)
-    return search_at(bgr, best.glyph_height, matcher)
+    if _zoom_for(bgr, best.glyph_height / best.zoom) == best.zoom:
+        return _again(best, _times(CLOSE_SPREAD, best.glyph_height), matcher)
+    return search_at(bgr, best.glyph_height / best.zoom, matcher)
 
 
 def _times(spread: tuple[float, float], height: float) -> tuple[float, float]:

@@ -12,7 +12,9 @@ import numpy as np
 
 from device.vision.read.candidates import GLYPH_ASPECT, PIP_ASPECT, Candidates, between, solid, upright_bounds
 from device.vision.read.ink import Blobs, Ink
-from device.vision.read.patches import GLYPH, Array, boxes, from_complex, grid, sample
+from device.vision.read.nudging import nudge
+from device.vision.read.paper import is_paper
+from device.vision.read.patches import Array, boxes, from_complex, grid, sample, squares
 from device.vision.read.ranks import RankMatcher
 from device.vision.read.sightings import Sighting, best_of_each_place, match, unclaimed, with_corners
 
@@ -23,77 +25,72 @@ USUAL_WIDTH = 0.66
 
 MOST_BLOBS = 60
 MOST_NUDGED = 24
-FAINTEST = 0.25
-PAPER_CAST = 1.22  # how far one channel may differ from the others between cards
-ROUNDS = 3
+FAINTEST = 0.2
+LEAST_ROOM = 0.6
 AT_CORNER = 0.22  # edge support
-PROMISING = 0.35  # template score
+PROMISING = 0.35  # template scores
+FAINT_HOPE = 0.2
 
 _TURN = np.linspace(0, 2 * np.pi, 24, endpoint=False)
 _UPS = np.stack([np.sin(_TURN), -np.cos(_TURN)], axis=1).astype(np.float32)
 _PIP_SHAPE = np.float32([0.88, 1])
+_AROUND = grid([-0.8, 0.8], [-0.8, 0.8])
 _CORE = grid([-0.3, 0.3], [-0.3, 0.3])
 _BODY = grid(np.linspace(-0.8, 0.8, 5), np.linspace(-0.85, 0.85, 6))
-
-
-def _nudges() -> Array:
-    """No change, then small shifts, stretches, skews and turns of a box, each both ways."""
-    steps = np.zeros((6, 3, 3), np.float32)
-    steps[0, 0, 2], steps[1, 1, 2], steps[2, 0, 0], steps[3, 1, 1], steps[4, 1, 0] = (
-        0.2,
-        0.12,
-        0.17,
-        0.1,
-        0.14,
-    )
-    steps[5, 0, 1], steps[5, 1, 0] = 0.2, -0.09
-    return np.eye(3, dtype=np.float32) + np.concatenate([0 * steps[:1], steps, -steps])
-
-
-_NUDGES = _nudges()
 
 
 def look_again(
     ink: Ink, blobs: Blobs, first: list[Sighting], heights: tuple[float, float], matcher: RankMatcher
 ) -> list[Sighting]:
-    """The sure ones among the `first` sightings, and whatever else proves to be an index of about `heights`."""
+    """The sure ones among the `first` sightings, and whatever else of about `heights` may be an index."""
     sure = best_of_each_place([one for one in first if one.sure])
     pip = statistics.median(one.pip_height / one.height for one in sure) if sure else USUAL_PIP
-    blobs = blobs[unclaimed(blobs.centres @ (1, 1j), sure)]
-    filled = solid(ink, blobs)
-    glyphs = blobs[~filled & between(blobs.lengths / 1.08, heights)]
-    pips = blobs[filled & between(blobs.lengths / pip / 1.05, heights)]
-    guesses = _from_glyphs(ink, _clearest(glyphs), pip) + _from_pips(ink, _clearest(pips), pip)
-    guesses += _from_merged(_clearest(blobs[between(blobs.lengths / (1.1 + pip), heights)]), pip)
-    doubtful = [one for one in first + match(ink, guesses, matcher) if _worth_a_look(one, heights)]
-    doubtful = _on_like_paper(doubtful, sure)
-    free = unclaimed(np.array([one.centre for one in doubtful]), sure)
-    doubtful = sorted(
-        (one for one, ok in zip(doubtful, free, strict=True) if ok), key=lambda one: -one.strength
-    )
+    guesses = _guesses(ink, _unexplained(ink, blobs, sure), heights, pip)
+    doubtful = _worth_a_look(first + (match(ink, guesses, matcher) if guesses else []), sure, heights)
     cornered = with_corners(ink, sure + doubtful[: 4 * MOST_NUDGED])
     sure, placed = cornered[: len(sure)], cornered[len(sure) :]
-    placed = best_of_each_place([one for one in placed if one.corner > AT_CORNER or one.score > PROMISING])
+    placed = best_of_each_place([one for one in placed if one.corner > AT_CORNER or one.score > FAINT_HOPE])
     return best_of_each_place(sure + _nudged(ink, placed[:MOST_NUDGED], matcher) + placed[MOST_NUDGED:])
 
 
-def _worth_a_look(one: Sighting, heights: tuple[float, float]) -> bool:
-    likely = one.score > PROMISING or (one.hollow and one.pip_score > 0.45)
-    return likely and one.weight > FAINTEST and heights[0] < one.height < heights[1]
+def _worth_a_look(
+    found: list[Sighting], sure: list[Sighting], heights: tuple[float, float]
+) -> list[Sighting]:
+    """Strongest first."""
+    found = [
+        one
+        for one in found
+        if heights[0] < one.height < heights[1]
+        and one.weight > FAINTEST
+        and (one.score > PROMISING or (one.hollow and one.pip_score > 0.45))
+    ]
+    if found and sure:
+        free = unclaimed(np.array([one.centre for one in found]), sure)
+        papers = [np.array([one.paper for one in some]) for some in (found, sure)]
+        found = list(compress(found, free & is_paper(*papers)))
+    return sorted(found, key=lambda one: -one.strength)
 
 
-def _on_like_paper(doubtful: list[Sighting], sure: list[Sighting]) -> list[Sighting]:
-    if not sure or not doubtful:
-        return doubtful
-    casts = np.array([one.paper for one in doubtful])[:, None] / np.array([one.paper for one in sure])
-    like = ((casts.max(axis=2) < PAPER_CAST * casts.min(axis=2)) & (casts[:, :, 1] > 0.55)).any(axis=1)
-    return list(compress(doubtful, like))
+def _unexplained(ink: Ink, blobs: Blobs, sure: list[Sighting]) -> Blobs:
+    """Blobs on paper like that of the sure indices: first the darkest of those with most room."""
+    rows = np.flatnonzero(unclaimed(blobs.centres @ (1, 1j), sure) & (blobs.room > LEAST_ROOM))
+    if sure and len(rows):
+        around = sample(ink.bgr, squares(blobs.centres[rows], 1.2 * blobs.lengths[rows]), _AROUND)
+        rows = rows[is_paper(around.max(axis=1), np.array([one.paper for one in sure]))]
+    return blobs[rows[np.argsort(blobs.cuts[rows] / 400 - blobs.room[rows], kind="stable")]]
 
 
-def _clearest(blobs: Blobs) -> Blobs:
-    """Those with most paper round them, as indices have and artwork has not."""
-    order = np.argsort(-blobs.room, kind="stable")[:MOST_BLOBS]
-    return blobs[order[blobs.room[order] > 0.6]]
+def _guesses(ink: Ink, blobs: Blobs, heights: tuple[float, float], pip: float) -> Candidates | None:
+    """`pip` is the height of this deck's pips, in glyph heights."""
+    filled = solid(ink, blobs)
+    slender = between(blobs.areas / blobs.lengths**2, (0.12, 0.36))
+    kinds = (
+        (_from_glyphs, ~filled & between(blobs.lengths / 1.08, heights)),
+        (_from_pips, filled & between(blobs.lengths / pip / 1.05, heights)),
+        (_from_merged, slender & between(blobs.lengths / (1.1 + pip), heights)),
+    )
+    found = [guess(ink, blobs[np.flatnonzero(fit)[:MOST_BLOBS]], pip) for guess, fit in kinds if fit.any()]
+    return sum(found[1:], found[0]) if found else None
 
 
 def _every_way(blobs: Blobs) -> tuple[Array, Array, Array]:
@@ -125,38 +122,26 @@ def _from_pips(ink: Ink, pips: Blobs, pip: float) -> Candidates:
     return Candidates(centres, ups, sizes, pip_centres, pip_sizes)[keep]
 
 
-def _from_merged(blobs: Blobs, pip: float) -> Candidates:
+def _from_merged(ink: Ink, blobs: Blobs, pip: float) -> Candidates:
     """For a glyph that touches its pip."""
     middles, ups, wholes = _every_way(blobs)
     widths = wholes[:, 0].reshape(-1, len(_UPS))
     narrowest = (widths < 1.05 * widths.min(axis=1, keepdims=True)).ravel()
-    heights = wholes[:, 1:] / (1.05 + pip)
-    centres = middles + ups * (wholes[:, 1:] - heights) / 2
-    pip_centres = middles - ups * (wholes[:, 1:] - pip * heights) / 2
-    found = Candidates(
-        centres, ups, np.hstack([wholes[:, :1], heights]), pip_centres, heights * pip * _PIP_SHAPE
-    )
-    return found[narrowest & (wholes[:, 0] < 0.6 * wholes[:, 1])]
+    keep = np.flatnonzero(narrowest & (wholes[:, 0] < 0.6 * wholes[:, 1]))
+    # The pip's share is less under a glyph with a long tail.
+    shares = np.repeat([[pip / (1.05 + pip)], [0.78 * pip / (1.05 + pip)]], len(keep), axis=0)
+    middles, ups, wholes = (column[np.tile(keep, 2)] for column in (middles, ups, wholes))
+    widths, lengths = wholes[:, :1], wholes[:, 1:]
+    pips, glyphs = lengths * shares, lengths * (0.98 - shares)
+    centres, pip_centres = middles + ups * (lengths - glyphs) / 2, middles - ups * (lengths - pips) / 2
+    return Candidates(centres, ups, np.hstack([widths, glyphs]), pip_centres, pips * _PIP_SHAPE)
 
 
 def _nudged(ink: Ink, sightings: list[Sighting], matcher: RankMatcher) -> list[Sighting]:
-    """A box that was moved to flatter one rank is judged with its neighbours, which were not."""
     if not sightings:
         return []
-    columns = np.array(
-        [(one.up * 0.5j * one.width, one.up * -0.5 * one.height, one.centre) for one in sightings]
-    )
-    where, rows = from_complex(columns), np.arange(len(sightings))
-    for _ in range(ROUNDS):
-        tried = where[:, None] @ _NUDGES
-        features = GLYPH.describe(sample(ink.flat, tried.reshape(-1, 2, 3), GLYPH.points))
-        scores = matcher.scores(features).reshape(len(sightings), len(_NUDGES), -1)
-        best = scores.max(axis=2).argmax(axis=1)
-        where = tried[rows, best]
-        if not best.any():
-            break
-    ranks = (scores[rows, best] + scores.mean(axis=1)) / 2
-    return [_moved(*row) for row in zip(sightings, where, ranks, strict=True)]
+    columns = [(one.up * 0.5j * one.width, one.up * -0.5 * one.height, one.centre) for one in sightings]
+    return list(map(_moved, sightings, *nudge(ink.flat, from_complex(np.array(columns)), matcher)))
 
 
 def _moved(one: Sighting, box: Array, ranks: Array) -> Sighting:

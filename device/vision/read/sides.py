@@ -7,7 +7,8 @@ import cv2
 import numpy as np
 
 from device.camera.base import Image
-from device.vision.read.patches import Array, grid, on_quad
+from device.vision.read.paper import is_paper
+from device.vision.read.patches import Array, grid, middle_row, on_quad
 
 Side = Literal["face", "back"]
 
@@ -54,12 +55,14 @@ class Surface:
             return "back" if patterned and plain and self.cut > 0.85 and self.showing > 0.5 else None
         if self.framed > 0.8 and self.margin < 0.4 and self.bare < 0.1:
             return "back" if patterned else None
-        papery = self.margin > 0.5 or self.bare > 0.25
-        return "face" if papery and self.edge > 0.75 and 0.015 < self.inked < 0.8 else None
-
-
-def _median(values: Array) -> Array:
-    return np.sort(values, axis=0)[len(values) // 2]
+        papery = self.margin > 0.45 or self.bare > 0.2
+        return (
+            "face"
+            if papery
+            and self.edge > (0.6 if self.rim > 0.93 and self.inked > 0.1 else 0.75)
+            and 0.015 < self.inked < 0.8
+            else None
+        )
 
 
 def _difference(first: Array, second: Array) -> Array:
@@ -68,9 +71,7 @@ def _difference(first: Array, second: Array) -> Array:
 
 def _look(bgr: Image, corners: Array, points: Array, known: Image, zoom: float) -> tuple[Array, Array]:
     """Colours at points of a card, and which of them no known card covers."""
-    xs, ys = on_quad(corners, points)
-    colours = cv2.remap(bgr, xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)[0]
-    return colours.astype(np.float32) + 4, cv2.remap(known, xs * zoom, ys * zoom, cv2.INTER_NEAREST)[0] == 0
+    return on_quad(bgr, corners, points).astype(np.float32) + 4, on_quad(known, corners * zoom, points) < 128
 
 
 def survey(bgr: Image, corners: Array, known: Image, zoom: float, paper: Array | None) -> Surface | None:
@@ -83,9 +84,8 @@ def survey(bgr: Image, corners: Array, known: Image, zoom: float, paper: Array |
         return None
     outside, inside = across[_OUTSIDE].mean(axis=0), across[_INSIDE].mean(axis=0)
     rim = across[_RIM][across[_RIM].min(axis=2).argmax(axis=0), np.arange(across.shape[1])]
-    border, inner = _median(rim), patch[showing].mean(axis=0)
-    casts = rim / (paper if paper is not None else border * 0.75 + 0.25 * border.max())
-    white = (casts.min(axis=1) > 0.8 * casts.max(axis=1)) & (casts[:, 1] > 0.45)
+    border, inner = middle_row(rim), patch[showing].mean(axis=0)
+    white = is_paper(rim, (0.75 * border + 0.25 * border.max() if paper is None else paper)[None])
     white &= rim[:, 1] > 0.55 * border[1]
     blue, green, red = cv2.split(patch / border)
     low, high = cv2.min(cv2.min(blue, green), red), cv2.max(cv2.max(blue, green), red)
@@ -101,7 +101,7 @@ def survey(bgr: Image, corners: Array, known: Image, zoom: float, paper: Array |
         margin=float(blank[showing & _MARGINS].mean()),
         bare=float(cv2.erode(blank.view(np.uint8), _SQUARE)[showing].mean()),
         inked=float((green[showing] < 0.72).mean()),
-        unlike_table=float(_difference(inner, _median(outside))),
+        unlike_table=float(_difference(inner, middle_row(outside))),
         grain=float(np.abs(green - cv2.blur(green, (3, 3)))[showing].mean() * border[1] / inner[1]),
         mottle=float((soft[:, 2] - soft[:, 0]).std() + (soft[:, 2] - soft[:, 1]).std()),
         patchiness=float(soft[:, 1].std()),

@@ -15,7 +15,7 @@ CLEAR_ABOVE = 0.75  # of the paper's brightness
 CLEAR_ASIDE = 0.8
 LEAST_PIP = 0.25  # template scores
 SURE = 0.6
-RED = 0.3  # see `_redness`
+RED = 0.3  # see `redness`
 
 _PIP_CORE = grid([-0.3, 0, 0.3], [-0.3, 0, 0.3])
 _AROUND = grid([-1.3, 0, 1.3], [-1.3, -0.5, 0.5, 1.3, 2])
@@ -75,11 +75,12 @@ def match(ink: Ink, found: Candidates, matcher: RankMatcher) -> list[Sighting]:
     glyphs = GLYPH.patches(ink.flat, found.centres, found.ups, found.sizes)
     ranks = matcher.scores(GLYPH.describe(glyphs))
     paper = _paper_colour(ink, found)
+    cores = sample(ink.bgr, boxes(found.pip_centres, found.ups, found.pip_sizes), _PIP_CORE)
     centres, ups, pip_centres = (
         (xy @ (1, 1j)).tolist() for xy in (found.centres, found.ups, found.pip_centres)
     )
     columns = (centres, ups, *found.sizes.T.tolist(), pip_centres, found.pip_sizes[:, 1].tolist())
-    opinions = (ranks, suits, _redness(ink, found, paper).tolist(), paper)
+    opinions = (ranks, suits, redness(cores.mean(axis=1), paper).tolist(), paper)
     best = (ranks.max(axis=1).tolist(), suits.max(axis=1).tolist())
     return [Sighting(*row) for row in zip(*columns, *opinions, *best, *_strokes(glyphs, pips), strict=True)]
 
@@ -98,10 +99,9 @@ def _paper_colour(ink: Ink, found: Candidates) -> Array:
     return np.maximum(np.sort(around, axis=1)[:, -5], 1)
 
 
-def _redness(ink: Ink, found: Candidates, paper: Array) -> Array:
-    """The share of the light that the pip takes out of green but leaves in red: 0 for black ink."""
-    core = sample(ink.bgr, boxes(found.pip_centres, found.ups, found.pip_sizes), _PIP_CORE)
-    _, green, red = (core.mean(axis=1) / paper).T
+def redness(inks: Array, papers: Array) -> Array:
+    """The share of the light that an ink takes out of green but leaves in red: 0 for black ink."""
+    _, green, red = (inks / papers).T
     return (red - green) / np.maximum(1 - green, 0.1)
 
 

@@ -1,0 +1,22 @@
+"""Whether a colour is that of card paper, given what paper has been seen to look like."""
+
+import numpy as np
+
+from device.vision.read.patches import Array
+
+CAST = 1.22  # how far one channel may differ from another, from card to card
+DIMMEST = 0.5
+BURNT_OUT = 240
+
+
+def is_paper(colours: Array, papers: Array) -> Array:
+    """For each colour, whether it is like any of the papers."""
+    casts = colours[:, None] / papers
+    like = (casts.max(axis=2) < CAST * casts.min(axis=2)) & (casts[:, :, 1] > DIMMEST)
+    return like.any(axis=1) | (colours.min(axis=1) > BURNT_OUT)
+
+
+def paper_likeness(shades: Array) -> Array:
+    """From 0 to 1, for blue, green and red as shares of the paper's. Paper in shade keeps its colour."""
+    lightest, darkest = shades.max(axis=0), shades.min(axis=0)
+    return np.clip(2.2 - np.maximum(3.5 * np.abs(darkest - 1), 12 * (lightest - darkest)), 0, 1)

@@ -1,0 +1,89 @@
+"""Says what a card is, and how sure that is."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from device.cards import RANKS, SUITS
+from device.vision.read.corners import INSET
+from device.vision.read.ink import Ink
+from device.vision.read.nudging import nudge, score_boxes
+from device.vision.read.outlines import Outline
+from device.vision.read.patches import Array, from_complex, grid, on_quad
+from device.vision.read.pips import count_pips
+from device.vision.read.ranks import RankMatcher
+from device.vision.read.sightings import RED, redness
+
+# Confidence is a logistic curve of the best rank's lead over the next.
+EVEN_LEAD = 0.2
+STEEPNESS = 9
+NAMED = 0.8  # the least confidence at which a rank is given
+BEYOND_DOUBT = 0.97  # below this, the pips are counted too
+PIP_VOTE = 0.55  # what their number adds to that rank's score
+USUAL_GLYPH = 0.125  # of a card's length
+
+_IS_RED = np.array([suit in "HD" for suit in SUITS])
+_STARTS = (np.linspace(-0.2, 0.4, 5) + 1j * np.linspace(-0.2, 0.4, 4)[:, None]).ravel()  # in glyph heights
+_FACE = grid(np.linspace(-0.7, 0.7, 15), np.linspace(-0.8, 0.8, 21))
+
+
+@dataclass(frozen=True)
+class Verdict:
+    rank: str | None = None
+    suit: str | None = None
+    confidence: float = 0.0
+
+
+def name_rank(scores: Array) -> tuple[str | None, float]:
+    second, best = np.sort(scores)[-2:].tolist()
+    confidence = 1 / (1 + math.exp(STEEPNESS * (EVEN_LEAD - best + max(second, 0))))
+    return RANKS[scores.argmax()] if confidence >= NAMED else None, round(min(confidence, 0.999), 3)
+
+
+def by_indices(ink: Ink, card: Outline) -> Verdict:
+    indices = list(card.members.values())
+    ranks = _pooled(np.array([index.ranks for index in indices]))
+    suits = _with_colour(sum(index.suits for index in indices), sum(index.redness - RED for index in indices))
+    return _verdict(ink, card.corners, ranks, suits)
+
+
+def by_outline(ink: Ink, corners: Array, glyph_height: float | None, matcher: RankMatcher) -> Verdict:
+    """For a card in which no index was found: reads whatever is where its two indices should be."""
+    across, down = (way / abs(way) for way in (corners[1] - corners[0], corners[3] - corners[0]))
+    height = glyph_height or USUAL_GLYPH * abs(corners[3] - corners[0])
+    offsets = height * ((INSET + _STARTS).real * across + (INSET + _STARTS).imag * down)
+    columns = np.stack(np.broadcast_arrays(0.33 * height * across, 0.5 * height * down, offsets), axis=1)
+    both = np.concatenate([columns + np.array([0, 0, corners[0]]), np.array([0, 0, corners[2]]) - columns])
+    starts = from_complex(both).reshape(2, -1, 2, 3)
+    best = score_boxes(ink.flat, starts, matcher).max(axis=2).argmax(axis=1)
+    _, ranks = nudge(ink.flat, starts[[0, 1], best], matcher)
+    # With no pip to vouch for it, one corner alone may be a scrap of another card's print.
+    return _verdict(ink, corners, ranks.min(axis=0), None)
+
+
+def _pooled(ranks: Array) -> Array:
+    """Clear indices count for more than faint ones, and several for more than one."""
+    weights = np.maximum(ranks.max(axis=1), 0.05)
+    return weights @ ranks / np.linalg.norm(weights)
+
+
+def _with_colour(suits: Array, redness: float) -> Array:
+    return suits + np.where(_IS_RED, 3, -3) * redness
+
+
+def _verdict(ink: Ink, corners: Array, ranks: Array, suits: Array | None) -> Verdict:
+    rank, confidence = name_rank(ranks)
+    if confidence < BEYOND_DOUBT and (pips := count_pips(ink.green, corners)):
+        rank, confidence = name_rank(ranks + PIP_VOTE * (np.arange(len(RANKS)) == pips[0] - 1))
+        if suits is None:
+            suits = _with_colour(pips[1], _face_redness(ink, corners) - RED)
+    if rank is None:
+        return Verdict()
+    return Verdict(rank, None if suits is None else SUITS[suits.argmax()], confidence)
+
+
+def _face_redness(ink: Ink, corners: Array) -> float:
+    colours = on_quad(ink.bgr, corners, _FACE) + 1.0
+    order = np.argsort(colours[:, 1])
+    return float(redness(colours[order[:5]].mean(axis=0), colours[order[-100]]))
