@@ -6,15 +6,18 @@ from contextlib import suppress
 from queue import SimpleQueue
 from typing import Any, NamedTuple
 
+import cv2
+
 from device.camera.base import CLOSE_DEADLINE, Image
 from device.errors import CameraError
 
 Job = Callable[[Any], object]
+MJPG = int.from_bytes(b"MJPG", "little")
 
 
 class Grabbed(NamedTuple):
     number: int
-    data: Image
+    data: Image  # one row of JPEG bytes, or rows of YUYV pairs or BGR triples
 
 
 class Grabber:
@@ -73,7 +76,17 @@ class Grabber:
             if not capture.grab():
                 raise CameraError("the webcam sends no frames: it is unplugged, or another program has it")
             number += 1
-            if self._wanted and (data := capture.retrieve()[1]) is not None:
+            if self._wanted and (data := _retrieve(capture)) is not None:
                 with self._changed:
                     self._wanted, self._grabbed = False, Grabbed(number, data)
                     self._changed.notify_all()
+
+
+def _retrieve(capture: Any) -> Image | None:
+    """OpenCV 4.11 gives unconverted pixels as one long row, and BGR ones too; 4.6 gives them in rows."""
+    data = capture.retrieve()[1]
+    if data is None or data.ndim == 3 or capture.get(cv2.CAP_PROP_FOURCC) == MJPG:
+        return data
+    width, height = int(capture.get(cv2.CAP_PROP_FRAME_WIDTH)), int(capture.get(cv2.CAP_PROP_FRAME_HEIGHT))
+    whole = data.size in (2 * width * height, 3 * width * height)
+    return data.reshape(height, width, -1) if whole else None

@@ -12,12 +12,12 @@ import cv2
 from device.camera.base import FIRST_FRAME_DEADLINE, FRAME_DEADLINE, IDLE_FPS, CameraAbsent, Frame, Image
 from device.camera.exposure import Exposure, shutter_for
 from device.camera.frames import LazyFrame, shrink
-from device.camera.grabber import Grabbed, Grabber
+from device.camera.grabber import MJPG, Grabbed, Grabber
 from device.errors import CameraError
 
 DEVICES = Path("/dev")
 _USUAL_SIZE = (1920, 1080)  # the driver gives the nearest that it has
-_MJPG, _YUYV = (int.from_bytes(code, "little") for code in (b"MJPG", b"YUYV"))
+_YUYV = int.from_bytes(b"YUYV", "little")
 _V4L2_MANUAL, _V4L2_AUTOMATIC = 1, 3
 _V4L2_SHUTTER_UNIT = 1e-4  # seconds
 _EARLY = 0.75  # of a frame period: ask before the frame is due, or every other one would be missed
@@ -147,11 +147,11 @@ class _WebcamControls:
 def _prepared(capture: Any, size: tuple[int, int], fps: int) -> Any:
     if not capture.isOpened():
         raise CameraError("the webcam cannot be opened: it is not a camera, or another program has it")
-    capture.set(cv2.CAP_PROP_FOURCC, _MJPG)  # USB 2 is too slow for large uncompressed frames
+    capture.set(cv2.CAP_PROP_FOURCC, MJPG)  # USB 2 is too slow for large uncompressed frames
     capture.set(cv2.CAP_PROP_FRAME_WIDTH, size[0])
     capture.set(cv2.CAP_PROP_FRAME_HEIGHT, size[1])
     capture.set(cv2.CAP_PROP_FPS, fps)
-    if capture.get(cv2.CAP_PROP_FOURCC) in (_MJPG, _YUYV):
+    if capture.get(cv2.CAP_PROP_FOURCC) in (MJPG, _YUYV):
         capture.set(cv2.CAP_PROP_CONVERT_RGB, 0)
     return capture
 

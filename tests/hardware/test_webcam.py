@@ -18,7 +18,8 @@ YUYV = np.tile(np.uint8([[[85, 103], [85, 203]]]), (240, 160, 1))
 
 
 class Capture:
-    def __init__(self, code="MJPG"):
+    def __init__(self, code="MJPG", in_one_row=False):
+        self.in_one_row = in_one_row
         self.code, self.properties = code, {cv2.CAP_PROP_EXPOSURE: 270.0, cv2.CAP_PROP_CONVERT_RGB: 1}
         self.plugged_in, self.grabs, self.retrieves, self.damaged = True, 0, 0, 0
         self.thawed, self.released = threading.Event(), threading.Event()
@@ -49,9 +50,8 @@ class Capture:
         if self.damaged:
             self.damaged -= 1
             return True, JPEG[:, : JPEG.size // 2]
-        return True, RED if self.properties[cv2.CAP_PROP_CONVERT_RGB] else {"MJPG": JPEG, "YUYV": YUYV}[
-            self.code
-        ]
+        data = RED if self.properties[cv2.CAP_PROP_CONVERT_RGB] else {"MJPG": JPEG, "YUYV": YUYV}[self.code]
+        return True, data.reshape(1, -1) if self.in_one_row else data
 
     def release(self):
         self.released.set()
@@ -72,9 +72,10 @@ def start(monkeypatch, clock):
         camera.close()
 
 
-@pytest.mark.parametrize("code", ["MJPG", "YUYV", "NV12"])
-def test_each_format_gives_bgr_and_a_small_grey_picture(start, code):
-    frame = start(Capture(code)).read()
+@pytest.mark.parametrize("in_one_row", [False, True])
+@pytest.mark.parametrize("code", ["MJPG", "YUYV", "BGR3"])
+def test_each_format_gives_bgr_and_a_small_grey_picture(start, code, in_one_row):
+    frame = start(Capture(code, in_one_row)).read()
     assert frame.size == (320, 240)
     assert np.abs(frame.image().astype(int) - RED).max() <= 4
     assert frame.small().shape == (120, 160)
