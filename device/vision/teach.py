@@ -1,7 +1,6 @@
 """Learning a deck's rank glyphs from a picture of one suit, laid out from ace to king."""
 
 import math
-from dataclasses import dataclass
 from itertools import combinations
 
 import cv2
@@ -10,14 +9,12 @@ import numpy as np
 from device.camera.base import Image
 from device.cards import RANKS
 from device.errors import BadInput
-from device.geometry import Polygon, centre, separation
+from device.vision.laid_cards import LaidCard, laid_cards
 from device.vision.reader import Glyph, Reader
 from device.vision.suit_order import HOW_TO_LAY, place_cards, without_strays
 
 _MOST_CARDS = 20
 _MOST_SAMPLES = 4  # of each rank
-_SIZE_TOLERANCE = 0.25  # the rank glyphs of one deck are much the same height
-_SAME_CARD = 0.12  # in card widths: two outlines whose middles are nearer than this
 _SAME_SHAPE = 0.965  # correlation of two bitmaps
 _FLAT_CARD = (150, 210)  # pixels, when pips are counted
 _PIP_AREA = (0.004, 0.2)  # of a card
@@ -25,17 +22,10 @@ _INK = 0.62  # of the paper's level
 _READ_BACK_ZOOM = 1.15
 
 
-@dataclass(frozen=True)
-class _LaidCard:
-    corners: Polygon
-    glyphs: tuple[Glyph, ...] = ()
-    seems: str | None = None  # the rank that the built-in templates give it
-
-
 def learn_deck(picture: Image) -> dict[str, list[Image]]:
     """Bitmaps for each rank that was placed for certain and then read back right. Raises BadInput."""
-    cards = _laid_cards(picture)
-    if not any(card.glyphs for card in cards):
+    cards = laid_cards(picture)
+    if not cards:
         raise BadInput(f"no card index was found in the picture; {HOW_TO_LAY}")
     if len(cards) > _MOST_CARDS:
         raise BadInput(f"found {len(cards)} cards, not {len(RANKS)}; {HOW_TO_LAY}")
@@ -54,42 +44,13 @@ def learn_deck(picture: Image) -> dict[str, list[Image]]:
     return _bitmaps(lesson)
 
 
-def _bitmaps(lesson: dict[str, _LaidCard]) -> dict[str, list[Image]]:
+def _bitmaps(lesson: dict[str, LaidCard]) -> dict[str, list[Image]]:
     return {rank: [glyph.bitmap for glyph in card.glyphs[:_MOST_SAMPLES]] for rank, card in lesson.items()}
 
 
-def _same_card(first: Polygon, second: Polygon) -> bool:
-    return math.dist(centre(first), centre(second)) < _SAME_CARD * math.dist(first[0], first[1])
-
-
-def _laid_cards(picture: Image) -> list[_LaidCard]:
-    """A card with no index in view, or one face down, still holds its place in the row."""
-    reader = Reader()
-    glyphs, reading = reader.glyphs(picture), reader.read(picture)
-    usual = float(np.median([glyph.index.height for glyph in glyphs])) if glyphs else 1.0
-    by_card: dict[Polygon, list[Glyph]] = {}
-    for glyph in glyphs:
-        if abs(glyph.index.height / usual - 1) <= _SIZE_TOLERANCE:
-            by_card.setdefault(glyph.card, []).append(glyph)
-    cards = []
-    for corners, own in by_card.items():
-        seems = next((card.rank for card in reading.cards if _same_card(card.corners, corners)), None)
-        cards.append(_LaidCard(corners, tuple(own), seems))
-    for corners in [*(card.corners for card in reading.cards), *reading.backs]:
-        if all(_lies_apart(corners, card.corners) for card in cards):
-            cards.append(_LaidCard(corners))
-    return cards
-
-
-def _lies_apart(first: Polygon, second: Polygon) -> bool:
-    return separation(first, second) > -_SAME_CARD * math.dist(first[0], first[1])
-
-
-def _place_by_pips(picture: Image, card: _LaidCard, cards: list[_LaidCard]) -> int | None:
+def _place_by_pips(picture: Image, card: LaidCard, cards: list[LaidCard]) -> int | None:
     """Pips tell a number card in any typeface, if all of it is in view."""
-    if not card.glyphs or not all(
-        other is card or _lies_apart(card.corners, other.corners) for other in cards
-    ):
+    if not card.glyphs or not all(other is card or card.lies_apart(other) for other in cards):
         return None
     width, height = _FLAT_CARD
     flat = np.array([(0, 0), (width, 0), (width, height), (0, height)], np.float32)
@@ -109,7 +70,7 @@ def _place_by_pips(picture: Image, card: _LaidCard, cards: list[_LaidCard]) -> i
     return len(pips) - 1 if alike else None
 
 
-def _without_twins(lesson: dict[str, _LaidCard]) -> dict[str, _LaidCard]:
+def _without_twins(lesson: dict[str, LaidCard]) -> dict[str, LaidCard]:
     """Two ranks with one glyph mean that the same card was laid twice."""
     shapes = [(rank, _shape(glyph)) for rank, card in lesson.items() for glyph in card.glyphs]
     twins: set[str] = set()
@@ -124,7 +85,7 @@ def _shape(glyph: Glyph) -> Image:
     return cv2.GaussianBlur(cv2.resize(glyph.bitmap, (20, 28), interpolation=cv2.INTER_AREA), (0, 0), 1)
 
 
-def _read_back_wrong(picture: Image, lesson: dict[str, _LaidCard]) -> set[str]:
+def _read_back_wrong(picture: Image, lesson: dict[str, LaidCard]) -> set[str]:
     """Read at another size, since a glyph would always match its very own pixels."""
     zoom = _READ_BACK_ZOOM if max(picture.shape) < 2000 else 1 / _READ_BACK_ZOOM
     found = Reader(_bitmaps(lesson)).read(cv2.resize(picture, None, fx=zoom, fy=zoom)).cards

@@ -16,6 +16,8 @@ from device.errors import BadInput
 from device.pictures import MAX_BYTES, WORKING_PIXELS, decode_picture, load_picture
 from service.demo.scene import hand, render
 
+pytestmark = pytest.mark.filterwarnings("ignore:::PIL")  # as in the product; pytest resets the filters
+
 CLEAN = render(hand("KH 7S", (120, 130), width=110), (320, 240))
 GREY = cv2.cvtColor(CLEAN, cv2.COLOR_BGR2GRAY)
 RGB = PIL.Image.fromarray(CLEAN[..., ::-1])

@@ -69,6 +69,16 @@ def test_an_unknown_deck_seen_from_the_far_side_is_not_learnt_backwards():
     assert ranks_read(Reader(learn_deck(cv2.flip(laid_out(CARVED), -1))), CARVED) == RANKS
 
 
+def test_a_card_with_its_indices_rubbed_out_is_not_learnt():
+    picture = ordinary_suit().copy()
+    for glyph in Reader().glyphs(picture):
+        if glyph.rank == "Q":
+            cv2.circle(
+                picture, tuple(map(round, glyph.index.centre)), 12, picture[45, 108].tolist(), cv2.FILLED
+            )
+    assert set(RANKS) - set(learn_deck(picture)) == {"Q"}
+
+
 def test_one_overlapped_row():
     assert tuple(learn_deck(laid_out(Deck(), per_row=13, step=0.4))) == RANKS
 
