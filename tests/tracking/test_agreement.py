@@ -6,6 +6,7 @@ from itertools import count, cycle
 import pytest
 
 from service.demo.art.arms import SLEEVES
+from service.demo.optics import WARM, Look
 from service.demo.things import Chip
 from tests.tracking.film import WIDTH, Film, arm, names
 from tests.tracking.table import ON_TABLE, PLAYER, SEAT, TABLE, UPCARD, cards, dealt
@@ -41,6 +42,15 @@ def test_a_hand_is_published_whole_and_soon(fps):
     film.show(UPCARD + HIT, 0.8)
     assert {names(scene) for scene in film.scenes} == {"", "9H", "3D 7C 9H KS"}
     assert film.ids == {"9H": 1, "KS": 2, "3D": 3, "7C": 4}
+
+
+@pytest.mark.parametrize("name", ["AH", "2D", "3S"])
+def test_a_small_and_nearly_blank_card_is_noticed_on_a_white_table(name):
+    film = Film("white", size=(1280, 720))
+    film.look = Look(0.8, WARM)
+    film.show([], 0.5)
+    film.show(cards(name, (575, 137), width=86))
+    assert film.names == name
 
 
 def test_one_wrong_reading_is_outvoted():

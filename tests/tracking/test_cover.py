@@ -88,6 +88,15 @@ def test_a_sweep_and_a_deal_behind_one_arm_replace_every_card_at_once(offset, up
         assert len({card.id in old for card in scene.cards}) <= 1
 
 
+def test_a_new_seat_seen_first_waits_for_the_rest_of_a_hidden_deal():
+    film = dealt()
+    new = cards("4C", DEALER) + cards("8D 6S", SEAT) + cards("2H 5H", (780, 420))
+    film.show([*TABLE, arm((330, 420), angle=225, nearness=2.5)], 1)
+    film.show([*new, arm((330, 420), angle=225, nearness=2.5)], 1)
+    film.show(new, 1.5)
+    assert {names(scene) for scene in film.scenes} == {"", ON_TABLE, "2H 4C 5H 6S 8D"}
+
+
 def test_a_face_dealt_again_in_a_hidden_deal_is_a_new_card():
     film = dealt()
     film.show(cards("4C", DEALER) + cards("8D KS", SEAT))

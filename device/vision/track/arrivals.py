@@ -22,9 +22,16 @@ def arrivals_among(
     arrivals = [
         card
         for card in strangers
-        if (not _floats(card, named, evidence) if card.rank else _has_landed(card, named, known, evidence))
+        if (_is_another if card.rank else _has_landed)(card, named, known, evidence)
     ]
     return lowest_first(arrivals) + _overlooked(arrivals, named, known, evidence)
+
+
+def _is_another(card: Sighting, named: Sequence[Sighting], known: Sequence[Sighting], evidence: Evidence) -> bool:
+    """Fingers cut a known card into pieces that can each be read as a card."""
+    if len(card.indices) < 2 and any(card.overlap(old) > 0.8 for old in known if old.rank):
+        return not evidence.arm_share(card) and not _floats(card, named, evidence)
+    return not _floats(card, named, evidence)
 
 
 def _floats(card: Sighting, named: Sequence[Sighting], evidence: Evidence) -> bool:

@@ -38,7 +38,8 @@ class Examiner:
             self._surface.follow(motion)
 
     def with_piles(self, core: Box) -> Box:
-        return _round([core, *(track.card.box for track in self._tracker.piles_at(core))])
+        tracks = self._tracker.piles_at(core)
+        return _round([core, *(t.card.box for t in tracks), *(t.hidden_in for t in tracks if t.hidden_in)])
 
     def examine(self, inquiry: Inquiry, image: Image, now: float) -> Inquiry | None:
         """Take one step. Returns the inquiry if it needs another frame, or one for later, or None."""
@@ -96,7 +97,9 @@ class Examiner:
 
     def _conclude(self, inquiry: Inquiry, patch: Patch, seen: list[Sighting], now: float) -> Inquiry | None:
         tracker = self._tracker
-        core = _round([inquiry.core, *(card.box for card in seen if not tracker.knows(card))])
+        core = _round(
+            [self.with_piles(inquiry.core), *(card.box for card in seen if not tracker.knows(card))]
+        )
         judged = [track for track in tracker.piles_at(core) if self._reads.is_whole(track.card, patch.box)]
         bystanders = [t for t in tracker.tracks if t not in judged and t.card.box.meets(patch.box)]
         evidence = Evidence(patch, [*seen, *(track.card for track in judged + bystanders)])
@@ -107,6 +110,8 @@ class Examiner:
             inquiry.poll.add(seen)
             return inquiry
         tracker.apply(found, inquiry.since, now)
+        for track in judged:
+            track.hidden_in = None if track.hidden_since is None else track.hidden_in or core
         here = [track for track in tracker.tracks if track.card.box.meets(patch.box)]
         clutter = self._learn(patch, here, bystanders, at_rest=inquiry.at_rest)
         return _sequel(inquiry, [track for track in here if track not in bystanders], clutter, now)

@@ -87,10 +87,14 @@ class Gate:
             return
         motion = cv2.absdiff(view, before * self._gain(before))
         self._noise += 0.2 * (min(middle(motion[SAMPLES]), self._noise + 2) - self._noise)
-        contrast = cv2.morphologyEx(view, cv2.MORPH_GRADIENT, SQUARE)
+        # An edge that trembles is in both pictures. A new one, such as a pip on a white table, is not.
+        known_edges = cv2.dilate(cv2.morphologyEx(self._rest, cv2.MORPH_GRADIENT, SQUARE), SQUARE)
+        edges = cv2.morphologyEx(view, cv2.MORPH_GRADIENT, SQUARE)
         least = max(LEAST_CHANGE, NOISE_MARGIN * self._noise)
-        self._allowed = cv2.addWeighted(view, LEVEL_SHARE, contrast, EDGE_SHARE, least)
-        self._moving, self._changed = self._over(motion), self._over(change)
+        self._moving = self._over(motion, cv2.addWeighted(view, LEVEL_SHARE, edges, EDGE_SHARE, least))
+        edges = cv2.min(edges, known_edges * (2 * self._rest_gain))
+        self._allowed = cv2.addWeighted(view, LEVEL_SHARE, edges, EDGE_SHARE, least)
+        self._changed = self._over(change, self._allowed)
         self._moved_at[self._moving] = now
         self._touched |= self._moving & self._on_cards
         waiting = self._changed | self._touched
@@ -156,8 +160,8 @@ class Gate:
     def _gain(self, earlier: NDArray[np.float32]) -> float:
         return middle((self._view[SAMPLES] + 1) / (earlier[SAMPLES] + 1))
 
-    def _over(self, difference: NDArray) -> Mask:
-        counts = self._per_cell(cv2.compare(difference, self._allowed, cv2.CMP_GT))
+    def _over(self, difference: NDArray, allowed: NDArray) -> Mask:
+        counts = self._per_cell(cv2.compare(difference, allowed, cv2.CMP_GT))
         return (counts > int(255 * (CHANGED_PIXELS - 0.5) / CELL**2)) & self._watched
 
     def _per_cell(self, picture: NDArray) -> NDArray:

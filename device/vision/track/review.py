@@ -111,13 +111,19 @@ class Review:
                 self._confirm(track, card)
         elif evidence.arm_share(old) > 0 and len(card.indices) < 2 and not (old.face_down and card.rank):
             pass  # a finger over an index makes another glyph of it
-        elif card.rank == old.rank and {card.suit, old.suit} in SAME_COLOUR and self._has_company(old):
+        elif self._is_suit_slip(old, card, strangers):
             fates[track] = Fate.SEEN
         elif card.unread and not old.face_down and evidence.changed_share(old) < 0.05:
             fates[track] = Fate.PRESENT
         else:
             return False
         return True
+
+    def _is_suit_slip(self, old: Sighting, card: Sighting, strangers: Sequence[Sighting]) -> bool:
+        """A later card over part of an index can make a heart of a diamond."""
+        alike = card.rank == old.rank and {card.suit, old.suit} in SAME_COLOUR
+        excused = any(old.overlap(new) for new in strangers) or self._evidence.changed_share(old) < SLIGHT / 2
+        return alike and excused and self._has_company(old)
 
     def _has_company(self, card: Sighting) -> bool:
         """Whether it overlaps a card that was read again where it lay."""

@@ -12,6 +12,7 @@ from device.vision.track.tracks import Track, piles
 # Seconds that news is kept back while the rest of the same event may still come into view.
 WAIT_FOR_MOVE = 0.5
 WAIT_FOR_VIEW = 1.2
+WAIT_FOR_ARM = 3.0  # while the arm that hides cards is on the move
 
 
 class Tracker:
@@ -57,7 +58,7 @@ class Tracker:
                         track.covered_at = now
                     track.hidden_since, track.buried = None, fate is not Fate.SEEN
         self.tracks += [Track(card) for card in found.arrivals]
-        self._displaced += [track for track in found.displaced if not track.card.face_down]
+        self._displaced += [track for track in found.displaced if track.card.rank]
         self._note_news(now)
 
     def hide_all(self, now: float) -> None:
@@ -83,31 +84,49 @@ class Tracker:
         waited = 0.0 if self._news_since is None else now - self._news_since
         if self._departed and unsettled and waited < WAIT_FOR_MOVE:
             return None
-        strangers = self._identities.strangers(self.tracks, now)
-        unseen = [t for t in self.tracks if t.id and (t.hidden_since is not None or disturbed(t.card.box))]
-        displaced = [track for track in self._displaced if track.card.rank]
-        if waited < WAIT_FOR_VIEW and strangers and unseen and (displaced or _twins(strangers, unseen)):
-            return None
-        if self._is_new_deal(strangers, displaced):
-            if len(displaced) > 1:
-                self.tracks = [track for track in self.tracks if track not in unseen]
-            self._identities.forget()
-        # What looked like burial may be a card laid where one of a parted pair had just been.
-        covered = [track for track in self.tracks if track.buried and now - track.covered_at < WAIT_FOR_VIEW]
-        moved_out = [(new, old) for new, old in _twins(strangers, covered) if not new.card.overlap(old.card)]
-        for arrival, twin in _twins(strangers, unseen) + moved_out:
-            near = distance(arrival.card.corners, twin.card.corners) < NEARBY * twin.card.width
-            if twin in self.tracks and (twin.vacated or near):
-                self._remove(twin, [twin], now)
+        if strangers := self._identities.strangers(self.tracks, now):
+            stirring = [track for track in self.tracks if track.id and disturbed(track.card.box)]
+            unseen = [t for t in self.tracks if t.id and (t.hidden_since is not None or t in stirring)]
+            emerging = any(track.hidden_since is not None for track in stirring)
+            if waited < (WAIT_FOR_ARM if emerging else WAIT_FOR_VIEW) and self._in_doubt(strangers, unseen):
+                return None
+            self._start_any_new_deal(strangers, unseen)
+            self._free_moved_cards(strangers, unseen, now)
         self._identities.number(self.tracks, now)
         self._news_since, self._departed, self._displaced = None, False, []
         return tuple(track.published() for track in sorted(self.tracks, key=lambda track: track.id))
 
-    def _is_new_deal(self, strangers: Sequence[Track], displaced: Sequence[Track]) -> bool:
+    def _in_doubt(self, strangers: Sequence[Track], unseen: Sequence[Track]) -> bool:
+        """Whether what the new cards mean depends on places that are out of sight."""
+        if not unseen:
+            return False
+        known = [track for track in self.tracks if track.id]
+        hidden = [track for track in known if track.hidden_since is not None]
+        in_view = [track.card for track in known if track not in hidden]
+        new_hand = not any(new.card.overlap(old) for new in strangers for old in in_view)
+        behind_arm = new_hand and len(hidden) > max(2, len(in_view))
+        return behind_arm or bool(self._displaced or _twins(strangers, unseen))
+
+    def _start_any_new_deal(self, strangers: Sequence[Track], unseen: Sequence[Track]) -> None:
         """Whole piles have given way to cards of which most were not on the table before."""
         named = sum(bool(track.card.rank) for track in strangers)
         arrivals = sum(not track.id and bool(track.card.rank) for track in self.tracks)
-        return bool(displaced) and named >= 2 and 2 * named > arrivals
+        if self._displaced and named >= 2 and 2 * named > arrivals:
+            if len(self._displaced) > 1:
+                self.tracks = [track for track in self.tracks if track not in unseen]
+            self._identities.forget()
+
+    def _free_moved_cards(self, strangers: Sequence[Track], unseen: Sequence[Track], now: float) -> None:
+        """A card that turns up near the covered place of one just like it is taken to be that card."""
+        # What looked like burial may be a card laid where one of a parted pair had just been.
+        covered = [track for track in self.tracks if track.buried and now - track.covered_at < WAIT_FOR_VIEW]
+        moved_out = [(new, old) for new, old in _twins(strangers, covered) if not new.card.overlap(old.card)]
+        matched: set[Track] = set()
+        for arrival, twin in _twins(strangers, unseen) + moved_out:
+            near = distance(arrival.card.corners, twin.card.corners) < NEARBY * twin.card.width
+            if twin in self.tracks and arrival not in matched and (twin.vacated or near):
+                matched.add(arrival)
+                self._remove(twin, [twin], now)
 
     def _remove(self, track: Track, pile: Sequence[Track], now: float) -> None:
         self.tracks.remove(track)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from device.geometry import contains
 from device.vision.scene import TrackedCard
+from device.vision.track.shapes import Box
 from device.vision.track.sightings import Sighting
 
 TOUCHING = 0.02  # overlap
@@ -16,13 +17,16 @@ class Track:
     card: Sighting
     id: int = 0  # none until it is published
     hidden_since: float | None = None
+    hidden_in: Box | None = None  # a place large enough to show the edges of what hides it
     buried: bool = False  # it is there, but the last reading of its pile did not show it
     covered_at: float = -math.inf  # when other cards were found to fill its place
     vacated: bool = False  # its place is empty, but the rest of its pile is still hidden
 
     def published(self) -> TrackedCard:
         card = self.card
-        return TrackedCard(self.id, card.rank, card.suit, card.corners, card.face_down, self.hidden_since)
+        return TrackedCard(
+            self.id, card.rank, card.suit, card.corners, card.face_down, self.hidden_since, self.buried
+        )
 
 
 def piles(tracks: Iterable[Track]) -> list[list[Track]]:
