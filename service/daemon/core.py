@@ -18,11 +18,11 @@ from service.daemon.mailbox import Mailbox
 from service.daemon.panel import Panel
 from service.daemon.pulse import Pulse
 from service.daemon.setup import Setup
-from service.daemon.supply import Supply, names_a_device
+from service.daemon.supply import Supply
 from service.latest import Latest
 from service.notify import Notifier
 from service.pipeline import Pipeline
-from service.settings.schema import Settings
+from service.settings.schema import Settings, names_a_camera
 from service.store.database import Database
 from service.store.recorder import Recorder
 from service.table.advisor import BackgroundAdvisor
@@ -57,15 +57,18 @@ class Daemon:
         self._setup = Setup(home, flags or {})
         self._applied = settings, reader = self._setup.current
         self._mailbox, self._pulse, self._notifier = Mailbox(), Pulse(), Notifier()
+        self._source = settings.camera.source  # for this whole run, since the saved shoe goes with it
         self._demo: DemoCamera | None = None
-        self._supply = Supply(opener or self._open_source, settings.camera.source)
-        if not names_a_device(settings.camera.source):
+        self._supply = Supply(opener or self._open_source, self._source)
+        if not names_a_camera(self._source):
             self._supply.open_first()
         self._advisor = BackgroundAdvisor()
         self._pipeline = Pipeline(settings, reader, self._advisor)
         self._database = Database(home)
-        # The demo's shoe and seats are kept apart, so that trying it never disturbs a real table's.
-        self._recorder = Recorder(self._database, "demo" if self._supply.name == "demo" else "table")
+        # Trying the demo or a file must never disturb a real table's shoe and seats.
+        self._recorder = Recorder(
+            self._database, "table" if names_a_camera(self._source) else self._supply.name
+        )
         self._panel = Panel(self.post, pins)
         self._stopping = False  # set from a signal handler, where taking a lock could deadlock
         self._frame_number, self._size = 0, (0, 0)
@@ -79,6 +82,8 @@ class Daemon:
         """Claim the pins and the history. Kept apart so that a second daemon, refused the port, has not."""
         self._panel.configure(self.settings)
         self._recorder.start(self._pipeline.table.restore)
+        if self._recorder.fault:
+            self._pipeline.table.doubt_count()
         self._publish(force=True)
 
     def run(self) -> None:
@@ -156,7 +161,7 @@ class Daemon:
 
     def _open_source(self) -> Camera:
         camera = self.settings.camera
-        if camera.source.lower() == "demo":
+        if self._source == "demo":
             from service.demo.camera import DemoCamera
 
             self._demo = DemoCamera(
@@ -167,7 +172,7 @@ class Daemon:
             )
             return self._demo
         return open_camera(
-            camera.source,
+            self._source,
             size=camera.pixels,
             fps=camera.fps,
             mains_hz=camera.mains_hz,
@@ -234,7 +239,7 @@ class Daemon:
         self._pipeline.configure(settings, reader)
         if self._demo and settings.rules != old.rules:
             self._demo.set_rules(settings.rules)
-        if replace(settings.camera, rotate=0) != replace(old.camera, rotate=0):
+        if replace(settings.camera, rotate=old.camera.rotate, source=old.camera.source) != old.camera:
             self._supply.reopen_soon()
         self._publish(force=True)
 

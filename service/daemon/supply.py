@@ -2,7 +2,6 @@
 
 import logging
 import math
-import re
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -12,10 +11,6 @@ from device.errors import BadInput, CameraError
 log = logging.getLogger(__name__)
 
 RETRY_SECONDS = 2.0
-
-
-def names_a_device(source: str) -> bool:
-    return re.fullmatch(r"auto|picamera|webcam(:[0-9]{1,3})?", source.lower()) is not None
 
 
 class Supply:

@@ -28,6 +28,15 @@ def _pin(value: object) -> int | None:
         raise BadInput(f'must be a BCM pin number from 2 to 27, or "off", not {shown(value)}') from None
 
 
+def _source(value: object) -> str:
+    source = text(1000)(value)
+    return source.lower() if source.lower() == "demo" or names_a_camera(source.lower()) else source
+
+
+def names_a_camera(source: str) -> bool:
+    return re.fullmatch(r"auto|picamera|webcam(:[0-9]{1,3})?|/dev/video[0-9]{1,3}", source) is not None
+
+
 def _size(value: object) -> str:
     size = text(20)(value).lower().replace(" ", "")
     found = re.fullmatch(r"([0-9]+)x([0-9]+)", size)
@@ -63,7 +72,7 @@ def _polygon(value: object) -> Polygon:
 
 @dataclass(frozen=True)
 class CameraSettings:
-    source: str = _key("auto", text(1000))
+    source: str = _key("auto", _source)
     size: str = _key("auto", _size)
     fps: int = _key(15, whole(2, 30))
     rotate: int = _key(0, choice(0, 90, 180, 270))  # clockwise
@@ -157,10 +166,15 @@ def clean(changes: Mapping[str, object]) -> dict[str, dict[str, Any]]:
             section = known_key(spelt_section, [part.name for part in fields(defaults)], "section")
             if not isinstance(values, Mapping):
                 raise BadInput(f"{section} must be a table of settings, not {shown(values)}")
+            if section in cleaned:
+                raise BadInput(f"the section {section} is there twice")
+            cleaned[section] = {}
             checks = {key.name: key.metadata["check"] for key in fields(getattr(defaults, section))}
             for spelt_key, value in values.items():
                 key = known_key(spelt_key, checks, f"{section} setting")
-                cleaned.setdefault(section, {})[key] = checked(f"{section}.{key}", checks[key], value)
+                if key in cleaned[section]:
+                    raise BadInput(f"{section}.{key} is set twice")
+                cleaned[section][key] = checked(f"{section}.{key}", checks[key], value)
         except BadInput as error:
             raise BadSetting(str(error), spelt_section, spelt_key) from None
     return cleaned

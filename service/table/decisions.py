@@ -107,7 +107,8 @@ def _move_made(round_: Round, hand: Hand, held: int, settings: Settings) -> str 
         return "surrender"
     ended_by_peek = settings.rules.peek and is_natural(round_.dealer.ranks or [])
     played_on = round_.dealer_has_played and not ended_by_peek and not _left_early(round_, hand)
-    return "stand" if played_on or has_stood(round_, hand) else None
+    # Some dealers give every split hand its second card before the first is played.
+    return "stand" if played_on or has_stood(round_, hand, later_cards=3) else None
 
 
 def _left_early(round_: Round, hand: Hand) -> bool:

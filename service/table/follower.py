@@ -4,21 +4,14 @@ import copy
 import math
 from collections.abc import Callable
 
-from device.geometry import Point, Polygon, centre
+from device.geometry import Point, Polygon
 from device.vision.scene import Scene, TrackedCard
-from service.blackjack.hands import is_pair
 from service.blackjack.rules import Rules
-from service.table import placing
-from service.table.layout import Card, Round
+from service.table import identity, neighbours, placing, sweeps
+from service.table.layout import SAME_SPOT, WITHIN_REACH, Card, Round
 from service.table.leftovers import Leftovers
 from service.table.seats import Seats
 
-_MOVED = 0.25  # card widths
-_HOLE_CARD_REACH = 1.5
-_LINGER = 3.0  # seconds that an unfinished round waits for its cards to be put down again
-_TAKEN_BACK_AFTER = 5.0  # seconds that a hand waits for one missing card
-_GLIMPSE = 1.0  # a card that was there for less was a misreading
-_CATCH_UP = 10.0  # seconds in which the camera may still find a card that was added by hand
 _MOST_CARDS = 104
 
 
@@ -42,27 +35,28 @@ class Follower:
             back
             for back in self.backs
             if self.seats.is_dealers(back)
-            and (not dealt or any(card.gap_to(back) < _HOLE_CARD_REACH for card in dealt))
+            and (not dealt or any(card.gap_to(back) < WITHIN_REACH for card in dealt))
         ]
 
     def reconnect(self) -> None:
         """The next scene comes from a new tracker, whose ids mean nothing: know the cards by their faces."""
         self._reconnecting = True
         self._shift = (0.0, 0.0)
-        self.leftovers = Leftovers()
 
     def see(self, scene: Scene, now: float) -> None:
         self.seats.size = scene.size
         self._follow_bump(scene.shift)
         self.backs = [card.corners for card in scene.cards if card.face_down]
         face_up = {card.id: card for card in scene.cards if not card.face_down}
-        was_lying = self._forget_tracks(now) if self._reconnecting else []
+        was_lying = self._forget_tracks(face_up, now) if self._reconnecting else []
         self.leftovers.expire(face_up, now)
         self._note_departures(face_up, now)
+        identity.release_late_readings(self.round, face_up)
         followed = {card.track for card in self.round.cards() if card.present and card.track}
         arrivals = self.leftovers.without([card for card in face_up.values() if card.id not in followed])
-        returns = self._match_returns(arrivals)
-        if self._is_new_round(arrivals, returns):
+        returns = identity.Recogniser(self.round, self.rules, self.seats).match(arrivals)
+        fresh = [tracked for tracked in arrivals if tracked not in returns]
+        if sweeps.is_new_deal(self.round, self.rules, self.seats, fresh, returns):
             self._close(now)
             arrivals, returns = arrivals + self.leftovers.without([face_up[track] for track in followed]), {}
         for tracked, card in returns.items():
@@ -76,18 +70,15 @@ class Follower:
     def tick(self, now: float) -> None:
         """What changes with time alone, or after a correction."""
         self._carry_unfollowed(now)
-        self._take_back_missing(now)
+        sweeps.take_back_missing(self.round, self.rules, bool(self.hole_cards), now)
         if not self.round.dealer_has_played:
-            placing.join_lone_cards(self.round, self.seats, bool(self.hole_cards), now)
+            neighbours.join_lone_cards(self.round, self.seats, bool(self.hole_cards), now)
+        identity.merge_with_added(self.round)
         self.seats.assign(self.round)
         for hand in self.round.hands:
             if len(hand.cards) > 1 and hand.located and hand.family not in self._starts:
                 self._starts[hand.family] = copy.copy(hand.located[0])
-        if self._is_swept():
-            left = max(card.gone_since or 0.0 for card in self.round.cards())
-            if self.round.is_over(self.rules) or now - left > _LINGER:
-                self._close(now)
-        elif self.round.void and not any(card.track for card in self.round.cards()):
+        if sweeps.has_ended(self.round, self.rules, now):
             self._close(now)
 
     def _follow_bump(self, shift: Point) -> None:
@@ -99,7 +90,8 @@ class Follower:
                 card.placed_at = card.placed_at[0] + dx, card.placed_at[1] + dy
                 card.corners = tuple((x + dx, y + dy) for x, y in card.corners)
 
-    def _forget_tracks(self, now: float) -> list[Card]:
+    def _forget_tracks(self, face_up: dict[int, TrackedCard], now: float) -> list[Card]:
+        self.leftovers.find_again(face_up)
         self._reconnecting = False
         lying = [card for card in self.round.cards() if card.present and card.corners]
         for card in self.round.cards():
@@ -123,85 +115,10 @@ class Follower:
             card.gone_since, card.hidden_since = now, None
             rest_stays = any(own.track in face_up and own.rank for own in self.round.cards())
             in_play = rest_stays and not self.round.is_over(self.rules)
-            if card.rank is None and (in_play or now - card.arrived < _GLIMPSE):
+            if card.rank is None and (in_play or now - card.arrived < sweeps.GLIMPSE):
                 self.round.take_out(card)
-            elif twin := self._seen_again_already(card):
-                self.round.take_out(twin)
-                card.track, card.gone_since = twin.track, None
-
-    def _seen_again_already(self, card: Card) -> Card | None:
-        """Half of a pair may be seen in its new place while an arm still covers the old one."""
-        if not is_pair(self.round.holder_of(card).ranks or []):
-            return None
-        lone = (hand.cards[0] for hand in placing.lone_hands(self.round))
-        return next(
-            (twin for twin in lone if twin.read == card.read and twin.turn == self.round.last_turn), None
-        )
-
-    def _match_returns(self, arrivals: list[TrackedCard]) -> dict[TrackedCard, Card]:
-        """The arrivals that are cards of this round, put down again."""
-        away = [card for card in self.round.cards() if not card.present and card.corners]
-        away += [card for card in self.round.cards() if card.track is None and card.present and card.corners]
-        pairs = [
-            (card.track != tracked.id, card.distance_to(centre(tracked.corners)), tracked, card)
-            for tracked in arrivals
-            for card in away
-            if self._may_be(card, tracked)
-        ]
-        returns: dict[TrackedCard, Card] = {}
-        for _, _, tracked, card in sorted(pairs, key=lambda pair: pair[:2]):
-            if tracked not in returns and card not in returns.values():
-                returns[tracked] = card
-        return returns
-
-    def _may_be(self, card: Card, tracked: TrackedCard) -> bool:
-        same_place = card.distance_to(centre(tracked.corners)) < _MOVED
-        if card.track != tracked.id:
-            if None in (card.read[0], tracked.rank):
-                return same_place and card.track is None
-            suit_unsure = same_place and None in (card.read[1], tracked.suit, card.track)
-            if card.read[0] != tracked.rank or not (suit_unsure or card.read[1] == tracked.suit):
-                return False
-        if same_place or card.present:
-            return same_place
-        holder = self.round.holder_of(card)
-        if holder is self.round.dealer or holder.located or self.round.dealer_has_finished(self.rules):
-            return True
-        # A bust hand is cleared at once, and a shoe may then deal one of its faces to someone else.
-        joins_play = self.seats.is_dealers(tracked.corners) or any(
-            own.gap_to(tracked.corners) < placing.TOUCHING
-            for hand in self.round.hands
-            for own in hand.located
-        )
-        playing_on = bool(self.round.dealer.located and self.round.outcome_of(holder, self.rules))
-        return not (playing_on and joins_play)
-
-    def _is_swept(self) -> bool:
-        """Something unread that stays behind, such as a scrap of paper, does not hold a round open."""
-        located = [card for card in self.round.cards() if card.corners]
-        telling = [card for card in located if card.rank] or located
-        return bool(telling) and not any(card.present and card.track for card in telling)
-
-    def _is_new_round(self, arrivals: list[TrackedCard], returns: dict[TrackedCard, Card]) -> bool:
-        fresh = [tracked for tracked in arrivals if tracked not in returns]
-        if self._is_swept():
-            # A few faces recur by chance, and a finished round needs more proof that it has come back.
-            weight = 3 if self.round.dealer_has_finished(self.rules) else 1
-            return bool(fresh) and weight * len(fresh) >= len(returns)
-        named = [tracked for tracked in fresh if tracked.rank]
-        back = set(returns.values())
-        dealer = [card for card in self.round.dealer.cards if card.track]
-        players = [card for hand in self.round.hands for card in hand.cards if card.track]
-        if not named or not dealer:
-            return False
-        players_gone = sum(not card.present and card not in back for card in players)
-        if not any(card.present for card in dealer) and not back.issuperset(dealer):
-            return self.round.is_over(self.rules) or 0 < len(players) <= 2 * players_gone
-        if not self.round.dealer_has_played:
-            return False
-        if any(not self.seats.is_dealers(tracked.corners) for tracked in named):
-            return 0 < len(players) <= 2 * players_gone
-        return 2 * sum(not card.present and card not in back for card in dealer) >= len(dealer)
+            else:
+                identity.merge_with_early_twin(self.round, card)
 
     def _close(self, now: float) -> None:
         closed, self.round = self.round, self.round.following()
@@ -217,13 +134,13 @@ class Follower:
             if card.present and (tracked := face_up.get(card.track or 0)):
                 card.corners, card.hidden_since = tracked.corners, tracked.hidden_since
                 card.read = (tracked.rank, tracked.suit)
-                if card.distance_to(card.placed_at) > _MOVED:
+                if card.distance_to(card.placed_at) > SAME_SPOT:
                     moved.append(card)
         if self.round.void or self.round.dealer_has_finished(self.rules):
             for card in moved:
                 card.stirred = True
         elif moved:
-            placing.follow_moves(self.round, self.seats, moved)
+            placing.follow_moves(self.round, self.seats, moved, self.rules.split_hands)
 
     def _admit(self, arrivals: list[TrackedCard], now: float, doubted: bool = False) -> None:
         if self.round.dealer_has_finished(self.rules) and not all(
@@ -250,24 +167,7 @@ class Follower:
         ]
         placing.place(self.round, self.seats, cards)
         for card in cards:
-            self._reconcile_with_added(card, now)
-
-    def _reconcile_with_added(self, card: Card, now: float) -> None:
-        """The camera may find a card after a person has added it."""
-        holder = self.round.holder_of(card)
-        added = next((own for own in holder.cards if not own.corners and own.rank == card.rank), None)
-        if added is None or added.suit not in (None, card.suit):
-            return
-        if added.suit or now - added.arrived < _CATCH_UP:
-            holder.cards.remove(card)
-            added.read, added.corners, added.track, added.placed_at = (
-                card.read,
-                card.corners,
-                card.track,
-                card.placed_at,
-            )
-        else:
-            card.doubted = True
+            identity.forget_taken_back(self.round, card)
 
     def _carry_unfollowed(self, now: float) -> None:
         """A card that the camera does not follow comes and goes with the rest of its hand."""
@@ -278,16 +178,3 @@ class Follower:
                 for card in holder.cards:
                     if not card.corners or (card.track is None and not stays):
                         card.gone_since = None if stays else card.gone_since or now
-
-    def _take_back_missing(self, now: float) -> None:
-        if self.round.void or self.round.dealer_has_finished(self.rules):
-            return
-        for holder in self.round.holders:
-            plays_on = holder.present or (
-                holder is self.round.dealer and any(hand.present for hand in self.round.hands)
-            )
-            for card in list(holder.cards):
-                if plays_on and card.gone_since is not None and now - card.gone_since > _TAKEN_BACK_AFTER:
-                    self.round.take_out(card)
-                    if card.rank and card.gone_since - card.arrived > _GLIMPSE:
-                        self.round.taken_back.append(card)

@@ -10,6 +10,13 @@ from service.blackjack.rules import Rules
 
 Face = tuple[str | None, str | None]  # rank and suit
 
+# Gaps between two cards, in card widths.
+ON_TOP = -0.3
+TOUCHING = 0.05
+NEAR = 0.5
+WITHIN_REACH = 1.5
+
+SAME_SPOT = 0.25  # card widths that a card's centre may be off without its having moved
 _ACROSS = math.cos(math.radians(55))
 
 
@@ -108,6 +115,11 @@ class Hand:
         )
 
 
+def nearest(holders: list[Hand], card: Card) -> tuple[float, Hand | None]:
+    gaps = [(holder.gap_to(card), holder) for holder in holders if holder.located]
+    return min(gaps, key=lambda pair: pair[0], default=(math.inf, None))
+
+
 @dataclass(eq=False)
 class Round:
     """Cards that have left the table stay in their round until it closes."""
@@ -165,10 +177,10 @@ class Round:
         keep = 1 if self.is_split(holder) else 0
         holder.cards[keep:] = sorted(holder.cards[keep:], key=lambda own: own.turn)
 
-    def split(self, hand: Hand, card: Card) -> None:
+    def split(self, hand: Hand, card: Card) -> Hand:
         hand.cards.remove(card)
         self.splits.append((hand.cards[0].id, card.id))
-        self.new_hand(card, split_from=hand)
+        return self.new_hand(card, split_from=hand)
 
     def family_of(self, hand: Hand) -> list[Hand]:
         return [other for other in self.hands if other.family == hand.family]

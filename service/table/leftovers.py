@@ -1,19 +1,19 @@
 """Tracked cards that are not in play: left from the last round, or removed by a person."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from device.geometry import Point, centre
 from device.vision.scene import TrackedCard
-from service.table.layout import Card, Round
+from service.table.layout import SAME_SPOT, Card, Round
 
 _REMEMBERED = 5.0  # seconds after it was last on the table
 _SAME_PLACE = 1.0  # card widths
-_SAME_SPOT = 0.25
 _AT_ONCE = 1.5  # a deal that shows within these seconds of the old cards going was made out of sight
 
 
 @dataclass
-class _Leftover:
+class Leftover:
     card: Card
     gone_since: float | None
     removed: bool = False
@@ -21,13 +21,27 @@ class _Leftover:
 
 
 class Leftovers:
-    def __init__(self) -> None:
-        self._by_track: dict[int, _Leftover] = {}
+    def __init__(self, lying: Iterable[Leftover] = ()) -> None:
+        self._by_track = {-place: leftover for place, leftover in enumerate(lying)}
         self._starts: list[Card] = []  # where the last round's hands began
+
+    @property
+    def lying(self) -> list[Leftover]:
+        return [leftover for leftover in self._by_track.values() if leftover.gone_since is None]
+
+    def find_again(self, face_up: dict[int, TrackedCard]) -> None:
+        """Among a new tracker's cards, by face and place."""
+        self._by_track = {
+            tracked.id: leftover
+            for leftover in self.lying
+            for tracked in face_up.values()
+            if tracked.rank == leftover.card.read[0]
+            and leftover.card.distance_to(centre(tracked.corners)) < SAME_SPOT
+        }
 
     def remove(self, card: Card, now: float) -> None:
         if card.track:
-            self._by_track[card.track] = _Leftover(card, None if card.present else now, removed=True)
+            self._by_track[card.track] = Leftover(card, None if card.present else now, removed=True)
 
     def take_over(self, closed: Round, starts: list[Card], now: float) -> None:
         self._starts = starts
@@ -38,7 +52,7 @@ class Leftovers:
             came_back = card.stirred and self._at_a_start(centre(card.corners))
             outlasted_its_hand = closed.holder_of(card).present == [card]
             in_new_deal = card.present and (came_back or (unseen_sweep and outlasted_its_hand))
-            self._by_track[track] = _Leftover(card, None if card.present else now, in_new_deal=in_new_deal)
+            self._by_track[track] = Leftover(card, None if card.present else now, in_new_deal=in_new_deal)
 
     def expire(self, face_up: dict[int, TrackedCard], now: float) -> None:
         for track, leftover in list(self._by_track.items()):
@@ -57,14 +71,12 @@ class Leftovers:
         for tracked, leftover in known:
             card, point = leftover.card, centre(tracked.corners)
             was_away = leftover.gone_since is not None
-            redealt = self._at_a_start(point) and (
-                alone if was_away else card.distance_to(point) > _SAME_SPOT
-            )
+            redealt = self._at_a_start(point) and (alone if was_away else card.distance_to(point) > SAME_SPOT)
             newly_read = card.read[0] is None and tracked.rank is not None
             in_plain_view = tracked.hidden_since is None and not tracked.buried
             if (redealt or newly_read or (leftover.in_new_deal and in_plain_view)) and not leftover.removed:
                 del self._by_track[tracked.id]
-            leftover.gone_since = None
+            leftover.gone_since, card.corners = None, tracked.corners
         return [tracked for tracked in arrivals if tracked.id not in self._by_track]
 
     def dealt_upon(self, round_: Round, face_up: dict[int, TrackedCard]) -> list[TrackedCard]:

@@ -7,9 +7,10 @@ from device.errors import StorageError
 from device.geometry import Polygon
 from service.table.decisions import Offer
 from service.table.layout import Card, Hand, Round
+from service.table.leftovers import Leftover
 from service.table.shoe import Shoe
 
-VERSION = 1
+VERSION = 1  # raise the database's version with it, so that an older release leaves the whole file alone
 
 
 @dataclass
@@ -18,6 +19,7 @@ class Saved:
     shoe: Shoe
     seats: dict[int, Polygon]
     offers: list[Offer]
+    leftovers: list[Leftover]
     size: tuple[int, int]  # of the picture that the cards' positions refer to
 
 
@@ -38,6 +40,7 @@ def dump(saved: Saved) -> dict[str, Any]:
         "shoe": asdict(saved.shoe),
         "seats": list(saved.seats.items()),
         "offers": [asdict(offer) for offer in saved.offers],
+        "leftovers": [{"card": _dump_card(left.card), "removed": left.removed} for left in saved.leftovers],
         "size": saved.size,
     }
 
@@ -59,7 +62,8 @@ def load(data: dict[str, Any]) -> Saved:
         )
         seats = {seat: _polygon(zone) for seat, zone in data["seats"]}
         offers = [Offer(**offer) for offer in data["offers"]]
-        return Saved(round_, Shoe(**data["shoe"]), seats, offers, tuple(data["size"]))
+        leftovers = [Leftover(_load_card(left["card"]), None, left["removed"]) for left in data["leftovers"]]
+        return Saved(round_, Shoe(**data["shoe"]), seats, offers, leftovers, tuple(data["size"]))
     except (KeyError, TypeError, ValueError) as error:
         raise StorageError(f"the saved shoe cannot be understood ({error})") from None
 

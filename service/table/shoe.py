@@ -8,6 +8,7 @@ from service.blackjack.hands import HI_LO
 from service.blackjack.rules import Rules
 from service.table.layout import Round
 from service.table.state import ShoeState
+from service.table.sweeps import is_swept
 
 _DECK = 52
 _UNDO_ROUNDS = 3  # closed rounds for which a shuffle can still be undone
@@ -28,15 +29,16 @@ class Shoe:
     def close(self, round_: Round, rules: Rules) -> None:
         if round_.number == self.shuffled_round and self.before_shuffle is not None:
             self.before_shuffle += round_.seen()
-        self.past = self.seen(round_)[:_MOST_SEEN]
+        if rules.shuffle == "shoe":
+            self.past = self.seen(round_)[:_MOST_SEEN]
         self.rounds_since_shuffle += 1
         if self.rounds_since_shuffle > _UNDO_ROUNDS:
             self.before_shuffle = None
-        self.follow_rules(rules)
 
     def follow_rules(self, rules: Rules) -> None:
         if rules.shuffle == "every-round":
-            self.past, self.before_shuffle, self.confirmed = [], None, True
+            # Should the rule be switched back, the cards dropped here are missing from the count.
+            self.past, self.before_shuffle, self.confirmed = [], None, self.confirmed and not self.past
 
     def shuffle(self, round_: Round, rules: Rules) -> None:
         """A live round was dealt from the new shoe; a finished one is about to go into it."""
@@ -44,7 +46,7 @@ class Shoe:
         if self.past or self.before_shuffle is None:
             self.before_shuffle = self.past
         self.past, self.confirmed, self.rounds_since_shuffle = [], True, 0
-        if round_.is_over(rules):
+        if round_.is_over(rules) or is_swept(round_):
             self.shuffled_round = round_.number
 
     def undo_shuffle(self) -> None:
@@ -63,7 +65,7 @@ class Shoe:
             "true_count": round(running * _DECK / max(1, left), 2),
             "cards_left": left,
             "unread": len(seen) - named.total(),
-            "confirmed": self.confirmed,
+            "confirmed": self.confirmed or rules.shuffle == "every-round",
             "impossible": next(
                 (rank for rank, count in named.most_common(1) if count > 4 * rules.decks), None
             ),

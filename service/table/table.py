@@ -7,12 +7,13 @@ from device.errors import BadInput
 from device.vision.scene import Scene
 from service.blackjack.solver import insurance
 from service.settings.schema import Settings
-from service.table import commands, placing, saved, view
+from service.table import commands, neighbours, placing, saved, view
 from service.table.advisor import Advisor, Question
 from service.table.corrections import correct
 from service.table.decisions import Offer, decisions_of, note_advice, record_of
 from service.table.follower import Follower
-from service.table.layout import Hand, Round
+from service.table.layout import NEAR, Hand, Round
+from service.table.leftovers import Leftovers
 from service.table.practice import Practice
 from service.table.seats import Seats
 from service.table.shoe import Shoe
@@ -72,6 +73,9 @@ class Table:
     def abandon_round(self) -> None:
         """The last resort when the round cannot even be described."""
         self._follower.round, self._offers = self._round.following(), []
+        self.doubt_count()
+
+    def doubt_count(self) -> None:
         self._shoe.confirmed = False
 
     def configure(self, settings: Settings) -> TableState:
@@ -110,16 +114,19 @@ class Table:
         return closed
 
     def save(self) -> dict[str, Any]:
+        seats, leftovers = self._seats, self._follower.leftovers.lying
         return saved.dump(
-            saved.Saved(self._round, self._shoe, self._seats.found, self._offers, self._seats.size)
+            saved.Saved(self._round, self._shoe, seats.found, self._offers, leftovers, seats.size)
         )
 
     def restore(self, data: dict[str, Any]) -> None:
         """Nobody knows what was dealt or shuffled meanwhile, so the count comes back unconfirmed."""
         kept = saved.load(data)
         self._follower.round, self._shoe, self._offers = kept.round, kept.shoe, kept.offers
+        self._follower.leftovers = Leftovers(kept.leftovers)
         self._seats.found, self._seats.size = kept.seats, kept.size
-        self._shoe.confirmed = not self._shoe.seen(self._round)
+        if self._shoe.seen(self._round) and self._settings.rules.shuffle == "shoe":
+            self.doubt_count()
         self._shoe.follow_rules(self._settings.rules)
         self.reconnect()
 
@@ -176,7 +183,7 @@ class Table:
 
     def _waits_on_clock(self, side_bet: InsuranceState | None) -> bool:
         away = any(not card.present or card.hidden_since is not None for card in self._round.cards())
-        return away or bool(placing.lone_hands(self._round)) or bool(side_bet and side_bet["take"])
+        return away or bool(neighbours.lone_hands(self._round)) or bool(side_bet and side_bet["take"])
 
     def _advise(self, hands: dict[Hand, HandState], trouble: str | None) -> None:
         first_seat = led_seat(self._round, self._settings)
@@ -197,7 +204,8 @@ class Table:
 
     def _doubt_about(self, hand: Hand) -> str | None:
         dealer = self._round.dealer
-        has_back = any(card.gap_to(back) < 0 for back in self._follower.backs for card in hand.located)
+        backs = set(self._follower.backs) - set(self._follower.hole_cards)
+        has_back = any(card.gap_to(back) < NEAR for back in backs for card in hand.located)
         if hand.ranks is None or dealer.ranks is None or has_back:
             return "unread"
         if not dealer.present:
@@ -206,7 +214,7 @@ class Table:
             return "thinking"
         if self._is_blocked(hand) or self._is_blocked(dealer):
             return "blocked"
-        if len(hand.present) < len(hand.cards) or placing.may_own_a_stray(self._round, hand):
+        if len(hand.present) < len(hand.cards) or neighbours.may_own_a_stray(self._round, self._seats, hand):
             return "unclear"
         return None
 

@@ -15,14 +15,14 @@ def may_have_decision(round_: Round, hand: Hand, settings: Settings) -> bool:
     return hand.ranks is None or bool(legal_moves(settings.rules, hand.ranks, len(round_.family_of(hand))))
 
 
-def has_stood(round_: Round, hand: Hand) -> bool:
+def has_stood(round_: Round, hand: Hand, later_cards: int = 2) -> bool:
     """A camera cannot see a player stand: a later split hand drawing shows it, or someone says so."""
     if len(hand.cards) < 2:
         return False
     family = _in_playing_order(round_.family_of(hand))
     later = family[family.index(hand) + 1 :]
     return hand.stood_with == len(hand.cards) or any(
-        len(other.cards) > 1 and other.last_turn > hand.last_turn for other in later
+        len(other.cards) >= later_cards and other.last_turn > hand.last_turn for other in later
     )
 
 

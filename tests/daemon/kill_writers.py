@@ -15,6 +15,7 @@ from pathlib import Path
 import numpy as np
 
 from device.cards import RANKS
+from device.vision import teach
 from service import decks
 from service.settings.file import load_settings, save_settings
 from service.store.database import Database
@@ -54,7 +55,7 @@ def check(home, secret, rounds_before):
 
 def main(home, kills):
     # Reading a picture would take nearly all the time, and the kills are meant for the writes.
-    decks.learn_deck = lambda _: {rank: [np.full((48, 32), 200, np.uint8)] for rank in RANKS}
+    teach.learn_deck = lambda _: {rank: [np.full((48, 32), 200, np.uint8)] for rank in RANKS}
     (home / "settings.toml").write_text("# mine\n")
     _, secret = Pairings(home).new_token("first")
     jobs, chance, rounds, killed = writers(home), random.Random(1), 0, 0

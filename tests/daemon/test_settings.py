@@ -54,6 +54,7 @@ def test_as_people_save_it(home, saved):
         ("[leds]\nstand = 17\n", "line 2: leds.stand and leds.hit both use pin 17"),
         ("[leds]\nhit = 27\n", "line 2: leds.hit and leds.stand both use pin 27"),
         ("[rules]\nblackjack_pays = nan\n", "line 2: rules.blackjack_pays must be a number"),
+        ("[rules]\ndecks = 1\nDecks = 2\n", "rules.decks is set twice"),
         ("version = 2\n", "line 1: version 2 was written by a newer Upcard"),
         ("#" * 70_000, "larger than 64 kB"),
     ],

@@ -97,6 +97,13 @@ class Felt:
         holders = [self.state["dealer"], *self.state["hands"]]
         return next(card["id"] for holder in holders for card in holder["cards"] if card["rank"] == rank)
 
+    def lose_camera(self):
+        self.table.reconnect()
+        self.table.lose_sight("no-camera")
+        for name in self.cards:
+            self.last_track += 1
+            self.change(name, id=self.last_track)
+
     def restart(self):
         """A new process: the saved table, a new clock and new tracker ids."""
         saved = json.loads(json.dumps(self.table.save()))

@@ -1,0 +1,87 @@
+"""Cards laid side by side are one hand, but first cards of neighbouring seats look just the same."""
+
+import math
+
+from service.blackjack.hands import is_pair
+from service.table.layout import NEAR, ON_TOP, TOUCHING, WITHIN_REACH, Card, Hand, Round, nearest
+from service.table.seats import Seats
+
+_CLOSE = 0.2  # card widths
+_PATIENCE = 4.0  # seconds after which a lone card is no longer waiting for its second
+
+
+def lone_hands(round_: Round) -> list[Hand]:
+    return [
+        hand
+        for hand in round_.hands
+        if len(hand.cards) == 1 and hand.located and not hand.cards[0].pinned and not round_.is_split(hand)
+    ]
+
+
+def join_lone_cards(round_: Round, seats: Seats, hole_card_down: bool, now: float) -> None:
+    for lone in sorted(lone_hands(round_), key=lambda hand: -hand.id):
+        if len(lone.cards) > 1:
+            continue
+        card = lone.cards[0]
+        others = [hand for hand in round_.hands if hand is not lone and hand.located]
+        gap, other = nearest(others, card)
+        if other is None or _sit_apart(seats, card, other):
+            continue
+        between_hands = any(
+            len(hand.cards) > 1 and hand.gap_to(card) < gap + _CLOSE for hand in others if hand is not other
+        )
+        if not between_hands and gap < _reach(round_, card, other, hole_card_down, now):
+            round_.take_out(card)
+            round_.give(other, card)
+
+
+def may_own_a_stray(round_: Round, seats: Seats, hand: Hand) -> bool:
+    strays = (lone.cards[0] for lone in lone_hands(round_))
+    return any(hand.gap_to(card) < WITHIN_REACH and not _sit_apart(seats, card, hand) for card in strays)
+
+
+def part_two_hands(round_: Round, hand: Hand, newest: Card) -> None:
+    """Two cards side by side were two hands after all if cards then pile up on the earlier one."""
+    if hand is round_.dealer or len(hand.located) != len(hand.cards) or len(hand.cards) not in (3, 4):
+        return
+    first, second, *drawn = hand.cards
+    if newest not in drawn or second.pinned or first.gap_to(second.corners) < _CLOSE:
+        return
+    on_first = [card for card in drawn if card.gap_to(first.corners) < ON_TOP < card.gap_to(second.corners)]
+    if len(on_first) != 1:
+        return
+    upcard = round_.upcard
+    one_seat = round_.is_split(hand) or (upcard is not None and first.turn < upcard.turn < second.turn)
+    if one_seat and not (first.rank and second.rank and is_pair([first.rank, second.rank])):
+        return
+    parted = [card for card in drawn if card not in on_first]
+    hand.cards = [first, second]
+    other = round_.split(hand, second) if one_seat else round_.new_hand(hand.cards.pop())
+    hand.cards += on_first
+    other.cards += parted
+
+
+def _sit_apart(seats: Seats, card: Card, hand: Hand) -> bool:
+    here, there = seats.surely_at(card), seats.surely_at(hand.located[0])
+    return bool(here and there and here != there)
+
+
+def _reach(round_: Round, card: Card, other: Hand, hole_card_down: bool, now: float) -> float:
+    """How far from `other` a lone card may lie and still be part of it."""
+    upcard = round_.upcard
+    if upcard is None:
+        return _CLOSE
+    waited = now - max(own.arrived for own in round_.cards()) > _PATIENCE
+    if len(other.cards) > 1 or round_.is_split(other):
+        if card.turn < other.last_turn:
+            return _CLOSE
+        spacing = min(other.gap_to(own) for own in other.located)
+        if waited and card.turn > other.last_turn:
+            return WITHIN_REACH
+        return min(WITHIN_REACH, spacing + NEAR) if TOUCHING < spacing < math.inf else _CLOSE
+    earlier, later = sorted((card.turn, other.last_turn))
+    second_pass = earlier <= upcard.turn < later
+    deal_done = hole_card_down and later <= upcard.turn and len(round_.hands) == 2
+    if second_pass or deal_done or waited:
+        return WITHIN_REACH
+    return NEAR if earlier == later else _CLOSE
