@@ -1,13 +1,15 @@
 """The four lights. A steady light is a move; every other signal has a rhythm of its own."""
 
 import threading
-from collections.abc import Collection, Mapping
+import time
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 from device.gpio import factory_name, pin_factory
 
 LIGHTS = ("hit", "stand", "double", "split")
+STALE_SECONDS = 4.0
 
 
 class Step(NamedTuple):
@@ -43,7 +45,10 @@ def pattern_for(signal: str, fitted: Collection[str]) -> Pattern:
 class Leds:
     """Never raises: what went wrong is in `fault`, and the lights that work carry on."""
 
-    def __init__(self, pins: Mapping[str, int | None], factory: Any = None) -> None:
+    def __init__(
+        self, pins: Mapping[str, int | None], factory: Any = None, clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        self._clock, self._shown_at = clock, clock()
         self.backend = "none"
         self.fault: str | None = None
         self._lights: dict[str, Any] = {}
@@ -55,8 +60,12 @@ class Leds:
             threading.Thread(target=self._blink, name="leds", daemon=True).start()
 
     def show(self, signal: str) -> None:
-        """The old signal is off the pins when this returns. Repeating a signal keeps its rhythm."""
+        """The old signal is off the pins when this returns. Repeating a signal keeps its rhythm.
+
+        One that is not repeated within STALE_SECONDS turns into "fault", so a hung caller leaves no move lit.
+        """
         with self._changed:
+            self._shown_at = self._clock()
             if signal != self._signal:
                 self._signal = signal
                 self._pattern, self._step = pattern_for(signal, self._lights), 0
@@ -91,9 +100,11 @@ class Leds:
     def _blink(self) -> None:
         with self._changed:
             while self._lights:
-                seconds = self._pattern[self._step].seconds if len(self._pattern) > 1 else None
+                if self._signal != "idle" and self._clock() - self._shown_at > STALE_SECONDS:
+                    self.show("fault")
                 pattern = self._pattern
-                if not self._changed.wait(seconds) and pattern is self._pattern:
+                woken = self._changed.wait(pattern[self._step].seconds)
+                if not woken and pattern is self._pattern and len(pattern) > 1:
                     self._step = (self._step + 1) % len(pattern)
                     self._light()
 

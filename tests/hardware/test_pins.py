@@ -11,7 +11,7 @@ from gpiozero.pins.mock import MockFactory
 
 from device import gpio, health
 from device.buttons import UNDO_HOLD_SECONDS, Buttons
-from device.leds import LIGHTS, PATTERNS, Leds, pattern_for
+from device.leds import LIGHTS, PATTERNS, STALE_SECONDS, Leds, pattern_for
 
 PINS = {"hit": 17, "stand": 27, "double": 22, "split": 23}
 
@@ -23,8 +23,8 @@ def factory():
 
 
 @pytest.fixture
-def leds(factory):
-    made = Leds(PINS, factory)
+def leds(factory, clock):
+    made = Leds(PINS, factory, clock)
     yield made
     made.close()
 
@@ -71,6 +71,19 @@ def test_a_pattern_blinks_on_while_its_signal_is_repeated(leds, factory):
         if len(pin.states) > 4:
             break
     assert [bool(change.state) for change in pin.states[:5]] == [False, True, False, True, False]
+
+
+def test_a_move_that_is_no_longer_repeated_turns_into_the_fault_signal(leds, factory, clock):
+    leds.show("hit")
+    clock.sleep(STALE_SECONDS + 1)
+    for _ in range(6000):
+        time.sleep(0.01)
+        if any(change.state for change in factory.pin(PINS["split"]).states):
+            break
+    else:
+        pytest.fail("the move stayed lit")
+    leds.show("hit")
+    assert lit(factory) == ["hit"]
 
 
 def test_closing_turns_everything_off_and_frees_the_pins(leds, factory):
