@@ -58,11 +58,13 @@ def test_swept_cards_leave_a_hand_at_a_time(surface, from_the_start):
     assert {names(scene) for scene in film.scenes} == {"", "9H", ON_TABLE}
 
 
-def test_cards_leave_where_an_arm_lay_at_the_start():
-    film = Film()
-    film.show([arm(SEAT, nearness=1.4)])
-    film.show(TABLE, 5)
-    film.show([], 5)
+@pytest.mark.parametrize("surface", SURFACES)
+@pytest.mark.parametrize("skin", SKINS[::2])
+def test_cards_leave_where_an_arm_lay_at_the_start(surface, skin):
+    film = Film(surface)
+    film.show([arm((340, 440), skin=skin)])
+    film.show(TABLE)
+    film.show([])
     assert film.names == ""
 
 

@@ -27,7 +27,9 @@ def arrivals_among(
     return lowest_first(arrivals) + _overlooked(arrivals, named, known, evidence)
 
 
-def _is_another(card: Sighting, named: Sequence[Sighting], known: Sequence[Sighting], evidence: Evidence) -> bool:
+def _is_another(
+    card: Sighting, named: Sequence[Sighting], known: Sequence[Sighting], evidence: Evidence
+) -> bool:
     """Fingers cut a known card into pieces that can each be read as a card."""
     if len(card.indices) < 2 and any(card.overlap(old) > 0.8 for old in known if old.rank):
         return not evidence.arm_share(card) and not _floats(card, named, evidence)

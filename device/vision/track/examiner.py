@@ -102,6 +102,7 @@ class Examiner:
         )
         judged = [track for track in tracker.piles_at(core) if self._reads.is_whole(track.card, patch.box)]
         bystanders = [t for t in tracker.tracks if t not in judged and t.card.box.meets(patch.box)]
+        patch = patch.without_ghosts(card.corners for card in [*seen, *(t.card for t in bystanders)])
         evidence = Evidence(patch, [*seen, *(track.card for track in judged + bystanders)])
         found = Review(evidence, judged, bystanders, seen).findings()
         if found.held and not inquiry.waited_for_hand:

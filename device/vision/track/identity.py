@@ -40,6 +40,10 @@ class Identities:
         returns = self._returns(tracks, now)
         return [track for track in tracks if not track.id and track not in returns]
 
+    @property
+    def away(self) -> int:
+        return len(self._away)
+
     def forget(self) -> None:
         """A new deal: a card like one that has left is another card."""
         self._away.clear()

@@ -25,6 +25,7 @@ SURE = 0.9  # the confidence from which a look at the index alone will do as the
 # In card widths. Indices are placed exactly; corners are partly guessed.
 SAME_INDEX = 0.06
 SAME_CENTRE = 0.1
+ONE_CARD = 0.88  # overlap at which the lower of two cards could not show an index
 SAME_OUTLINE = 0.6  # overlap, for a card with no index to go by
 
 
@@ -77,7 +78,12 @@ def sightings_in(reading: Reading, box: Box) -> list[Sighting]:
     """The cards of a reading of `box`, in pixels of the whole picture."""
     to_picture = translation(box.left, box.top)
     backs = [Sighting(None, None, as_card(outline), face_down=True) for outline in reading.backs]
-    return [_face(card, to_picture) for card in reading.cards] + [back.moved(to_picture) for back in backs]
+    faces: list[Sighting] = []
+    for card in sorted(reading.cards, key=lambda card: -len(card.indices)):
+        face = _face(card, to_picture)
+        if not any(face.rank == other.rank and face.overlap(other) > ONE_CARD for other in faces):
+            faces.append(face)
+    return faces + [back.moved(to_picture) for back in backs]
 
 
 def _face(card: Card, motion: Motion) -> Sighting:

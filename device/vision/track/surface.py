@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from device.camera.base import Image
 from device.geometry import Polygon
+from device.vision.track.ghosts import find_ghosts
 from device.vision.track.shapes import (
     SQUARE,
     Box,
@@ -99,6 +100,7 @@ class Patch:
     """One box of one frame, beside what is remembered of it."""
 
     def __init__(self, surface: Surface, box: Box, now: Planes) -> None:
+        self._surface = surface
         self._step, self._box, self._now = surface.step, box, now
         self.box = box.scaled(surface.step, surface.step)  # in pixels of the full picture
         rows, columns = box.slices
@@ -207,6 +209,15 @@ class Patch:
         if (self._table[1] != self._replaced[1]).any():
             to_old, to_new = (np.abs(self._now - p).max(axis=0) for p in (self._replaced, self._table))
             np.copyto(self._table, self._replaced, where=to_old < np.minimum(to_new, SAME_BRIGHTNESS))
+
+    def without_ghosts(self, cards: Iterable[Polygon]) -> "Patch":
+        """The same patch, once things that have gone are no longer taken for part of the table."""
+        ghosts = find_ghosts(self._now, self._table, ~self.bare, grow(self.mask(cards), 2))
+        if not ghosts.any():
+            return self
+        for picture in (self._table, self._replaced):
+            np.copyto(picture, self._now, where=ghosts)
+        return Patch(self._surface, self._box, self._now)
 
     def guess_table(self, cards: Iterable[Polygon]) -> None:
         """Fill in the table under cards that were there from the start, from what lies round them."""

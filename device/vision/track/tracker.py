@@ -108,10 +108,10 @@ class Tracker:
         return behind_arm or bool(self._displaced or _twins(strangers, unseen))
 
     def _start_any_new_deal(self, strangers: Sequence[Track], unseen: Sequence[Track]) -> None:
-        """Whole piles have given way to cards of which most were not on the table before."""
-        named = sum(bool(track.card.rank) for track in strangers)
-        arrivals = sum(not track.id and bool(track.card.rank) for track in self.tracks)
-        if self._displaced and named >= 2 and 2 * named > arrivals:
+        """Whole piles have given way to new cards, and most of what left has not come back."""
+        returned = sum(not track.id for track in self.tracks) - len(strangers)
+        new_faces = any(track.card.rank for track in strangers)
+        if self._displaced and new_faces and 2 * returned < self._identities.away:
             if len(self._displaced) > 1:
                 self.tracks = [track for track in self.tracks if track not in unseen]
             self._identities.forget()
