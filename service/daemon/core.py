@@ -19,6 +19,7 @@ from service.daemon.panel import Panel
 from service.daemon.pulse import Pulse
 from service.daemon.setup import Setup
 from service.daemon.supply import Supply
+from service.heap import return_free_memory
 from service.latest import Latest
 from service.notify import Notifier
 from service.pipeline import Pipeline
@@ -37,7 +38,7 @@ log = logging.getLogger(__name__)
 
 _HEARTBEAT = 0.3  # seconds between states while nothing changes
 _WAIT_WITHOUT_CAMERA = 0.1
-_FILES_EVERY = 2.0
+_CHORES_EVERY = 2.0
 _LOG_ERRORS_EVERY = 60.0
 
 
@@ -73,7 +74,7 @@ class Daemon:
         self._stopping = False  # set from a signal handler, where taking a lock could deadlock
         self._frame_number, self._size = 0, (0, 0)
         self._error: str | None = None
-        self._published_at = self._files_checked_at = self._error_logged_at = -math.inf
+        self._published_at = self._chores_done_at = self._error_logged_at = -math.inf
         self._recorded = self._pipeline.table.lose_sight("no-camera")
         self.pictures: Latest[Image | None] = Latest(None)
         self.states: Latest[State] = Latest(self._describe(clock()))
@@ -112,7 +113,7 @@ class Daemon:
             self._mailbox.deliver(0.0 if frame else _WAIT_WITHOUT_CAMERA)
             if frame:
                 self._take(frame)
-            self._follow_setup()
+            self._do_chores()
             self._publish()
         except CameraStuck:
             raise
@@ -225,10 +226,11 @@ class Daemon:
             self._pipeline.interrupt("error")
         self._publish(force=True)
 
-    def _follow_setup(self) -> None:
-        if self._clock() - self._files_checked_at > _FILES_EVERY:
-            self._files_checked_at = self._clock()
+    def _do_chores(self) -> None:
+        if self._clock() - self._chores_done_at > _CHORES_EVERY:
+            self._chores_done_at = self._clock()
             self._setup.follow_files()
+            return_free_memory()
         if self._setup.current is not self._applied:
             self._catch_up()
 

@@ -8,11 +8,11 @@ import threading
 
 from device.errors import StorageError, UpcardError
 from service.checks import shown
+from service.heap import share_one_heap
 from service.web.addresses import forget_listening, note_listening
 from service.web.app import create_app
 from service.web.backend import Backend
 from service.web.context import Web
-from service.web.heap import share_one_heap
 from service.web.transport import SILENCE_SECONDS, Transport
 
 log = logging.getLogger(__name__)

@@ -46,6 +46,7 @@ class _Connection(HTTPConnection):
 
     def close(self) -> None:
         self.server.forget(self)
+        self.wfile.raw.close()  # or Python 3.13 logs a failed flush for every phone that left in mid-frame
         super().close()
 
 

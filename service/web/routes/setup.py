@@ -9,16 +9,15 @@ from device.camera.base import Image
 from device.errors import CameraError
 from device.geometry import Polygon, bounds, scaled
 from device.leds import PATTERNS
-from device.pictures import decode_picture
 from device.vision.aim import assess
 from service.blackjack.chart import chart_json
 from service.checks import choice, text, whole
 from service.decks import delete_deck, list_decks, teach_deck
+from service.heap import return_free_memory
 from service.settings.schema import clean
 from service.web.bodies import LARGEST_PICTURE, fields, json_object, query, read_body
 from service.web.context import web
 from service.web.errors import Refused
-from service.web.heap import return_free_memory
 
 setup = Blueprint("setup", __name__, url_prefix="/api")
 
@@ -87,6 +86,8 @@ def teach() -> Response:
 def _lesson() -> tuple[str, Image]:
     if "name" not in request.args:
         return fields({"name": _deck_name})["name"], _camera_picture()
+    from device.pictures import decode_picture  # Pillow is megabytes that most daemons never need
+
     return query("name", _deck_name, None), decode_picture(read_body(LARGEST_PICTURE), "the uploaded picture")
 
 
