@@ -35,6 +35,7 @@ clean:
 
 $(VENV)/.installed: pyproject.toml systemd/make-venv.sh
 	$(MAKE_VENV) --editable .
+	$(BIN)/python -m compileall -q device service
 	@touch $@
 
 # The camera tests run the real picamera2. Its other dependencies need a Pi, and are stood in for.
