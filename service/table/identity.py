@@ -49,7 +49,7 @@ class Recogniser:
         holder = self.round.holder_of(card)
         if holder is self.round.dealer or holder.located or self.round.dealer_has_finished(self.rules):
             return True
-        # A bust or surrendered hand is cleared at once, and a shoe may then deal one of its faces to someone else.
+        # A bust or surrendered hand is cleared at once, and a shoe may deal one of its faces again.
         joins_play = self.seats.is_dealers(tracked.corners) or any(
             own.gap_to(tracked.corners) < TOUCHING for hand in self.round.hands for own in hand.located
         )
