@@ -6,20 +6,22 @@ from dataclasses import dataclass
 import numpy as np
 
 from device.camera.base import Image
-from device.cards import RANKS
+from device.cards import RANKS, SUITS
 from device.geometry import Point, Polygon
-from device.vision.read.cards import assemble, usual_size
-from device.vision.read.leftovers import find_leftovers
+from device.vision.read.cards import assemble, continues, usual_size
+from device.vision.read.leftovers import Leftover, find_leftovers
 from device.vision.read.outlines import Outline
 from device.vision.read.patches import GLYPH, Array, middle_row
 from device.vision.read.ranks import RankMatcher, Taught, bitmap
 from device.vision.read.search import View, search, search_at
 from device.vision.read.sightings import Sighting
-from device.vision.read.verdicts import Verdict, by_indices, by_outline, name_rank
+from device.vision.read.verdicts import Verdict, by_indices, by_outline, name_rank, suit_scores
 from device.vision.reading import Card, CardScale, Index, Reading
 
 __all__ = ["Glyph", "Reader", "Taught"]
 
+SMALLEST_PICTURE = 16
+NEARLY_SQUARE = 0.78  # under a tilted camera, such a card may lie either way
 GLYPH_WIDTHS = (0.45, 0.55, 0.66, 0.8, 0.95, 1.15)  # in glyph heights
 
 
@@ -42,6 +44,8 @@ class Reader:
 
     def read(self, bgr: Image, scale: CardScale | None = None) -> Reading:
         """The cards in a whole picture or a crop of one. A known `scale` saves searching for it."""
+        if min(bgr.shape[:2]) < SMALLEST_PICTURE:
+            return Reading(scale=scale)
         view = search_at(bgr, scale.glyph_height, self._matcher) if scale else search(bgr, self._matcher)
         size = complex(scale.card_width, scale.card_height) * view.zoom if scale else None
         height = scale.glyph_height * view.zoom if scale else view.glyph_height
@@ -51,17 +55,25 @@ class Reader:
         explained = [outline.corners for outline in outlines]
         leftovers = find_leftovers(view.ink.bgr, explained, size or usual_size(outlines), paper)
         cards = [_card(one, by_indices(view.ink, one), view) for one in outlines]
-        for face in (one for one in leftovers if one.side == "face"):
-            verdict = (
-                by_outline(view.ink, face.corners, height, self._matcher) if face.in_full_view else Verdict()
-            )
-            cards.append(_card(Outline({}, face.corners), verdict, view))
+        for face in leftovers:
+            if face.side == "face" and not any(continues(face.corners, one) for one in outlines):
+                cards.append(self._without_index(face, height, view))
         return Reading(
             cards=tuple(cards),
             backs=tuple(_polygon(one.corners, view) for one in leftovers if one.side == "back"),
             scale=_scale(outlines, view) or scale,
             paper_level=None if paper is None else float(paper @ (0.114, 0.587, 0.299)),
         )
+
+    def _without_index(self, face: Leftover, glyph_height: float | None, view: View) -> Card:
+        ways = [Outline({}, face.corners)] if face.in_full_view else []
+        if ways and ways[0].size.real > NEARLY_SQUARE * ways[0].size.imag:
+            ways.append(Outline({}, np.roll(face.corners, 1)))
+        for outline in ways:
+            verdict = by_outline(view.ink, outline.corners, glyph_height, self._matcher)
+            if verdict.rank:
+                return _card(outline, verdict, view)
+        return _card(Outline({}, face.corners), Verdict(), view)
 
     def rank_at(self, bgr: Image, index: Index) -> str | None:
         """The rank now at the place of an index read earlier, or None if unsure. Very cheap."""
@@ -110,10 +122,5 @@ def _glyph(index: Sighting, outline: Outline, view: View) -> Glyph:
     centre, up = (np.array([point.real, point.imag]) for point in (index.centre, index.up))
     picture = bitmap(view.ink.flat, centre, up, np.array([index.width, index.height]))
     rank = RANKS[index.ranks.argmax()] if index.sure else None
-    return Glyph(
-        _index(index, view),
-        picture,
-        by_indices(view.ink, outline).suit,
-        rank,
-        _polygon(outline.corners, view),
-    )
+    suit = SUITS[suit_scores([index]).argmax()]
+    return Glyph(_index(index, view), picture, suit, rank, _polygon(outline.corners, view))

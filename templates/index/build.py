@@ -7,12 +7,13 @@ import sys
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
 from device.vision.read.patches import GLYPH, PIP, Array, Descriptor, unit_rows
-from device.vision.read.templates import FILE, FOREIGN_COURTS, GLYPH_NAMES, NOTHING, PIP_NAMES, Templates
+from device.vision.read.templates import FILE, FOREIGN, GLYPH_NAMES, NOTHING, PIP_NAMES, Templates
 from templates.index import fonts
 from templates.index.samples import Samples
 
@@ -26,7 +27,7 @@ RIDGE = 1e-6
 BATCH = 2000
 
 # How many templates each name gets.
-GLYPH_SHARES = dict.fromkeys(GLYPH_NAMES, 52) | dict.fromkeys(FOREIGN_COURTS, 14) | {NOTHING: 420}
+GLYPH_SHARES = dict.fromkeys(GLYPH_NAMES, 52) | dict.fromkeys(FOREIGN, 14) | {NOTHING: 420}
 PIP_SHARES = dict.fromkeys(PIP_NAMES, 44) | {NOTHING: 140}
 
 
@@ -78,7 +79,7 @@ def summarise(groups: Sequence[Array], axis_count: int, random: Generator) -> Te
 def main(font_folder: str = "/usr/share") -> None:
     random = np.random.default_rng(SEED)
     samples = Samples(fonts.find(Path(font_folder)), random)
-    stored = {}
+    stored: dict[str, Any] = {}
     for kind, patch_of, shares, descriptor, axis_count in (
         ("glyph", samples.glyph_patch, GLYPH_SHARES, GLYPH, 72),
         ("pip", samples.pip_patch, PIP_SHARES, PIP, 40),

@@ -38,7 +38,7 @@ STROKES = {
         "5,0 95,0 35,42 100,36~ 100,100~ 30,102~ 0,88 | s 5,0 5,18",
         f"3,0 92,0 22,48 45,34~ {_BOWL} | s 3,0 3,22",
         f"3,0 92,0 30,42 55,34~ {_BOWL} | s 3,0 3,18",
-        "3,22 5,0~ 95,0~ 95,46~ 38,46 | 38,46 100,46~ 100,100~ 3,100~ 0,76",
+        "3,18 8,0~ 92,0~ 92,44~ 25,46 | 25,46 100,46~ 100,100~ 8,100~ 0,82",
         "3,22 5,0~ 95,0~ 95,46~ 38,46 | 38,46 100,46~ 100,100~ 3,100~ 0,76",
     ),
     "4": (
@@ -67,6 +67,8 @@ STROKES = {
         "78,0 78,100~ 0,100~ 0,68 | s 48,0 108,0",
         "72,0 72,100~ 0,100~ 0,72 | 35,0 108,0",
         "72,0 72,100~ 20,102~ 0,88 | s 40,0 104,0",
+        "70,0 70,100~ 25,102~ 0,94 | s 30,0 110,0",
+        "85,0 85,100~ 0,100~ 0,70 | 10,0 85,0",
         "75,0 75,100~ 0,100~ 0,72 16,74 | s 45,0 105,0",
     ),
     "Q": (
@@ -134,7 +136,7 @@ def glyph(name: str, pen: float, random: Generator, width: float | None = None) 
             continue
         points = _path(words, kind == "o", roundness, random) * (width, 1) * SIDE / 100 + SIDE / 2
         thickness = max(2, round(pen * SIDE * (random.uniform(0.65, 1) if kind == "s" else 1)))
-        cv2.polylines(canvas, [np.int32(points * 16)], False, (255,), thickness, cv2.LINE_AA, 4)
+        cv2.polylines(canvas, [np.array(points * 16, np.int32)], False, (255,), thickness, cv2.LINE_AA, 4)
     return cropped(canvas)
 
 
@@ -192,7 +194,7 @@ def pip(suit: str, random: Generator) -> Array:
     for part in _half_pip(suit, random):
         for side in (-1, 1):
             points = part * (side, 1) * SIDE / 100 + (SIDE, SIDE / 2)
-            cv2.fillPoly(canvas, [np.int32(points * 16)], (255,), cv2.LINE_AA, 4)
+            cv2.fillPoly(canvas, [np.array(points * 16, np.int32)], (255,), cv2.LINE_AA, 4)
     return cropped(canvas)
 
 
@@ -206,7 +208,7 @@ def scribble(random: Generator) -> Array:
         )
     for _ in range(random.integers(0 if canvas.any() else 1, 5)):
         points = random.uniform(2, SIDE - 2, (random.integers(2, 6), 2))
-        path = np.int32(bezier(*points) if random.random() < 0.5 else points)
+        path = np.array(bezier(*points) if random.random() < 0.5 else points, np.int32)
         shade = (int(random.uniform(130, 256)),)
         if random.random() < 0.3:
             cv2.fillPoly(canvas, [path], shade)
@@ -222,7 +224,7 @@ def plain_shape(random: Generator) -> Array:
         np.array([(8, 8), (56, 8), (56, 56), (8, 56)]),
         random.uniform(4, 60, (3, 2)),
     )[random.integers(3)]
-    cv2.polylines(canvas, [np.int32(outline)], True, (255,), int(random.integers(3, 10)))
+    cv2.polylines(canvas, [np.array(outline, np.int32)], True, (255,), int(random.integers(3, 10)))
     if random.random() < 0.75:
-        cv2.fillPoly(canvas, [np.int32(outline)], (255,))
+        cv2.fillPoly(canvas, [np.array(outline, np.int32)], (255,))
     return cropped(canvas)

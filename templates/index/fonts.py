@@ -12,11 +12,14 @@ from templates.index.drawn import SIDE, cropped
 # By Debian package.
 LETTER_FONTS = {
     "fonts-bebas-neue": "BebasNeue-Regular.otf BebasNeue-Bold.otf",
+    "fonts-b612": "B612-Bold.otf",
+    "fonts-cabin": "Cabin-Medium.otf",
     "fonts-cmu": "cmunbx.ttf cmunrb.ttf cmunorm.ttf cmunobx.ttf cmuntb.ttf cmunssdc.ttf",
     "fonts-crosextra-caladea": "Caladea-Regular.ttf Caladea-Bold.ttf",
     "fonts-dejavu-core": "DejaVuSans.ttf DejaVuSans-Bold.ttf DejaVuSerif.ttf DejaVuSerif-Bold.ttf",
     "fonts-go": "Go-Medium.ttf",
     "fonts-league-spartan": "LeagueSpartan-Medium.otf LeagueSpartan-Bold.otf",
+    "fonts-linuxlibertine": "LinLibertine_R.otf LinLibertine_RB.otf",
     "fonts-oldstandard": "OldStandard-Bold.ttf",
     "fonts-open-sans": "OpenSans-CondBold.ttf OpenSans-Semibold.ttf",
     "fonts-roboto-slab": "RobotoSlab-Regular.otf RobotoSlab-Bold.otf",

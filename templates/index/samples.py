@@ -13,8 +13,8 @@ from templates.index import drawn, fonts
 
 CANVAS = 96
 SIGN_HEIGHT = 48  # on the canvas
-OTHER_CHARACTERS = "CEFHILMNPSTUWXYZacefhikmnrstuvwxy$%&?#@*+=()10"
-UP = np.float32([[0, -1]])
+OTHER_CHARACTERS = "CEFHILMNPSTUWXYZacefhikmnrstuvwxy$%&?#@*+=()0"
+UP = np.array([[0, -1]], np.float32)
 
 
 class Samples:
@@ -27,17 +27,23 @@ class Samples:
         random = self._random
         if name == NOTHING and random.random() < 0.12:
             return self._off_target()
+        if name == NOTHING and random.random() < 0.03:
+            return self._half_of_ten()
+        if name == NOTHING and random.random() < 0.06:
+            return self._ruled()
         if name == NOTHING:
             sign, aspect = self._not_a_glyph(), random.uniform(0.35, 1.3)
         else:
             sign = _tucked_in(drawn.bent(self._glyph(name), random), 0.22, random)
             widest = 1.25 if name in ("10", "A", "K", "Q") else 1.0
-            aspect = np.clip(sign.shape[1] / len(sign) * random.uniform(0.65, 1.2), 0.38, widest)
+            aspect = np.clip(
+                sign.shape[1] / len(sign) * random.uniform(0.65, 1.2), 0.25 if name == "1" else 0.38, widest
+            )
         return self._photograph(sign, aspect, _log_uniform(9, 30, random), GLYPH, name == NOTHING)
 
     def pip_patch(self, name: str) -> Array:
         random = self._random
-        sign = self._not_a_pip() if name == NOTHING else _tucked_in(self._pip(name), 0.32, random)
+        sign = self._not_a_pip() if name == NOTHING else _tucked_in(self._pip(name), 0.45, random)
         aspect, height = random.uniform(0.62, 1.2), _log_uniform(6.5, 22, random)
         return self._photograph(sign, aspect, height, PIP, name == NOTHING)
 
@@ -50,9 +56,31 @@ class Samples:
         centre = CANVAS / 2 + size * _direction(random) * random.uniform(0.33, 0.6)
         return GLYPH.patches(picture, centre[None], UP, (size * random.uniform(0.6, 1.2, 2))[None])[0]
 
+    def _ruled(self) -> Array:
+        """A plain stroke, or the corner of a frame, somewhere in a box of a glyph's shape."""
+        random = self._random
+        ink, x = np.zeros((CANVAS, CANVAS), np.uint8), CANVAS / 2 + random.normal(0, 6)
+        top, bottom = CANVAS / 2 + np.array([-1, 1]) * random.choice([22, 24, 60], 2)
+        path = [(x + random.normal(0, 3), top), (x + random.normal(0, 3), bottom)]
+        if random.random() < 0.3:
+            path.insert(0, (random.choice([0, CANVAS]), top))
+        cv2.polylines(ink, [np.array(path, np.int32)], False, (255,), int(random.integers(2, 11)))
+        size = SIGN_HEIGHT * np.array([[random.uniform(0.4, 0.8), 1]])
+        return GLYPH.patches(
+            _exposed(ink, random.uniform(1, 3), random), np.full((1, 2), CANVAS / 2), UP, size
+        )[0]
+
+    def _half_of_ten(self) -> Array:
+        random = self._random
+        size = np.array([SIGN_HEIGHT * random.uniform(0.65, 1.1), SIGN_HEIGHT])
+        picture = _exposed(_placed(self._glyph("10"), size, random), random.uniform(1, 3), random)
+        share = random.uniform(0.15, 0.35)
+        centre = CANVAS / 2 - size * ((1 - share) / 2, 0)
+        return GLYPH.patches(picture, centre[None], UP, (size * (share, 1))[None])[0]
+
     def _glyph(self, name: str) -> Array:
         random = self._random
-        if (name in RANKS or name in drawn.STROKES) and random.random() < 0.5:
+        if (name in RANKS or name == "0") and random.random() < 0.5:
             pen = _log_uniform(0.05, 0.21, random)
             if name != "10":
                 return drawn.glyph(name, pen, random)
@@ -87,7 +115,7 @@ class Samples:
             )
             return pip if random.random() < 0.6 else _part_of(pip, random)
         if kind < 0.6:
-            return self._glyph(str(random.choice(list("01"))))
+            return self._glyph("0")
         if kind < 0.72:
             return self._glyph(str(random.choice(list(OTHER_CHARACTERS))))
         if kind < 0.78:
@@ -186,11 +214,11 @@ def _add_neighbour(ink: Array, box: tuple[int, int, int, int], random: Generator
     if random.random() < 0.5:
         radius = int(random.integers(10, 26))
         centre = edge + outward * radius + along * random.normal(0, 12)
-        cv2.circle(ink, np.int32(centre).tolist(), radius, shade, -1)
+        cv2.circle(ink, np.array(centre, np.int32).tolist(), radius, shade, -1)
     else:
         thickness = int(random.integers(1, 7))
         ends = [edge + outward * thickness / 2 + along * reach for reach in (random.uniform(-70, 10), 70)]
-        cv2.polylines(ink, [np.int32(ends)], False, shade, thickness)
+        cv2.polylines(ink, [np.array(ends, np.int32)], False, shade, thickness)
 
 
 def _shaken(ink: Array, random: Generator) -> Array:

@@ -13,7 +13,7 @@ PIP_SIZE = (0.36, 1.2)  # in glyph heights
 PIP_GAP = (-0.1, 0.7)
 PIP_FILL = 0.3  # of the square on its length
 
-_COMPLEX = np.complex64([1, 1j])
+_COMPLEX = np.array([1, 1j], np.complex64)
 _SPOT = grid([-0.25, 0.25], [-0.25, 0.25])
 
 
@@ -42,7 +42,7 @@ def between(values: Array, limits: tuple[float, float]) -> Array:
 
 
 def rights(ups: Array) -> Array:
-    return ups[..., ::-1] * np.float32([-1, 1])
+    return ups[..., ::-1] * np.array([-1, 1], np.float32)
 
 
 def upright_bounds(hulls: Array, ups: Array) -> tuple[Array, Array]:

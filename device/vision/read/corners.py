@@ -18,7 +18,7 @@ TOP_STRETCH = (0.3, 1.4)
 SIDE_STRETCH = (0.3, 3.2)
 _MARGIN = grid([-0.25, 0.1], np.linspace(1.7, 3.6, 6))  # below the pip, from the glyph
 USUAL_RUN = 0.7
-SMOOTH = 0.05  # of the paper's brightness, between one sample of the margin and the next
+SMOOTH = 0.07  # of the paper's brightness, between one sample of the margin and the next
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def find_corners(
     support = (above + aside + np.minimum(above, aside)) / 3 - np.clip(USUAL_RUN - run, 0, 0.4)
     # Carpet and cloth have edges everywhere, but no smooth margin.
     steps = np.sort(np.abs(np.diff(margin[:, :, 1].reshape(len(hands), -1, 2), axis=1)), axis=1)
-    support -= np.clip(5 * (steps[:, 2].min(axis=1) - SMOOTH), 0, 0.5)
+    support -= np.clip(9 * (steps[:, 2].min(axis=1) - SMOOTH), 0, 0.9)
     inward = hands * (top_end - top_start) / np.abs(top_end - top_start)
     corners = list(map(Corner, *(column.tolist() for column in (hands, tips, down, inward, aside, support))))
     return list(zip(corners[: len(corners) // 2], corners[len(corners) // 2 :], strict=True))

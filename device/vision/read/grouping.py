@@ -19,6 +19,8 @@ TOP_LEFT, TOP_RIGHT, BOTTOM_RIGHT, BOTTOM_LEFT = range(4)
 
 # The rectangle on the glyphs' centres.
 USUAL_ASPECT = 0.62
+WIDEST_USUAL = 0.72
+NARROWED = 0.74  # the most that a tilted camera takes from that
 ASPECTS = (0.22, 1.25)  # wide, since a tilted camera skews it
 SKEWED_ASPECTS = (0.05, 1.7)  # when both are plainly in left corners
 LENGTHS = (2.3, 11.5)  # in glyph heights: from jumbo indices to the smallest
@@ -26,7 +28,7 @@ LENGTHS = (2.3, 11.5)  # in glyph heights: from jumbo indices to the smallest
 MOST_TWIST = 0.8  # radians
 SIDE_TWIST = 0.25
 DIAGONAL_MISFIT = 0.35  # logarithm of the ratio to the deck's size
-SIDE_MISFIT = 0.14
+SIDE_MISFIT = (0.14, 0.24)  # for a short side, which a step may mimic, and a long one
 WRONG_HAND = 0.2
 SUIT_SLACK = 0.7
 RANK_SLACK = 0.3
@@ -48,6 +50,14 @@ class Group:
         """The sine of the largest angle by which an index is out of square."""
         return max(abs((member.up / self.right).real) for member in self.members.values())
 
+    @property
+    def four_index(self) -> bool:
+        return TOP_RIGHT in self.members or BOTTOM_LEFT in self.members
+
+    @property
+    def aspect(self) -> float:
+        return abs(self.spot(TOP_RIGHT) - self.spot(TOP_LEFT)) / self.span.imag
+
     def spot(self, corner: int) -> complex:
         """Where the index of a corner is, or would be."""
         if corner in self.members:
@@ -64,7 +74,7 @@ def median(sizes: list[complex]) -> complex:
 
 
 def agree(first: Sighting, second: Sighting) -> bool:
-    if abs(math.log(first.height / second.height)) > 0.55:
+    if abs(math.log(first.height / second.height)) > (0.7 if first.sure and second.sure else 0.5):
         return False
     if (first.redness > RED) != (second.redness > RED) and abs(first.redness - second.redness) > RED:
         return False
@@ -88,14 +98,21 @@ def group(sightings: list[Sighting], span: complex | None) -> tuple[list[Group],
         partners[second].append(first)
     taken: set[Sighting] = set()
     across = [_filled(one, partners[a]) for a, b in pairs if (one := _across(a, b, span))]
-    groups = _choose(across, span, taken)
-    if not groups or any(len(one.members) > 2 or TOP_RIGHT in one.members for one in groups):
-        if groups:
-            span = median([one.span for one in groups])
-        groups += _choose(
-            [one for a, b in pairs if a not in taken and (one := _along(a, b, span))], span, taken
-        )
+    groups = _choose(_wide_enough(across, span), span, taken)
+    if not groups or any(one.four_index for one in groups):
+        span = median([one.span for one in groups]) if groups else span
+        sides = [one for a, b in pairs if a not in taken and (one := _along(a, b, span))]
+        groups += _choose(sides, span, taken)
     return groups, [sighting for sighting in sightings if sighting not in taken]
+
+
+def _wide_enough(options: list[Group], span: complex | None) -> list[Group]:
+    """In a four-index deck, the left indices of equal stepped cards make a rectangle too, but a narrow one."""
+    aspects = [one.aspect for one in options if len(one.members) > 2]
+    if not aspects:
+        return options
+    usual = span.real / span.imag if span else max(USUAL_ASPECT, *aspects)
+    return [one for one in options if one.aspect > NARROWED * min(usual, WIDEST_USUAL)]
 
 
 def _handed(index: Sighting, corner: int) -> float:
@@ -147,7 +164,7 @@ def _along(first: Sighting, second: Sighting, span: complex | None) -> Group | N
         return None
     if span:
         own = span * abs(offset) / (span.imag if inverted else span.real)
-        if abs(math.log(abs(own / span))) > SIDE_MISFIT:
+        if abs(math.log(abs(own / span))) > SIDE_MISFIT[inverted]:
             return None
     right *= (offset / 1j if inverted else offset) / abs(offset)
     return Group({TOP_LEFT: first, BOTTOM_LEFT if inverted else TOP_RIGHT: second}, first.centre, right, own)
@@ -168,7 +185,8 @@ def _filled(pair: Group, others: list[Sighting]) -> Group:
 def _rightly_handed(option: Group) -> bool:
     """The left indices of two equal cards in a row are not the left and right of one."""
     hands = [_handed(index, corner) for corner, index in option.members.items() if corner % 2]
-    return not hands or sum(hands) / len(hands) > -WRONG_HAND
+    edged = any(index.corners[1].aside > WRONG_HAND for corner, index in option.members.items() if corner % 2)
+    return not hands or (edged and sum(hands) / len(hands) > -WRONG_HAND)
 
 
 def _choose(options: list[Group], span: complex | None, taken: set[Sighting]) -> list[Group]:

@@ -26,7 +26,15 @@ CALM = 228  # mean level of a patch of bare paper
 CALM_CELL = 5  # pixels
 _TURN = np.linspace(0, 2 * np.pi, 12, endpoint=False)
 _RING = np.stack([np.cos(_TURN), np.sin(_TURN), np.ones(12)]).astype(np.float32)
-_DIAGONALS = np.float32([[1, 0], [0, 1], [0.7071, 0.7071], [0.7071, -0.7071]])
+_DIAGONALS = np.array([[1, 0], [0, 1], [0.7071, 0.7071], [0.7071, -0.7071]], np.float32)
+
+
+def above(picture: Image, level: float) -> Image:
+    return cv2.threshold(picture, level, 255, cv2.THRESH_BINARY)[1]
+
+
+def up_to(picture: Image, level: float) -> Image:
+    return cv2.threshold(picture, level, 255, cv2.THRESH_BINARY_INV)[1]
 
 
 class Ink:
@@ -100,10 +108,9 @@ def find_blobs(ink: Ink, shortest: float, longest: float) -> Blobs:
 def _masks(ink: Ink, longest: float) -> Iterator[tuple[int, Image]]:
     flat = _without_texture(ink.flat, longest)
     for cut in CUTS:
-        yield cut, cv2.threshold(flat, cut, 255, cv2.THRESH_BINARY_INV)[1]
+        yield cut, up_to(flat, cut)
     if ink.paper[::8, ::8].max() > OVEREXPOSED:
-        _, burnt = cv2.threshold(ink.paper, OVEREXPOSED, 255, cv2.THRESH_BINARY)
-        yield FAINT_CUT, cv2.threshold(flat, FAINT_CUT, 255, cv2.THRESH_BINARY_INV)[1] & burnt
+        yield FAINT_CUT, up_to(flat, FAINT_CUT) & above(ink.paper, OVEREXPOSED)
 
 
 def _without_texture(flat: Image, longest: float) -> Image:
@@ -112,7 +119,7 @@ def _without_texture(flat: Image, longest: float) -> Image:
         return flat
     cells = cv2.blur(flat, (2 * CALM_CELL, 2 * CALM_CELL))[::CALM_CELL, ::CALM_CELL]
     side = round(0.7 * longest / CALM_CELL) | 1
-    rough = cv2.erode(cv2.compare(cells, (CALM,), cv2.CMP_LT), np.ones((side, side), np.uint8))
+    rough = cv2.erode(up_to(cells, CALM), np.ones((side, side), np.uint8))
     return cv2.max(flat, cv2.resize(rough, flat.shape[::-1], interpolation=cv2.INTER_NEAREST))
 
 

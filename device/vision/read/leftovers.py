@@ -7,13 +7,15 @@ import numpy as np
 
 from device.camera.base import Image
 from device.vision.read.edges import SEEN, crossings, find_edges
+from device.vision.read.masks import masks
 from device.vision.read.patches import Array
-from device.vision.read.regions import card_shapes, look_up, masks
 from device.vision.read.search import resized
+from device.vision.read.shapes import card_shapes, look_up
 from device.vision.read.sides import Side, survey
 
 CARD_PIXELS = 50  # a card's width in the small picture searched: a back's border must still show
 UNSCALED_PIXELS = 480  # that picture's long side when no card's size is known
+SMALLEST = 12
 _STOPS = np.linspace(0.1, 0.9, 5)
 
 
@@ -31,13 +33,15 @@ def find_leftovers(
     wanted = CARD_PIXELS / size.real if size else UNSCALED_PIXELS / max(bgr.shape[:2])
     zoom = 2.0 ** min(0, round(np.log2(wanted)))
     small = resized(bgr, zoom)
+    if min(small.shape[:2]) < SMALLEST:
+        return []
     known = np.zeros(small.shape[:2], np.uint8)
     for corners in cards:
         _paint(known, corners * zoom)
     found = []
     for mask in masks(small, known, size.real * zoom if size else CARD_PIXELS, paper):
         for guess in card_shapes(mask, known, size * zoom if size else None):
-            if not _in_picture(guess, small):
+            if not _in_picture(guess, small) or any(_same(guess / zoom, one.corners) for one in found):
                 continue
             corners = guess / zoom if mask.border else _snapped(bgr, guess / zoom, known, zoom)
             surface = survey(bgr, corners, known, zoom, paper)
@@ -45,6 +49,10 @@ def find_leftovers(
                 found.append(Leftover(corners, surface.side, surface.showing > 0.9))
                 _paint(known, corners * zoom)
     return found
+
+
+def _same(first: Array, second: Array) -> bool:
+    return bool(abs(first.mean() - second.mean()) < 0.15 * abs(first[1] - first[0]))
 
 
 def _in_picture(corners: Array, picture: Image) -> bool:

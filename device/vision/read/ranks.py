@@ -8,17 +8,18 @@ import numpy as np
 from device.camera.base import Image
 from device.cards import RANKS
 from device.vision.read.patches import GLYPH, Array, boxes, grid, sample
-from device.vision.read.templates import FOREIGN_COURTS, built_in
+from device.vision.read.templates import FOREIGN, built_in
 
 Taught = Mapping[str, Sequence[Image]]  # by rank, grey pictures as `bitmap` makes them
 
 BITMAP_ROWS = 48
 BITMAP_MARGIN = 6  # pixels of paper on each side of the ink
-FOREIGN_HANDICAP = 0.1  # most decks have no such letters
+# Most decks have no such signs. A 1 may also be half of a 10, so one alone never names an ace.
+FOREIGN_WEIGHTS = np.array([0.3 if sign == "1" else 0.9 for sign in FOREIGN], np.float32)
 # Likeness to a taught glyph at which it starts to count, and at which it scores 1.
 TAUGHT_LIKENESS = (0.55, 0.85)
 OVERRULED = 0.72  # what is left of the built-in score for a rank that was taught
-_FOREIGN_RANKS = [RANKS.index(rank) for rank in FOREIGN_COURTS.values()]
+_FOREIGN_RANKS = [RANKS.index(rank) for rank in FOREIGN.values()]
 
 
 def bitmap(flat: Image, centre: Array, up: Array, size: Array) -> Image:
@@ -53,8 +54,9 @@ class RankMatcher:
         """For each glyph and each of RANKS, about 1 if it is that and about 0 if it is not."""
         named = self._templates.scores(features)
         scores = named[:, : len(RANKS)]
-        for column, rank in enumerate(_FOREIGN_RANKS, start=len(RANKS)):
-            scores[:, rank] = np.maximum(scores[:, rank], named[:, column] - FOREIGN_HANDICAP)
+        foreign = np.minimum(named[:, len(RANKS) : -1], 1) * FOREIGN_WEIGHTS
+        for column, rank in enumerate(_FOREIGN_RANKS):
+            scores[:, rank] = np.maximum(scores[:, rank], foreign[:, column])
         return self._with_taught(scores, features) if self._taught else scores
 
     def _with_taught(self, scores: Array, features: Array) -> Array:

@@ -22,6 +22,7 @@ SURVEYED = (8, 44)  # what one level of the search for an unknown size covers
 SPREAD = (0.55, 1.7)  # about the usual height, for perspective and long-tailed letters
 CLOSE_SPREAD = (0.62, 1.5)  # the same, for doubtful glyphs
 ENOUGH = 1.5  # summed scores of indices that settle the size
+PLAINLY_BESIDE = 0.7  # few decks have the pip beside the glyph, so both must match well
 ANCHOR_CORNER = 0.4
 LEVEL_STEP = 3
 SMALLEST_LEVEL = 100  # pixels on the short side
@@ -116,5 +117,9 @@ def _look(bgr: Image, zoom: float, heights: tuple[float, float], matcher: RankMa
     ink = Ink(resized(bgr, zoom), widest_blot=0.6 * tallest)
     blobs = find_blobs(ink, 0.5 * shortest, 1.4 * tallest)
     glyphs = blobs[blobs.lengths >= shortest]
-    found = pair_up(glyphs + joined(glyphs), blobs[solid(ink, blobs)])
-    return View(zoom, ink, blobs, match(ink, found, matcher))
+    glyphs, pips = glyphs + joined(glyphs), blobs[solid(ink, blobs)]
+    sightings = match(ink, pair_up(glyphs, pips), matcher)
+    if len(pips) and not any(one.sure for one in sightings):
+        beside = match(ink, pair_up(glyphs, pips, beside=True), matcher)
+        sightings += [one for one in beside if min(one.score, one.pip_score) > PLAINLY_BESIDE]
+    return View(zoom, ink, blobs, sightings)

@@ -44,23 +44,25 @@ class Surface:
     inked: float
     unlike_table: float
     grain: float  # fine pattern
+    table_grain: float
     mottle: float  # how colour varies from place to place
     patchiness: float  # and brightness
 
     @property
     def side(self) -> Side | None:
-        patterned = self.grain > (0.015 if self.unlike_table > 0.12 else 0.04)
-        if self.rim < 0.8:
+        patterned = self.grain > (0.008 if self.unlike_table > 0.12 else 0.012 + self.table_grain)
+        patterned &= self.mottle < 0.45
+        if self.rim < (0.7 if self.grain > 0.08 else 0.8):
             plain = self.mottle < 0.14 and self.patchiness < 0.12
             return "back" if patterned and plain and self.cut > 0.85 and self.showing > 0.5 else None
-        if self.framed > 0.8 and self.margin < 0.4 and self.bare < 0.1:
+        if self.framed > 0.7 and self.bare < 0.1 and (self.margin < 0.4 or self.inked > 0.72):
             return "back" if patterned else None
-        papery = self.margin > 0.45 or self.bare > 0.2
+        papery = self.rim > 0.8 and self.bare > (0.1 if self.margin > 0.45 else 0.2)
         return (
             "face"
             if papery
             and self.edge > (0.6 if self.rim > 0.93 and self.inked > 0.1 else 0.75)
-            and 0.015 < self.inked < 0.8
+            and 0.015 < self.inked < 0.65
             else None
         )
 
@@ -101,8 +103,9 @@ def survey(bgr: Image, corners: Array, known: Image, zoom: float, paper: Array |
         margin=float(blank[showing & _MARGINS].mean()),
         bare=float(cv2.erode(blank.view(np.uint8), _SQUARE)[showing].mean()),
         inked=float((green[showing] < 0.72).mean()),
-        unlike_table=float(_difference(inner, middle_row(outside))),
-        grain=float(np.abs(green - cv2.blur(green, (3, 3)))[showing].mean() * border[1] / inner[1]),
+        unlike_table=float(_difference(middle_row(patch[showing][::7]), middle_row(outside))),
+        grain=float(middle_row(np.abs(green - cv2.blur(green, (3, 3)))[showing]) * border[1] / inner[1]),
+        table_grain=float(middle_row(_difference(across[0], across[1]))),
         mottle=float((soft[:, 2] - soft[:, 0]).std() + (soft[:, 2] - soft[:, 1]).std()),
         patchiness=float(soft[:, 1].std()),
     )

@@ -1,5 +1,6 @@
 """Matches candidates against the templates, and keeps the best account of each place."""
 
+import statistics
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -15,6 +16,7 @@ CLEAR_ABOVE = 0.75  # of the paper's brightness
 CLEAR_ASIDE = 0.8
 LEAST_PIP = 0.25  # template scores
 SURE = 0.6
+USUAL_PIP = 0.66
 RED = 0.3  # see `redness`
 
 _PIP_CORE = grid([-0.3, 0, 0.3], [-0.3, 0, 0.3])
@@ -102,7 +104,10 @@ def _paper_colour(ink: Ink, found: Candidates) -> Array:
 def redness(inks: Array, papers: Array) -> Array:
     """The share of the light that an ink takes out of green but leaves in red: 0 for black ink."""
     _, green, red = (inks / papers).T
-    return (red - green) / np.maximum(1 - green, 0.1)
+    colourless = (inks[..., 1] == inks[..., 2]) & (
+        papers[..., 1] == papers[..., 2]
+    )  # a grey picture cannot say
+    return np.where(colourless, RED, (red - green) / np.maximum(1 - green, 0.1))
 
 
 def with_corners(ink: Ink, sightings: list[Sighting]) -> list[Sighting]:
@@ -111,6 +116,11 @@ def with_corners(ink: Ink, sightings: list[Sighting]) -> list[Sighting]:
     columns = zip(*((one.centre, one.up, one.height, one.paper) for one in sightings), strict=True)
     corners = find_corners(ink.bgr, *map(np.array, columns))
     return [replace(one, corners=pair) for one, pair in zip(sightings, corners, strict=True)]
+
+
+def pip_proportion(sightings: list[Sighting]) -> float:
+    """The height of this deck's pips, in glyph heights."""
+    return statistics.median([one.pip_height / one.height for one in sightings if one.sure] or [USUAL_PIP])
 
 
 def unclaimed(points: Array, sightings: list[Sighting]) -> Array:

@@ -11,10 +11,10 @@ from device.vision.read.patches import Array, unit_rows
 
 FILE = TEMPLATES / "index" / "templates.npz"
 
-# German and French court letters have templates of their own, so that a B is never taken for an 8.
-FOREIGN_COURTS = {"B": "J", "D": "Q", "V": "J", "R": "K"}
+# German and French indices have templates of their own, lest a B be taken for an 8 or a 1 for a J.
+FOREIGN = {"B": "J", "D": "Q", "V": "J", "R": "K", "1": "A"}
 NOTHING = ""
-GLYPH_NAMES = (*RANKS, *FOREIGN_COURTS, NOTHING)
+GLYPH_NAMES = (*RANKS, *FOREIGN, NOTHING)
 PIP_NAMES = (*SUITS, NOTHING)
 SHARPNESS = 2.5  # how fast a template's say falls off with its distance from the shape
 

@@ -13,14 +13,15 @@ from device.vision.read.outlines import Outline
 from device.vision.read.patches import Array, from_complex, grid, on_quad
 from device.vision.read.pips import count_pips
 from device.vision.read.ranks import RankMatcher
-from device.vision.read.sightings import RED, redness
+from device.vision.read.sightings import RED, Sighting, redness
 
 # Confidence is a logistic curve of the best rank's lead over the next.
 EVEN_LEAD = 0.2
 STEEPNESS = 9
 NAMED = 0.8  # the least confidence at which a rank is given
 BEYOND_DOUBT = 0.97  # below this, the pips are counted too
-PIP_VOTE = 0.55  # what their number adds to that rank's score
+PIP_VOTE = 0.6  # what their number adds to that rank's score
+BLUISH = -0.22  # redness
 USUAL_GLYPH = 0.125  # of a card's length
 
 _IS_RED = np.array([suit in "HD" for suit in SUITS])
@@ -44,8 +45,11 @@ def name_rank(scores: Array) -> tuple[str | None, float]:
 def by_indices(ink: Ink, card: Outline) -> Verdict:
     indices = list(card.members.values())
     ranks = _pooled(np.array([index.ranks for index in indices]))
-    suits = _with_colour(sum(index.suits for index in indices), sum(index.redness - RED for index in indices))
-    return _verdict(ink, card.corners, ranks, suits)
+    return _verdict(ink, card.corners, ranks, suit_scores(indices))
+
+
+def suit_scores(indices: list[Sighting]) -> Array:
+    return np.add.reduce([_with_colour(index.suits, index.redness) for index in indices])
 
 
 def by_outline(ink: Ink, corners: Array, glyph_height: float | None, matcher: RankMatcher) -> Verdict:
@@ -59,7 +63,7 @@ def by_outline(ink: Ink, corners: Array, glyph_height: float | None, matcher: Ra
     best = score_boxes(ink.flat, starts, matcher).max(axis=2).argmax(axis=1)
     _, ranks = nudge(ink.flat, starts[[0, 1], best], matcher)
     # With no pip to vouch for it, one corner alone may be a scrap of another card's print.
-    return _verdict(ink, corners, ranks.min(axis=0), None)
+    return _verdict(ink, corners, np.where(ranks.min(axis=0) > 0.25, ranks.min(axis=0), 0), None)
 
 
 def _pooled(ranks: Array) -> Array:
@@ -68,8 +72,9 @@ def _pooled(ranks: Array) -> Array:
     return weights @ ranks / np.linalg.norm(weights)
 
 
-def _with_colour(suits: Array, redness: float) -> Array:
-    return suits + np.where(_IS_RED, 3, -3) * redness
+def _with_colour(suits: Array, ink_redness: float) -> Array:
+    """The blue and green of a four-colour deck leave it to the shape."""
+    return suits if ink_redness < BLUISH else suits + np.where(_IS_RED, 3, -3) * (ink_redness - RED)
 
 
 def _verdict(ink: Ink, corners: Array, ranks: Array, suits: Array | None) -> Verdict:
@@ -77,7 +82,7 @@ def _verdict(ink: Ink, corners: Array, ranks: Array, suits: Array | None) -> Ver
     if confidence < BEYOND_DOUBT and (pips := count_pips(ink.green, corners)):
         rank, confidence = name_rank(ranks + PIP_VOTE * (np.arange(len(RANKS)) == pips[0] - 1))
         if suits is None:
-            suits = _with_colour(pips[1], _face_redness(ink, corners) - RED)
+            suits = _with_colour(pips[1], _face_redness(ink, corners))
     if rank is None:
         return Verdict()
     return Verdict(rank, None if suits is None else SUITS[suits.argmax()], confidence)

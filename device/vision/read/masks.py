@@ -1,0 +1,63 @@
+"""Marks where a small picture stands out from the table as a card would."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from device.camera.base import Image
+from device.vision.read.ink import above, up_to
+from device.vision.read.patches import Array, middle_row
+
+BORDER = 0.06  # round the pattern of a back, in card widths
+PANEL_SHADE = 0.88  # the pattern is darker than this share of the border
+LINE_SHADE = 0.78  # and the two sides of a thin line darker than this share of it
+DIMMEST_BORDER = 0.33  # of the paper's brightness
+TINT = 0.11  # the least difference in colour from the table, likewise
+
+_SQUARE = np.ones((3, 3), np.uint8)
+
+
+@dataclass(frozen=True)
+class Mask:
+    pixels: Image
+    border: float = 0.0  # how far a card reaches beyond its patch, in card widths
+
+
+def masks(small: Image, known: Image, card_width: float, paper: Array | None) -> Iterator[Mask]:
+    """Ways in which a card stands out: as a dark panel in a light border, whiter, or of another colour."""
+    table = _table_colour(small, known)
+    if table is None:
+        return
+    blue, green, red = cv2.split(small)
+    white = cv2.min(cv2.min(blue, green), red)
+    top = float(white.max() if paper is None else paper.min())
+    yield Mask(_panels(white, card_width, top), BORDER)
+    if top > 1.06 * table.min():
+        whiter = above(white, 0.55 * table.min() + 0.45 * top)
+        yield Mask(cv2.morphologyEx(whiter, cv2.MORPH_OPEN, _SQUARE))
+    # What is left of each pixel once its share of the table's colour is taken out.
+    along = table / np.linalg.norm(table)
+    rest = cv2.transform(small, np.column_stack([np.eye(3) - np.outer(along, along), np.full(3, 128)]))
+    tint = max(8.0, TINT * top)
+    tinted = cv2.bitwise_not(cv2.inRange(rest, np.full(3, 128 - tint), np.full(3, 128 + tint)))
+    yield Mask(cv2.morphologyEx(tinted, cv2.MORPH_OPEN, _SQUARE))
+
+
+def _table_colour(small: Image, known: Image) -> Array | None:
+    """Next to the known cards if there are any, since the picture may take in the floor too."""
+    step = 1 + len(small) // 60
+    cards = np.ascontiguousarray(known[::step, ::step])
+    near = cv2.dilate(cards, _SQUARE, iterations=3) > cards if cards.any() else cards == 0
+    colours = small[::step, ::step][near]
+    return middle_row(colours).astype(float) + 1 if len(colours) else None
+
+
+def _panels(white: Image, card_width: float, paper: float) -> Image:
+    """What is darker than paper close by, and is not itself a thin light line such as a border in shade."""
+    near, thin = (np.ones((round(share * card_width) | 1,) * 2, np.uint8) for share in (0.3, 0.12))
+    lightest = cv2.dilate(white, near)
+    darker = above(cv2.addWeighted(lightest, PANEL_SHADE, white, -1, 0), 0.04 * paper)
+    line = cv2.addWeighted(white, LINE_SHADE, cv2.morphologyEx(white, cv2.MORPH_OPEN, thin), -1, 0)
+    return darker & above(lightest, DIMMEST_BORDER * paper) & up_to(line, 0.02 * paper)

@@ -1,0 +1,147 @@
+"""Fits cards to the patches of a mask that lie outside the cards already known."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+import cv2
+import numpy as np
+
+from device.camera.base import Image
+from device.vision.read.edges import crossings
+from device.vision.read.masks import Mask
+from device.vision.read.patches import Array
+
+LEAST_SHOWING = 0.12  # of a card's area
+MOST_CARDS = 2.3  # in one patch; anything larger is an arm, a sheet or the table
+UNSCALED_AREAS = (0.002, 0.8)  # of the picture, for when no card's size is known
+COVERED = 0.85  # of a fitted card, by its patch or by known cards
+MOST_SPILL = 0.45  # of the way round a fitted card, by its patch
+CARD_ASPECTS = (0.55, 0.83)
+PERSPECTIVE = 0.28  # how much larger or smaller than the others a card may look
+
+_INSIDE = (np.linspace(0.08, 0.92, 8) + 1j * np.linspace(0.06, 0.94, 10)[:, None]).ravel()
+_STOPS = np.linspace(0.1, 0.9, 5)
+_OUTSIDE = np.concatenate([_STOPS - 0.12j, _STOPS + 1.12j, 1j * _STOPS - 0.16, 1j * _STOPS + 1.16])
+
+
+def card_shapes(mask: Mask, known: Image, size: complex | None) -> Iterator[Array]:
+    """Corners of likely cards. The caller marks in `known` each one that it accepts."""
+    card = size.real * size.imag if size else 0
+    least, most = (
+        np.multiply((LEAST_SHOWING, MOST_CARDS), card) if size else np.multiply(UNSCALED_AREAS, known.size)
+    )
+    inner = size - 2 * mask.border * size.real * (1 + 1j) if size else None
+    for outline in cv2.findContours(cv2.subtract(mask.pixels, known), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[
+        0
+    ]:
+        if len(outline) < 4:
+            continue
+        _, _, width, height = cv2.boundingRect(outline)
+        if width * height < least or cv2.contourArea(outline, oriented=True) > 0:  # small, or a hole
+            continue
+        hull = cv2.convexHull(outline)
+        if not least < cv2.contourArea(hull) < most:
+            continue
+        # A pattern fills its outline, but a face's paper may be only a margin round artwork.
+        whole = _whole(outline if mask.border else hull, inner)
+        shapes = chain(whole, _cards_over(hull, known, inner)) if inner else whole
+        yield from (_grown(corners, mask.border) for corners in shapes)
+
+
+def _grown(corners: Array, border: float) -> Array:
+    across = corners[1] - corners[0]
+    return corners + across * border / (1 - 2 * border) * np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j])
+
+
+def _whole(outline: Array, expected: complex | None) -> Iterator[Array]:
+    """The patch itself, if it has four sides and about the expected size, or else a card's shape."""
+    hull = cv2.convexHull(outline)
+    corners = _four_corners(hull)
+    if corners is None or cv2.contourArea(outline) < 0.9 * cv2.contourArea(hull):
+        return
+    top, right, bottom, left = np.abs(corners[[1, 2, 3, 0]] - corners).tolist()
+    if top + bottom > left + right:
+        corners, (top, right, bottom, left) = corners[[1, 2, 3, 0]], (right, bottom, left, top)
+    size = complex(top + bottom, left + right) / 2
+    if abs(top - bottom) + abs(left - right) > 0.2 * abs(size):
+        return
+    if expected is None:
+        fits = CARD_ASPECTS[0] < size.real / size.imag < CARD_ASPECTS[1]
+    else:
+        fits = abs(size - expected) < PERSPECTIVE * abs(expected) and size.real > 0.72 * expected.real
+    if fits:
+        yield corners
+
+
+def _four_corners(hull: Array) -> Array | None:
+    """Clockwise. Rounded corners are restored by moving each side out to the hull."""
+    quad = cv2.approxPolyDP(hull, 0.045 * cv2.arcLength(hull, True), True).reshape(-1, 2) @ (1, 1j)
+    if len(quad) != 4:
+        return None
+    points = hull.reshape(-1, 2) @ (1, 1j) + 0.5 + 0.5j
+    ways = quad[[1, 2, 3, 0]] - quad
+    ways /= np.abs(ways)
+    starts = (np.min((points / ways[:, None]).imag, axis=1) - 0.5) * 1j * ways
+    corners = crossings(starts[None], (starts + ways)[None])[0]
+    area = ((corners[2] - corners[0]).conjugate() * (corners[3] - corners[1])).imag / 2
+    return corners if cv2.contourArea(hull) > 0.82 * area > 0 else None
+
+
+def _cards_over(hull: Array, known: Image, size: complex) -> Iterator[Array]:
+    """Cards of this size that have a corner of the patch, and lie under known cards for the rest."""
+    x, y, patch = _uncovered(hull, known, thinnest=0.11 * size.real)
+    cards = cv2.countNonZero(patch) / (size.real * size.imag)
+    if cards < LEAST_SHOWING:
+        return
+    pieces = cv2.findContours(patch, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE, offset=(x, y))[0]
+    quads = _placings(max(pieces, key=cv2.contourArea), size)
+    origins, across, down = quads[:, :1], quads[:, 1:2] - quads[:, :1], quads[:, 3:] - quads[:, :1]
+    spots, beyond = (origins + across * unit.real + down * unit.imag for unit in (_INSIDE, _OUTSIDE))
+    on_patch = look_up(patch, spots - complex(x, y))
+    spill = look_up(patch, beyond - complex(x, y)).mean(axis=1)
+    areas = np.abs(across * down)[:, 0] / (size.real * size.imag)
+    explains_patch = on_patch.mean(axis=1) * areas > 0.8 * min(0.95, cards)
+    for _ in range(int(MOST_CARDS)):
+        under, known_area = look_up(known, spots), cv2.countNonZero(known)
+        covered, showing = (on_patch | under).mean(axis=1), (on_patch & ~under).mean(axis=1)
+        fits = (covered >= COVERED) & (showing >= LEAST_SHOWING) & explains_patch & (spill < MOST_SPILL)
+        if fits.any():
+            yield quads[np.argmax(np.where(fits, covered + 2 * showing * areas - 0.3 * spill, 0))]
+        if cv2.countNonZero(known) == known_area:  # nothing was accepted
+            return
+
+
+def _uncovered(hull: Array, known: Image, thinnest: float) -> tuple[int, int, Image]:
+    """The left, top and mask of what known cards leave of a hull, less the slivers along their edges."""
+    x, y, width, height = cv2.boundingRect(hull)
+    patch = np.zeros((height, width), np.uint8)
+    cv2.drawContours(patch, [hull], 0, (255,), cv2.FILLED, offset=(-x, -y))
+    patch &= ~known[y : y + height, x : x + width]
+    square = np.ones((max(3, round(thinnest)) | 1,) * 2, np.uint8)
+    return x, y, cv2.morphologyEx(patch, cv2.MORPH_OPEN, square, borderValue=(0,))
+
+
+def _placings(outline: Array, size: complex) -> Array:
+    """Corners of cards square to the outline's longest sides, and flush with it."""
+    polygon = cv2.approxPolyDP(outline, 0.06 * size.real, True).reshape(-1, 2) @ (1, 1j)
+    sides = np.roll(polygon, 1) - polygon
+    box = cv2.boxPoints(cv2.minAreaRect(outline)) @ (1, 1j)
+    ways = np.exp(1j * np.angle(np.append(sides[np.argsort(-np.abs(sides))[:3]], box[1] - box[0])))
+    rights = np.concatenate([ways, ways * 1j])
+    turned = (outline.reshape(-1, 2) @ (1, 1j) + 0.5 + 0.5j) / rights[:, None]
+    xs, ys = _spans(turned.real, size.real), _spans(turned.imag, size.imag)
+    return np.concatenate(
+        [(x[:, [0, 1, 1, 0]] + 1j * y[:, [0, 0, 1, 1]]) * rights[:, None] for x in xs for y in ys]
+    )
+
+
+def _spans(positions: Array, length: float) -> tuple[Array, Array]:
+    """For each row, a stretch flush with its low end and one flush with its high end."""
+    low, high = positions.min(axis=1) - 0.5, positions.max(axis=1) + 0.5
+    lengths = np.where(np.abs(high - low - length) < 0.17 * length, high - low, length)  # for perspective
+    return np.stack([low, low + lengths], axis=1), np.stack([high - lengths, high], axis=1)
+
+
+def look_up(mask: Image, points: Array) -> Array:
+    xs, ys = ((part - 0.5).astype(np.float32) for part in (points.real, points.imag))
+    return cv2.remap(mask, xs, ys, cv2.INTER_NEAREST) > 0

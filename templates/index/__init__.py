@@ -1,0 +1,1 @@
+"""Makes the rank and suit templates."""

@@ -1,0 +1,99 @@
+"""A card that is not named is still accounted for."""
+
+import cv2
+import numpy as np
+import pytest
+
+from device.cards import RANKS
+from device.vision.read.verdicts import name_rank
+from device.vision.reader import Reader
+from service.demo.art.cards import Deck
+from service.demo.optics import Look
+from service.demo.scene import hand, render
+from service.demo.things import DrawnCard
+from tests.reader.scenes import SIZE, WIDTH, a_deal, dealt, misplacement, names, read, scale_of
+
+
+def without_indices(picture, card, corners=(0, 2)):
+    """Rubs out the indices of an upright card."""
+    for corner in corners:
+        inward = np.sign(np.subtract(card.centre, card.corners[corner]))
+        near, far = (np.int32(card.corners[corner] + inward * reach) for reach in ((4, 5), (20, 46)))
+        paper = picture[round(card.corners[corner][1] + 4 * inward[1]), far[0] + int(4 * inward[0])]
+        cv2.rectangle(picture, near.tolist(), far.tolist(), paper.tolist(), cv2.FILLED)
+    return picture
+
+
+@pytest.mark.parametrize("surface", ["felt", "red-felt", "wood", "cloth", "white"])
+@pytest.mark.parametrize("offset", [1.15, 0.55], ids=["beside", "tucked-under"])
+def test_the_hole_card_is_a_back_and_no_card(surface, offset):
+    back = DrawnCard("back", (150 + offset * WIDTH, 158), 3)
+    reading = read(render([back, DrawnCard("7H", (150, 150), -2)], (440, 310), surface))
+    assert names(reading) == ["7H"]
+    (outline,) = reading.backs
+    assert misplacement(outline, back.corners) < 0.15 * WIDTH
+
+
+@pytest.mark.parametrize("colour", [(40, 30, 160), (150, 70, 20), (50, 110, 30), (40, 40, 40)], ids=str)
+@pytest.mark.parametrize("scale", [None, scale_of()], ids=["cold", "known-scale"])
+def test_backs_are_counted_with_no_face_in_view(colour, scale):
+    backs = hand("back back back", (120, 130), (1.3, 0.1), angle=5, deck=Deck(back=colour))
+    reading = read(render(backs, (560, 320)), scale)
+    assert (len(reading.backs), reading.cards) == (3, ())
+
+
+def test_a_printed_box_is_not_a_back():
+    picture = render([DrawnCard("7H", (120, 150))], (440, 300))
+    cv2.rectangle(picture, (253, 69), (367, 231), (235, 235, 235), 5)
+    reading = read(picture)
+    assert (names(reading), reading.backs) == (["7H"], ())
+
+
+def test_a_court_card_without_indices_is_unread_and_not_a_back():
+    king = DrawnCard("KS", (300, 150))
+    reading = read(without_indices(render([DrawnCard("7H", (120, 150)), king], (440, 300)), king))
+    assert (names(reading), reading.backs) == (["7H", "?"], ())
+    assert misplacement(reading.cards[-1].corners, king.corners) < 0.1 * WIDTH
+
+
+def test_a_covered_card_without_its_index_is_unread():
+    cards = hand("9C 4D", (130, 150), (0.45, 0))
+    assert names(read(without_indices(render(cards, (340, 300)), cards[0], [0]))) == ["4D", "?"]
+
+
+def test_a_strange_glyph_in_the_middle_of_a_hand_is_unread():
+    cards = hand("9C AD 5S", (130, 150), (0.3, 0))
+    cards[1] = DrawnCard("AD", cards[1].centre, deck=Deck(letters="1VDR"))
+    assert names(read(render(cards, (340, 300)))) == ["5S", "9C", "?"]
+
+
+@pytest.mark.parametrize("name", ["AD", "2C", "3H", "4S", "5D", "6C", "7H", "8S", "9D", "10H"])
+def test_a_number_card_without_indices_is_read_by_its_pips(name):
+    card = DrawnCard(name, (300, 150))
+    picture = without_indices(render([DrawnCard("KH", (120, 150)), card], (440, 300)), card)
+    assert names(read(picture)) == sorted(["KH", name])
+
+
+@pytest.mark.parametrize("blur", [2.0, 2.5, 3.0, 4.0])
+def test_a_blurred_picture_loses_names_and_invents_none(blur):
+    found = names(read(render(a_deal(), SIZE, look=Look(blur=blur)), scale_of()))
+    assert found
+    assert {name[:-1] for name in found if name[-1] in "SHDC"} <= {name[:-1] for name in dealt(a_deal())}
+
+
+def test_confidence_follows_the_lead_over_the_next_rank():
+    def verdict(six, eight):
+        return name_rank(np.array([{"6": six, "8": eight}.get(rank, 0.0) for rank in RANKS]))
+
+    clear, fair, close = verdict(1.0, 0.0), verdict(0.7, 0.25), verdict(0.6, 0.5)
+    assert [clear[0], fair[0], close[0]] == ["6", "6", None]
+    assert 1 > clear[1] > fair[1] > close[1]
+
+
+def test_a_taught_glyph_is_read_where_it_was_unknown():
+    french = Deck(letters="1VDR")
+    lesson = render(hand("AH 5S", (110, 150), (1.3, 0), angle=5, deck=french), (380, 320))
+    aces = [glyph.bitmap for glyph in Reader().glyphs(lesson) if glyph.suit == "H"]
+    picture = render(hand("AD 5S", (130, 150), (0.3, 0), deck=french), (340, 300))
+    assert names(read(picture)) == ["5S", "?"]
+    assert names(Reader({"A": aces}).read(picture)) == ["5S", "AD"]
