@@ -1,9 +1,10 @@
 """The largest table that each resolution can read: `python -m tests.benchmarks.table_size`.
 
-Cards are made smaller, a pixel of glyph height at a time, until fewer than 98% are read right or more than
-one in a hundred is named wrongly. The pictures are generated, with a lens's blur and a sensor's noise.
+A bisection finds the smallest glyph at which 98% of the cards are read right and at most one in a hundred is
+named wrongly. The pictures are generated, with a lens's blur and a sensor's noise.
 """
 
+from bisect import bisect_left
 from collections import Counter
 from random import Random
 
@@ -19,7 +20,7 @@ from service.demo.scene import hand, render
 SIZES = [(640, 480), (1280, 720), (1296, 972), (1640, 1232), (1920, 1080), (2028, 1520), (2304, 1296)]
 CAMERA = Look(brightness=0.85, blur=0.7, noise=3)
 CARDS = 150
-GLYPHS = range(16, 5, -1)
+GLYPHS = range(7, 14)
 
 
 def scenes(size, style, width):
@@ -56,17 +57,12 @@ def readable(reader, size, style, width):
 
 
 def largest_table(reader, size, style):
-    smallest = None
-    for glyph in GLYPHS:
-        width = glyph / Deck(style).glyph_height(1)
-        if readable(reader, size, style, width):
-            smallest = glyph, width
-        elif smallest:
-            break
-    if smallest is None:
+    widths = [glyph / Deck(style).glyph_height(1) for glyph in GLYPHS]
+    first = bisect_left(widths, True, key=lambda width: readable(reader, size, style, width))
+    if first == len(widths):
         return "none"
-    across, down = (side * WIDTH_MM / smallest[1] / 10 for side in size)
-    return f"{across:.0f} x {down:.0f} cm ({smallest[0]} px)"
+    across, down = (side * WIDTH_MM / widths[first] / 10 for side in size)
+    return f"{across:.0f} x {down:.0f} cm ({GLYPHS[first]} px)"
 
 
 def main():
