@@ -103,6 +103,29 @@ def test_a_card_that_the_reader_overlooks_still_makes_its_hand_unsure():
     assert (film.names, film.issued) == ("3D 7C 9H KS", 4)
 
 
+def test_a_lone_card_missed_once_is_soon_read_again():
+    film = dealt(PLAYER)
+    turns = count()
+    film.lens.spoil = lambda seen: seen if next(turns) else []
+    film.show(TABLE, 1.5)
+    assert film.names == ON_TABLE
+
+
+def test_a_card_half_under_fingers_is_not_taken_for_another():
+    film = dealt()
+    spoilt = []
+
+    def garble(seen):
+        spoilt.extend(seen)
+        off = [replace(card, corners=tuple((x + 16, y) for x, y in card.corners)) for card in seen]
+        return [*seen, *(replace(card, suit="D", indices=()) for card in off)]
+
+    film.lens.spoil = garble
+    film.show([*TABLE, arm((725, 150))], 3)
+    assert "9" in [card.rank for card in spoilt]
+    assert (film.names, film.issued) == (ON_TABLE, 3)
+
+
 def test_a_better_reading_mends_a_rank():
     film = Film()
     film.lens.spoil = misread("3", cycle("8"))

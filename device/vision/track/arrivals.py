@@ -30,10 +30,16 @@ def arrivals_among(
 def _is_another(
     card: Sighting, named: Sequence[Sighting], known: Sequence[Sighting], evidence: Evidence
 ) -> bool:
-    """Fingers cut a known card into pieces that can each be read as a card."""
-    if len(card.indices) < 2 and any(card.overlap(old) > 0.8 for old in known if old.rank):
-        return not evidence.arm_share(card) and not _floats(card, named, evidence)
+    if any(_may_be_part_of(card, old) for old in known) and evidence.arm.any():
+        return False
     return not _floats(card, named, evidence)
+
+
+def _may_be_part_of(card: Sighting, old: Sighting) -> bool:
+    """Fingers cut a known card into pieces, which can be read with another outline, suit or even rank."""
+    if card.rank == old.rank:
+        return card.overlap(old) > 0.7
+    return bool(old.rank) and len(card.indices) < 2 and card.overlap(old) > 0.8
 
 
 def _floats(card: Sighting, named: Sequence[Sighting], evidence: Evidence) -> bool:
@@ -68,11 +74,11 @@ def _overlooked(
     patch, size = evidence.patch, max(map(evidence.size, named))
     fresh = patch.changed & ~patch.bare
     beside = fresh & ~grow(evidence.cards, 1)
-    if count(beside) < LEAST_OVERLOOKED * size or evidence.arm.any():
+    if count(beside) <= LEAST_OVERLOOKED * size or evidence.arm.any() or not evidence.mask(named).any():
         return []
     paper = grow(grow(beside & patch.like(evidence.mask(named)), -1), 1)
     upon = fresh & evidence.mask(known, -1) & ~evidence.mask(arrivals, EDGE)
-    if count(paper) < LEAST_OVERLOOKED * size or count(upon) < LEAST_NEW * size:
+    if count(paper) <= LEAST_OVERLOOKED * size or count(upon) < LEAST_NEW * size:
         return []
     card = Sighting(None, None, patch.outline(paper | upon))
     return [card] if evidence.size(card) < 2 * size else []

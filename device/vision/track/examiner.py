@@ -115,6 +115,8 @@ class Examiner:
             track.hidden_in = None if track.hidden_since is None else track.hidden_in or core
         here = [track for track in tracker.tracks if track.card.box.meets(patch.box)]
         clutter = self._learn(patch, here, bystanders, at_rest=inquiry.at_rest)
+        if clutter and not inquiry.must_read and not evidence.arm.any():
+            return Inquiry(clutter.joined(core), now, now, must_read=True)  # it may be a card that was missed
         return _sequel(inquiry, [track for track in here if track not in bystanders], clutter, now)
 
     def _learn(self, patch: Patch, tracks: list[Track], bystanders: list[Track], at_rest: bool) -> Box | None:
@@ -128,7 +130,7 @@ class Examiner:
             patch.learn_table(is_table)
             clutter &= ~is_table
         solid = grow(clutter, -1)
-        if count(solid) < LEAST_CLUTTER * patch.pixels(self._card_width) ** 2:
+        if count(solid) <= LEAST_CLUTTER * patch.pixels(self._card_width) ** 2:
             return None
         return Box.around(patch.outline(solid)).within(patch.box)
 
