@@ -4,16 +4,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from device.vision.read.ink import Blobs, Ink, neighbours
+from device.vision.read.ink import CUTS, Blobs, Ink, neighbours
 from device.vision.read.patches import Array, boxes, grid, sample, squares, unit_rows
 
 GLYPH_ASPECT = (0.28, 1.6)
 PIP_ASPECT = (0.5, 1.6)
 PIP_SIZE = (0.36, 1.2)  # in glyph heights
 PIP_GAP = (-0.1, 0.7)
+SOLID_FROM = 16  # pixels; a smaller glyph may blur into a blot
 PIP_FILL = 0.3  # of the square on its length
 
 _COMPLEX = np.array([1, 1j], np.complex64)
+_HEART = grid([-0.3, 0, 0.3], [-0.3, 0, 0.3])
 _SPOT = grid([-0.25, 0.25], [-0.25, 0.25])
 
 
@@ -58,6 +60,14 @@ def solid(ink: Ink, blobs: Blobs) -> Array:
     """Which blobs could be pips."""
     filled = sample(ink.flat, squares(blobs.centres, blobs.lengths), _SPOT).mean(axis=1) < blobs.cuts
     return filled & (blobs.areas > PIP_FILL * blobs.lengths**2)
+
+
+def stroked(ink: Ink, blobs: Blobs) -> Array:
+    """Which blobs could be glyphs: not those that are plainly large pips."""
+    darkest = (
+        sample(ink.flat, squares(blobs.centres, blobs.lengths), _HEART).max(axis=1, initial=0) < CUTS[-1]
+    )
+    return ~(darkest & (blobs.lengths > SOLID_FROM))
 
 
 def joined(blobs: Blobs) -> Blobs:

@@ -7,7 +7,7 @@ import numpy as np
 
 from device.camera.base import Image
 from device.vision.read.corners import INSET
-from device.vision.read.grouping import TOP_LEFT, TOP_RIGHT, Group, group, median
+from device.vision.read.grouping import BOTTOM_RIGHT, TOP_LEFT, TOP_RIGHT, Group, group, median
 from device.vision.read.outlines import Outline, round_groups, round_singles
 from device.vision.read.paper import paper_likeness
 from device.vision.read.patches import Array, grid, on_quad
@@ -28,8 +28,8 @@ def assemble(bgr: Image, sightings: list[Sighting], height: float, size: complex
     """An outline for each card. `height` is the usual glyph's, and `size` the deck's if it is known."""
     groups, singles = group(sightings, size - 2 * INSET * height if size else None)
     fitted = round_groups(bgr, groups)
-    pip = pip_proportion(sightings)
-    usual, expected, cards = _Usual(height, pip * height), size or usual_size(fitted), []
+    usual = _Usual(height, pip_proportion(sightings) * height)
+    expected, cards = size or usual_size(fitted), []
     for one, card in zip(groups, fitted, strict=True):
         if expected and not _holds_together(one, card, expected):
             singles += one.members.values()
@@ -38,18 +38,27 @@ def assemble(bgr: Image, sightings: list[Sighting], height: float, size: complex
     whole = [card for card in cards if card.whole and _is_sure(card)]
     cards = [card for card in cards if not _is_artwork(card, whole)]
     four = not whole or any(len(card.members) > 2 or TOP_RIGHT in card.members for card in whole)
-    singles = sorted(
-        (one for one in singles if usual.evidence(one) > REAL - LYING_CLEAR), key=lambda one: -one.strength
-    )
-    for index, card in zip(
-        singles, round_singles(bgr, singles, size or usual_size(cards), four), strict=True
-    ):
+    singles = [one for one in singles if usual.evidence(one) > REAL - LYING_CLEAR]
+    singles.sort(key=lambda one: -one.strength)
+    for card in round_singles(bgr, singles, size or usual_size(cards), four):
+        (index,) = card.members.values()
         if _is_artwork(card, whole) or any(_is_on(index, other, four) for other in cards):
             continue
         evidence = usual.evidence(index)
         if evidence > REAL + OFF_PAPER or evidence + _by_paper(bgr, card, index, cards) > REAL:
-            cards.append(card)
+            _add(card, index, cards)
     return cards
+
+
+def _add(card: Outline, index: Sighting, cards: list[Outline]) -> None:
+    """Two cards cannot show in one place. Such indices are on one card, however they were read."""
+    for row, other in enumerate(cards):
+        if set(other.members) == {TOP_LEFT} == set(card.members):
+            apart = np.abs(other.corners - card.corners[[2, 3, 0, 1]]).max()
+            if apart < 0.6 * index.height:
+                cards[row] = Outline({**other.members, BOTTOM_RIGHT: index}, other.corners)
+                return
+    cards.append(card)
 
 
 def _by_paper(bgr: Image, card: Outline, index: Sighting, others: list[Outline]) -> float:
@@ -66,7 +75,7 @@ def continues(corners: Array, card: Outline) -> bool:
     if card.whole or TOP_LEFT not in card.members:
         return False
     places = np.array([card.place(corner) for corner in corners.tolist()])
-    flush = np.count_nonzero(np.abs(places.real) < 0.08) == 2
+    flush = np.count_nonzero(np.abs(places.real) < 0.13) == 2
     return bool(flush and 0 < places.imag.min() < 0.4)
 
 
@@ -92,6 +101,8 @@ class _Usual:
         pip = index.pip_height / self.pip
         if pip > 1.3 and pip > 1.15 * index.height / self.glyph and index.weight > 0.8:
             evidence -= 0.6
+        elif not index.hollow and index.weight > 0.85 and index.score < 0.85:
+            evidence -= 0.35
         return evidence
 
 

@@ -30,7 +30,6 @@ SIDE_TWIST = 0.25
 DIAGONAL_MISFIT = 0.35  # logarithm of the ratio to the deck's size
 SIDE_MISFIT = (0.14, 0.24)  # for a short side, which a step may mimic, and a long one
 WRONG_HAND = 0.2
-SUIT_SLACK = 0.7
 RANK_SLACK = 0.3
 PLAUSIBLE = 0.25
 CLEAR_CORNER = 0.55
@@ -78,8 +77,6 @@ def agree(first: Sighting, second: Sighting) -> bool:
         return False
     if (first.redness > RED) != (second.redness > RED) and abs(first.redness - second.redness) > RED:
         return False
-    if np.max(first.suits + second.suits) < max(first.pip_score + second.pip_score - SUIT_SLACK, 0):
-        return False
     rank = (first.ranks + second.ranks).argmax()
     if any(one.ranks[rank] < one.score - RANK_SLACK for one in (first, second)):
         return False
@@ -107,7 +104,7 @@ def group(sightings: list[Sighting], span: complex | None) -> tuple[list[Group],
 
 
 def _wide_enough(options: list[Group], span: complex | None) -> list[Group]:
-    """In a four-index deck, the left indices of equal stepped cards make a rectangle too, but a narrow one."""
+    """The left indices of equal, stepped, four-index cards make a rectangle too, but a narrow one."""
     aspects = [one.aspect for one in options if len(one.members) > 2]
     if not aspects:
         return options

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from device.camera.base import Image
-from device.vision.read.candidates import joined, pair_up, solid
+from device.vision.read.candidates import joined, pair_up, solid, stroked
 from device.vision.read.ink import Blobs, Ink, find_blobs
 from device.vision.read.ranks import RankMatcher
 from device.vision.read.second_look import look_again
@@ -21,11 +21,13 @@ LEFT_ALONE = (16, 30)  # not worth resizing
 SURVEYED = (8, 44)  # what one level of the search for an unknown size covers
 SPREAD = (0.55, 1.7)  # about the usual height, for perspective and long-tailed letters
 CLOSE_SPREAD = (0.62, 1.5)  # the same, for doubtful glyphs
-ENOUGH = 1.5  # summed scores of indices that settle the size
+ENOUGH = 3.0  # summed scores of indices that settle the size
 PLAINLY_BESIDE = 0.7  # few decks have the pip beside the glyph, so both must match well
+PIP_ROOM = 0.55
 ANCHOR_CORNER = 0.4
 LEVEL_STEP = 3
 SMALLEST_LEVEL = 100  # pixels on the short side
+LIKELIEST_PIXELS = 5e5
 MOST_ZOOM = 2.0
 MOST_PIXELS = 6e6
 
@@ -78,18 +80,18 @@ def search_at(bgr: Image, glyph_height: float, matcher: RankMatcher) -> View:
 
 
 def search(bgr: Image, matcher: RankMatcher) -> View:
-    """With no size known, look from coarse to fine until indices show, then again at their size."""
+    """With no size known, look at the likeliest sizes until indices show, then again at their size."""
     zooms = [1.0]
     while min(bgr.shape[:2]) * zooms[-1] / LEVEL_STEP >= SMALLEST_LEVEL:
         zooms.append(zooms[-1] / LEVEL_STEP)
     views = []
-    for zoom in reversed(zooms):
+    for zoom in sorted(zooms, key=lambda zoom: abs(np.log(bgr.size / 3 * zoom**2 / LIKELIEST_PIXELS))):
         views.append(_look(bgr, zoom, SURVEYED, matcher))
-        if len(views[-1].anchors) >= 2 and views[-1].certainty > ENOUGH:
+        if views[-1].certainty > ENOUGH:
             break
     if not any(view.sure for view in views):
         views = [_again(view, SURVEYED, matcher) for view in views]
-    best = max(reversed(views), key=lambda view: (view.certainty, len(view.anchors)))
+    best = max(views, key=lambda view: (view.certainty, len(view.anchors)))
     if not best.glyph_height:
         return replace(best, sightings=[])
     if _zoom_for(bgr, best.glyph_height / best.zoom) == best.zoom:
@@ -116,8 +118,8 @@ def _look(bgr: Image, zoom: float, heights: tuple[float, float], matcher: RankMa
     shortest, tallest = heights
     ink = Ink(resized(bgr, zoom), widest_blot=0.6 * tallest)
     blobs = find_blobs(ink, 0.5 * shortest, 1.4 * tallest)
-    glyphs = blobs[blobs.lengths >= shortest]
-    glyphs, pips = glyphs + joined(glyphs), blobs[solid(ink, blobs)]
+    glyphs = blobs[(blobs.lengths >= shortest) & stroked(ink, blobs)]
+    glyphs, pips = glyphs + joined(glyphs), blobs[solid(ink, blobs) & (blobs.room > PIP_ROOM)]
     sightings = match(ink, pair_up(glyphs, pips), matcher)
     if len(pips) and not any(one.sure for one in sightings):
         beside = match(ink, pair_up(glyphs, pips, beside=True), matcher)

@@ -14,6 +14,7 @@ from device.vision.read.patches import Array
 LEAST_SHOWING = 0.12  # of a card's area
 MOST_CARDS = 2.3  # in one patch; anything larger is an arm, a sheet or the table
 UNSCALED_AREAS = (0.002, 0.8)  # of the picture, for when no card's size is known
+LEAST_FILL = 0.3  # of its hull; less is a line or lettering
 COVERED = 0.85  # of a fitted card, by its patch or by known cards
 MOST_SPILL = 0.45  # of the way round a fitted card, by its patch
 CARD_ASPECTS = (0.55, 0.83)
@@ -40,7 +41,7 @@ def card_shapes(mask: Mask, known: Image, size: complex | None) -> Iterator[Arra
         if width * height < least or cv2.contourArea(outline, oriented=True) > 0:  # small, or a hole
             continue
         hull = cv2.convexHull(outline)
-        if not least < cv2.contourArea(hull) < most:
+        if not least < cv2.contourArea(hull) < min(most, cv2.contourArea(outline) / LEAST_FILL):
             continue
         # A pattern fills its outline, but a face's paper may be only a margin round artwork.
         whole = _whole(outline if mask.border else hull, inner)

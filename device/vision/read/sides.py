@@ -52,7 +52,7 @@ class Surface:
     def side(self) -> Side | None:
         patterned = self.grain > (0.008 if self.unlike_table > 0.12 else 0.012 + self.table_grain)
         patterned &= self.mottle < 0.45
-        if self.rim < (0.7 if self.grain > 0.08 else 0.8):
+        if self.rim < (0.7 if self.grain > 0.08 and self.showing > 0.9 else 0.8):
             plain = self.mottle < 0.14 and self.patchiness < 0.12
             return "back" if patterned and plain and self.cut > 0.85 and self.showing > 0.5 else None
         if self.framed > 0.7 and self.bare < 0.1 and (self.margin < 0.4 or self.inked > 0.72):
