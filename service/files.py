@@ -26,7 +26,7 @@ def data_home() -> Path:
 def storage_error(verb: str, path: Path, error: OSError) -> StorageError:
     hint = ""
     if isinstance(error, PermissionError) and path.is_relative_to(SERVICE_HOME):
-        hint = "; it belongs to the service, so put `sudo -u upcard` before this command"
+        hint = "; it belongs to the service, so put `sudo` before this command"
     return StorageError(f"cannot {verb} {path}: {error.strerror or error}{hint}")
 
 

@@ -1,5 +1,6 @@
 """House rules, checked once when they are made."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
@@ -9,6 +10,11 @@ from service.checks import Check, boolean, checked, choice, known_key, number, w
 
 def _rule(default: Any, check: Check, about: str) -> Any:
     return field(default=default, metadata={"check": check, "about": about})
+
+
+def _payout(value: object) -> float:
+    odds = re.fullmatch(r"([0-9]{1,2}):([1-9][0-9]?)", value.strip()) if isinstance(value, str) else None
+    return number(1, 2)(int(odds[1]) / int(odds[2]) if odds else value)
 
 
 @dataclass(frozen=True)
@@ -24,7 +30,7 @@ class Rules:
     resplit_aces: bool = _rule(False, boolean, "Split aces may be split again.")
     surrender: bool = _rule(False, boolean, "Late surrender is offered.")
     peek: bool = _rule(True, boolean, "The dealer checks a hole card; off for the European game.")
-    blackjack_pays: float = _rule(1.5, number(1, 2), "What a blackjack pays, 1 to 2 (1.5 is 3:2).")
+    blackjack_pays: float = _rule(1.5, _payout, "What a blackjack pays: 1 to 2, or odds such as 6:5.")
 
     def changed(self, changes: Mapping[str, object]) -> "Rules":
         """A copy with these unchecked values. Raises BadInput naming the key."""

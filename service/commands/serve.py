@@ -12,6 +12,8 @@ from service.files import data_home
 from service.web.addresses import addresses
 from service.web.server import WebServer
 
+_SHOWN = {"demo": "the DEMO table (simulated cards)", "file": "the file, looped,"}
+
 
 @click.command()
 @click.option("--source", metavar="S", help="auto, picamera, webcam[:N], demo, or a video or picture file.")
@@ -39,7 +41,7 @@ def command(source: str | None, host: str | None, port: str | None, **rules: obj
             signal.signal(number, lambda *_: daemon.stop())
         daemon.start()
         server.start()
-        what = "the DEMO table (simulated cards)" if daemon.settings.camera.source == "demo" else "your table"
+        what = _SHOWN.get(daemon.states.value["source"], "your table")
         click.echo(f"Upcard shows {what} at:")
         for address in addresses(web.host, server.port):
             click.echo(f"  {address}")

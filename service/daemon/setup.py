@@ -71,7 +71,7 @@ class Setup:
         try:
             settings = load_settings(self._home).changed(self._unsaved)
         except UpcardError as error:
-            self._report("settings", f"{error}; the earlier settings stay in force")
+            self._report("settings", f"the earlier settings stay in force: {error}")
             return old
         self.faults.pop("settings", None)
         return settings

@@ -73,7 +73,10 @@ def _parse(path: Path, text: str) -> Settings:
         lines = text.split("\n")
         line = int(found[1]) if found else len(text.rstrip().split("\n"))
         cause = str(error).partition(" (at ")[0].lower()
-        hint = '; text needs "double quotes"' if cause == "invalid value" else ""
+        if cause.startswith(("cannot declare", "cannot overwrite")):
+            cause = "a repeat of an earlier section or key"
+        unquoted = cause.startswith(("invalid value", "expected newline"))
+        hint = '; text needs "double quotes"' if unquoted else ""
         raise BadInput(f"{path}, line {line}: {cause} in {lines[line - 1].strip()[:60]!r}{hint}") from None
     try:
         _check_version(sections.pop(_spelling(sections, "version"), VERSION))

@@ -14,7 +14,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 def lines(record: Record) -> Iterator[str]:
     ended = datetime.fromisoformat(record["ended"]).astimezone().strftime("%Y-%m-%d %H:%M")
-    source = " (demo)" if record["source"] == "demo" else ""
+    source = f" ({record['source']})" if record["source"] in ("demo", "file") else ""
     yield f"Round {record['id']}  {ended}{source}  dealer {_cards(record['dealer'])}"
     for hand in record["hands"]:
         doubled = ", doubled" if hand["doubled"] else ""

@@ -50,6 +50,7 @@ class NextHand:
     """The seat's active hand stands."""
 
     seat: int | None = None  # None is the LEDs' seat
+    stands: bool = True  # False takes the seat's last "next" back
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from service.settings.schema import MAX_SEATS, Settings
 from service.table import commands
 from service.table.follower import Follower
 from service.table.layout import Card, Hand, Round
-from service.table.turns import active_hand, led_seat
+from service.table.turns import active_hand, in_playing_order, led_seat
 
 _MOST_IN_HAND = 21
 _MOST_HANDS = 4 * MAX_SEATS
@@ -18,6 +18,7 @@ def correct(follower: Follower, command: commands.Command, settings: Settings, n
         case commands.SetCard(card_id, rank, suit):
             card = _card(round_, card_id)
             card.told = (rank, suit or card.suit)
+            round_.holder_of(card).stood_with = 0  # the stand was on another total
         case commands.AddCard(rank, to, suit, seat):
             holder = _destination(round_, to)
             round_.last_turn += 1
@@ -33,9 +34,17 @@ def correct(follower: Follower, command: commands.Command, settings: Settings, n
             _hand(round_, hand_id).told_doubled = doubled
         case commands.SetSurrendered(hand_id, surrendered):
             hand = _hand(round_, hand_id)
+            if surrendered and not settings.rules.surrender:
+                raise BadInput("the house rules have no surrender")
             if surrendered and (len(hand.cards) != 2 or round_.is_split(hand)):
                 raise BadInput("only a hand's first two cards can be surrendered")
             hand.surrendered = surrendered
+        case commands.NextHand(seat, False):
+            seat = seat or led_seat(round_, settings)
+            stood = [hand for hand in in_playing_order(round_.hands) if hand.seat == seat and hand.said_stand]
+            if not stood:
+                raise BadInput("that seat has no stand to take back")
+            stood[-1].stood_with = 0
         case commands.NextHand(seat):
             active = active_hand(round_, seat or led_seat(round_, settings), settings)
             if active is None or len(active.cards) < 2:

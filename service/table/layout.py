@@ -92,6 +92,10 @@ class Hand:
         return ranks if len(ranks) == len(self.cards) else None
 
     @property
+    def said_stand(self) -> bool:
+        return self.stood_with == len(self.cards)
+
+    @property
     def last_turn(self) -> int:
         return max(card.turn for card in self.cards)
 
@@ -209,7 +213,9 @@ class Round:
             return None
         return outcome(rules, hand.ranks, self.dealer.ranks or [], len(self.family_of(hand)))
 
+    def is_settled(self, rules: Rules) -> bool:
+        return bool(self.hands) and all(self.outcome_of(hand, rules) for hand in self.hands)
+
     def is_over(self, rules: Rules) -> bool:
         """No player can have another decision to make."""
-        settled = bool(self.hands) and all(self.outcome_of(hand, rules) for hand in self.hands)
-        return self.void or self.dealer_has_played or settled
+        return self.void or self.dealer_has_played or self.is_settled(rules)

@@ -17,7 +17,7 @@ class Practice:
         self._asking = False
         self._answer: CountAnswerState | None = None
 
-    def follow(self, decisions: dict[int, Decision], round_number: int, over: bool) -> None:
+    def follow(self, decisions: dict[int, Decision], round_number: int, settled: bool) -> None:
         verdicts: dict[tuple[int, str], VerdictState] = {}
         for position, decision in decisions.items():
             move, cost = decision["move"], decision["cost"]
@@ -28,7 +28,7 @@ class Practice:
         self._verdicts = verdicts
         if decisions:
             self._last_round = []
-        if over and round_number != self._asked_in_round:
+        if settled and round_number != self._asked_in_round:
             self._asked_in_round, self._answer = round_number, None
             self._asking = round_number % _ASK_EVERY == 0
 

@@ -37,6 +37,7 @@ class HandState(TypedDict):
     soft: bool
     natural: bool
     bust: bool
+    stood: bool  # someone said "next", which can be taken back
     doubled: bool
     split: bool
     ahead: str | None  # "player", "dealer" or "level", by the totals showing

@@ -176,7 +176,7 @@ class Table:
         }
         if settings.table.practice:
             decisions = decisions_of(self._offers, round_, settings)
-            self._practice.follow(decisions, round_.number, round_.is_over(settings.rules))
+            self._practice.follow(decisions, round_.number, round_.is_settled(settings.rules))
             self._practice.hide(state)
         self._due = self._now + _TICK if self._waits_on_clock(side_bet) else float("inf")
         return state

@@ -19,9 +19,9 @@ def has_stood(round_: Round, hand: Hand, later_cards: int = 2) -> bool:
     """A camera cannot see a player stand: a later split hand drawing shows it, or someone says so."""
     if len(hand.cards) < 2:
         return False
-    family = _in_playing_order(round_.family_of(hand))
+    family = in_playing_order(round_.family_of(hand))
     later = family[family.index(hand) + 1 :]
-    return hand.stood_with == len(hand.cards) or any(
+    return hand.said_stand or any(
         len(other.cards) >= later_cards and other.last_turn > hand.last_turn for other in later
     )
 
@@ -30,7 +30,7 @@ def active_hand(round_: Round, seat: int, settings: Settings) -> Hand | None:
     """The seat's first unfinished hand."""
     if round_.void or round_.dealer_has_played:
         return None
-    for hand in _in_playing_order([hand for hand in round_.hands if hand.seat == seat and hand.present]):
+    for hand in in_playing_order([hand for hand in round_.hands if hand.seat == seat and hand.present]):
         if len(hand.cards) < 2 or (may_have_decision(round_, hand, settings) and not has_stood(round_, hand)):
             return hand
     return None
@@ -42,7 +42,7 @@ def led_seat(round_: Round, settings: Settings) -> int:
     return settings.leds.seat or min(read or [hand.seat for hand in round_.hands], default=0)
 
 
-def _in_playing_order(hands: list[Hand]) -> list[Hand]:
+def in_playing_order(hands: list[Hand]) -> list[Hand]:
     """Left to right, unless the dealer shows another order by serving a hand first."""
     return sorted(
         hands, key=lambda hand: (hand.cards[1].turn if len(hand.cards) > 1 else math.inf, hand.left_to_right)

@@ -41,6 +41,7 @@ def hand_state(round_: Round, hand: Hand, settings: Settings, size: Size) -> Han
         "soft": soft,
         "natural": is_natural(hand.ranks or [], len(round_.family_of(hand))),
         "bust": (points or 0) > 21,
+        "stood": hand.said_stand,
         "doubled": hand.is_doubled(settings.table.sideways_double),
         "split": round_.is_split(hand),
         "ahead": _ahead(points, round_.dealer.ranks, outcome),

@@ -50,11 +50,13 @@ def test_as_people_save_it(home, saved):
         ("\n[rule]\ndecks = 6\n", "line 2: unknown section 'rule'; did you mean rules?"),
         ("decks = 6\n", "line 1: decks belongs under a [rules] line"),
         ("[rules]\nshuffle = shoe\n", "line 2: invalid value in 'shuffle = shoe'; text needs"),
-        ("[rules]\ndecks = 1\ndecks = 2\n", "line 3: cannot overwrite a value in 'decks = 2'"),
+        ("[rules]\ndecks = 1\ndecks = 2\n", "line 3: a repeat of an earlier section or key in 'decks = 2'"),
         ("[leds]\nstand = 17\n", "line 2: leds.stand and leds.hit both use pin 17"),
         ("[leds]\nhit = 27\n", "line 2: leds.hit and leds.stand both use pin 27"),
         ("[rules]\nblackjack_pays = nan\n", "line 2: rules.blackjack_pays must be a number"),
         ("[rules]\ndecks = 1\nDecks = 2\n", "rules.decks is set twice"),
+        ("[rules]\ndouble = 9-11\n", "'double = 9-11'; text needs"),
+        ('[rules]\nblackjack_pays = "6:0"\n', "must be a number from 1 to 2"),
         ("version = 2\n", "line 1: version 2 was written by a newer Upcard"),
         ("#" * 70_000, "larger than 64 kB"),
     ],
@@ -66,6 +68,10 @@ def test_an_error_names_the_line_and_key_and_the_file_is_never_overwritten(home,
     with pytest.raises(BadInput):
         save_settings(home, {"rules": {"decks": 2}})
     assert (home / "settings.toml").read_text() == content
+
+
+def test_a_payout_may_be_written_as_odds(home):
+    assert load(home, '[rules]\nblackjack_pays = "6:5"').rules.blackjack_pays == 1.2
 
 
 def test_saving_keeps_comments_and_spelling(home):

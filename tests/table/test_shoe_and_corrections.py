@@ -168,6 +168,9 @@ class TestCorrections:
         assert felt.line == "9 # | 1: 8 | 1: 8"
 
     def test_doubles_and_surrenders(self, felt):
+        with pytest.raises(BadInput, match="no surrender"):
+            felt.table.command(commands.SetSurrendered(self.hand_id(felt), True))
+        felt.table.configure(felt.settings.changed({"rules": {"surrender": True}}))
         felt.table.command(commands.SetSurrendered(self.hand_id(felt), True))
         assert felt.line == "9 # | 1: K 3 = surrender"
         felt.table.command(commands.SetSurrendered(self.hand_id(felt), False))
@@ -178,6 +181,7 @@ class TestCorrections:
     def test_next_finishes_the_active_hand(self, felt):
         felt.table.command(commands.NextHand())
         assert (felt.state["hands"][0]["active"], felt.state["led"]) == (False, "idle")
+        assert felt.table.command(commands.NextHand(stands=False))["led"] == "hit"
 
     def test_a_void_round_still_counts_its_cards(self, felt):
         felt.table.command(commands.VoidRound())
