@@ -126,6 +126,17 @@ def test_a_card_half_under_fingers_is_not_taken_for_another():
     assert (film.names, film.issued) == (ON_TABLE, 3)
 
 
+def test_a_suit_misread_during_or_after_a_touch_makes_no_new_card():
+    touched = [*TABLE, arm((420, 330))]
+    for during in (True, False):
+        film = dealt()
+        film.show(touched if not during else TABLE)
+        film.lens.spoil = lambda seen: [replace(c, suit="H") if c.rank == "3" else c for c in seen]
+        film.show(touched if during else TABLE)
+        film.show(TABLE)
+        assert (len(film.scene.cards), film.issued) == (3, 3)
+
+
 def test_a_better_reading_mends_a_rank():
     film = Film()
     film.lens.spoil = misread("3", cycle("8"))

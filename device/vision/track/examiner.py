@@ -7,7 +7,7 @@ from device.vision.track.evidence import FEW_PIXELS, Evidence
 from device.vision.track.inquiry import Inquiry
 from device.vision.track.reads import Reads
 from device.vision.track.review import Fate, Findings, Review
-from device.vision.track.shapes import Box, Motion, count, grow
+from device.vision.track.shapes import Box, Mask, Motion, count, grow
 from device.vision.track.sightings import Poll, Sighting
 from device.vision.track.surface import Patch, Surface
 from device.vision.track.tracker import Tracker
@@ -114,18 +114,24 @@ class Examiner:
         for track in judged:
             track.hidden_in = None if track.hidden_since is None else track.hidden_in or core
         here = [track for track in tracker.tracks if track.card.box.meets(patch.box)]
-        clutter = self._learn(patch, here, bystanders, at_rest=inquiry.at_rest)
-        if clutter and not inquiry.must_read and not evidence.arm.any():
-            return Inquiry(clutter.joined(core), now, now, must_read=True)  # it may be a card that was missed
+        unseen = [t.card for t in here if t.hidden_since is not None or t in bystanders]
+        fingered = [t.card for t in judged if evidence.arm_share(t.card)]
+        spared = evidence.mask(unseen) | (evidence.mask(fingered) & ~evidence.mask(found.arrivals))
+        clutter = self._learn(patch, here, spared, at_rest=inquiry.at_rest)
+        puzzling = clutter or any(track.hidden_since is not None for track in judged)
+        if puzzling and not inquiry.must_read and not evidence.arm.any():
+            return Inquiry(
+                core.joined(clutter or core), now, now, must_read=True
+            )  # a card may have been missed
         return _sequel(inquiry, [track for track in here if track not in bystanders], clutter, now)
 
-    def _learn(self, patch: Patch, tracks: list[Track], bystanders: list[Track], at_rest: bool) -> Box | None:
-        """Remember how the place looks. Returns where something lies that is neither card nor table."""
+    def _learn(self, patch: Patch, tracks: list[Track], spared: Mask, at_rest: bool) -> Box | None:
+        """Remember how all but `spared` looks. Returns where there is something besides cards and table."""
         hidden = [track for track in tracks if track.hidden_since is not None]
         cards = grow(patch.mask(track.card.corners for track in tracks), 2)
         clutter = ~patch.bare & ~cards
         is_table = ~cards & ~(grow(clutter, 2) if hidden else patch.changed) if at_rest else None
-        patch.remember(~patch.mask(track.card.corners for track in hidden + bystanders))
+        patch.remember(~spared)
         if is_table is not None:
             patch.learn_table(is_table)
             clutter &= ~is_table

@@ -71,7 +71,7 @@ class Reads:
         seen = inquiry.poll.latest
         for card in seen:
             named_again = (self._reader.rank_at(image, index) == card.rank for index in card.sure_indices)
-            if not self._tracker.knows(card) and not any(named_again):
+            if not self._tracker.knows(card) and (self._tracker.contradicts(card) or not any(named_again)):
                 return None
         inquiry.poll.add(seen)
         return self._result(inquiry, box)

@@ -120,8 +120,10 @@ class Review:
         return True
 
     def _is_suit_slip(self, old: Sighting, card: Sighting, strangers: Sequence[Sighting]) -> bool:
-        """A later card over part of an index can make a heart of a diamond."""
+        """A finger or a later card over part of an index can make a heart of a diamond."""
         alike = card.rank == old.rank and {card.suit, old.suit} in SAME_COLOUR
+        if alike and self._evidence.arm.any():
+            return True
         excused = any(old.overlap(new) for new in strangers) or self._evidence.changed_share(old) < SLIGHT / 2
         return alike and excused and self._has_company(old)
 

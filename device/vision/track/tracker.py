@@ -41,6 +41,10 @@ class Tracker:
     def knows(self, card: Sighting) -> bool:
         return bool(pair_up([card], [track.card for track in self.tracks if track.card.same_face(card)]))
 
+    def contradicts(self, card: Sighting) -> bool:
+        """For a card that is not known: whether another face is believed to lie in its very place."""
+        return bool(pair_up([card], [track.card for track in self.tracks if track.card.rank]))
+
     def apply(self, found: Findings, since: float, now: float) -> None:
         """Take in a review of a place that has been disturbed `since` then."""
         for pile in piles(track for track in self.tracks if track in found.fates):
