@@ -12,6 +12,7 @@ copy_root() {
     mkdir "$root/src"
     git -C "$project" ls-files -z --cached --others --exclude-standard |
         tar -C "$project" --null --ignore-failed-read --files-from - -c | tar -C "$root/src" -x
+    echo force-unsafe-io >"$root/etc/dpkg/dpkg.cfg.d/throwaway"
     # Whatever this machine needs in order to reach its mirrors.
     cp /etc/hosts /etc/resolv.conf "$root/etc/"
     cp "${SSL_CERT_FILE:-/etc/ssl/certs/ca-certificates.crt}" "$root/etc/mirrors.crt"
