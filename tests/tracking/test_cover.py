@@ -99,6 +99,12 @@ def test_a_new_seat_seen_first_waits_for_the_rest_of_a_hidden_deal():
     assert {names(scene) for scene in film.scenes} == {"", ON_TABLE, "2H 4C 5H 6S 8D"}
 
 
+def test_a_face_dealt_again_in_its_very_place_keeps_no_old_card_alive():
+    film = dealt(cards("9H 7S", DEALER) + PLAYER)
+    film.show(cards("4C", DEALER) + cards("KS 6S", SEAT))
+    assert (film.names, film.issued) == ("4C 6S KS", 7)
+
+
 def test_a_face_dealt_again_in_a_hidden_deal_is_a_new_card():
     film = dealt()
     film.show(cards("4C", DEALER) + cards("8D KS", SEAT))

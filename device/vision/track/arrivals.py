@@ -30,7 +30,7 @@ def arrivals_among(
 def _is_another(
     card: Sighting, named: Sequence[Sighting], known: Sequence[Sighting], evidence: Evidence
 ) -> bool:
-    if any(_may_be_part_of(card, old) for old in known) and evidence.arm.any():
+    if any(_may_be_part_of(card, old) and (evidence.arm.any() or evidence.is_touched(old)) for old in known):
         return False
     return not _floats(card, named, evidence)
 
