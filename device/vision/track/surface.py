@@ -32,6 +32,7 @@ BLACK = 20.0  # added before the logarithm, so that noise in the dark stays smal
 CHANGE = 0.2
 EDGE_SHARE = 0.4  # of the contrast round a pixel, allowed for a trembling mount
 SAME_TINT = 0.085
+TABLE_TINT = 0.06  # stricter, since a place is compared with itself
 SAME_BRIGHTNESS = 0.17
 EXACT_BRIGHTNESS = 0.07
 SHARP = 0.16  # from one pixel to the next but one; the edge of a shadow is softer
@@ -153,7 +154,7 @@ class Patch:
         grain, seen = (_contrast(cv2.blur(picture[1], (2, 2))) for picture in (self._table, self._now))
         guessed = around.any() and not middle(grain[place])
         expected = middle(grain[around if guessed else place])
-        return expected < GRAIN or float(seen[place].mean()) > expected / 2
+        return expected < GRAIN or middle(seen[place]) > expected / 2
 
     @cached_property
     def foreign(self) -> Mask:
@@ -170,12 +171,15 @@ class Patch:
         solid = cv2.morphologyEx((self.foreign & ~cards).view(np.uint8), cv2.MORPH_OPEN, SQUARE)
         if cv2.countNonZero(solid) < least_area:
             return np.zeros_like(cards)
-        count, labels, stats, _ = cv2.connectedComponentsWithStats(solid)
+        _, labels, stats, _ = cv2.connectedComponentsWithStats(solid)
+        large = (stats[:, cv2.CC_STAT_AREA] >= least_area)[labels] & (labels > 0)
+        # An arm goes on beyond the cards that it lies across.
+        count, labels = cv2.connectedComponents((large | (cards & self.foreign)).view(np.uint8))
+        ends = labels * large
         crossing = np.zeros(count, bool)
-        crossing[np.concatenate((labels[0], labels[-1], labels[:, 0], labels[:, -1]))] = True
-        crossing &= stats[:, cv2.CC_STAT_AREA] >= least_area
+        crossing[np.concatenate((ends[0], ends[-1], ends[:, 0], ends[:, -1]))] = True
         crossing[0] = False
-        return crossing[labels]
+        return crossing[ends]
 
     def blends(self, inside: Mask, around: Mask) -> bool:
         """Whether a place looks like an evenly lit table round it, whatever is remembered of the place."""
@@ -242,6 +246,13 @@ class Patch:
         return np.exp(-self._now.min(axis=0)) * np.float32(NOISE_MARGIN * quiet)
 
     @cached_property
+    def _same_tint(self) -> NDArray:
+        """A grain changes the table's brightness but hardly its tint, so only printing earns an allowance."""
+        blue, green, red = self._table
+        edges = np.maximum(_contrast(blue - green), _contrast(red - green))
+        return TABLE_TINT + EDGE_SHARE / 2 * edges + self._noise / 2
+
+    @cached_property
     def _table_edges(self) -> NDArray:
         return EDGE_SHARE * _contrast(self._table[1])
 
@@ -255,7 +266,7 @@ class Patch:
         lighting = (seen.sum(axis=0) - 3 * BLACK + 1) / (table.sum(axis=0) + 1)
         blue, green, red = picture - np.log(table * lighting + BLACK)
         tint = np.maximum(*(np.abs(cv2.blur(plane - green, (3, 3))) for plane in (blue, red)))
-        return picture[1] - self._table[1], tint > SAME_TINT + 0.5 * self._table_edges + self._noise / 2
+        return picture[1] - self._table[1], tint > self._same_tint
 
     def _beyond_shade(self, brightness: NDArray, tinted: Mask) -> Mask:
         darkest, lightest = SHADE
