@@ -97,3 +97,12 @@ def test_a_taught_glyph_is_read_where_it_was_unknown():
     picture = render(hand("AD 5S", (130, 150), (0.3, 0), deck=french), (340, 300))
     assert names(read(picture)) == ["5S", "?"]
     assert names(Reader({"A": aces}).read(picture)) == ["5S", "AD"]
+
+
+def test_an_unknown_typeface_is_never_named_wrongly_on_a_card_in_full_view():
+    for rank in RANKS:
+        cards = [
+            DrawnCard("KH", (120, 150)),
+            DrawnCard(rank + "S", (300, 150), 3, deck=Deck(typeface="carved")),
+        ]
+        assert names(read(render(cards, (440, 300)))) in (dealt(cards), ["?", "KH"])

@@ -15,7 +15,7 @@ SOLID_FROM = 16  # pixels; a smaller glyph may blur into a blot
 PIP_FILL = 0.3  # of the square on its length
 
 _COMPLEX = np.array([1, 1j], np.complex64)
-_HEART = grid([-0.3, 0, 0.3], [-0.3, 0, 0.3])
+_HEART = np.hstack([grid([-0.3, 0.3], [-0.3, 0.3]), grid([-0.48, 0, 0.48], [0]), grid([0], [-0.48, 0.48])])
 _SPOT = grid([-0.25, 0.25], [-0.25, 0.25])
 
 

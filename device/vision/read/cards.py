@@ -17,7 +17,7 @@ REAL = 0.5  # the evidence that a card needs
 LEGIBLE = 0.42  # a lower template score is no evidence: artwork scores as much
 ODD_HEIGHT = 0.45  # logarithm of the ratio to the usual glyph's
 LYING_CLEAR = 0.3  # evidence for a card that would explain paper which no other does
-OFF_PAPER = 0.25  # and against one that would lie on something else
+OFF_PAPER = 0.14  # and against one that would lie on something else
 
 _STOPS = np.linspace(-0.5, 0.5, 6)
 _MARGINS = np.hstack([grid([-0.88, 0.88], _STOPS), grid(_STOPS, [-0.92, 0.92])])

@@ -5,7 +5,15 @@
 
 import numpy as np
 
-from device.vision.read.candidates import GLYPH_ASPECT, PIP_ASPECT, Candidates, between, solid, upright_bounds
+from device.vision.read.candidates import (
+    GLYPH_ASPECT,
+    PIP_ASPECT,
+    Candidates,
+    between,
+    solid,
+    stroked,
+    upright_bounds,
+)
 from device.vision.read.ink import CUTS, Blobs, Ink
 from device.vision.read.patches import Array, boxes, grid, sample
 
@@ -26,7 +34,7 @@ def guess(ink: Ink, blobs: Blobs, heights: tuple[float, float], pip: float) -> C
     filled = solid(ink, blobs)
     slender = between(blobs.areas / blobs.lengths**2, (0.12, 0.36))
     kinds = (
-        (_from_glyphs, ~filled & between(blobs.lengths / 1.08, heights)),
+        (_from_glyphs, stroked(ink, blobs) & between(blobs.lengths / 1.08, heights)),
         (_from_pips, filled & between(blobs.lengths / pip / 1.05, heights)),
         (_from_merged, slender & between(blobs.lengths / (1.1 + pip), heights)),
     )

@@ -33,7 +33,7 @@ def masks(small: Image, known: Image, card_width: float, paper: Array | None) ->
     blue, green, red = cv2.split(small)
     white = cv2.min(cv2.min(blue, green), red)
     top = float(white.max() if paper is None else paper.min())
-    yield Mask(_panels(white, card_width, top), BORDER)
+    yield from (Mask(panels, BORDER) for panels in _panels(white, card_width, top))
     if top > 1.06 * table.min():
         whiter = above(white, 0.55 * table.min() + 0.45 * top)
         yield Mask(cv2.morphologyEx(whiter, cv2.MORPH_OPEN, _SQUARE))
@@ -54,10 +54,12 @@ def _table_colour(small: Image, known: Image) -> Array | None:
     return middle_row(colours).astype(float) + 1 if len(colours) else None
 
 
-def _panels(white: Image, card_width: float, paper: float) -> Image:
-    """What is darker than paper close by, and is not itself a thin light line such as a border in shade."""
+def _panels(white: Image, card_width: float, paper: float) -> Iterator[Image]:
+    """What is darker than paper close by; then that without thin light lines, such as a border in shade."""
     near, thin = (np.ones((round(share * card_width) | 1,) * 2, np.uint8) for share in (0.3, 0.12))
     lightest = cv2.dilate(white, near)
     darker = above(cv2.addWeighted(lightest, PANEL_SHADE, white, -1, 0), 0.04 * paper)
+    darker &= above(lightest, DIMMEST_BORDER * paper)
+    yield darker
     line = cv2.addWeighted(white, LINE_SHADE, cv2.morphologyEx(white, cv2.MORPH_OPEN, thin), -1, 0)
-    return darker & above(lightest, DIMMEST_BORDER * paper) & up_to(line, 0.02 * paper)
+    yield darker & up_to(line, 0.02 * paper)

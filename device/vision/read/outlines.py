@@ -9,7 +9,8 @@ from device.camera.base import Image
 from device.vision.read.corners import INSET, LEFT, Corner
 from device.vision.read.edges import SEEN, Edges, crossings, find_edges
 from device.vision.read.grouping import BOTTOM_RIGHT, CLEAR_CORNER, TOP_LEFT, TOP_RIGHT, Group
-from device.vision.read.patches import Array
+from device.vision.read.paper import paper_likeness
+from device.vision.read.patches import Array, from_complex, grid, sample
 from device.vision.read.sightings import Sighting
 
 CARD_ASPECT = 0.69  # between bridge and poker cards
@@ -17,6 +18,7 @@ CARD_LENGTHS = 4.0 * 1.13 ** np.arange(9)  # in glyph heights
 USUAL_LENGTH = 7.5
 LEFT_BIAS = 0.1  # cards are fanned to show their left sides
 
+_PAST_ENDS = grid([0.4], CARD_LENGTHS + 0.6)
 _UNIT = np.array([0, 1, 1 + 1j, 1j])
 
 
@@ -112,4 +114,7 @@ def _size_by_edges(bgr: Image, index: Sighting, corner: Corner) -> complex:
     guesses = np.array([_from_corner(corner, size) for size in sizes])
     support = _sides(bgr, guesses, [index] * len(sizes), reach=0.6).support.reshape(-1, 4)
     far = support[:, 2] + support[:, 1 if corner.hand == LEFT else 3]
+    # A line of print across the card is no end of it if the margin runs on beyond.
+    margin = from_complex(np.array([[corner.inward * index.height, corner.down * index.height, corner.tip]]))
+    far -= 0.5 * paper_likeness((sample(bgr, margin, _PAST_ENDS)[0] / index.paper).T)
     return complex(sizes[np.argmax(far - 0.6 * np.abs(np.log(CARD_LENGTHS / USUAL_LENGTH)))])

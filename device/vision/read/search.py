@@ -23,7 +23,6 @@ SPREAD = (0.55, 1.7)  # about the usual height, for perspective and long-tailed 
 CLOSE_SPREAD = (0.62, 1.5)  # the same, for doubtful glyphs
 ENOUGH = 3.0  # summed scores of indices that settle the size
 PLAINLY_BESIDE = 0.7  # few decks have the pip beside the glyph, so both must match well
-PIP_ROOM = 0.55
 ANCHOR_CORNER = 0.4
 LEVEL_STEP = 3
 SMALLEST_LEVEL = 100  # pixels on the short side
@@ -119,7 +118,7 @@ def _look(bgr: Image, zoom: float, heights: tuple[float, float], matcher: RankMa
     ink = Ink(resized(bgr, zoom), widest_blot=0.6 * tallest)
     blobs = find_blobs(ink, 0.5 * shortest, 1.4 * tallest)
     glyphs = blobs[(blobs.lengths >= shortest) & stroked(ink, blobs)]
-    glyphs, pips = glyphs + joined(glyphs), blobs[solid(ink, blobs) & (blobs.room > PIP_ROOM)]
+    glyphs, pips = glyphs + joined(glyphs), blobs[solid(ink, blobs)]
     sightings = match(ink, pair_up(glyphs, pips), matcher)
     if len(pips) and not any(one.sure for one in sightings):
         beside = match(ink, pair_up(glyphs, pips, beside=True), matcher)

@@ -21,6 +21,13 @@ STEEPNESS = 9
 NAMED = 0.8  # the least confidence at which a rank is given
 BEYOND_DOUBT = 0.97  # below this, the pips are counted too
 PIP_VOTE = 0.6  # what their number adds to that rank's score
+
+# Template scores.
+FAMILIAR = 0.95  # below this the pips are counted, if the whole card may be in view
+STRANGE = 0.66  # a glyph this poor over a crisp pip is not blurred, but of an unknown typeface
+CRISP_PIP = 1.0
+SCRAP = 0.25
+
 BLUISH = -0.22  # redness
 USUAL_GLYPH = 0.125  # of a card's length
 
@@ -44,8 +51,19 @@ def name_rank(scores: Array) -> tuple[str | None, float]:
 
 def by_indices(ink: Ink, card: Outline) -> Verdict:
     indices = list(card.members.values())
-    ranks = _pooled(np.array([index.ranks for index in indices]))
-    return _verdict(ink, card.corners, ranks, suit_scores(indices))
+    ranks, best = (
+        _pooled(np.array([index.ranks for index in indices])),
+        max(indices, key=lambda one: one.score),
+    )
+    rank, confidence = name_rank(ranks)
+    doubtful = confidence < BEYOND_DOUBT or (card.whole and best.score < FAMILIAR)
+    if doubtful and (pips := count_pips(ink.green, card.corners)):
+        rank, confidence = _with_pips(ranks, pips[0])
+    elif best.score < STRANGE and best.pip_score > CRISP_PIP:
+        rank = None
+    else:  # both indices of a card share its typeface, so two poor matches are no better than one
+        confidence = min(confidence, round(NAMED + 0.24 * max(best.score, 0), 3))
+    return Verdict(rank, SUITS[suit_scores(indices).argmax()], confidence) if rank else Verdict()
 
 
 def suit_scores(indices: list[Sighting]) -> Array:
@@ -63,7 +81,13 @@ def by_outline(ink: Ink, corners: Array, glyph_height: float | None, matcher: Ra
     best = score_boxes(ink.flat, starts, matcher).max(axis=2).argmax(axis=1)
     _, ranks = nudge(ink.flat, starts[[0, 1], best], matcher)
     # With no pip to vouch for it, one corner alone may be a scrap of another card's print.
-    return _verdict(ink, corners, np.where(ranks.min(axis=0) > 0.25, ranks.min(axis=0), 0), None)
+    agreed = np.where(ranks.min(axis=0) > SCRAP, ranks.min(axis=0), 0)
+    if pips := count_pips(ink.green, corners):
+        rank, confidence = _with_pips(agreed, pips[0])
+        suit = SUITS[_with_colour(pips[1], _face_redness(ink, corners)).argmax()]
+    else:
+        (rank, confidence), suit = name_rank(agreed), None
+    return Verdict(rank, suit, confidence) if rank else Verdict()
 
 
 def _pooled(ranks: Array) -> Array:
@@ -77,15 +101,12 @@ def _with_colour(suits: Array, ink_redness: float) -> Array:
     return suits if ink_redness < BLUISH else suits + np.where(_IS_RED, 3, -3) * (ink_redness - RED)
 
 
-def _verdict(ink: Ink, corners: Array, ranks: Array, suits: Array | None) -> Verdict:
-    rank, confidence = name_rank(ranks)
-    if confidence < BEYOND_DOUBT and (pips := count_pips(ink.green, corners)):
-        rank, confidence = name_rank(ranks + PIP_VOTE * (np.arange(len(RANKS)) == pips[0] - 1))
-        if suits is None:
-            suits = _with_colour(pips[1], _face_redness(ink, corners))
-    if rank is None:
-        return Verdict()
-    return Verdict(rank, None if suits is None else SUITS[suits.argmax()], confidence)
+def _with_pips(ranks: Array, count: int) -> tuple[str | None, float]:
+    """The number of pips confirms a rank, names one that the indices could not, or vetoes another."""
+    if name_rank(ranks)[0] not in (None, RANKS[count - 1]):
+        return None, 0.0
+    rank, confidence = name_rank(ranks + PIP_VOTE * (np.arange(len(RANKS)) == count - 1))
+    return rank if rank == RANKS[count - 1] else None, confidence
 
 
 def _face_redness(ink: Ink, corners: Array) -> float:
