@@ -112,5 +112,7 @@ _MARGINS = np.hstack([grid(_ALONG, [-1]), grid([-1], _ALONG), grid([1], _ALONG)]
 def margins(ink: Ink, found: Candidates) -> Array:
     """How bright it is just above, left and right of each glyph, as a share of the paper's brightness."""
     around = boxes(found.centres, found.ups, found.sizes + 0.16 * found.sizes[:, 1:] + 1.5)
-    levels = sample(ink.green, around, _MARGINS).reshape(-1, 3, len(_ALONG)).mean(axis=2)
-    return levels / np.maximum(sample(ink.paper, around, _SPOT).mean(axis=1, keepdims=True), 1)
+    paper = np.maximum(sample(ink.paper, around, _SPOT).mean(axis=1, keepdims=True), 1)
+    # The edge of a shadow may cross an index, but so deep a step is the table.
+    local = np.clip(sample(ink.paper, around, _MARGINS), 0.8 * paper, paper)
+    return (sample(ink.green, around, _MARGINS) / local).reshape(-1, 3, len(_ALONG)).mean(axis=2)

@@ -38,7 +38,7 @@ def find_leftovers(
     known = np.zeros(small.shape[:2], np.uint8)
     for corners in cards:
         _paint(known, corners * zoom)
-    found = []
+    found: list[Leftover] = []
     for mask in masks(small, known, size.real * zoom if size else CARD_PIXELS, paper):
         for guess in card_shapes(mask, known, size * zoom if size else None):
             if not _in_picture(guess, small) or any(_same(guess / zoom, one.corners) for one in found):

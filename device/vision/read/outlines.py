@@ -18,6 +18,8 @@ CARD_LENGTHS = 4.0 * 1.13 ** np.arange(9)  # in glyph heights
 USUAL_LENGTH = 7.5
 LEFT_BIAS = 0.1  # cards are fanned to show their left sides
 
+MIDDLE = 0.5 + 0.5j  # of a card, as `Outline.place` has it
+
 _PAST_ENDS = grid([0.4], CARD_LENGTHS + 0.6)
 _UNIT = np.array([0, 1, 1 + 1j, 1j])
 
@@ -44,9 +46,12 @@ class Outline:
         a, b, c, d = self.corners.tolist()
         across, down, offset = (b - a + c - d) / 2, (d - a + c - b) / 2, point - (a + b + c + d) / 4
         area = (across.conjugate() * down).imag or 1.0
-        return (
-            complex((offset.conjugate() * down).imag, (across.conjugate() * offset).imag) / area + 0.5 + 0.5j
-        )
+        return complex((offset.conjugate() * down).imag, (across.conjugate() * offset).imag) / area + MIDDLE
+
+    def holds(self, point: complex, margin: float = 0.0) -> bool:
+        """Whether a point is on the card, by at least this share of its width and height."""
+        offset = self.place(point) - MIDDLE
+        return max(abs(offset.real), abs(offset.imag)) < 0.5 - margin
 
 
 def rectangle(origin: complex, right: complex, size: complex) -> Array:

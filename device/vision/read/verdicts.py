@@ -51,10 +51,8 @@ def name_rank(scores: Array) -> tuple[str | None, float]:
 
 def by_indices(ink: Ink, card: Outline) -> Verdict:
     indices = list(card.members.values())
-    ranks, best = (
-        _pooled(np.array([index.ranks for index in indices])),
-        max(indices, key=lambda one: one.score),
-    )
+    ranks = _pooled(np.array([index.ranks for index in indices]))
+    best = max(indices, key=lambda one: one.score)
     rank, confidence = name_rank(ranks)
     doubtful = confidence < BEYOND_DOUBT or (card.whole and best.score < FAMILIAR)
     if doubtful and (pips := count_pips(ink.green, card.corners)):
