@@ -17,7 +17,7 @@ from service.game.guide import ask_with_help, choose
 from service.game.look import CHIP
 from service.game.record import STARTING_BANKROLL, Record
 from service.game.tally import Tally
-from service.game.terminal import MOVE_ORDER, Picture, Terminal
+from service.game.terminal import MOVE_ORDER, SPELLINGS, Picture, Terminal
 from service.game.view import TableView, results, welcome
 
 SMALLEST_BET, FIRST_BET, LARGEST_BET = 1 * CHIP, 10 * CHIP, 10_000 * CHIP
@@ -55,6 +55,8 @@ class Game:
 
     def _take_bet(self) -> None:
         notes = self._notes
+        # A transcript still shows the last round's result, but a redrawn screen would lose it.
+        kept = self._notes if self.terminal.redraws else []
         while True:
             self.record.refresh()
             if self.record.saved.bankroll < SMALLEST_BET:
@@ -70,10 +72,12 @@ class Game:
             if choice == "deal" or (bet := _parse_bet(typed, most)):
                 self._bet = self._bet if choice == "deal" else bet
                 return
-            notes = self._other_than_a_bet(choice, most)
+            notes = [*kept, *self._other_than_a_bet(choice, typed, most)]
 
-    def _other_than_a_bet(self, choice: str | None, most: int) -> list[Text]:
+    def _other_than_a_bet(self, choice: str | None, typed: str, most: int) -> list[Text]:
         money = self.words.money
+        if any(typed in SPELLINGS[move] for move in MOVE_ORDER):
+            return [self._notice("no_hand")]
         if choice is None:
             return [self._notice("bad_bet", least=money(SMALLEST_BET), most=money(most))]
         if choice == "train":

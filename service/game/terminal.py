@@ -67,7 +67,7 @@ class Terminal:
     def __init__(self, words: Words, keys: Keys, single_keys: bool) -> None:
         self.words, self.look = words, words.look
         self._keys, self._single_keys = keys, single_keys
-        self._redraws = single_keys and self.look.screen
+        self.redraws = single_keys and self.look.screen
         self._console = make_console(self.look, StringIO())  # only lays out; `_write` does the writing
         self._last_picture: list[Text] = []
         self._first_picture = True
@@ -96,7 +96,7 @@ class Terminal:
 
     def flash(self, picture: Picture, seconds: float, spare: int) -> None:
         """One frame of an animation, with `spare` lines left free. A transcript leaves it out."""
-        if self._redraws:
+        if self.redraws:
             self._show(picture, [Text()] * spare)
             with suppress(EOFError, OSError):
                 self._keys.skip_enter(seconds)
@@ -135,7 +135,7 @@ class Terminal:
 
     def _show(self, picture: Picture, below: list[Text]) -> None:
         lines = picture(self.width, self._height - len(below) - 1)
-        if self._redraws:
+        if self.redraws:
             # Scrolling first keeps what the shell showed. There is no second screen or hidden cursor
             # to switch back from, because a dropped connection could not.
             start = "\n" * self._height * self._first_picture + _HOME
@@ -150,7 +150,7 @@ class Terminal:
         except (EOFError, OSError):
             raise Leave from None
         finally:
-            self._write("\r" if self._redraws else "\n")
+            self._write("\r" if self.redraws else "\n")
 
     def _render(self, lines: Sequence[Text]) -> str:
         with self._console.capture() as capture:

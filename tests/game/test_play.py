@@ -76,8 +76,8 @@ def test_a_reset_must_be_confirmed(home):
 def test_the_coach_hints_prices_a_mistake_and_sums_up(home):
     shown = said(play(home, ["100", "c", "s"], "A 9 7 K"))
     assert re.search(r"Coach: Hit.*Hit -0.087.*Stand -0.179.*Double -0.254.*No card can bust you", shown)
-    assert "Hit was better on soft 18 against 9. That cost 9.19" in shown
-    assert "Best moves: 0 of 1" in shown and "Average cost of mistakes: 9.19" in shown
+    assert "Hit was better on soft 18 against 9. That cost 9.19 chips" in shown
+    assert "Best moves: 0 of 1" in shown and "Average cost of mistakes: 9.19 chips" in shown
 
 
 def test_the_coach_says_when_the_chart_was_followed(home):
@@ -86,7 +86,7 @@ def test_the_coach_says_when_the_chart_was_followed(home):
 
 def test_the_coach_on_insurance(home):
     shown = said(play(home, ["100", "c", "i"], "K A K 9"))
-    assert "Tens are 28.6%" in shown and "Insurance was a bad bet. That cost 7.14" in shown
+    assert "Tens are 28.6%" in shown and "Insurance was a bad bet. That cost 7.14 chips" in shown
 
 
 def test_a_shoe_is_dealt_to_the_cut_card(home):
@@ -180,3 +180,14 @@ def test_spanish_in_plain_ascii(home):
         "Acercate",
     ):
         assert words in shown
+
+
+@pytest.mark.parametrize(("stray", "reply"), [("s", "No hand is in play."), ("0", "A bet is a whole number")])
+def test_a_stray_key_leaves_the_result_on_the_screen(home, stray, reply):
+    screen = play(home, ["", "h", stray], "K 6 9 7 K", look=FULL).terminal.shown.split("\x1b[H")[-1]
+    screen = screen.partition("Thanks")[0]
+    assert "You bust with 29." in screen and "Stand was better" in screen and reply in screen
+
+
+def test_a_transcript_does_not_repeat_the_result_after_a_stray_key(home):
+    assert said(play(home, ["", "h", "s"], "K 6 9 7 K")).count("You bust") == 1
