@@ -5,7 +5,7 @@ import http.client
 import json
 import socket
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -18,6 +18,7 @@ UNIT = Path("/etc/systemd/system/upcard.service")
 _ANSWER_SECONDS = 10
 _FRAMES = 5
 _LOOPBACK = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}
+_CHECK_FOR = {"deck": "settings", "storage": "disk"}  # the daemon's other parts have their checks' names
 _CONNECT_IT = "plug in a USB webcam, or switch a Pi off and reseat both ends of its camera's ribbon"
 
 
@@ -68,14 +69,25 @@ def check_daemon_camera(daemon: tuple[str, int]) -> Iterator[Finding]:
         yield ok("frames are flowing") if flowing else fault("no frames are coming", _CONNECT_IT)
         return
     state: dict[str, Any] = json.loads(body)
-    for found in state["faults"]:
-        yield from_error(found["message"], _CONNECT_IT if found["part"] == "camera" else "restart Upcard")
+    faults = [found["message"] for found in state["faults"] if found["part"] == "camera"]
+    for message in faults:
+        yield from_error(message, _CONNECT_IT)
     if state["status"] == "dark":
         yield note("the table is dark", "switch on a lamp, and take off the lens cap")
     elif state["status"] != "no-camera":
         yield ok(f"{state['source']}, in use by Upcard at {state['fps']:.0f} frames a second")
-    elif not state["faults"]:
+    elif not faults:
         yield note("the camera is still starting", "run this again in a moment")
+
+
+def check_daemon_faults(daemon: tuple[str, int] | None, failed: Collection[str]) -> Iterator[Finding]:
+    """What else a running daemon complains of, unless one of the `failed` checks has said so already."""
+    if daemon is None or "port" in failed:
+        return
+    status, body = _get(daemon, "/api/state")
+    for found in json.loads(body)["faults"] if status == 200 else ():
+        if _CHECK_FOR.get(found["part"], found["part"]) not in failed:
+            yield from_error(found["message"], "restart Upcard")
 
 
 def check_camera(settings: CameraSettings) -> Iterator[Finding]:

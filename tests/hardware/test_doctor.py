@@ -1,3 +1,4 @@
+import json
 import os
 import socket
 import subprocess
@@ -158,3 +159,13 @@ def test_a_running_daemon_is_asked_about_its_camera(home):
             assert list(found) == ["camera"] and "no /dev/video99" in found["camera"]
         finally:
             daemon.terminate()
+
+
+def test_a_daemons_other_faults_are_given_once_and_not_as_the_cameras(home, monkeypatch):
+    settle(home, more='[table]\ndeck = "gone"')
+    reported = [{"part": "deck", "message": "no deck called 'gone'"}, {"part": "pipeline", "message": "oops"}]
+    state = {"status": "ok", "source": "webcam", "fps": 15, "faults": reported}
+    monkeypatch.setattr("service.doctor.examine.listening", lambda home: ("127.0.0.1", 0))
+    monkeypatch.setattr(running, "_get", lambda daemon, path: (200, json.dumps(state)))
+    found = [(part, finding.text) for part, finding in examine(home) if finding.level == FAULT]
+    assert found == [("settings", "no deck called 'gone' has been taught"), ("daemon", "oops")]
