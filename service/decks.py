@@ -4,6 +4,7 @@ import base64
 import json
 import re
 import unicodedata
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -72,7 +73,7 @@ def delete_deck(home: Path, name: str) -> None:
     name = _clean(name)
     path = _path(home, name)
     if path not in _files(home):
-        raise _not_found(name)
+        raise _not_found(path.parent, name)
     if unicodedata.normalize("NFC", load_settings(home).table.deck) == name:
         choose_deck(home, "")
     try:
@@ -119,8 +120,11 @@ def _make_folder(folder: Path) -> None:
         raise storage_error("write", folder, error) from None
 
 
-def _not_found(name: str) -> NotFound:
-    return NotFound(f"no deck called {shown(name)} has been taught; see `upcard teach --list`")
+def _not_found(folder: Path, name: str) -> NotFound:
+    taught = {unquote(path.stem).casefold(): unquote(path.stem) for path in folder.glob("*.json")}
+    near = get_close_matches(name.casefold(), list(taught), n=1)
+    hint = f"did you mean {taught[near[0]]!r}?" if near else "see `upcard teach --list`"
+    return NotFound(f"no deck called {shown(name)} has been taught; {hint}")
 
 
 def _load(path: Path, name: str) -> dict[str, list[Image]]:
@@ -134,7 +138,7 @@ def _load(path: Path, name: str) -> dict[str, list[Image]]:
             rank: [_as_bitmap(sample) for sample in glyphs[rank]] for rank in sorted(glyphs, key=RANKS.index)
         }
     except FileNotFoundError:
-        raise _not_found(name) from None
+        raise _not_found(path.parent, name) from None
     except OSError as error:
         raise storage_error("read", path, error) from None
     except (ValueError, TypeError, LookupError, RecursionError, cv2.error):

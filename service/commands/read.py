@@ -8,17 +8,19 @@ import click
 import cv2
 
 from device.camera.base import Image
-from device.errors import StorageError, UpcardError
+from device.errors import BadInput, StorageError, UpcardError
 from device.geometry import centre
 from device.pictures import load_picture
 from device.vision.aim import ADVICE, assess
 from device.vision.draw import annotated
 from device.vision.reading import Card, Reading
+from service.checks import shown
 from service.decks import reader_for
 from service.files import data_home, write_whole
 from service.settings.file import load_settings
 
 _MANY_FILES = 5  # from this many on, progress is shown
+_PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff", ".gif", ".heic")
 
 
 @click.command()
@@ -34,6 +36,10 @@ _MANY_FILES = 5  # from this many on, progress is shown
 @click.option("--deck", metavar="NAME", help='Read with this taught deck, not the chosen one; "" for none.')
 def command(images: tuple[str, ...], as_json: bool, folder: Path | None, deck: str | None) -> None:
     """Read the cards in pictures, left to right. A card that was found but not read is shown as "?"."""
+    if folder is not None and folder.suffix.lower() in _PICTURE_SUFFIXES and not folder.is_dir():
+        raise BadInput(
+            f"--annotate takes a folder, not a picture such as {shown(folder.name)}; try --annotate ."
+        )
     reader = reader_for(data_home(), _chosen_deck() if deck is None else deck)
     failed = False
     for number, name in enumerate(images, start=1):

@@ -52,3 +52,9 @@ def test_plain_output_with_advice_and_annotated_copies(upcard, tmp_path):
     assert {path.name for path in (tmp_path / "marked").iterdir()} == {"table-cards.jpg", "table-cards-2.jpg"}
     marked = cv2.imread(str(tmp_path / "marked" / "table-cards.jpg"))
     assert (cv2.absdiff(marked, TABLE).max(axis=2) > 80).sum() > 2000
+
+
+def test_a_pictures_name_is_refused_as_the_folder_to_annotate_into(upcard, tmp_path):
+    result = upcard("read", "--annotate", tmp_path / "out.JPG", write(tmp_path / "table.png"))
+    assert result.returncode != 0 and "takes a folder" in result.stderr
+    assert len(result.stderr.splitlines()) == 1 and not (tmp_path / "out.JPG").exists()

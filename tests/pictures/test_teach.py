@@ -179,3 +179,13 @@ def test_the_commands_from_teaching_to_deleting(upcard, tmp_path):
     for wrong in (["--choose", "Runes"], ["Runes"], ["--list", "Runes", picture]):
         result = upcard("teach", *wrong)
         assert result.returncode != 0 and len(result.stderr.splitlines()) == 1
+
+
+def test_a_mistyped_deck_gets_a_suggestion(home, monkeypatch):
+    monkeypatch.setattr("device.vision.teach.learn_deck", lambda picture: {})
+    decks.teach_deck(home, "Blue deck", None)
+    for typed in ("blue deck", "BLUE DECK", "Blue dekc"):
+        with pytest.raises(NotFound, match="did you mean 'Blue deck'"):
+            decks.choose_deck(home, typed)
+    with pytest.raises(NotFound, match="--list"):
+        decks.choose_deck(home, "Runes")
