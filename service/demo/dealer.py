@@ -59,7 +59,7 @@ class Dealer:
         self._number += 1
         if self._number % _ROUNDS_PER_DEALER == _ROUNDS_PER_DEALER - 1:
             self._gestures.change_dealer()
-        self._seats = self._players.seats_playing()
+        self._seats = self._players.seats_playing(first_round=self._number == 0)
         self._round = Round(self.rules, self._shoe.deal, [100] * len(self._seats))
         self._record = TrueRound(self._gestures.frame, self._round.upcard)
         if self._truth is not None:

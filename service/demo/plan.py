@@ -16,7 +16,7 @@ class Plan:
     rounds: int | None = None  # None deals for ever
     thinking_seconds: float = 2.5  # before each move; other pauses are shorter
 
-    sit_out: float = 0.2  # for each seat in each round
+    sit_out: float = 0.2  # for each seat in each round but the first
     mistake: float = 0.08  # for each decision
     bury: float = 0.0  # for each hit: it is laid right on top of the card before
     staged_sweep: float = 0.3  # for each round: busts go at once, and the rest one hand at a time

@@ -40,9 +40,11 @@ class Players:
         self._plan, self._layout, self._random = plan, layout, random
         self._script = plan.moves.split()
 
-    def seats_playing(self) -> list[int]:
+    def seats_playing(self, first_round: bool) -> list[int]:
+        """Everyone plays the first round, since seats are numbered as they are first seen."""
         seats = range(self._layout.seats)
-        playing = [seat for seat in seats if self._random.random() >= self._plan.sit_out]
+        sit_out = 0 if first_round else self._plan.sit_out
+        playing = [seat for seat in seats if self._random.random() >= sit_out]
         return playing or [self._random.choice(seats)]
 
     def move(self, game: Round) -> str:

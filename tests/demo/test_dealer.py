@@ -128,3 +128,8 @@ def test_live_it_keeps_to_the_clock():
     camera.set_idle(True)
     assert camera.read().number + 2 == camera.read().number
     assert not camera.truth.checkpoints
+
+
+def test_nobody_sits_out_the_first_round():
+    first, second = endings(played(Rules(split_hands=1), replace(BRISK, rounds=2, sit_out=1), seats=3))
+    assert (len(first.hands), len(second.hands)) == (3, 1)
