@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from flask import Response, g, redirect, request, url_for
-from werkzeug.wrappers import Response as Redirect
+from werkzeug.wrappers import Response as Answer
 
 from device.errors import StorageError
 from service.checks import shown
@@ -12,9 +12,11 @@ from service.web.bodies import LARGEST_JSON, LARGEST_PICTURE, refuse_unbounded_b
 from service.web.client import COOKIE, Client, is_cross_site
 from service.web.context import Web, web
 from service.web.errors import Refused
+from service.web.pages import unknown_host
 
 _READS = ("GET", "HEAD", "OPTIONS")
 _PUBLIC = ("static", "pages.pair", "pairing.pair")
+_PAGES = ("pages.index", "pages.pair")
 _NEVER_OPEN = ("pairing.devices",)
 _COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers allow
 
@@ -42,12 +44,14 @@ def access() -> Access:
     return g.access
 
 
-def guard() -> Redirect | None:
+def guard() -> Answer | None:
     if request.endpoint == "watching.health":
         return None
     client, public = Client.of(request), request.endpoint in _PUBLIC
     g.access = None if public else _granted(web(), client)
     if not client.uses_known_host(web().backend.settings.web):
+        if request.endpoint in _PAGES:
+            return unknown_host(client.host or request.headers["Host"])
         cause = "forbidden" if public or g.access else "unpaired"
         name = shown(request.headers.get("Host"))
         raise Refused(cause, f"{name} is not a name of this device; use its address, or set web.hostnames")

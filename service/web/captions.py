@@ -52,11 +52,13 @@ def hand_lines(hand: HandState, practice: bool) -> tuple[Line, Line]:
     large = [plain(_total(hand))]
     if hand["outcome"]:
         large.append(plain(*(("BUST", _RED) if hand["bust"] else _OUTCOMES[hand["outcome"]])))
+    elif hand["stood"]:
+        large.append(plain("STOOD", MUTED))
     elif hand["withheld"] in ("unread", "unclear"):
         large.append(Piece("UNSURE", GROUND, UNREAD))
     elif hand["advice"] and not practice:
         move = hand["advice"]["action"]
-        # A hand that has stood, or whose turn is still to come, must not shout.
+        # A hand that seems to have stood, or whose turn is still to come, must not shout.
         colours = (GROUND, _MOVES[move]) if hand["active"] else (MUTED, GROUND)
         large.append(Piece(move.upper(), *colours))
     small = [plain("SOFT", MUTED)] if hand["soft"] and not hand["natural"] else []
@@ -81,9 +83,8 @@ def dealer_lines(state: State, practice: bool) -> tuple[Line, Line]:
 
 
 def corner_line(state: State, practice: bool) -> Line:
-    pieces = [Piece("DEMO", GROUND, _AMBER)] if state["source"] == "demo" else []
-    if practice:
-        pieces.append(plain("PRACTICE"))
+    """The demo needs no badge here: its picture carries one."""
+    pieces = [plain("PRACTICE")] if practice else []
     return (*pieces, plain(f"{round(state['fps'])} fps", MUTED))
 
 

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from device.camera.base import Image
-from device.geometry import Polygon, centre
+from device.geometry import Point, Polygon, centre
 from device.vision.draw import FACE_DOWN, READ, UNREAD
 from service.settings.schema import TableSettings
 from service.table.state import CardState, State
@@ -29,7 +29,9 @@ _LARGE, _DEALER, _SMALL, _TINY = 60, 46, 34, 26  # heights of tags
 _WIDE_CARD = 95  # narrower cards get tiny labels, as full ones would cover each other
 _EDGE = 12
 _DASH = 18
-_DRAWN_KEYS = ("status", "source", "dealer", "hands", "seats", "insurance")
+_APART = 0.14  # of the picture: the least room that a hand's caption needs
+_SPARE_SPOTS = tuple(((column + 0.5) / 7, y) for y in (0.8, 0.62, 0.44, 0.26) for column in range(7))
+_DRAWN_KEYS = ("status", "dealer", "hands", "seats", "insurance")
 
 
 def render_jpeg(
@@ -73,18 +75,31 @@ def _caption_dealer(sheet: Sheet, state: State, table: TableSettings, practice: 
 
 
 def _caption_hands(sheet: Sheet, state: State, practice: bool) -> None:
-    zones = {seat["seat"]: seat["zone"] for seat in state["seats"] if seat["zone"]}
-    places = []
-    for order, hand in enumerate(state["hands"]):
-        # Cards that were all added by hand lie nowhere, so the seat or the hand's order must do.
-        in_order = (((order + 0.5) / len(state["hands"]), 0.8),)
-        places.append(_points(hand["cards"]) or (centre(zones.get(hand["seat"], in_order)),))
+    places = hand_places(state)
     middles = [centre(sheet.pixels(place)) for place in places]
     for hand, place, middle in zip(state["hands"], places, middles, strict=True):
         # No wider than the way to the next hand, so that a move is never taken for a neighbour's.
         room = min((math.dist(middle, other) for other in middles if other is not middle), default=math.inf)
         large, small = captions.hand_lines(hand, practice)
         sheet.caption(place, [(large, _LARGE), (small, _SMALL)], widest=room)
+
+
+def hand_places(state: State) -> list[Polygon]:
+    """Cards that were all added by hand lie nowhere, so a free spot by the seat, or in order, must do."""
+    zones = {seat["seat"]: seat["zone"] for seat in state["seats"] if seat["zone"]}
+    places = [_points(hand["cards"]) for hand in state["hands"]]
+    for order, hand in enumerate(state["hands"]):
+        if not places[order]:
+            in_order = (((order + 0.5) / len(places), 0.8),)
+            taken = [centre(place) for place in places if place]
+            places[order] = (_free_spot(centre(zones.get(hand["seat"], in_order)), taken),)
+    return places
+
+
+def _free_spot(wanted: Point, taken: list[Point]) -> Point:
+    """In the same row if it can be, since a caption above other cards would pass for theirs."""
+    spots = [wanted, *sorted(_SPARE_SPOTS, key=lambda spot: (-spot[1], abs(spot[0] - wanted[0])))]
+    return next((spot for spot in spots if all(math.dist(spot, other) >= _APART for other in taken)), wanted)
 
 
 def _points(cards: list[CardState]) -> Polygon:

@@ -1,4 +1,4 @@
-"""The two HTML pages, in the phone's language."""
+"""The HTML pages, in the phone's language."""
 
 from flask import Blueprint, Response, make_response, render_template, request
 
@@ -8,6 +8,7 @@ from service.messages import LANGUAGES, catalogue
 from service.settings.schema import MAX_SEATS
 
 _LANGUAGE_COOKIE = "upcard_lang"  # set by the page's own language switch
+_LONGEST_HOST = 253
 
 pages = Blueprint("pages", __name__, template_folder=str(TEMPLATES / "web"))
 
@@ -22,6 +23,13 @@ def pair() -> Response:
     return _page("pair.html")
 
 
+def unknown_host(host: str) -> Response:
+    """What a browser gets in place of either page when it used a name that is not the device's."""
+    response = _page("unknown-host.html", host=host[:_LONGEST_HOST])
+    response.status_code = 403
+    return response
+
+
 def _language() -> str:
     """The language chosen on this phone, else the first of the browser's that there are messages for."""
     wishes = [request.cookies.get(_LANGUAGE_COOKIE, "")]
@@ -29,7 +37,7 @@ def _language() -> str:
     return next((wish for wish in wishes if wish in LANGUAGES), "en")
 
 
-def _page(template: str) -> Response:
+def _page(template: str, **more: str) -> Response:
     language = _language()
     messages = catalogue(language)
     html = render_template(
@@ -41,6 +49,7 @@ def _page(template: str) -> Response:
         ranks=RANKS,
         suits=SUITS,
         seats=range(1, MAX_SEATS + 1),
+        **more,
     )
     response = make_response(html)
     response.vary.update(("Accept-Language", "Cookie"))

@@ -56,7 +56,8 @@ def test_an_unread_card_asks_for_its_rank(rig, open_phone):
     picture = picture_of(*dealers("9H back"), known, smudged).copy()
     inside = (np.array(smudged.corners) - smudged.centre) * (1 - 6 / CARD_WIDTH) + smudged.centre
     cv2.fillConvexPoly(picture, inside.astype(np.int32), (236, 240, 240))
-    cv2.circle(picture, tuple(map(int, smudged.centre)), 14, (40, 40, 200), cv2.FILLED)
+    x, y = map(int, smudged.centre)
+    cv2.line(picture, (x - 25, y - 30), (x + 25, y + 30), (40, 40, 200), 12)  # a dot would pass for an ace
     rig.camera.picture = picture
     page = open_phone()
 
@@ -90,6 +91,7 @@ def test_a_hand_is_marked_doubled_or_surrendered(rig, open_phone):
 
     toggle("Surrendered")
     expect_move(page, "Surrendered")
+    expect(page.locator("#move-detail")).to_have_text("Seat 1 · 16 against 10")
     toggle("Surrendered")
     expect_move(page, "Surrender")
 
@@ -104,6 +106,7 @@ def test_a_round_is_voided_and_restored(rig, open_phone):
     page = open_phone()
     button(page, "Void round").tap()
     expect_move(page, "Void")
+    expect(page.locator("#move-detail")).to_have_text("Seat 1 · 14 against 9")
     button(page, "Restore round").tap()
     expect_move(page, "Hit")
 
@@ -120,6 +123,34 @@ def test_next_hand_moves_on_after_a_split(rig, open_phone):
     expect(page.locator("#move-detail")).to_have_text("Seat 1, hand 1 · 18 against 6")
     button(page, "Next hand").tap()
     expect(page.locator("#my-hands [aria-current]")).to_have_attribute("aria-label", "Seat 1, hand 2")
+    button(page, "Undo").tap()
+    expect(page.locator("#my-hands [aria-current]")).to_have_attribute("aria-label", "Seat 1, hand 1")
+
+    rig.deal("6H back", "8S KC", "8D 3H", places=apart)
+    expect(page.locator("#my-hands .tag")).to_have_text(["Best: Stand", "Double"])
+
+
+def test_a_stand_can_be_taken_back(rig, open_phone):
+    rig.deal("5H back", "6C 5S")
+    page = open_phone()
+    button(page, "I stand").tap()
+    expect_move(page, "Hand finished")
+    expect(page.locator("#my-hands .tag")).to_have_text("Stood")
+    button(page, "Undo stand").tap()
+    expect_move(page, "Double")
+
+    button(page, "I stand").tap()
+    expect_move(page, "Hand finished")
+    rig.deal("5H 9C", "6C 5S")
+    expect(button(page, "I stand")).to_be_disabled()
+
+
+def test_surrender_is_not_offered_against_the_rules(rig, open_phone):
+    rig.deal("10H back", "10S 6D")
+    page = open_phone()
+    page.locator("#my-hands .summary").tap()
+    expect(sheet(page).get_by_role("switch", name="Doubled")).to_be_visible()
+    expect(sheet(page).get_by_text("Surrendered")).to_be_hidden()
 
 
 def test_shuffled_can_be_undone(rig, open_phone):
@@ -167,6 +198,7 @@ def test_a_count_kept_over_a_restart_asks_to_be_confirmed(rig, open_phone):
 
 
 def test_a_refused_correction_says_why(rig, open_phone):
+    rig.set(rules={"surrender": True})
     rig.deal("9H back", "10S 4D 2C")
     page = open_phone(refusals=True)
     page.locator("#my-hands .summary").tap()

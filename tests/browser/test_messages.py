@@ -64,3 +64,7 @@ def test_the_language_is_chosen(accepted, cookie, language):
     headers = {"Accept-Language": accepted, "Cookie": f"upcard_lang={cookie}"}
     page = app.test_client(use_cookies=False).get("/", headers=headers)
     assert f'<html lang="{language}">' in page.text
+
+
+def test_spanish_has_one_word_for_cost():
+    assert set(re.findall(r"\bcost[eo]\b", " ".join(catalogue("es").values()).lower())) == {"costo"}

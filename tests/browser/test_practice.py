@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.gestures import button, expect_move, link
@@ -33,7 +34,7 @@ def test_practice_hides_the_advice_until_the_move_is_made(rig, open_phone):
 
 def test_practice_asks_for_the_count_now_and_then(rig, open_phone):
     rig.set(table={"practice": True}, rules={"shuffle": "shoe", "decks": 6})
-    page = open_phone()
+    page = open_phone(viewport={"width": 667, "height": 340})
     for _ in range(6):
         rig.deal("9H 8C", "KS 7D")
         if rig.state["practice"]["ask_count"]:
@@ -44,9 +45,12 @@ def test_practice_asks_for_the_count_now_and_then(rig, open_phone):
     expect(page.locator("#count-question")).to_contain_text("What is the running count?")
     for _ in range(-count):
         button(page, "One lower").tap()
+    asked_at = page.locator("#count-question").bounding_box()["y"]
     button(page, "Check").tap()
     expect(page.locator("#count-answer")).to_have_text(f"✓ Right: the count was −{-count}.")
     expect(page.locator("#count-question")).to_be_hidden()
+    expect(page.locator("#count-answer")).to_be_in_viewport(ratio=1)
+    assert page.locator("#count-answer").bounding_box()["y"] == asked_at
 
 
 def test_history_lists_rounds_and_plots_accuracy(rig, open_phone):
@@ -69,6 +73,44 @@ def test_history_lists_rounds_and_plots_accuracy(rig, open_phone):
     assert float(second) > float(first), "accuracy fell, so the line goes down the screen"
     page.locator("#history-seat").select_option("2")
     expect(page.locator(".round")).to_have_count(0)
+
+
+def stored(source):
+    hand = {"seat": 1, "cards": ["K", "Q"], "doubled": False, "outcome": "win"}
+    move = {"seat": 1, "cards": ["K", "Q"], "upcard": "9", "best": "stand", "move": "stand", "cost": 0.0}
+    ending = {"ended": "2026-01-01T12:00:00+00:00", "void": False, "dealer": ["9", "8"]}
+    return {**ending, "source": source, "hands": [hand], "decisions": [move]}
+
+
+@pytest.mark.parametrize(("source", "counted"), [("webcam", "2"), ("file", "3")])
+def test_history_keeps_a_videos_rounds_apart(rig, open_phone, monkeypatch, source, counted):
+    rig.camera.name = source
+    rig.restart()
+    sources = ("picamera", "webcam", "demo", "file", "file", "file")
+    rounds = [stored(each) | {"id": number} for number, each in enumerate(sources)]
+    monkeypatch.setattr(rig.daemon, "rounds", lambda limit: rounds)
+    expect(open_phone("/#history").locator("#history-rounds")).to_have_text(counted)
+
+
+def test_historys_figures_stand_apart_on_a_narrow_phone(rig, open_phone, monkeypatch):
+    monkeypatch.setattr(rig.daemon, "rounds", lambda limit: [stored("webcam") | {"id": 1}])
+    page = open_phone("/#history", locale="es-ES", viewport={"width": 320, "height": 568})
+    expect(page.locator("#history-accuracy")).to_contain_text("100")
+    spare = page.locator("#history-accuracy").evaluate(
+        """(figure) => {
+            const text = new Range();
+            text.selectNodeContents(figure);
+            return figure.clientWidth - text.getBoundingClientRect().width;
+        }"""
+    )
+    assert spare >= 24
+
+
+def test_in_spanish_p_means_split_as_in_the_game(open_phone):
+    page = open_phone("/#chart", locale="es-ES")
+    expect(page.locator("#legend [data-tone=split]")).to_have_text("PDividir")
+    expect(page.locator("#legend [data-tone=hit]")).to_have_text("HPedir carta")
+    expect(page.locator(".topline .light")).to_have_text(["Ped", "Pla", "Dob", "Div"])
 
 
 def test_the_chart_is_coloured_and_follows_the_rules(rig, open_phone):

@@ -33,7 +33,7 @@ def hand(names, x=0.45, move=None, width=0.09, **changes):
     return {
         **holding(cards_at(names, x, 0.58, width)),
         **{"id": 1, "seat": 1, "active": True, "doubled": False, "split": False, "ahead": "player"},
-        **{"outcome": None, "advice": advice, "withheld": None},
+        **{"stood": False, "outcome": None, "advice": advice, "withheld": None},
         **changes,
     }
 

@@ -180,3 +180,19 @@ def test_no_secret_is_logged_and_a_bug_is_logged_once(remote, shared, backend, c
         assert remote().get(f"/api/history?token={secret}").json["cause"] == "internal"
     assert caplog.text.count("ZeroDivisionError") == 1
     assert secret not in caplog.text and code not in caplog.text
+
+
+@pytest.mark.parametrize("path", ["/", "/pair"])
+@pytest.mark.parametrize(("language", "words"), [("en", "IP address"), ("es", "dirección IP")])
+def test_a_browser_is_told_about_an_unknown_name(local, path, language, words):
+    page = local.get(path, headers={"Host": "raspberrypi.lan:8021", "Accept-Language": language})
+    assert (page.status_code, page.mimetype) == (403, "text/html")
+    assert words in page.text and 'hostnames = ["raspberrypi.lan"]' in page.text
+
+
+def test_an_unknown_name_stays_text_and_opens_nothing(app):
+    client = app.test_client(use_cookies=False)
+    page = client.get("/", headers={"Host": "<b>{host}"})
+    assert "&lt;b&gt;{host}" in page.text and "<b>" not in page.text
+    for path in ("/api/state", "/api/events", "/stream.mjpg", "/snapshot.jpg"):
+        assert status(client, path, headers={"Host": "raspberrypi.lan"}) == 401

@@ -1,3 +1,6 @@
+import math
+from itertools import combinations
+
 import cv2
 import numpy as np
 import pytest
@@ -6,7 +9,7 @@ from device.vision.draw import UNREAD
 from service.settings.schema import TableSettings
 from service.web import captions, feed
 from service.web.feed import Feed
-from service.web.overlay import LIGHT, drawn_from, render_jpeg
+from service.web.overlay import LIGHT, drawn_from, hand_places, render_jpeg
 from service.web.pace import Pace
 from tests.web.tables import felt, hand, state
 
@@ -35,6 +38,7 @@ def renders(monkeypatch):
     [
         (hand("AS 7D", move="hit"), "18 HIT SOFT AHEAD"),
         (hand("9S ?", withheld="unread", ahead=None), "? UNSURE"),
+        (hand("6S 5D", move="double", active=False, stood=True), "11 STOOD AHEAD"),
         (hand("KS 5D 9C", outcome="lose"), "24 BUST"),
         (hand("KS AD", outcome="blackjack"), "21 BLACKJACK"),
         (hand("6S 5D 2C", doubled=True, ahead="dealer"), "13 DOUBLED BEHIND"),
@@ -53,7 +57,6 @@ def test_each_fact_changes_both_the_picture_and_its_cache_key():
         (state({**usual, "ahead": "dealer"}), TABLE),
         (state({**usual, "outcome": "win"}), TABLE),
         (state(usual, dealer="8H"), TABLE),
-        (state(usual, source="demo"), TABLE),
         (state(usual, status="dark"), TABLE),
         (state(usual, fps=9), TABLE),
         (state(usual, insurance={"take": True, "ev": 0.1}), TABLE),
@@ -111,6 +114,20 @@ def test_hands_that_lie_nowhere_are_captioned_side_by_side():
         card["corners"] = None
     lower_half = decoded(render_jpeg(felt(), state(*hands), TABLE))[400:]
     assert all(third.max() > 200 for third in np.array_split(lower_half, 3, axis=1))
+
+
+@pytest.mark.parametrize("seats", [[], [{"seat": 1, "zone": ZONE}]])
+@pytest.mark.parametrize("count", [2, 4, 12])
+def test_hands_that_lie_nowhere_keep_clear_of_each_other_and_of_real_cards(seats, count):
+    hands = [hand("9S 2D") for _ in range(count)]
+    for card in (card for held in hands[1:] for card in held["cards"]):
+        card["corners"] = None
+    middles = [np.mean(place, axis=0) for place in hand_places(state(*hands, seats=seats))]
+    assert min(math.dist(*pair) for pair in combinations(middles, 2)) > 0.13
+
+
+def test_the_demo_gets_no_second_badge():
+    assert render_jpeg(felt(), state(source="demo"), TABLE) == render_jpeg(felt(), state(), TABLE)
 
 
 def test_the_plain_picture_has_nothing_on_it(local):

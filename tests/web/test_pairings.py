@@ -137,7 +137,7 @@ def test_an_ordinary_login_is_told_what_to_type(home, monkeypatch):
         raise PermissionError(13, "Permission denied")
 
     monkeypatch.setattr(files, "SERVICE_HOME", home)
-    with monkeypatch.context() as patch, pytest.raises(StorageError, match="sudo -u upcard"):
+    with monkeypatch.context() as patch, pytest.raises(StorageError, match="put `sudo` before"):
         patch.setattr(pairings.os, "open", denied)
         Pairings(home).new_code()
 

@@ -30,6 +30,8 @@ MANUAL = (Path(__file__).parents[2] / "docs/api.md").read_text()
         ("PATCH /api/hands/3", {"surrendered": True}, commands.SetSurrendered(3, True)),
         ("POST /api/next", None, commands.NextHand()),
         ("POST /api/next", {"seat": 2}, commands.NextHand(2)),
+        ("DELETE /api/next", None, commands.NextHand(stands=False)),
+        ("DELETE /api/next", {"seat": 2}, commands.NextHand(2, stands=False)),
         ("POST /api/round/void", {}, commands.VoidRound(True)),
         ("DELETE /api/round/void", None, commands.VoidRound(False)),
         ("POST /api/shoe/shuffle", None, commands.Shuffle()),

@@ -73,9 +73,9 @@ def change_hand(hand: str) -> Response:
     return _run(kind(_id("hand", hand), *body.values()))
 
 
-@table.post("/next")
+@table.route("/next", methods=["POST", "DELETE"])
 def next_hand() -> Response:
-    return _run(commands.NextHand(**fields(seat=_seat)))
+    return _run(commands.NextHand(**fields(seat=_seat), stands=request.method == "POST"))
 
 
 @table.route("/round/void", methods=["POST", "DELETE"])

@@ -12,7 +12,8 @@ import { percent, t } from "./words.js";
 // The first chart for a set of rules is worked out on the spot, which is slow on a small Pi.
 const PATIENCE_MS = 120_000;
 
-// Each code is a move, and what to do where that move is not allowed.
+// Each code is a move, and what to do where that move is not allowed. The letters are the text game's
+// keys, and so the same in every language.
 const CODES = {
   H: ["hit"],
   S: ["stand"],
@@ -68,24 +69,18 @@ function draw(chart) {
   byId("charts").replaceChildren(...kinds.map((kind) => table(kind, chart)));
 }
 
-function letters(code) {
-  const [move, otherwise] = CODES[code];
-  return t(`short.${move}`) + (otherwise ? t(`short.${otherwise}`).toLowerCase() : "");
-}
-
 function meaning(code) {
   const [move, otherwise] = CODES[code].map((action) => t(`action.${action}`));
   return otherwise ? t("strategy.or_else", { move, otherwise: otherwise.toLowerCase() }) : move;
 }
 
 function legendEntry(code) {
-  return element("li", { "data-tone": CODES[code][0] }, element("b", {}, letters(code)), meaning(code));
+  return element("li", { "data-tone": CODES[code][0] }, element("b", {}, code), meaning(code));
 }
 
 function table(kind, chart) {
   const heading = (scope, text) => element("th", { scope }, text);
-  const cell = (code) =>
-    element("td", { "data-tone": CODES[code][0], "aria-label": meaning(code) }, letters(code));
+  const cell = (code) => element("td", { "data-tone": CODES[code][0], "aria-label": meaning(code) }, code);
   const rows = Object.entries(chart[kind]).map(([hand, codes]) =>
     element("tr", {}, heading("row", ROW_NAMES[kind](hand)), ...codes.map(cell)),
   );

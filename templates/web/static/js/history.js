@@ -23,16 +23,18 @@ const when = new Intl.DateTimeFormat(locale, {
 });
 let rounds = [];
 
+// The rounds of the demo, of a video file and of the real table are never mixed.
+const tableOf = ({ source }) => (source === "demo" || source === "file" ? source : "camera");
+
 export function startHistory() {
   byId("history-seat").addEventListener("change", draw);
   whileShowing("history", [connected], () => {
-    // The demo's rounds and a real table's are never mixed.
-    const isDemo = state.value.source === "demo";
+    const table = tableOf(state.value);
     let ask = attempt; // a failure is reported once, not at every refresh
     return repeat(async () => {
       const answer = await ask("GET", `/api/history?limit=${ROUNDS_COUNTED}`).catch(() => null);
       ask = request;
-      rounds = answer?.rounds.filter(({ source }) => (source === "demo") === isDemo) ?? rounds;
+      rounds = answer?.rounds.filter((round) => tableOf(round) === table) ?? rounds;
       draw();
     }, REFRESH_MS);
   });

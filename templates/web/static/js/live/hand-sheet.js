@@ -1,7 +1,8 @@
 // The sheet that says whether a hand was doubled or surrendered.
 
-import { byId, setText } from "../dom.js";
+import { byId, setText, show } from "../dom.js";
 import { state } from "../link.js";
+import { settings } from "../settings.js";
 import { attempt } from "../toast.js";
 import { handName } from "./seat.js";
 
@@ -16,6 +17,7 @@ export function correctHand(id) {
   setText(byId("hand-title"), handName(state.value, hand));
   byId("doubled").checked = hand.doubled;
   byId("surrendered").checked = hand.outcome === "surrender";
+  show(byId("surrendered").closest("label"), settings.value?.rules.surrender || hand.outcome === "surrender");
   sheet.showModal();
 }
 

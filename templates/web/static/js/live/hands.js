@@ -5,7 +5,7 @@ import { byId, element, setAttributes, setText, show, syncList } from "../dom.js
 import { t } from "../words.js";
 import { addCard, correctCard } from "./card-sheet.js";
 import { correctHand } from "./hand-sheet.js";
-import { handName } from "./seat.js";
+import { handName, mayUndoStand } from "./seat.js";
 
 export function drawHands(state, mine, canChange) {
   show(byId("table"), state);
@@ -43,6 +43,7 @@ function emptyRow(seat) {
 }
 
 function handTag(hand) {
+  if (mayUndoStand(hand)) return ["idle", t("hand.stood")];
   if (hand.advice) return adviceTag(hand);
   if (hand.bust && hand.outcome !== "void") return ["lose", t("hand.bust")];
   if (hand.outcome) return [hand.outcome, t(`outcome.${hand.outcome}`)];
@@ -55,9 +56,11 @@ function handTag(hand) {
     : null;
 }
 
-// A hand that seems to have stood keeps its advice, in outline, in case it is still being played.
+// A hand that only seems to have stood may still be in play. It keeps its advice, worded so that
+// "Double" cannot be taken for what was done.
 function adviceTag({ advice, active }) {
-  return [advice.action, t(`action.${advice.action}`) + (advice.deviates ? " ★" : ""), active ? "solid" : ""];
+  const move = t(`action.${advice.action}`) + (advice.deviates ? " ★" : "");
+  return active ? [advice.action, move, "solid"] : [advice.action, t("hand.best", { move })];
 }
 
 function drawRows(parent, rows, canChange) {

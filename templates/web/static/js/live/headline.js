@@ -31,7 +31,7 @@ function mainWords(state, mine) {
   if (active?.withheld) return reason(active.withheld);
   if (!hands.length)
     return { tone: "idle", title: t("live.no_cards"), detail: t("live.seat", { seat }), passing: true };
-  if (hands.every((hand) => hand.outcome)) return result(state, hands);
+  if (hands.every((hand) => hand.outcome)) return result(state, mine);
   return waiting(state, mine);
 }
 
@@ -59,17 +59,21 @@ function reason(word) {
   };
 }
 
-function situation(state, hand) {
+const situation = (state, hand) => againstUpcard(state, handName(state, hand), totalText(hand));
+
+function againstUpcard(state, name, total) {
   const upcard = state.dealer.cards[0]?.rank;
-  const total = totalText(hand);
-  return `${handName(state, hand)} · ${upcard ? t("live.against", { total, upcard: rankName(upcard) }) : total}`;
+  return `${name} · ${upcard ? t("live.against", { total, upcard: rankName(upcard) }) : total}`;
 }
 
-function result(state, hands) {
+function result(state, { seat, hands }) {
   const [hand] = hands;
   const same = hands.every(({ outcome }) => outcome === hand.outcome);
   const totals = { total: hands.map(finalTotal).join(", "), upcard: finalTotal(state.dealer) };
-  const detail = state.dealer.cards.length > 1 ? t("live.against", totals) : totals.total;
+  const detail =
+    state.dealer.cards.length > 1
+      ? t("live.against", totals)
+      : againstUpcard(state, t("live.seat", { seat }), totals.total);
   if (same) return { tone: hand.outcome, title: t(`outcome.${hand.outcome}`), detail, loud: true };
   return { tone: "idle", title: hands.map(({ outcome }) => t(`outcome.${outcome}`)).join(" · "), detail };
 }
