@@ -67,11 +67,17 @@ def test_a_strange_glyph_in_the_middle_of_a_hand_is_unread():
     assert names(read(render(cards, (340, 300)))) == ["5S", "9C", "?"]
 
 
-@pytest.mark.parametrize("name", ["AD", "2C", "3H", "4S", "5D", "6C", "7H", "8S", "9D", "10H"])
+@pytest.mark.parametrize("name", ["2C", "3H", "4S", "5D", "6C", "7H", "8S", "9D", "10H"])
 def test_a_number_card_without_indices_is_read_by_its_pips(name):
     card = DrawnCard(name, (300, 150))
     picture = without_indices(render([DrawnCard("KH", (120, 150)), card], (440, 300)), card)
     assert names(read(picture)) == sorted(["KH", name])
+
+
+def test_one_pip_alone_does_not_make_an_ace():
+    card = DrawnCard("AD", (300, 150))
+    picture = without_indices(render([DrawnCard("KH", (120, 150)), card], (440, 300)), card)
+    assert names(read(picture)) == ["?", "KH"]
 
 
 @pytest.mark.parametrize("blur", [2.0, 2.5, 3.0, 4.0])

@@ -80,7 +80,8 @@ def by_outline(ink: Ink, corners: Array, glyph_height: float | None, matcher: Ra
     _, ranks = nudge(ink.flat, starts[[0, 1], best], matcher)
     # With no pip to vouch for it, one corner alone may be a scrap of another card's print.
     agreed = np.where(ranks.min(axis=0) > SCRAP, ranks.min(axis=0), 0)
-    if pips := count_pips(ink.green, corners):
+    pips = count_pips(ink.green, corners)
+    if pips and (pips[0] > 1 or agreed.any()):  # one dot on bare paper need not be an ace
         rank, confidence = _with_pips(agreed, pips[0])
         suit = SUITS[_with_colour(pips[1], _face_redness(ink, corners)).argmax()]
     else:
