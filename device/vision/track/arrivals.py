@@ -15,14 +15,20 @@ LEAST_OVERLOOKED = 0.08
 
 
 def arrivals_among(
-    strangers: Sequence[Sighting], seen: Sequence[Sighting], known: Sequence[Sighting], evidence: Evidence
+    strangers: Sequence[Sighting],
+    seen: Sequence[Sighting],
+    known: Sequence[Sighting],
+    evidence: Evidence,
+    redealt: bool,
 ) -> list[Sighting]:
     """The new cards, lowest first. `strangers` are those of `seen` that match none of `known`."""
     named = [card for card in seen if card.rank]
+    # In a new deal, a face read with confidence is no piece of the card that lay there before.
     arrivals = [
         card
         for card in strangers
-        if (_is_another if card.rank else _has_landed)(card, named, known, evidence)
+        if (redealt and card.sure_indices and not _floats(card, named, evidence))
+        or (_is_another if card.rank else _has_landed)(card, named, known, evidence)
     ]
     return lowest_first(arrivals) + _overlooked(arrivals, named, known, evidence)
 

@@ -108,6 +108,7 @@ class Gate:
             return []
         if not self._moving.any():
             return [self._box_of(part) for part in _parts(waiting)]
+        labels: Image
         count, labels = cv2.connectedComponents(grow(waiting | self._moving, 1).view(np.uint8))
         astir = np.zeros(count, bool)
         astir[labels[self._moving]] = True

@@ -4,11 +4,12 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from device.vision.track.shapes import SQUARE, Mask, count, grow
+from device.vision.track.shapes import SQUARE, Mask, count, grow, middle
 
 LEAST_AREA = 40  # pixels of the reduced picture
 LEAST_OUTLINE = 20
 FADED = 0.55  # of the outline's remembered strength
+FAINT_GRAIN = 0.02  # contrast
 
 
 def find_ghosts(now: NDArray, table: NDArray, differs: Mask, cards: Mask) -> Mask:
@@ -22,9 +23,22 @@ def find_ghosts(now: NDArray, table: NDArray, differs: Mask, cards: Mask) -> Mas
     for label in np.flatnonzero(stats[1:, cv2.CC_STAT_AREA] >= LEAST_AREA) + 1:
         area = labels == label
         outline = grow(area, 1) & ~grow(area, -1) & clear
-        if count(outline) >= LEAST_OUTLINE and seen[outline].sum() < FADED * remembered[outline].sum():
+        faded = count(outline) >= LEAST_OUTLINE and seen[outline].sum() < FADED * remembered[outline].sum()
+        if faded and not _has_lost_grain(now, table, area & ~cards, clear & ~area):
             ghosts |= grow(area, 2)
     return ghosts & ~cards
+
+
+def _has_lost_grain(now: NDArray, table: NDArray, area: Mask, elsewhere: Mask) -> bool:
+    """A smooth sleeve in the table's own colour also wipes out remembered edges, but it is no table."""
+    around = grow(area, 5) & elsewhere
+    if not around.any() or not area.any():
+        return False
+    seen, remembered = (
+        cv2.morphologyEx(cv2.blur(picture[1], (2, 2)), cv2.MORPH_GRADIENT, SQUARE) for picture in (now, table)
+    )
+    expected = min(middle(remembered[area]), middle(remembered[around]))
+    return bool(expected > FAINT_GRAIN and middle(seen[area]) < expected / 2)
 
 
 def _edges(picture: NDArray) -> NDArray:

@@ -1,5 +1,6 @@
 """Has the reader read a place, frame after frame, until the readings agree."""
 
+from dataclasses import replace
 from typing import Protocol
 
 from device.camera.base import Image
@@ -13,6 +14,7 @@ from device.vision.track.tracker import Tracker
 
 NARROWEST = 0.3  # card widths, for something without an index to count as a card
 LOOSE_OUTLINE = 0.1  # card widths by which an outline may overhang a crop that holds the card
+SAME_GLYPH = 0.1  # share by which the glyph heights of one deck may seem to differ
 
 
 class CardReader(Protocol):
@@ -53,7 +55,7 @@ class Reads:
         seen = [card for card in sightings_in(reading, box) if self.in_play(card) and self._is_sizeable(card)]
         if any(card.rank for card in seen):
             self.paper_level = reading.paper_level or self.paper_level
-            inquiry.scale = inquiry.scale or reading.scale
+            inquiry.scale = inquiry.scale or self._scale_of(reading, box)
         cut = [card for card in seen if not self.is_whole(card, box)]
         unknown = [c for c in cut if not any(c.overlap(track.card) > 0.5 for track in self._tracker.tracks)]
         inquiry.poll.add([card for card in seen if card not in cut or (card.rank and card in unknown)])
@@ -75,6 +77,15 @@ class Reads:
                 return None
         inquiry.poll.add(seen)
         return self._result(inquiry, box)
+
+    def _scale_of(self, reading: Reading, box: Box) -> CardScale | None:
+        """A lone index cannot measure a card, so with the usual glyphs the usual size is the better guess."""
+        found, usual = reading.scale, self.sizing.at(box)
+        if not (found and usual) or any(len(card.indices) > 1 for card in reading.cards):
+            return found
+        if abs(found.glyph_height / usual.glyph_height - 1) > SAME_GLYPH:
+            return found
+        return replace(usual, glyph_height=found.glyph_height)
 
     def _result(self, inquiry: Inquiry, box: Box) -> list[Sighting] | None:
         agreed = inquiry.poll.result(self._tracker.knows)

@@ -8,7 +8,7 @@ from device.geometry import contains
 from device.vision.track.arrivals import arrivals_among
 from device.vision.track.evidence import FEW_PIXELS, SLIGHT, Evidence
 from device.vision.track.shapes import count, distance, share
-from device.vision.track.sightings import Sighting, pair_up
+from device.vision.track.sightings import NEARLY_UPON, Sighting, pair_up
 from device.vision.track.tracks import Track, piles
 
 # Shares of a card.
@@ -16,6 +16,7 @@ LEAST_EXPOSED = 0.02  # a thinner sliver tells nothing
 PHANTOM = 0.6  # with this much in view and no mark on it, the card was never there
 UPON = 0.3  # the overlap of a card that lies on another, or in its stead
 STEADY = 0.04  # card widths that an outline may seem to move without being redrawn
+LEAST_STRIP = 2 * FEW_PIXELS
 SAME_COLOUR = ({"S", "C"}, {"H", "D"})
 
 
@@ -54,7 +55,8 @@ class Review:
 
     def findings(self) -> Findings:
         found = self._found
-        found.arrivals = arrivals_among(self._recognise(), self._seen, self._known, self._evidence)
+        strangers, redealt = self._recognise()
+        found.arrivals = arrivals_among(strangers, self._seen, self._known, self._evidence, redealt)
         for place, track in reversed(list(enumerate(self._tracks))):
             if track not in found.fates:
                 found.fates[track] = self._fate(track, self._tracks[place + 1 :])
@@ -63,23 +65,26 @@ class Review:
         found.held = any(self._evidence.arm_share(card) > 0 for card in found.arrivals)
         return found
 
-    def _recognise(self) -> list[Sighting]:
-        """Match what was read to the cards that have not moved. Returns the rest."""
+    def _recognise(self) -> tuple[list[Sighting], bool]:
+        """Match what was read to the cards that have not moved. Returns the rest, and if it is a new deal."""
         pairs = pair_up(self._seen, self._known)
         strangers = [card for i, card in enumerate(self._seen) if i not in pairs]
         doubtful = []
         for track, card in (
             (self._tracks[j], self._seen[i]) for i, j in pairs.items() if j < len(self._tracks)
         ):
-            if card.same_face(track.card) and not card.unread:
+            if card.same_face(track.card) and self._lies_upon_twin(track.card, card):
+                self._found.fates[track] = Fate.INTACT
+                strangers.append(card)
+            elif card.same_face(track.card) and not card.unread:
                 self._confirm(track, card)
-            else:
+            elif not self._is_cut_index(track.card, card):
                 doubtful.append((track, card))
         redealt = self._is_redealt(doubtful, strangers)
         for track, card in doubtful:
             if redealt or not self._settle_doubt(track, card, strangers):
                 strangers.append(card)
-        return [card for card in strangers if not self._is_second_look(card, strangers)]
+        return [card for card in strangers if not self._is_second_look(card, strangers)], redealt
 
     def _confirm(self, track: Track, card: Sighting) -> None:
         old, found = track.card, self._found
@@ -93,10 +98,32 @@ class Review:
         elif (card.rank, card.suit, card.face_down) != (old.rank, old.suit, old.face_down):
             found.updates[track] = replace(old, rank=card.rank, suit=card.suit, face_down=card.face_down)
 
+    def _lies_upon_twin(self, old: Sighting, card: Sighting) -> bool:
+        """A card seems to have been nudged, but the strip that it would have left is still card."""
+        motion = old.motion_to(card)
+        if motion is None:
+            return False
+        evidence, patch = self._evidence, self._evidence.patch
+        others = [other for other in (*self._known, *self._seen) if other is not old and other is not card]
+        strip = evidence.mask([old], -1) & ~evidence.mask([old.moved(motion), *others], 1)
+        if count(strip) < LEAST_STRIP or evidence.arm.any():
+            return False
+        return share(patch.foreign & ~patch.changed, strip) > 0.8
+
+    def _is_cut_index(self, old: Sighting, card: Sighting) -> bool:
+        """A later card over part of a known card's index makes another glyph of it."""
+        if not (old.rank and card.doubtful):
+            return False
+        return any(len(top.indices) > 1 and top.overlap(old) > NEARLY_UPON for top in self._seen)
+
     def _is_redealt(self, doubtful: Sequence[tuple[Track, Sighting]], strangers: Sequence[Sighting]) -> bool:
         """One changed face may be a better reading. Several at once are a new deal in the same places."""
-        renamed = [track.card for track, card in doubtful if card.rank and track.card.rank]
-        if len(renamed) < 2 or self._evidence.arm.any():
+        renamed = {track.card: card for track, card in doubtful if card.rank and track.card.rank}
+        if len(renamed) < 2:
+            return False
+        # Fingers can make another glyph of one index, but not the same glyph of two.
+        sure = [len(card.sure_indices) for card in renamed.values()]
+        if self._evidence.arm.any() and not (all(sure) and max(sure) > 1):
             return False
         return not all(self._evidence.is_unchanged(card, strangers) for card in renamed)
 

@@ -6,7 +6,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from device.geometry import Polygon
+import numpy as np
+
+from device.geometry import Polygon, centre
 from device.vision.reading import Card, Index, Reading
 from device.vision.track.shapes import (
     Box,
@@ -26,6 +28,8 @@ SURE = 0.9  # the confidence from which a look at the index alone will do as the
 SAME_INDEX = 0.06
 SAME_CENTRE = 0.1
 ONE_CARD = 0.88  # overlap at which the lower of two cards could not show an index
+CUT_INDEX = 0.2  # card widths from a card's covered index, within which a scrap of it may be read
+NEARLY_UPON = 0.7  # overlap at which the upper card may cut the lower one's index
 SAME_OUTLINE = 0.6  # overlap, for a card with no index to go by
 
 
@@ -50,8 +54,25 @@ class Sighting:
     def unread(self) -> bool:
         return self.rank is None and not self.face_down
 
+    @property
+    def doubtful(self) -> bool:
+        """Named by one index, which was not read with confidence."""
+        return bool(self.rank) and len(self.indices) == 1 and not self.sure_indices
+
     def moved(self, motion: Motion) -> "Sighting":
         return replace(self, corners=carried(self.corners, motion), indices=carried(self.indices, motion))
+
+    def motion_to(self, later: "Sighting") -> Motion | None:
+        """How a card in full view was nudged, going by its indices. None if they show no such move."""
+        if min(len(self.indices), len(later.indices)) < 2:
+            return None
+        before = [complex(*point) for point in self.indices[:2]]
+        after = [min((complex(*point) for point in later.indices), key=lambda p: abs(p - z)) for z in before]
+        if after[0] == after[1] or abs(sum(after) - sum(before)) / 2 < SAME_INDEX * self.width:
+            return None
+        turn = (after[1] - after[0]) / (before[1] - before[0])
+        shift = after[0] - turn * before[0]
+        return np.array(((turn.real, -turn.imag, shift.real), (turn.imag, turn.real, shift.imag)))
 
     def same_face(self, other: "Sighting") -> bool:
         suits_agree = self.suit == other.suit or None in (self.suit, other.suit)
@@ -83,7 +104,20 @@ def sightings_in(reading: Reading, box: Box) -> list[Sighting]:
         face = _face(card, to_picture)
         if not any(face.rank == other.rank and face.overlap(other) > ONE_CARD for other in faces):
             faces.append(face)
+    faces = [replace(face, rank=None, suit=None) if _is_scrap(face, faces) else face for face in faces]
     return faces + [back.moved(to_picture) for back in backs]
+
+
+def _is_scrap(face: Sighting, faces: Sequence[Sighting]) -> bool:
+    """Whether a face may be no more than the half-covered second index of another card."""
+    if not face.doubtful:
+        return False
+    for other in faces:
+        if len(other.sure_indices) == 1 and other.rank != face.rank and other.overlap(face) > NEARLY_UPON:
+            (x, y), (middle_x, middle_y) = other.indices[0], centre(other.corners)
+            if math.dist(face.indices[0], (2 * middle_x - x, 2 * middle_y - y)) < CUT_INDEX * other.width:
+                return True
+    return False
 
 
 def _face(card: Card, motion: Motion) -> Sighting:

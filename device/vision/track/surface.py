@@ -175,7 +175,7 @@ class Patch:
         large = (stats[:, cv2.CC_STAT_AREA] >= least_area)[labels] & (labels > 0)
         # An arm goes on beyond the cards that it lies across.
         count, labels = cv2.connectedComponents((large | (cards & self.foreign)).view(np.uint8))
-        ends = labels * large
+        ends: Image = labels * large
         crossing = np.zeros(count, bool)
         crossing[np.concatenate((ends[0], ends[-1], ends[:, 0], ends[:, -1]))] = True
         crossing[0] = False

@@ -117,12 +117,12 @@ class Tracker:
         new_faces = any(track.card.rank for track in strangers)
         if self._displaced and new_faces and 2 * returned < self._identities.away:
             if len(self._displaced) > 1:
-                self._clear_old_deal(strangers, unseen)
+                self._clear_old_deal(unseen)
             self._identities.forget()
 
-    def _clear_old_deal(self, strangers: Sequence[Track], unseen: Sequence[Track]) -> None:
+    def _clear_old_deal(self, unseen: Sequence[Track]) -> None:
         """A known face in a new hand was dealt afresh, and the cards it seemed to vouch for are gone."""
-        new_hands = [pile for pile in piles(self.tracks) if any(track in strangers for track in pile)]
+        new_hands = [pile for pile in piles(self.tracks) if not all(track.id for track in pile)]
         redealt = [track for pile in new_hands for track in pile if track.id]
         self.tracks = [t for t in self.tracks if t not in unseen and not (t in redealt and t.buried)]
         for track in redealt:
