@@ -11,6 +11,7 @@ from device.vision.track.ghosts import find_ghosts
 from device.vision.track.inquiry import Inquiry
 from device.vision.track.reads import Reads
 from device.vision.track.shapes import Box
+from device.vision.track.sightings import Sighting
 from device.vision.track.tracker import Tracker
 from service.demo.art.tables import table_top
 from service.demo.scene import Stage
@@ -56,6 +57,12 @@ def test_a_card_laid_almost_on_one_with_the_same_face_is_counted():
     film = dealt()
     film.reach(TABLE, TABLE + shifted(PLAYER[1:], 4, -9), SEAT)
     assert (film.names, film.issued) == ("3D 3D 9H KS", 4)
+
+
+def test_a_card_that_shows_other_indices_than_before_has_not_moved():
+    corners = ((0, 0), (100, 0), (100, 140), (0, 140))
+    whole = Sighting("8", "D", corners, ((10, 15), (90, 125), (90, 15), (10, 125)))
+    assert whole.motion_to(replace(whole, indices=((10, 15), (10, 125)))) is None
 
 
 def test_a_new_card_of_a_swept_rank_keeps_no_old_card_alive():

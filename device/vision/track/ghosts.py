@@ -38,7 +38,7 @@ def _has_lost_grain(now: NDArray, table: NDArray, area: Mask, elsewhere: Mask) -
         cv2.morphologyEx(cv2.blur(picture[1], (2, 2)), cv2.MORPH_GRADIENT, SQUARE) for picture in (now, table)
     )
     expected = min(middle(remembered[area]), middle(remembered[around]))
-    return bool(expected > FAINT_GRAIN and middle(seen[area]) < expected / 2)
+    return bool(expected > FAINT_GRAIN and middle(seen[area]) < expected / 4)
 
 
 def _edges(picture: NDArray) -> NDArray:

@@ -28,6 +28,7 @@ SURE = 0.9  # the confidence from which a look at the index alone will do as the
 SAME_INDEX = 0.06
 SAME_CENTRE = 0.1
 ONE_CARD = 0.88  # overlap at which the lower of two cards could not show an index
+NUDGE = 0.25
 CUT_INDEX = 0.2  # card widths from a card's covered index, within which a scrap of it may be read
 NEARLY_UPON = 0.7  # overlap at which the upper card may cut the lower one's index
 SAME_OUTLINE = 0.6  # overlap, for a card with no index to go by
@@ -64,12 +65,16 @@ class Sighting:
 
     def motion_to(self, later: "Sighting") -> Motion | None:
         """How a card in full view was nudged, going by its indices. None if they show no such move."""
-        if min(len(self.indices), len(later.indices)) < 2:
+        # A card with four indices may show other ones than before, so only near ones are paired.
+        moves = [
+            (complex(*start), complex(*end))
+            for start in self.indices
+            for end in later.indices
+            if SAME_INDEX < math.dist(start, end) / self.width < NUDGE
+        ]
+        if len(moves) < 2 or moves[0][0] == moves[1][0]:
             return None
-        before = [complex(*point) for point in self.indices[:2]]
-        after = [min((complex(*point) for point in later.indices), key=lambda p: abs(p - z)) for z in before]
-        if after[0] == after[1] or abs(sum(after) - sum(before)) / 2 < SAME_INDEX * self.width:
-            return None
+        before, after = zip(*moves, strict=True)
         turn = (after[1] - after[0]) / (before[1] - before[0])
         shift = after[0] - turn * before[0]
         return np.array(((turn.real, -turn.imag, shift.real), (turn.imag, turn.real, shift.imag)))
