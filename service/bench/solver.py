@@ -21,7 +21,7 @@ _SEEN = 60
 def stages() -> Iterator[Figure]:
     chart = cpu_ms(partial(chart_json, Rules(decks=6, hit_soft_17=True)))
     chance, shoe = random.Random(1), list(RANKS) * 4 * _RULES.decks
-    dealt = []
+    dealt: list[float] = []
     while len(dealt) < _HANDS:
         first, second, upcard, *seen = chance.sample(shoe, 3 + _SEEN)
         if legal_moves(_RULES, [first, second]):

@@ -122,7 +122,7 @@ def test_only_the_devices_own_names_are_answered(remote, shared, backend, monkey
     for host in ("192.168.1.9:8021", "[fd00::9]", "cardpi", "CardPi.local.:8021", "cards.home.example"):
         assert status(remote(), headers={**token, "Host": host}) == 200, host
     for host in ("evil.example", "cardpi.evil.example", "cardpi.local@evil.example", "cardpi:1:2"):
-        assert status(remote(), headers={**token, "Host": host}) == 403, host
+        assert status(remote(cookies=False), headers={**token, "Host": host}) == 403, host
     response = remote().post(
         "/pair", json={"code": shared.pairings.new_code()}, headers={"Host": "e.example"}
     )

@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import cv2
 import numpy as np
 import pytest
+import segno
 
 from device.errors import BadInput, StorageError
 from service import files
@@ -162,12 +163,23 @@ def scanned(output):
     """What a camera reads from the block characters, which are the light parts."""
     lines = [line for line in output.splitlines() if line.startswith("█")]
     rows = [[char in lit for char in line] for line in lines for lit in ("█▀", "█▄")]
-    picture = np.kron(
-        np.pad(np.array(rows[:-1], np.uint8), 2, constant_values=1), np.full((8, 8), 255, np.uint8)
+    modules = np.pad(np.array(rows[:-1], np.uint8), 2, constant_values=1)
+    # OpenCV misses about one code in sixty at any one size and turn.
+    views = (
+        np.kron(np.rot90(modules, turn), np.full((size, size), 255, np.uint8))
+        for size in (8, 5, 3)
+        for turn in range(4)
     )
-    return cv2.QRCodeDetector().detectAndDecode(picture)[0]
+    return next(filter(None, (cv2.QRCodeDetector().detectAndDecode(view)[0] for view in views)), "")
 
 
+def can_scan():
+    """Bookworm's OpenCV is built without its QR decoder."""
+    known = np.array(list(segno.make_qr("known").matrix_iter(scale=8)), np.uint8)
+    return cv2.QRCodeDetector().detectAndDecode(255 - 255 * known)[0] == "known"
+
+
+@pytest.mark.skipif(not can_scan(), reason="this OpenCV cannot decode QR codes")
 def test_the_command_prints_a_qr_code_that_pairs_with_the_running_server(upcard, server):
     result = upcard("pair", env={"PYTHONIOENCODING": "utf-8"})
     code = re.search(r"Code: ([0-9]{6})", result.stdout)[1]

@@ -108,11 +108,11 @@ class Gate:
             return []
         if not self._moving.any():
             return [self._box_of(part) for part in _parts(waiting)]
-        labels: Image
         count, labels = cv2.connectedComponents(grow(waiting | self._moving, 1).view(np.uint8))
+        parts = np.asarray(labels, np.int32)
         astir = np.zeros(count, bool)
-        astir[labels[self._moving]] = True
-        beside_motion = astir[labels]
+        astir[parts[self._moving]] = True
+        beside_motion = astir[parts]
         due = (waiting & ~beside_motion) | self._still_beside_motion(waiting & beside_motion, now)
         due |= self._waiting_since <= now - RESTLESS_WAIT
         return [self._box_of(part) for part in _parts(due)]

@@ -172,7 +172,7 @@ class Patch:
         if cv2.countNonZero(solid) < least_area:
             return np.zeros_like(cards)
         _, labels, stats, _ = cv2.connectedComponentsWithStats(solid)
-        large = (stats[:, cv2.CC_STAT_AREA] >= least_area)[labels] & (labels > 0)
+        large = (stats[:, cv2.CC_STAT_AREA] >= least_area)[np.asarray(labels, np.int32)] & (labels > 0)
         # An arm goes on beyond the cards that it lies across.
         count, labels = cv2.connectedComponents((large | (cards & self.foreign)).view(np.uint8))
         ends: Image = labels * large
