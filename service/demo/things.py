@@ -131,7 +131,7 @@ def _chip_sprite(value: int, per_mm: float) -> Sprite:
     return _flat_sprite(chip_picture(value, _DRAWN_PER_MM), CHIP_MM, CHIP_MM, CHIP_MM / 2, per_mm)
 
 
-@lru_cache(maxsize=3)
+@lru_cache(maxsize=2)
 def _arm_sprite(skin: Colour, sleeve: Colour | None, per_mm: float) -> Sprite:
     # An arm is nearer the lens than the table is, so it is a little out of focus.
     colours, mask = (cv2.GaussianBlur(part, (0, 0), 1.0) for part in arms.arm_picture(skin, sleeve, per_mm))

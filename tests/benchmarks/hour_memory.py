@@ -40,13 +40,14 @@ def main(minutes):
         )
 
     with tempfile.TemporaryDirectory() as home:
-        daemon = Daemon(Path(home), FLAGS, opener=open_demo)
+        daemon = Daemon(Path(home), FLAGS, opener=open_demo, clock=lambda: now)
         server = WebServer(daemon, "127.0.0.1", 0)
         daemon.start()
         server.start()
         watch(f"http://127.0.0.1:{server.port}/", 3)
         for minute in range(5, minutes + 1, 5):
             while daemon.states.value["frame"] < minute * FRAMES_A_MINUTE:
+                daemon.want_pictures()  # the viewers ask on the real clock, far too seldom for this one
                 daemon.turn()
             resident, peak = (megabytes(os.getpid(), field) for field in ("VmRSS", "VmHWM"))
             print(

@@ -1,7 +1,7 @@
 """How late advice gets, with three viewers, when the whole daemon has a fraction of one core.
 
 This process deals the demo in real time into shared memory, as a camera would, and stops and resumes the
-daemon every few milliseconds to hold it to its share.
+daemon to hold it to its share.
 Usage: python tests/benchmarks/slow_device.py [SLOWDOWN]
 """
 
@@ -34,7 +34,7 @@ from service.web.server import WebServer
 
 FPS, SLOTS, ROUNDS, WARM_UP_FRAMES = 15, 32, 8, 90
 SHAPE, SMALL = (720, 1280, 3), (90, 160)
-BURST = 0.002  # CPU seconds that may be saved up
+PERIOD = 0.1  # as in a cgroup's quota; each stop wakes every thread, so a shorter one costs too much itself
 open_url = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
 
 
@@ -85,9 +85,10 @@ def throttle(pid, slowdown):
         while True:
             time.sleep(0.001)
             now, total = time.monotonic(), time.clock_gettime(cpu_clock)
-            credit = min(BURST, credit + (now - wall) / slowdown - (total - used))
+            credit = min(PERIOD / slowdown, credit + (now - wall) / slowdown - (total - used))
             wall, used = now, total
-            os.kill(pid, signal.SIGCONT if credit > 0 else signal.SIGSTOP)
+            if not 0 < credit < PERIOD / slowdown:
+                os.kill(pid, signal.SIGCONT if credit > 0 else signal.SIGSTOP)
 
 
 def collect(url, into, wanted):

@@ -46,11 +46,13 @@ class Ink:
             self.green, noise = cv2.GaussianBlur(self.green, (3, 3), 0), noise / 2
         # The opening drops the glint of a card's edge, which is brighter than its paper.
         matt = cv2.morphologyEx(self.green, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
-        self.paper = cv2.morphologyEx(matt, cv2.MORPH_CLOSE, np.ones((round(widest_blot) | 1,) * 2, np.uint8))
+        blot = np.ones((round(widest_blot) | 1,) * 2, np.uint8)
+        # In place from here on: these planes are the daemon's peak memory.
+        self.paper = cv2.morphologyEx(matt, cv2.MORPH_CLOSE, blot, dst=matt)
         floor = max(1.0, DEEPEST_SHADE * brightest, min(brightest, ABOVE_NOISE * noise))
-        lit = cv2.max(self.paper, np.full_like(self.paper, floor))
-        depth = cv2.divide(cv2.subtract(self.paper, self.green), lit, scale=255)
-        self.flat = cv2.bitwise_not(depth)  # the print alone, on white, as if evenly lit
+        lit, depth = np.full_like(self.paper, floor), cv2.subtract(self.paper, self.green)
+        cv2.divide(depth, cv2.max(self.paper, lit, dst=lit), dst=depth, scale=255)
+        self.flat = cv2.bitwise_not(depth, dst=depth)  # the print alone, on white, as if evenly lit
 
 
 def _noise(grey: Image) -> float:
