@@ -31,8 +31,8 @@ def local(app):
 def remote(app):
     """Makes in-process clients that appear to be elsewhere. Each keeps its own cookies."""
 
-    def make(peer="192.168.1.50", cookies=True):
-        client = app.test_client(use_cookies=cookies)
+    def make(peer="192.168.1.50"):
+        client = app.test_client()
         client.environ_base["REMOTE_ADDR"] = peer
         return client
 

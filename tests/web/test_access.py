@@ -115,14 +115,17 @@ def test_open_viewing_is_for_looking_from_the_home_network(app, remote, backend)
     assert status(remote(), headers={"Host": "evil.example"}) == 403
 
 
-def test_only_the_devices_own_names_are_answered(remote, shared, backend, monkeypatch):
+def test_only_the_devices_own_names_are_answered(app, remote, shared, backend, monkeypatch):
     monkeypatch.setattr(socket, "gethostname", lambda: "CardPi")
     backend.change_settings({"web": {"hostnames": ["Cards.home.example"]}})
     token = bearer(shared)
     for host in ("192.168.1.9:8021", "[fd00::9]", "cardpi", "CardPi.local.:8021", "cards.home.example"):
         assert status(remote(), headers={**token, "Host": host}) == 200, host
-    for host in ("evil.example", "cardpi.evil.example", "cardpi.local@evil.example", "cardpi:1:2"):
-        assert status(remote(cookies=False), headers={**token, "Host": host}) == 403, host
+    for host in ("evil.example", "cardpi.evil.example", "cardpi.local@evil.example"):
+        assert status(remote(), headers={**token, "Host": host}) == 403, host
+    # Some versions of the test client cannot send this one.
+    with app.test_request_context("/api/state", headers={**token, "Host": "cardpi:1:2"}):
+        assert app.full_dispatch_request().status_code == 403
     response = remote().post(
         "/pair", json={"code": shared.pairings.new_code()}, headers={"Host": "e.example"}
     )
