@@ -31,7 +31,11 @@ class Pipeline:
 
     def step(self, frame: Frame) -> TableState:
         """Returns the very same state while nothing has changed."""
-        self.scene = self._watcher.step(self.upright(frame))
+        return self.step_upright(self.upright(frame))
+
+    def step_upright(self, frame: Frame) -> TableState:
+        """For a caller that needs the turned pixels too, so that they are turned only once."""
+        self.scene = self._watcher.step(frame)
         if self._watcher.ready:
             return self.table.see(self.scene, frame.time)
         # Half a first look would read as cards leaving the table.

@@ -194,7 +194,7 @@ class Daemon:
         if upright.size != self._size and self._pipeline.ready:
             self._pipeline.interrupt(None)
         self._frame_number, self._size = frame.number, upright.size
-        self._pipeline.step(frame)
+        self._pipeline.step_upright(upright)
         if self._pipeline.ready:
             self._error = None
         self._publish()  # the advice goes out before any picture is copied
