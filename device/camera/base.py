@@ -8,6 +8,7 @@ from device.errors import CameraError
 
 Image = NDArray[Any]  # uint8: BGR with three channels, or grey with none
 
+USUAL_FPS = 15
 IDLE_FPS = 5
 FRAME_DEADLINE = 1.0  # seconds
 FIRST_FRAME_DEADLINE = 4.0  # a sensor takes a moment to start

@@ -1,4 +1,4 @@
-"""The house rules as flags, for every command that takes them."""
+"""Flags that several commands take: the house rules, and the picture's rotation."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import fields
@@ -14,6 +14,8 @@ from service.settings.file import load_settings
 F = TypeVar("F", bound=Callable[..., Any])
 
 _METAVARS = {int: "N", float: "X", str: "WORD"}
+
+rotate_option = click.option("--rotate", metavar="DEGREES", help="Turn the picture 90, 180 or 270 clockwise.")
 
 
 def rule_options(command: F) -> F:

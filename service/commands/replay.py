@@ -1,49 +1,94 @@
 """`upcard replay`: the daemon's pipeline over a file, as fast as it can, storing nothing."""
 
 import json
-from contextlib import closing, suppress
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 import click
 
 from device.camera.base import EndOfVideo, Frame
 from device.camera.file import FileCamera
-from service.commands.options import given, rule_options
+from device.errors import BadInput
+from service.commands.options import given, rotate_option, rule_options
 from service.decks import reader_for
 from service.files import data_home
 from service.pipeline import Pipeline
+from service.replay.progress import Progress, minutes
 from service.settings.file import load_settings
 from service.table.notation import one_line
 from service.table.published import whole_state
-from service.table.state import TableState
+from service.table.state import State, TableState
+
+_GAPS_NAMED = 3
 
 
 @click.command()
 @click.argument("video", type=click.Path(path_type=Path))
 @click.option("--json", "as_json", is_flag=True, help="One state per line, whenever it changes.")
+@click.option(
+    "--overlay",
+    metavar="FILE",
+    type=click.Path(path_type=Path),
+    help="Also write the video with the cards and advice drawn on it (.mp4, .mov, .mkv or .avi).",
+)
+@rotate_option
 @rule_options
-def command(video: Path, as_json: bool, **rules: object) -> None:
+def command(video: Path, as_json: bool, overlay: Path | None, rotate: str | None, **rules: object) -> None:
     """Follow the rounds in VIDEO, on the video's own clock. Nothing is stored."""
     home = data_home()
-    settings = load_settings(home).changed({"rules": given(rules), "table": {"practice": False}})
-    with closing(FileCamera(video, live=False)) as camera, suppress(EndOfVideo):
+    flags = {"rules": given(rules), "camera": given({"rotate": rotate}), "table": {"practice": False}}
+    settings = load_settings(home).changed(flags)
+    with ExitStack() as stack:
+        camera = stack.enter_context(closing(FileCamera(video, live=False)))
+        film = None
+        if overlay:
+            from service.replay.film import Film
+
+            film = stack.enter_context(closing(Film(overlay, video, camera.reel.period, settings.table)))
+        progress = Progress(camera.reel.seconds, sys.stderr)
+        stack.callback(progress.clear)
         pipeline = Pipeline(settings, reader_for(home, settings.table.deck))
-        state, said = None, ""
+        earlier, said = None, ""
+        for frame, state in _follow(camera, pipeline):
+            if state is not earlier and (as_json or _in_words(state) != said):
+                progress.clear()
+                said = _in_words(state)
+                click.echo(
+                    json.dumps(_whole(state, frame)) if as_json else f"{minutes(frame.time):>8}  {said}"
+                )
+            earlier = state
+            if film:
+                film.add(frame, _whole(state, frame))
+            progress.reach(frame.time)
+        if film:
+            film.finish()
+    if camera.reel.damage:
+        raise BadInput(f"{video} is damaged: {_gaps(camera.reel.damage)}, so cards may have been missed")
+
+
+def _follow(camera: FileCamera, pipeline: Pipeline) -> Iterator[tuple[Frame, TableState]]:
+    """Each upright frame, with the table after it."""
+    gaps = 0
+    with suppress(EndOfVideo):
         while True:
-            frame = camera.read()
-            earlier, state = state, pipeline.step(frame)
-            if state is earlier:
-                continue
-            if as_json:
-                click.echo(_as_json(state, pipeline.upright(frame), camera.name))
-            elif (words := _in_words(state)) != said:
-                click.echo(f"{int(frame.time // 60):3}:{frame.time % 60:04.1f}  {words}")
-                said = words
+            frame = pipeline.upright(camera.read())
+            if len(camera.reel.damage) > gaps:
+                gaps = len(camera.reel.damage)
+                pipeline.interrupt(None)
+            yield frame, pipeline.step_upright(frame)
 
 
-def _as_json(state: TableState, frame: Frame, source: str) -> str:
+def _gaps(damage: list[tuple[float, float]]) -> str:
+    spans = [f"from {minutes(start)} to {minutes(end)}" for start, end in damage[:_GAPS_NAMED]]
+    more = f" and in {len(damage) - _GAPS_NAMED} more places" if len(damage) > _GAPS_NAMED else ""
+    return f"nothing could be decoded {', '.join(spans)}{more}"
+
+
+def _whole(state: TableState, frame: Frame) -> State:
     fps = frame.number / frame.time if frame.time else 0.0
-    return json.dumps(whole_state(state, frame=frame.number, source=source, fps=fps, size=frame.size))
+    return whole_state(state, frame=frame.number, source=FileCamera.name, fps=fps, size=frame.size)
 
 
 def _in_words(state: TableState) -> str:

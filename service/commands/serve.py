@@ -6,7 +6,7 @@ from contextlib import ExitStack
 
 import click
 
-from service.commands.options import given, rule_options
+from service.commands.options import given, rotate_option, rule_options
 from service.daemon.core import Daemon
 from service.files import data_home
 from service.web.addresses import addresses
@@ -19,15 +19,18 @@ _SHOWN = {"demo": "the DEMO table (simulated cards)", "file": "the file, looped,
 @click.option("--source", metavar="S", help="auto, picamera, webcam[:N], demo, or a video or picture file.")
 @click.option("--host", metavar="H", help="The address to listen on [default: all interfaces].")
 @click.option("--port", metavar="P", help="The port to listen on [default: 8021].")
+@rotate_option
 @rule_options
-def command(source: str | None, host: str | None, port: str | None, **rules: object) -> None:
+def command(
+    source: str | None, host: str | None, port: str | None, rotate: str | None, **rules: object
+) -> None:
     """Watch the table, and give the best move on the phone page and the LEDs."""
     logging.basicConfig(level=logging.WARNING, format="upcard: %(message)s")
     for package in ("device", "service"):
         logging.getLogger(package).setLevel(logging.INFO)
     flags = {
         "rules": given(rules),
-        "camera": given({"source": source}),
+        "camera": given({"source": source, "rotate": rotate}),
         "web": given({"host": host, "port": port}),
     }
     with ExitStack() as closing:

@@ -40,13 +40,17 @@ def render_jpeg(
     """The whole cost of one streamed frame. `picture` is None without a camera, and is never changed."""
     if picture is None:
         canvas = _no_camera(quality)
+    elif overlay:
+        canvas = render(picture, state, table, quality.most_pixels)
     else:
         canvas = _reduced(picture, quality.most_pixels)
-        if overlay:
-            sheet = Sheet(canvas)
-            _draw_state(sheet, state, table)
-            canvas = sheet.canvas
     return cv2.imencode(".jpg", canvas, (cv2.IMWRITE_JPEG_QUALITY, quality.jpeg))[1].tobytes()
+
+
+def render(picture: Image, state: State, table: TableSettings, most_pixels: int) -> Image:
+    sheet = Sheet(_reduced(picture, most_pixels))
+    _draw_state(sheet, state, table)
+    return sheet.canvas
 
 
 def drawn_from(state: State, table: TableSettings) -> object:

@@ -68,6 +68,7 @@ def test_a_frame_is_converted_once_and_only_if_it_is_used(video, monkeypatch):
 
     monkeypatch.setattr(cv2, "VideoCapture", Counting)
     camera = FileCamera(video, live=False)
+    conversions.clear()  # opening looks at the first frame
     frame = [camera.read() for _ in range(10)][-1]
     assert not conversions
     assert frame.small() is frame.small() and shown(frame.image()) == 9
