@@ -1,22 +1,25 @@
-"""Basic strategy and the house edge, worked out by the solver for a full shoe."""
+"""The strategy chart and the edge, worked out by the solver. For a full shoe the chart is basic strategy."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
-from service.blackjack.hands import VALUES, is_natural, legal_moves, total
+from service.blackjack.hands import VALUES, legal_moves, total
 from service.blackjack.rules import Rules
-from service.blackjack.shoe import VALUE_NAMES, unseen
-from service.blackjack.solver import TWO_CARDS, TwoCards, advise, opening_values
+from service.blackjack.shoe import VALUE_NAMES, Counts, too_few_cards, unseen
+from service.blackjack.solver import TWO_CARDS, Opening, TwoCards, advise, openings
 
-# Each first move's expected value, for two cards and an upcard from a full shoe.
-Solve = Callable[[Rules, TwoCards, str], Mapping[str, float]]
+Deals = dict[str, dict[TwoCards, Opening]]  # by upcard; what the shoe cannot deal is left out
 
 UPCARDS = (*VALUE_NAMES[1:], "A")
-HARD_TOTALS = range(5, 22)
-SOFT_TOTALS = range(13, 22)
+ROWS = {
+    "hard": tuple(map(str, range(5, 22))),
+    "soft": tuple(map(str, range(13, 22))),
+    "pairs": UPCARDS,
+}
 LETTERS = {"hit": "H", "stand": "S", "double": "D", "split": "P", "surrender": "R"}
+NOT_DEALT = "-"
 
 
 def basic_action(rules: Rules, player: Sequence[str], upcard: str, hands: int = 1) -> str:
@@ -24,93 +27,102 @@ def basic_action(rules: Rules, player: Sequence[str], upcard: str, hands: int = 
     moves = legal_moves(rules, player, hands)
     if not moves:
         return "stand"
-    upcard = VALUE_NAMES[VALUES[upcard] - 1]
-    if "split" in moves:
-        rank = VALUE_NAMES[VALUES[player[0]] - 1]
-        ev = _solve_one(rules, (rank, rank), upcard)
-    else:
-        ev = _total_values(_solve_one, rules, *total(player), upcard)
+    ev = _basic_values(rules, *row_of(player, "split" in moves), VALUE_NAMES[VALUES[upcard] - 1])
     return max((move for move in moves if move in ev), key=ev.__getitem__)
 
 
-def chart_json(rules: Rules) -> dict[str, Any]:
-    def total_row(points: int, soft: bool) -> list[str]:
-        return [
-            "S" if points == 21 else _code(_total_values(_solve_all, rules, points, soft, up))
-            for up in UPCARDS
-        ]
+def row_of(player: Sequence[str], may_split: bool) -> tuple[str, str]:
+    """The table and the row in which a hand is looked up."""
+    if may_split:
+        return "pairs", VALUE_NAMES[VALUES[player[0]] - 1]
+    points, soft = total(player)
+    return "soft" if soft else "hard", str(points)
 
-    def pair_row(rank: str) -> list[str]:
-        return [_code(_solve_all(rules, (rank, rank), up)) for up in UPCARDS]
+
+@cache
+def hands_of(table: str, row: str) -> tuple[TwoCards, ...]:
+    """The first two cards that a row stands for; pairs count as a total only if nothing else makes it."""
+    if table == "pairs":
+        return ((row, row),)
+    hands = tuple(cards for cards in TWO_CARDS if total(cards) == (int(row), table == "soft"))
+    return tuple(cards for cards in hands if cards[0] != cards[1]) or hands
+
+
+def chart_json(rules: Rules, shoe: Counts | None = None) -> dict[str, Any]:
+    """`shoe` is what is left before the deal; by default every card."""
+    deals, gain = _full_shoe(rules) if shoe is None else _solved(rules, shoe)
+
+    def code(table: str, row: str, upcard: str) -> str:
+        return "S" if row == "21" else _code(cell_values(deals.get(upcard, {}), table, row))
 
     return {
         "rules": asdict(rules),
         "dealer": list(UPCARDS),
-        "hard": {str(points): total_row(points, False) for points in HARD_TOTALS},
-        "soft": {str(points): total_row(points, True) for points in SOFT_TOTALS},
-        "pairs": {rank: pair_row(rank) for rank in UPCARDS},
-        "house_edge_percent": 100 * house_edge(rules),
+        **{
+            table: {row: [code(table, row, upcard) for upcard in UPCARDS] for row in rows}
+            for table, rows in ROWS.items()
+        },
+        "house_edge_percent": -100 * gain,
     }
 
 
-def house_edge(rules: Rules) -> float:
-    """The share of the first bet lost on a round from a full shoe, with the solver's play, never insured."""
-    size = 52 * rules.decks
-    gain = 0.0
-    for upcard, copies in zip(VALUE_NAMES, unseen(rules.decks, ()), strict=True):
-        for cards in TWO_CARDS:
-            gain += copies * _ways(rules, cards, upcard) * _deal_value(rules, cards, upcard)
-    return -gain / (size * (size - 1) * (size - 2))
+def player_edge(rules: Rules, shoe: Counts | None = None) -> float:
+    """The gain on a first bet of 1 in the next round, with the solver's play, never insured.
+
+    Raises BadInput if the shoe could run out.
+    """
+    return (_full_shoe(rules) if shoe is None else _solved(rules, shoe))[1]
 
 
-def _deal_value(rules: Rules, cards: TwoCards, upcard: str) -> float:
-    blackjack = _blackjack_chance(rules, cards, upcard)
-    if is_natural(cards):
-        return (1 - blackjack) * rules.blackjack_pays
-    best = max(_solve_all(rules, cards, upcard).values())
-    return (1 - blackjack) * best - blackjack if rules.peek else best
+def solve_deals(rules: Rules, shoe: Counts) -> Deals:
+    if not sum(shoe):
+        raise too_few_cards()
+    return {up: openings(rules, up, shoe) for up, copies in zip(VALUE_NAMES, shoe, strict=True) if copies}
 
 
-def _blackjack_chance(rules: Rules, cards: TwoCards, upcard: str) -> float:
-    shoe = unseen(rules.decks, [*cards, upcard])
-    return {"A": shoe[-1], "10": shoe[0]}.get(upcard, 0) / sum(shoe)
+def cell_values(dealt: Mapping[TwoCards, Opening], table: str, row: str) -> dict[str, float]:
+    """Each move's value, averaged over the ways to be dealt this row. Empty if there is none."""
+    hands = [dealt[cards] for cards in hands_of(table, row) if cards in dealt and dealt[cards].ev]
+    return _average([(hand.played, hand.ev) for hand in hands], table)
 
 
-def _ways(rules: Rules, cards: TwoCards, upcard: str) -> int:
-    shoe = unseen(rules.decks, [upcard])
-    first, second = (shoe[VALUES[card] - 1] for card in cards)
-    return first * (first - 1) if cards[0] == cards[1] else 2 * first * second
+def _solved(rules: Rules, shoe: Counts) -> tuple[Deals, float]:
+    deals = solve_deals(rules, shoe)
+    gains = (shoe[VALUES[up] - 1] * hand.chance * hand.gain for up in deals for hand in deals[up].values())
+    return deals, sum(gains) / sum(shoe)
 
 
-_openings = lru_cache(maxsize=20)(opening_values)  # two whole charts
-
-
-def _solve_all(rules: Rules, cards: TwoCards, upcard: str) -> Mapping[str, float]:
-    """The quicker way when every hand is wanted."""
-    return _openings(rules, upcard)[cards]
+@lru_cache(maxsize=2)
+def _full_shoe(rules: Rules) -> tuple[Deals, float]:
+    return _solved(rules, unseen(rules.decks, ()))
 
 
 @lru_cache(maxsize=600)
-def _solve_one(rules: Rules, cards: TwoCards, upcard: str) -> Mapping[str, float]:
-    return advise(rules, cards, upcard).ev
+def _basic_values(rules: Rules, table: str, row: str, upcard: str) -> Mapping[str, float]:
+    """One cell of the full shoe's chart: quicker than a whole column when only one is wanted."""
+    weighted = []
+    for cards in hands_of(table, row):
+        shoe, left = unseen(rules.decks, [upcard]), unseen(rules.decks, [upcard, *cards])
+        first, second = (shoe[VALUES[card] - 1] for card in cards)
+        blackjack = {"A": left[-1], "10": left[0]}.get(upcard, 0) / sum(left)
+        weighted.append((first * second * (1 - rules.peek * blackjack), advise(rules, cards, upcard).ev))
+    return _average(weighted, table)
 
 
-@lru_cache(maxsize=600)
-def _total_values(solve: Solve, rules: Rules, points: int, soft: bool, upcard: str) -> Mapping[str, float]:
-    """Each move's value summed over the ways to be dealt this total; pairs only if nothing else is."""
-    deals = [cards for cards in TWO_CARDS if total(cards) == (points, soft)]
-    deals = [cards for cards in deals if cards[0] != cards[1]] or deals
+def _average(weighted: Sequence[tuple[float, Mapping[str, float]]], table: str) -> dict[str, float]:
+    whole = sum(weight for weight, _ in weighted)
     values: dict[str, float] = {}
-    for cards in deals:
-        weight = _ways(rules, cards, upcard) * (1 - rules.peek * _blackjack_chance(rules, cards, upcard))
-        for move, value in solve(rules, cards, upcard).items():
-            values[move] = values.get(move, 0) + weight * value
-    values.pop("split", None)
+    for weight, ev in weighted:
+        for move, value in ev.items():
+            if move != "split" or table == "pairs":
+                values[move] = values.get(move, 0) + value * weight / whole
     return values
 
 
 def _code(ev: Mapping[str, float]) -> str:
     """The best move's letter and, after a double or a surrender, what to do where that is not allowed."""
+    if not ev:
+        return NOT_DEALT
     best = max(ev, key=ev.__getitem__)
     if best not in ("double", "surrender"):
         return LETTERS[best]

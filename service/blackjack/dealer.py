@@ -1,4 +1,9 @@
-"""What standing is worth against the dealer, for many shoes at once."""
+"""What standing is worth against the dealer, for many sets of cards gone from one shoe.
+
+A figure here is a return (2 a win, 1 a push, 0 a loss) in which a dealer's blackjack returns nothing. It is
+weighted: multiplied by the chance of drawing the set in one given order. So the worth of taking a card is
+the plain sum over the ten sets that it can lead to, and a set that the shoe cannot give is worth 0.
+"""
 
 from collections import defaultdict
 from functools import cache
@@ -6,106 +11,177 @@ from typing import NamedTuple
 
 import numpy as np
 
-from service.blackjack.draws import COUNT_BITS, PIPS, PLACES, unpack
+from service.blackjack.draws import COUNT_BITS, COUNT_MASK, PIPS, unpack
+from service.blackjack.rules import Rules
 from service.blackjack.shoe import too_few_cards
 
 DEALER_STANDS = 17
-_LARGEST_SHOE = 8 * 52
-_LONGEST_DRAW = 13
+# A hand's score is its total less 16, and 0 for any lower total, or one of these.
+CHARLIE = 6
+AT_RISK = 7  # no hand, but the share of a stake that is played for: a peek stops the round on a blackjack
+NO_BLACKJACK = 8
+DEALT = 9  # the weight alone
+_FINAL_TOTALS = np.arange(DEALER_STANDS, 22)
+_MOST_GONE = (21 // PIPS + 5).tolist()  # of each value: a hand, and the pair cards of other split hands
+_LONGEST_DRAW = 14
 _LOW_VALUES = 2  # sets of aces and twos are about as many as sets of all the other values
+_BATCH = 2048  # keys worked out at a time, which bounds the memory
 _BLOCK = 16_384  # numbers multiplied at a time: small enough to stay in the processor's cache
 
 
-class Endings(NamedTuple):
-    """The sets of cards on which the dealer stands, blackjack apart. Whatever is left over is a bust."""
+class Unfinished(NamedTuple):
+    """The sets on which the dealer draws again. They are a third as many as those the dealer stands on.
 
-    counts: np.ndarray  # a row for each value, a column for each ending
-    sizes: np.ndarray
-    totals: np.ndarray
-    orders: np.ndarray  # in how many orders the dealer can draw the set
-
-
-@cache
-def endings(upcard: int, hit_soft_17: bool) -> Endings:
-    drawing: list[dict[int, int]] = [defaultdict(int) for _ in range(22)]  # by hard total: set -> orders
-    drawing[upcard][0] = 1
-    found = []
-    for hard in range(upcard, 22):
-        for key, orders in drawing[hard].items():
-            soft = hard <= 11 and (upcard == 1 or key % (1 << COUNT_BITS) > 0)
-            total = hard + 10 * soft
-            if total < DEALER_STANDS + (soft and hit_soft_17):
-                for value in range(min(10, 21 - hard)):
-                    drawing[hard + value + 1][key + (1 << COUNT_BITS * value)] += orders
-            else:
-                found.append((key, total, orders))
-    keys, totals, order_counts = np.array(found, np.int64).T
-    counts = unpack(keys)
-    sizes = counts.sum(axis=1)
-    kept = (totals < 21) | (sizes > 1)
-    return Endings(counts[kept].T.copy(), sizes[kept], totals[kept], order_counts[kept].astype(float))
-
-
-def no_blackjack(upcard: int, left: np.ndarray) -> np.ndarray:
-    """The chance that the dealer has no blackjack, for each shoe along the last axis of `left`."""
-    if upcard not in (1, 10):
-        return np.ones(left.shape[:-1])
-    return 1 - left[..., 10 - upcard] / np.maximum(left.sum(axis=-1), 1)
-
-
-def stand_returns(upcard: int, hit_soft_17: bool, left: np.ndarray, totals: np.ndarray) -> np.ndarray:
-    """What comes back for a stake of 1 (2 a win, 1 a push) on each total, with that row of `left` unseen.
-
-    An ending's chance is a product of falling factorials, one for each value. Rows share most of those
-    factors, so each is worked out once: one for the low cards, one for the high, one for the rest.
+    Two sets are of one kind when each next card does the same to both.
     """
-    if (left @ PIPS).min() < DEALER_STANDS - upcard:
-        raise too_few_cards()
-    table = endings(upcard, hit_soft_17)
-    low, low_of = _ways(left[:, :_LOW_VALUES], table.counts[:_LOW_VALUES])
-    high, high_of = _ways(left[:, _LOW_VALUES:], table.counts[_LOW_VALUES:])
-    loss, loss_of = _losses(table, left.sum(axis=1), totals)
-    lost = np.empty(len(left))
-    step = max(1, _BLOCK // len(table.totals))
-    for start in range(0, len(left), step):
-        rows = slice(start, start + step)
-        ways = low.take(low_of[rows], axis=0)
-        ways *= high.take(high_of[rows], axis=0)
-        lost[rows] = np.einsum("ij,ij->i", ways, loss.take(loss_of[rows], axis=0))
-    return 2 * no_blackjack(upcard, left) - lost
+
+    counts: np.ndarray  # a row for each value, a column for each set
+    sizes: np.ndarray  # with the card that follows; the first set stands for drawing nothing at all
+    finishing: np.ndarray  # by final total, kind and value: 1 where that card makes that total
+    # A row for each set. The columns: 1 for the first set; for each final total, the set's orders times the
+    # finishing cards that it holds itself; for each kind, in how many orders a set of that kind is drawn.
+    sums: np.ndarray
 
 
 @cache
-def falling_factorials() -> np.ndarray:
-    """[n, k] is the number of ways to draw k of n cards in order."""
-    factors = np.maximum(np.arange(_LARGEST_SHOE + 1.0)[:, None] - np.arange(-1, _LONGEST_DRAW), 0)
-    factors[:, 0] = 1
-    return factors.cumprod(axis=1)
+def unfinished(upcard: int, hit_soft_17: bool) -> Unfinished:
+    drawing: dict[tuple[int, bool], dict[int, int]] = defaultdict(lambda: defaultdict(int))
+    drawing[upcard, upcard == 1][0] = 1  # by hard total and whether it holds an ace: set -> orders
+    kinds: dict[tuple[int, ...], int] = {}
+    found = []
+    for hard, ace in ((hard, ace) for hard in range(upcard, DEALER_STANDS) for ace in (False, True)):
+        if not (sets := drawing[hard, ace]):
+            continue
+        finals = []
+        for value in range(1, 11):
+            soft = (ace or value == 1) and hard + value <= 11
+            total = hard + value + 10 * soft
+            stands = total >= DEALER_STANDS + (soft and hit_soft_17)
+            blackjack = hard == upcard and total == 21
+            finals.append(total if stands and total <= 21 and not blackjack else 0)
+            if not stands:
+                longer, card = drawing[hard + value, ace or value == 1], 1 << COUNT_BITS * (value - 1)
+                for key, orders in sets.items():
+                    longer[key + card] += orders
+        if any(finals):
+            kind = kinds.setdefault(tuple(finals), len(kinds))
+            found += [(key, kind, orders) for key, orders in sets.items()]
+    keys, kind_of, order_counts = np.array([(0, 0, 0), *found], np.int64).T
+    counts, first = unpack(keys), np.arange(len(keys)) == 0
+    finishing = np.array(list(kinds)).T[:, :, None] == _FINAL_TOTALS
+    used = np.einsum("vs,vst->st", counts * order_counts, finishing[:, kind_of])
+    sums = np.column_stack([first, used, np.eye(len(kinds))[kind_of] * order_counts[:, None]])
+    return Unfinished(counts, counts.sum(axis=0) + ~first, finishing.T.astype(float, "C"), sums)
 
 
-def _ways(left: np.ndarray, needed: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The ways to draw each ending's cards of these values from each distinct row, and each row's place."""
-    most = left.max(axis=0)
-    gone = most - left
-    _, first, place = np.unique(gone @ PLACES[: len(most)], return_index=True, return_inverse=True)
-    gone = gone[first]
-    falling = falling_factorials()
-    deepest = gone.max(axis=0)
-    same = deepest == 0
-    shared = falling[most[same, None], needed[same]].prod(axis=0)
-    ways = np.tile(shared, (len(first), 1))
-    for value in np.flatnonzero(deepest).tolist():
-        by_gone = falling[most[value] - deepest[value] : most[value] + 1][::-1].take(needed[value], axis=1)
-        ways *= by_gone.take(gone[:, value], axis=0)
-    return ways, place
+def scores(totals: np.ndarray) -> np.ndarray:
+    return np.maximum(totals - (DEALER_STANDS - 1), 0)
 
 
-def _losses(table: Endings, sizes: np.ndarray, totals: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """What each ending takes from a win, per way of drawing it, for each distinct shoe size and total."""
-    totals = np.maximum(totals, DEALER_STANDS - 1)
-    _, first, place = np.unique(sizes * 32 + totals, return_index=True, return_inverse=True)
-    # Where the shoe is shorter than an ending there is no way to draw it, so any divisor will do.
-    per_way = (1 / np.maximum(falling_factorials()[sizes[first]], 1)).take(table.sizes, axis=1)
-    by_total = table.orders * (1 + np.sign(table.totals - np.arange(DEALER_STANDS - 1, 22)[:, None]))
-    per_way *= by_total.take(totals[first] - (DEALER_STANDS - 1), axis=0)
-    return per_way, place
+class Dealer:
+    """One upcard over one shoe, which still holds the player's cards. Each set is worked out once.
+
+    The shoe may hold fractions of cards, as the average shoe of a true count does.
+    """
+
+    def __init__(self, rules: Rules, upcard: int, shoe: np.ndarray) -> None:
+        self.rules, self.upcard, self.shoe = rules, upcard, shoe
+        self.size = round(shoe.sum())
+        self._sets = sets = unfinished(upcard, rules.hit_soft_17)
+        # Each table goes by cards gone and the dealer's set, and covers the drawing of both.
+        gone = np.arange(_MOST_GONE[0] + 1)[:, None]
+        *ways, all_ways = _falling(np.append(shoe, self.size), _MOST_GONE[0] + _LONGEST_DRAW)
+        self._by_value = [
+            own.take(gone[: most + 1] + counts)
+            for own, most, counts in zip(ways, _MOST_GONE, sets.counts, strict=True)
+        ]
+        # Where the shoe is shorter than a draw there is no way to make it, so any divisor will do.
+        self._by_size = (1 / np.maximum(all_ways, 1)).take(gone + sets.sizes)
+        # The keys worked out so far, sorted and ended by one that no set has, and where their figures are.
+        self._keys, self._columns = np.array([np.iinfo(np.int64).max]), np.array([-1])
+        self._figures = np.empty((DEALT + 1, 0))
+
+    def figures(self, keys: np.ndarray, score: np.ndarray | int) -> np.ndarray:
+        """The weighted return of each score with each set gone. Raises BadInput if cards could run out."""
+        known = self._keys.take(np.searchsorted(self._keys, keys)) == keys
+        if not known.all():
+            self._learn(_distinct(np.sort(keys[~known]))[0])
+        return self._figures[score, self._columns[np.searchsorted(self._keys, keys)]]
+
+    def _learn(self, keys: np.ndarray) -> None:
+        batches = [self._work_out(keys[start : start + _BATCH]) for start in range(0, len(keys), _BATCH)]
+        columns = np.append(self._columns, self._figures.shape[1] + np.arange(len(keys)))
+        keys = np.append(self._keys, keys)
+        order = np.argsort(keys, kind="stable")
+        self._keys, self._columns = keys[order], columns[order]
+        self._figures = np.hstack([self._figures, *batches])
+
+    def _work_out(self, keys: np.ndarray) -> np.ndarray:
+        gone = unpack(keys)
+        sizes, left = gone.sum(axis=0), self.shoe[:, None] - gone
+        sums = self._sum_over_sets(keys, sizes)
+        weights, used, by_kind = sums[0], sums[1 : 1 + len(_FINAL_TOTALS)], sums[1 + len(_FINAL_TOTALS) :]
+        if ((PIPS @ left < DEALER_STANDS - self.upcard) & (weights > 0)).any():
+            raise too_few_cards()
+        # By final total, blackjack apart. What is left over is a bust.
+        stands_on = np.einsum("tkr,kr->tr", self._sets.finishing @ left, by_kind) - used
+
+        figures = np.empty((DEALT + 1, len(keys)))
+        blackjack = left[10 - self.upcard] / np.maximum(self.size - sizes, 1) if self.upcard in (1, 10) else 0
+        figures[DEALT], figures[NO_BLACKJACK] = weights, weights * (1 - blackjack)
+        figures[AT_RISK] = figures[NO_BLACKJACK if self.rules.peek else DEALT]
+        figures[CHARLIE] = 2 * figures[AT_RISK]
+        figures[:CHARLIE] = 2 * figures[NO_BLACKJACK] - _losses(self.rules.dealer_wins_ties) @ stands_on
+        return figures
+
+    def _sum_over_sets(self, keys: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+        """`Unfinished.sums`, with each set weighted by the chance of drawing the key's cards and then it.
+
+        That chance is a product of falling factorials, one for each value. Keys share most of those
+        factors, so each is worked out once: one for the low cards, one for the high, one for the size.
+        """
+        columns, low_bits = self._sets.sums, _LOW_VALUES * COUNT_BITS
+        low_keys, low_of = np.unique(keys & (1 << low_bits) - 1, return_inverse=True)
+        low, _ = _products(self._by_value[:_LOW_VALUES], low_keys)
+        high, high_of = _products(self._by_value[_LOW_VALUES:], keys >> low_bits)
+        sums = np.empty((columns.shape[1], len(keys)))
+        step = _BLOCK // len(columns)
+        for start in range(0, len(keys), step):
+            rows = slice(start, start + step)
+            ways = low.take(low_of[rows], axis=0)
+            ways *= high.take(high_of[rows], axis=0)
+            ways *= self._by_size.take(sizes[rows], axis=0)
+            sums[:, rows] = (ways @ columns).T
+        return sums
+
+
+def _falling(cards: np.ndarray, most: int) -> np.ndarray:
+    """[..., k] is the number of ways to draw k of these cards in order."""
+    factors = np.maximum(cards[..., None] - np.arange(-1.0, most), 0)
+    factors[..., 0] = 1
+    return factors.cumprod(axis=-1)
+
+
+def _distinct(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Sorted keys without their repeats, and each key's place among them."""
+    first = np.ones(len(keys), bool)
+    np.not_equal(keys[1:], keys[:-1], out=first[1:])
+    return keys[first], first.cumsum() - 1
+
+
+def _products(by_value: list[np.ndarray], keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each distinct one of these sorted keys, the product of its row of each table; and their places."""
+    if len(by_value) == 1:
+        return by_value[0], keys
+    distinct, place = _distinct(keys)
+    higher, higher_of = _products(by_value[1:], distinct >> COUNT_BITS)
+    products = higher.take(higher_of, axis=0)
+    products *= by_value[0].take(distinct & COUNT_MASK, axis=0)
+    return products, place
+
+
+@cache
+def _losses(dealer_wins_ties: bool) -> np.ndarray:
+    """By the player's score: what each of the dealer's totals takes from a win."""
+    ahead = np.sign(_FINAL_TOTALS - np.arange(DEALER_STANDS - 1, 22)[:, None])
+    return 2.0 * (ahead >= 0) if dealer_wins_ties else 1.0 + ahead

@@ -1,28 +1,39 @@
 """Every unordered set of cards that a hand can draw without busting."""
 
+from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
+from service.blackjack.hands import VALUES
+
 PIPS = np.arange(1, 11)  # of each value, an ace as 1
-COUNT_BITS = 5  # a set is packed into one integer, with this many bits for each value's count
-PLACES = 1 << (COUNT_BITS * np.arange(10, dtype=np.int64))
+COUNT_BITS = 5  # a set is packed into one integer, its key, with this many bits for each value's count
+COUNT_MASK = (1 << COUNT_BITS) - 1
+_SHIFTS = COUNT_BITS * np.arange(10, dtype=np.int64)
+PLACES = 1 << _SHIFTS  # the key of one card of each value
 _MOST_ROOM = 21  # before the deal
 
 
 class Draws(NamedTuple):
     """One row for each set, by rising pips, so row 0 is "nothing drawn"."""
 
-    counts: np.ndarray  # cards of each value
+    keys: np.ndarray
     pips: np.ndarray
     sizes: np.ndarray
-    after: np.ndarray  # the row that each next card leads to; one past the last row for a bust
+    after: np.ndarray  # by value and row: where that next card leads; one past the last row for a bust
+    before: np.ndarray  # the same for taking a card away; -1 where the set has none
     levels: tuple[slice, ...]  # the rows of 0, 1, 2 ... pips
 
 
+def pack(cards: Iterable[str]) -> int:
+    return sum(1 << COUNT_BITS * (VALUES[card] - 1) for card in cards)
+
+
 def unpack(keys: np.ndarray) -> np.ndarray:
-    return (keys[:, None] // PLACES % (1 << COUNT_BITS)).astype(np.intp)
+    """The cards of each value, a column for each key."""
+    return keys >> _SHIFTS[:, None] & COUNT_MASK
 
 
 @cache
@@ -30,8 +41,10 @@ def draws_within(room: int) -> Draws:
     """The sets of at most `room` pips."""
     every = _every_draw()
     end = every.levels[room].stop
-    after = np.minimum(every.after[:end], end)
-    return Draws(every.counts[:end], every.pips[:end], every.sizes[:end], after, every.levels[: room + 1])
+    after, before = np.minimum(every.after[:, :end], end), every.before[:, :end]
+    return Draws(
+        every.keys[:end], every.pips[:end], every.sizes[:end], after, before, every.levels[: room + 1]
+    )
 
 
 @cache
@@ -44,10 +57,10 @@ def _every_draw() -> Draws:
     keys, pips = keys[by_pips], pips[by_pips]
 
     by_key = np.argsort(keys)
-    rows, values = np.nonzero(pips[:, None] + PIPS <= _MOST_ROOM)
-    after = np.full((len(keys), len(PIPS)), len(keys))
-    after[rows, values] = by_key[np.searchsorted(keys[by_key], keys[rows] + PLACES[values])]
+    values, rows = np.nonzero(PIPS[:, None] + pips <= _MOST_ROOM)
+    after, before = np.full((len(PIPS), len(keys)), len(keys)), np.full((len(PIPS), len(keys)), -1)
+    after[values, rows] = by_key[np.searchsorted(keys[by_key], keys[rows] + PLACES[values])]
+    before[values, after[values, rows]] = rows
 
     starts = np.searchsorted(pips, np.arange(_MOST_ROOM + 2)).tolist()
-    counts = unpack(keys)
-    return Draws(counts, pips, counts.sum(axis=1), after, tuple(map(slice, starts, starts[1:])))
+    return Draws(keys, pips, unpack(keys).sum(axis=0), after, before, tuple(map(slice, starts, starts[1:])))

@@ -25,6 +25,15 @@ def is_natural(cards: Sequence[str], hands: int = 1) -> bool:
     return hands == 1 and len(cards) == 2 and total(cards)[0] == 21
 
 
+def is_charlie(rules: Rules, cards: Sequence[str]) -> bool:
+    """Whether the hand has won by its number of cards. One dealt to it after that changes nothing."""
+    return 0 < rules.charlie <= len(cards) and total(cards[: rules.charlie])[0] <= 21
+
+
+def gets_one_card(rules: Rules, split_card: str) -> bool:
+    return split_card == "A" and not rules.hit_split_aces
+
+
 def dealer_draws(rules: Rules, cards: Sequence[str]) -> bool:
     points, soft = total(cards)
     return points < 17 or (points == 17 and soft and rules.hit_soft_17)
@@ -32,9 +41,11 @@ def dealer_draws(rules: Rules, cards: Sequence[str]) -> bool:
 
 def may_double(rules: Rules, cards: Sequence[str], hands: int = 1) -> bool:
     """Whether the house lets these two cards double."""
-    if hands > 1 and (cards[0] == "A" or not rules.double_after_split):
+    if hands > 1 and (gets_one_card(rules, cards[0]) or not rules.double_after_split):
         return False
     points, soft = total(cards)
+    if points == 21 and cards[0] == "A":
+        return False  # a split ten that draws an ace is left open, as other calculators have it
     return rules.double == "any" or (not soft and points in _DOUBLE_TOTALS[rules.double])
 
 
@@ -43,11 +54,13 @@ def legal_moves(rules: Rules, cards: Sequence[str], hands: int = 1) -> tuple[str
 
     `hands` is how many hands its seat holds. A split hand's first card is the one that was split.
     """
-    if len(cards) < 2 or total(cards)[0] >= 21:
+    if len(cards) < 2 or total(cards)[0] >= 21 or is_charlie(rules, cards):
         return ()
     may_split = is_pair(cards) and hands < rules.split_hands
     if hands > 1 and cards[0] == "A":
-        return ("stand", "split") if may_split and rules.resplit_aces else ()
+        may_split = may_split and rules.resplit_aces
+        if gets_one_card(rules, "A"):
+            return ("stand", "split") if may_split else ()
     moves = ["stand", "hit"]
     if len(cards) == 2:
         if may_double(rules, cards, hands):
@@ -61,7 +74,9 @@ def legal_moves(rules: Rules, cards: Sequence[str], hands: int = 1) -> tuple[str
 
 def outcome(rules: Rules, cards: Sequence[str], dealer: Sequence[str], hands: int = 1) -> str | None:
     """How the hand ends against the dealer's face-up cards, or None while that is still open."""
-    points = total(cards)[0]
+    if is_charlie(rules, cards):
+        return "win"
+    points, tie = total(cards)[0], "lose" if rules.dealer_wins_ties else "push"
     if points > 21:
         return "lose"
     if len(cards) < 2 or not dealer:
@@ -69,10 +84,10 @@ def outcome(rules: Rules, cards: Sequence[str], dealer: Sequence[str], hands: in
     if is_natural(cards, hands):
         if len(dealer) == 1 and VALUES[dealer[0]] in (1, 10):
             return None
-        return "push" if is_natural(dealer) else "blackjack"
+        return tie if is_natural(dealer) else "blackjack"
     if is_natural(dealer):
         return "lose"
     if dealer_draws(rules, dealer):
         return None
     against = total(dealer)[0]
-    return "win" if against > 21 or points > against else "push" if points == against else "lose"
+    return "win" if against > 21 or points > against else tie if points == against else "lose"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from device.errors import BadInput
 from service.blackjack.deck import Card
-from service.blackjack.hands import dealer_draws, is_natural, legal_moves, outcome, total
+from service.blackjack.hands import dealer_draws, is_charlie, is_natural, legal_moves, outcome, total
 from service.blackjack.rules import Rules
 
 
@@ -158,7 +158,7 @@ class Round:
 
     def _needs_dealer(self, hand: Hand) -> bool:
         decided = hand.surrendered or is_natural(hand.ranks, self.hands_at(hand.seat))
-        return not decided and total(hand.ranks)[0] <= 21
+        return not decided and not is_charlie(self.rules, hand.ranks) and total(hand.ranks)[0] <= 21
 
     def _settle(self, hand: Hand) -> None:
         hand.finished = True

@@ -31,6 +31,11 @@ class Rules:
     surrender: bool = _rule(False, boolean, "Late surrender is offered.")
     peek: bool = _rule(True, boolean, "The dealer checks a hole card; off for the European game.")
     blackjack_pays: float = _rule(1.5, _payout, "What a blackjack pays: 1 to 2, or odds such as 6:5.")
+    charlie: int = _rule(
+        0, choice(0, 5, 6, 7), "A hand of this many cards wins at once: 5 to 7, or 0 for no."
+    )
+    dealer_wins_ties: bool = _rule(False, boolean, "The dealer wins every tie, two blackjacks too.")
+    hit_split_aces: bool = _rule(False, boolean, "Split aces are played like any other split hand.")
 
     def changed(self, changes: Mapping[str, object]) -> "Rules":
         """A copy with these unchecked values. Raises BadInput naming the key."""

@@ -8,7 +8,7 @@ from device.errors import BadInput
 from service.blackjack.hands import VALUES
 from service.checks import shown
 
-Counts = tuple[int, ...]
+Counts = tuple[float, ...]  # whole numbers, except in the average shoe of a true count
 
 VALUE_NAMES = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10")
 _ONE_DECK = (4,) * 9 + (16,)
@@ -27,6 +27,11 @@ def unseen(decks: int, visible: Iterable[str]) -> Counts:
         tens = _ONE_DECK[-1] * decks
         raise _impossible(tens - left[-1], "ten-value cards", tens, decks)
     return tuple(left)
+
+
+def without(shoe: Counts, cards: Iterable[str]) -> Counts:
+    gone = Counter(VALUES[card] for card in cards)
+    return tuple(count - gone[value] for value, count in enumerate(shoe, start=1))
 
 
 def too_few_cards() -> BadInput:

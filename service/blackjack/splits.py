@@ -5,92 +5,101 @@ fixed plan do not change what another hand can expect, so hands can be valued on
 come down to a weighted sum over a few shoes with more pair cards taken out.
 """
 
-from functools import cache
-from math import comb
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from math import ceil, comb
 from typing import NamedTuple
 
 import numpy as np
 
-from service.blackjack.dealer import DEALER_STANDS, falling_factorials
-from service.blackjack.draws import PIPS
-from service.blackjack.hands import VALUES, may_double
+from service.blackjack.dealer import AT_RISK, DEALER_STANDS, Dealer
+from service.blackjack.draws import PIPS, PLACES
+from service.blackjack.hands import VALUES, gets_one_card, may_double
 from service.blackjack.rules import Rules
 from service.blackjack.shoe import VALUE_NAMES, too_few_cards
-from service.blackjack.tree import HandTree, Returns
+from service.blackjack.tree import HandTree
 
 _TIE = 1e-12
+_MOST_MORE = 4  # pair cards, beyond the first two, that can bear on one hand of four
 
 
 class Plan(NamedTuple):
-    """How a split hand is played."""
+    """Where split hands begin and end: by set, pair and second card (any, or another of the pair)."""
 
-    hits: np.ndarray  # by set drawn
-    doubles: np.ndarray  # by second card
-    ends: np.ndarray  # the sets that the plan can finish on
-    most_pips: int  # the most that one hand can take from the shoe
+    staked: np.ndarray  # the bets on each first two cards
+    ends: np.ndarray  # the bets that stand on each set, summed over the orders in which it is drawn
+    most_pips: np.ndarray  # by pair: the most that a hand holds when it takes a card
 
 
-def split_value(rules: Rules, rank: str, upcard: int, shoe: np.ndarray, most_hands: int) -> float:
-    """The gain from splitting into at most `most_hands`, before any peek is allowed for.
+def split_values(dealer: Dealer, ranks: Sequence[str], most_hands: int) -> list[float]:
+    """The weighted gain from splitting each of these pairs into at most `most_hands`.
 
     Resplitting stops at whichever number of hands is worth most.
     """
-    pair = VALUES[rank] - 1
-    if rank == "A" and not rules.resplit_aces:
-        most_hands = 2
-    most_hands = min(most_hands, 2 + int(shoe[pair]))
-    tree = HandTree(rules, [rank], upcard, shoe[None])
-    returns = tree.stand_after(1) if rank == "A" else tree.play_best()
-    plan = _plan(tree, rank, returns)
-    taken = most_hands * plan.most_pips + (most_hands - 2) * VALUES[rank]
-    if shoe @ PIPS - taken < DEALER_STANDS - upcard:
+    tree, shoe = HandTree(dealer, ()), dealer.shoe
+    pairs = np.array([VALUES[rank] - 1 for rank in ranks])
+    plan = _plan(tree, ranks, pairs)
+    limits = [
+        2 if rank == "A" and not dealer.rules.resplit_aces else min(most_hands, ceil(shoe[pair]))
+        for rank, pair in zip(ranks, pairs, strict=True)
+    ]
+    if (shoe @ PIPS - limits * (plan.most_pips + PIPS[shoe > 0].max()) < DEALER_STANDS - dealer.upcard).any():
         raise too_few_cards()
-
-    gains = _gains(tree, plan, returns.stand, returns.played)
-    deepest = min(2 * (most_hands - 2), int(shoe[pair]))
-    if deepest:
-        shoes = np.tile(shoe, (deepest, 1))
-        shoes[:, pair] -= np.arange(1, deepest + 1)
-        poorer = HandTree(rules, [rank], upcard, shoes)
-        stand = poorer.stand(plan.ends)
-        gains = np.vstack([gains, _gains(poorer, plan, stand, poorer.play_as(plan.hits, stand))])
-
-    falling = falling_factorials()[:, : deepest + 1]
-    run_of_pairs = falling[shoe[pair]] / falling[shoe.sum()]
-    any_card = gains.sum(axis=1)
-    by_kind = run_of_pairs * np.array([any_card, any_card - gains[:, pair]])
-    return max(float((_weights(n)[:, : deepest + 1] * by_kind).sum()) for n in range(2, most_hands + 1))
+    gains = _gains(tree, plan, pairs, 2 * (np.array(limits) - 2))
+    by_hands = [(gains * _weights(hands)).sum(axis=(1, 2)) for hands in range(2, max(limits) + 1)]
+    return [max(float(gain[at]) for gain in by_hands[: limit - 1]) for at, limit in enumerate(limits)]
 
 
-def _plan(tree: HandTree, rank: str, returns: Returns) -> Plan:
-    draws, seconds = tree.draws, tree.draws.after[0]
-    # This includes a split ten that draws an ace, as other calculators have it.
-    allowed = [may_double(tree.rules, [rank, second], hands=2) for second in VALUE_NAMES]
-    doubled = 2 * tree.draw(returns.stand, seconds) - tree.at_risk(seconds)
-    doubles = (doubled > returns.played[:, seconds] + _TIE)[0] & allowed
-    hits = (returns.hit > returns.stand + _TIE)[0, :-1]
-    hits[seconds[doubles]] = False
-    hits[0] = True
+def _plan(tree: HandTree, ranks: Sequence[str], pairs: np.ndarray) -> Plan:
+    rules, draws, cases = tree.dealer.rules, tree.draws, np.arange(len(ranks))
+    one_card = np.array([gets_one_card(rules, rank) for rank in ranks])
+    sizes = tree.sizes[:, None]
+    wanted = (draws.before[pairs].T >= 0) & (sizes >= 2) & ((sizes == 2) | ~one_card)
+    stand, hit, played = tree.solve(wanted, PLACES[pairs])
 
-    reached = np.zeros(len(hits) + 1, bool)
-    reached[0] = True
-    for rows in draws.levels[:-1]:
-        reached[draws.after[rows][reached[rows] & hits[rows] & tree.possible[0, rows]]] = True
-    drawing = reached[:-1] & hits
-    ends = reached & ~np.append(hits, True)
-    ends[draws.after[seconds[doubles]]] = True
-    drawing[seconds[doubles]] = True
-    drawing &= tree.possible[0]
-    most_pips = (draws.pips[drawing, None] + PIPS)[tree.left[0, drawing] > 0].max(initial=0)
-    return Plan(hits, doubles, ends[:-1], int(most_pips))
+    seconds = draws.after[:, draws.after[pairs, 0]]  # by second card and pair
+    at_risk = tree.dealer.figures(tree.keys[seconds] + PLACES[pairs], AT_RISK)
+    doubled = 2 * stand[draws.after[:, seconds], cases].sum(axis=0) - at_risk
+    allowed = np.array([_may_double(rules, rank) for rank in ranks]).T
+    doubles = (doubled > played[seconds, cases] + _TIE * at_risk) & allowed
+    hits = (hit > stand * (1 + _TIE))[..., None]
+
+    dealt = np.zeros((len(stand), len(ranks), 2), np.float32)
+    dealt[seconds, cases, 0] = dealt[seconds[pairs, cases], cases, 1] = 1
+    staked = dealt.copy()
+    staked[seconds, cases] *= 1 + doubles[..., None]
+    doubling = 2 * (staked - dealt)
+    reached, drawing = dealt - doubling / 2, np.zeros_like(dealt)
+    for level in draws.levels:
+        reached[level] += drawing.take(draws.before[:, level], axis=0).sum(axis=0)
+        np.multiply(reached[level], hits[level], out=drawing[level])
+    ends = reached - drawing
+    for after in draws.after[:, seconds]:
+        ends[after, cases] += doubling[seconds, cases]
+    takes_a_card = (drawing + doubling)[:-1, :, 0] > 0
+    most_pips = np.maximum((takes_a_card * draws.pips[:, None]).max(axis=0), PIPS[pairs])
+    return Plan(staked[:-1], ends[:-1], most_pips)
 
 
-def _gains(tree: HandTree, plan: Plan, stand: np.ndarray, played: np.ndarray) -> np.ndarray:
-    """For each shoe and second card: one hand's gain, times the chance of that card."""
-    seconds = tree.draws.after[0]
-    at_risk = tree.at_risk(seconds)
-    gain = np.where(plan.doubles, 2 * (tree.draw(stand, seconds) - at_risk), played[:, seconds] - at_risk)
-    return gain * tree.chances[:, 0]
+@lru_cache(maxsize=2 * len(VALUE_NAMES))
+def _may_double(rules: Rules, rank: str) -> tuple[bool, ...]:
+    return tuple(may_double(rules, [rank, second], hands=2) for second in VALUE_NAMES)
+
+
+def _gains(tree: HandTree, plan: Plan, pairs: np.ndarray, deepest: np.ndarray) -> np.ndarray:
+    """One hand's weighted gain: by pair, kind of second card (as in `_weights`) and more pair cards gone."""
+    end_rows, end_cases = np.nonzero(plan.ends[..., 0])
+    first_rows, first_cases = np.nonzero(plan.staked[..., 0])
+    rows, cases = np.append(end_rows, first_rows), np.append(end_cases, first_cases)
+    scores = np.append(tree.scores[end_rows], np.full(len(first_rows), AT_RISK))
+    bets = np.vstack([plan.ends[end_rows, end_cases], -plan.staked[first_rows, first_cases]])
+
+    terms, more = np.nonzero(np.arange(_MOST_MORE + 1) <= deepest[cases, None])
+    keys = tree.keys[rows[terms]] + (1 + more) * PLACES[pairs[cases[terms]]]
+    gains = bets[terms].T * tree.dealer.figures(keys, scores[terms])
+    bins, count = cases[terms] * (_MOST_MORE + 1) + more, len(pairs) * (_MOST_MORE + 1)
+    any_card, pair_card = (np.bincount(bins, gain, count).reshape(len(pairs), -1) for gain in gains)
+    return np.stack([any_card, any_card - pair_card], axis=1)
 
 
 @cache
@@ -99,7 +108,7 @@ def _weights(most_hands: int) -> np.ndarray:
 
     Row 0 is for a hand that takes any second card, row 1 for one that takes any but a pair card.
     """
-    weights = np.zeros((2, 5))
+    weights = np.zeros((2, _MOST_MORE + 1))
 
     def count(row: int, hands: int, pairs: int, others: int) -> None:
         # "That card is no pair card" is "it is any card" less "it is a pair card".

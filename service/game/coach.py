@@ -60,13 +60,15 @@ def reason(words: Words, spot: Spot, move: str) -> Text:
     chances = bust_chances(spot.rules, spot.player, spot.upcard, spot.seen)
     points = total(spot.player)[0]
     key = move
-    if move in ("hit", "stand") and chances.player == 0:
+    if move == "hit" and len(spot.player) == spot.rules.charlie - 1:
+        key += "_charlie"
+    elif move in ("hit", "stand") and chances.player == 0:
         key += "_safe"
     elif move == "hit" and points >= 17:
         key += "_behind"
     text = words(
         f"reason.{key}", you=f"{chances.player:.0%}", dealer=f"{chances.dealer:.0%}", points=points,
-        rank=spot.player[0],
+        rank=spot.player[0], cards=spot.rules.charlie,
     )  # fmt: skip
     return Text(text, _COACH)
 

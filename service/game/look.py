@@ -73,6 +73,8 @@ class Words:
         odds = _USUAL_ODDS.get(rules.blackjack_pays, f"{rules.blackjack_pays:g}:1")
         phrases = [
             self("rule.deck" if rules.decks == 1 else "rule.decks", decks=rules.decks),
+            *[self("rule.dealer_wins_ties")] * rules.dealer_wins_ties,
+            *[self("rule.charlie", cards=rules.charlie)] * bool(rules.charlie),
             self("rule.pays", odds=odds),
             self("rule.hits_soft_17" if rules.hit_soft_17 else "rule.stands_soft_17"),
             self("rule.double_any" if rules.double == "any" else "rule.double_on", totals=rules.double),
@@ -80,6 +82,8 @@ class Words:
         ]
         if rules.split_hands > 1:
             phrases.append(self("rule.das" if rules.double_after_split else "rule.no_das"))
+        if rules.split_hands > 1 and rules.hit_split_aces:
+            phrases.append(self("rule.hit_split_aces"))
         if rules.split_hands > 2 and rules.resplit_aces:
             phrases.append(self("rule.resplit_aces"))
         phrases.append(self("rule.surrender" if rules.surrender else "rule.no_surrender"))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from rich.text import Text
 
 from service.blackjack.deck import Card
-from service.blackjack.hands import is_natural, total
+from service.blackjack.hands import is_charlie, is_natural, total
 from service.blackjack.round import Hand, Round
 from service.game.art import INLINE, LARGE, LOGO, SMALL, draw_cards, side_by_side
 from service.game.look import Words
@@ -17,6 +17,8 @@ _RESULTS = {
     "blackjack": ("🎉", _GOOD),
     "win": ("🏆", _GOOD),
     "dealer_bust": ("😎", _GOOD),
+    "charlie": ("🙌", _GOOD),
+    "tie_lost": ("😞", _BAD),
     "push": ("🤝", _LEVEL),
     "both_blackjack": ("🤝", _LEVEL),
     "lose": ("😞", _BAD),
@@ -120,9 +122,10 @@ def results(words: Words, round_: Round) -> list[Text]:
     split = len(round_.hands) > 1
     lines = []
     for number, hand in enumerate(round_.hands, start=1):
-        kind = result_kind(hand, round_.dealer_ranks)
+        kind = _result_kind(round_, hand)
         emoji, style = _RESULTS[kind]
-        text = words(f"result.{kind}", player=total(hand.ranks)[0], dealer=total(round_.dealer_ranks)[0])
+        player, dealer = total(hand.ranks)[0], total(round_.dealer_ranks)[0]
+        text = words(f"result.{kind}", player=player, dealer=dealer, cards=len(hand.cards))
         amount = f" {words.money(hand.gain, sign=True)}" if hand.gain else ""
         lines.append(Text(f"#{number} " * split + f"{emoji} " * words.look.emoji + text + amount, style))
     if round_.insured:
@@ -135,9 +138,14 @@ def results(words: Words, round_: Round) -> list[Text]:
     return lines
 
 
-def result_kind(hand: Hand, dealer: Sequence[str]) -> str:
+def _result_kind(round_: Round, hand: Hand) -> str:
+    dealer = round_.dealer_ranks
+    if is_charlie(round_.rules, hand.ranks):
+        return "charlie"
     if total(hand.ranks)[0] > 21:
         return "bust"
     if is_natural(dealer):
         return "both_blackjack" if hand.outcome == "push" else "dealer_blackjack"
+    if hand.outcome == "lose" and total(hand.ranks)[0] == total(dealer)[0]:
+        return "tie_lost"
     return "dealer_bust" if hand.outcome == "win" and total(dealer)[0] > 21 else str(hand.outcome)

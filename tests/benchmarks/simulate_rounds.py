@@ -12,7 +12,7 @@ from random import Random
 
 import click
 
-from service.blackjack.chart import house_edge
+from service.blackjack.chart import player_edge
 from service.blackjack.deck import Shoe
 from service.blackjack.hands import VALUES
 from service.blackjack.round import Round
@@ -55,7 +55,7 @@ def main(rounds, seed, **flags):
         gain = play_round(rules, shoe)
         lost -= gain
         squares += gain * gain
-    simulated, computed = lost / rounds, house_edge(rules)
+    simulated, computed = lost / rounds, -player_edge(rules)
     error = math.sqrt((squares / rounds - simulated**2) / rounds)
     apart = abs(simulated - computed) / error
     print(f"{rounds} rounds: house edge {simulated:.3%} ± {error:.3%}; computed {computed:.3%}")

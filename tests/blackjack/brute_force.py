@@ -5,6 +5,8 @@ Cards are values 1 to 10, and a shoe is a sorted tuple of them.
 
 from functools import cache
 
+CHARLIE = 0  # in place of a total
+
 
 class RanOut(Exception):
     pass
@@ -45,6 +47,8 @@ class BruteForce:
         return [(card, chances[card], rest) for card, _, rest in draws(shoe) if card in chances]
 
     def dealer(self, cards, shoe, mine):
+        if mine == CHARLIE:
+            return 1
         if mine > 21:
             return -1
         total = points(cards)
@@ -52,16 +56,24 @@ class BruteForce:
             return sum(p * self.dealer(plus(cards, card), rest, mine) for card, p, rest in draws(shoe))
         if total == 21 and len(cards) == 2:
             return -1
-        return 1 if total > 21 else (mine > total) - (mine < total)
+        if mine == total:
+            return -self.rules.dealer_wins_ties
+        return 1 if total > 21 or mine > total else -1
+
+    def score(self, hand):
+        return CHARLIE if len(hand) == self.rules.charlie and points(hand) <= 21 else max(points(hand), 16)
+
+    def is_finished(self, hand):
+        return points(hand) >= 21 or len(hand) == self.rules.charlie
 
     def stand(self, hand, shoe):
         return sum(
-            p * self.dealer(plus([self.upcard], h), rest, points(hand)) for h, p, rest in self.holes(shoe)
+            p * self.dealer(plus([self.upcard], h), rest, self.score(hand)) for h, p, rest in self.holes(shoe)
         )
 
     def best(self, hand, shoe):
         stand = self.stand(hand, shoe)
-        return stand if points(hand) >= 21 else max(stand, self.hit(hand, shoe))
+        return stand if self.is_finished(hand) else max(stand, self.hit(hand, shoe))
 
     def hit(self, hand, shoe):
         return sum(p * self.best(plus(hand, card), rest) for card, p, rest in self.next_cards(shoe))
@@ -89,9 +101,9 @@ class BruteForce:
         drawn.remove(self.pair)
         for card in drawn:
             shoe.remove(card)
-        if self.pair == 1 or points(hand) > 21:
+        if points(hand) > 21 or (self.pair == 1 and (points(hand) == 21 or not self.rules.hit_split_aces)):
             return "stand"
-        moves = ["stand", "hit"] if points(hand) < 21 else ["stand"]
+        moves = ["stand"] if self.is_finished(hand) else ["stand", "hit"]
         allowed = {"any": range(22), "9-11": (9, 10, 11), "10-11": (10, 11)}[self.rules.double]
         if len(hand) == 2 and self.rules.double_after_split and points(hand) in allowed:
             moves.append("double")
@@ -99,7 +111,7 @@ class BruteForce:
 
     def play_split(self, hand, waiting, spare, done, hole, shoe):
         def finish(cards, stake, rest):
-            finished = plus(done, (min(max(points(cards), 16), 22), stake))
+            finished = plus(done, (min(self.score(cards), 22), stake))
             if waiting:
                 return self.play_split((self.pair,), waiting - 1, spare, finished, hole, rest)
             return sum(stake * self.dealer(plus([self.upcard], hole), rest, mine) for mine, stake in finished)

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from service.blackjack.chart import basic_action, chart_json, house_edge
+from service.blackjack.chart import basic_action, chart_json, player_edge
 from service.blackjack.rules import Rules
 
 SIX_DECKS = Rules(decks=6, hit_soft_17=True, surrender=True)
@@ -22,7 +22,7 @@ def test_the_six_deck_chart_and_edge_are_the_published_ones():
 
 def test_the_edge_with_no_hole_card():
     rules = Rules(decks=6, hit_soft_17=True, peek=False)
-    assert 100 * house_edge(rules) == pytest.approx(0.72705, abs=0.001)  # Wizard of Odds, appendix 9
+    assert -100 * player_edge(rules) == pytest.approx(0.72705, abs=0.001)  # Wizard of Odds, appendix 9
 
 
 @pytest.mark.parametrize(

@@ -25,6 +25,9 @@ any_rules = st.builds(
     surrender=st.booleans(),
     peek=st.booleans(),
     blackjack_pays=st.sampled_from([1.2, 1.5]),
+    charlie=st.sampled_from([0, 5]),
+    dealer_wins_ties=st.booleans(),
+    hit_split_aces=st.booleans(),
 )
 
 
@@ -52,6 +55,12 @@ any_rules = st.builds(
             "lose win push push",
             100,
         ),
+        (Rules(charlie=5), "2 K 3 6 2 3 4", "hit hit hit", "win", 100),
+        (Rules(charlie=5), "2 K 3 6 2 5 K", "hit hit hit", "lose", -100),
+        (Rules(charlie=5, peek=False), "2 K 3 2 3 4 A", "hit hit hit", "win", 100),
+        (Rules(dealer_wins_ties=True), "9 9 K K", "stand", "lose", -100),
+        (Rules(dealer_wins_ties=True), "A K K A", "", "lose", -100),
+        (Rules(hit_split_aces=True), "A 9 A 9 2 6 5 4", "split hit stand double", "win win", 300),
         (EUROPEAN, "9 K 2 K A", "double", "lose", -200),
         (EUROPEAN, "9 K 7 A", "surrender", "lose", -100),
         (EUROPEAN, "9 A 7 K K", "insure hit", "lose", 0),
@@ -83,14 +92,17 @@ def paid_back(round_, hand):
     """What the dealer pushes across for a hand, stake included, worked out afresh from the cards."""
     mine, theirs = total(hand.ranks)[0], total(round_.dealer_ranks)[0]
     natural = mine == 21 and len(hand.cards) == 2 and round_.hands_at(hand.seat) == 1
+    pushes = not round_.rules.dealer_wins_ties
+    if len(hand.cards) == round_.rules.charlie and mine <= 21:
+        return hand.bet * 2
     if theirs == 21 and len(round_.dealer) == 2:
-        return hand.bet * natural
+        return hand.bet * natural * pushes
     if natural:
         return hand.bet * (1 + round_.rules.blackjack_pays)
     if hand.surrendered or mine > 21:
         return hand.bet / 2 * hand.surrendered
     assert theirs >= 17
-    return hand.bet * (2 if theirs > 21 or mine > theirs else mine == theirs)
+    return hand.bet * (2 if theirs > 21 or mine > theirs else mine == theirs and pushes)
 
 
 @given(any_rules, st.lists(st.integers(1, 50), min_size=1, max_size=3), st.integers(0, 2**32))

@@ -1,6 +1,7 @@
 import math
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -8,8 +9,8 @@ import pytest
 from device.errors import BadInput
 from service.blackjack.hands import VALUES, legal_moves
 from service.blackjack.rules import Rules
-from service.blackjack.shoe import VALUE_NAMES
-from service.blackjack.solver import advise, bust_chances, insurance, opening_values
+from service.blackjack.shoe import VALUE_NAMES, unseen
+from service.blackjack.solver import advise, bust_chances, insurance, openings
 from tests.blackjack.brute_force import BruteForce, RanOut
 
 
@@ -25,6 +26,9 @@ def random_rules(random):
         double=random.choice(["any", "any", "9-11", "10-11"]),
         split_hands=random.choice([2, 3, 4, 4]),
         **{flag: random.random() < 0.6 for flag in flags},
+        charlie=random.choice([0, 0, 5, 6]),
+        dealer_wins_ties=random.random() < 0.3,
+        hit_split_aces=random.random() < 0.5,
     )
 
 
@@ -113,6 +117,23 @@ def test_splits_and_resplits_agree_with_dealing_out_every_hand(seed):
     assert_same_as_brute_force(rules, [pair, pair], random.choice(["A", "4", "6", "7", "10"]), left)
 
 
+@pytest.mark.parametrize("seed", range(16))
+def test_long_split_hands_under_home_rules_agree_with_dealing_out_every_hand(seed):
+    random, pair = Random(seed), "A2"[seed % 2]
+    rules = replace(random_rules(random), charlie=5 * (seed % 4 < 3), hit_split_aces=True, split_hands=3)
+    left = ["A", "A", "2", "2", "3"] + ["10"] * 9 + [random.choice("789")] * 2
+    assert_same_as_brute_force(rules, [pair, pair], random.choice(["A", "6", "8", "10"]), left)
+
+
+def test_a_charlie_is_drawn_to_but_never_from_21():
+    rules = Rules(charlie=5, peek=False)
+    assert advise(rules, ["A", "2", "3", "4"], "A").ev["hit"] == pytest.approx(1)
+    with pytest.raises(BadInput, match="has 21"):
+        advise(rules, ["A", "2", "3", "5"], "A")
+    with pytest.raises(BadInput, match="5-card Charlie"):
+        advise(rules, ["A", "2", "3", "4", "2"], "A")
+
+
 @pytest.mark.parametrize(
     ("rules", "player", "hands", "moves"),
     [
@@ -121,6 +142,9 @@ def test_splits_and_resplits_agree_with_dealing_out_every_hand(seed):
         (Rules(), "8 8", 3, {"stand", "hit", "double", "split"}),
         (Rules(), "8 8", 4, {"stand", "hit", "double"}),
         (Rules(resplit_aces=True), "A A", 2, {"stand", "split"}),
+        (Rules(hit_split_aces=True), "A A", 2, {"stand", "hit", "double"}),
+        (Rules(hit_split_aces=True, resplit_aces=True), "A A", 2, {"stand", "hit", "double", "split"}),
+        (Rules(hit_split_aces=True, double_after_split=False), "A 5", 2, {"stand", "hit"}),
     ],
 )
 def test_hands_already_split(rules, player, hands, moves):
@@ -200,10 +224,12 @@ def test_bust_chances():
 @pytest.mark.parametrize("peek", [True, False])
 def test_one_tree_for_all_openings_agrees_with_asking_one_by_one(peek):
     rules = Rules(peek=peek, surrender=True)
-    openings = opening_values(rules, "10")
-    assert openings.pop(("A", "10")) == {} and len(openings) == 54
-    for cards, ev in openings.items():
-        assert ev == pytest.approx(advise(rules, cards, "10").ev, abs=1e-12)
+    seen = ["5", "5", "5", "A", "K"]
+    dealt = openings(rules, "10", unseen(1, seen))
+    assert sum(opening.chance for opening in dealt.values()) == pytest.approx(1)
+    assert dealt.pop(("A", "10")).ev == {} and len(dealt) == 53  # one five cannot make a pair
+    for cards, opening in dealt.items():
+        assert opening.ev == pytest.approx(advise(rules, cards, "10", seen).ev, abs=1e-12)
 
 
 def test_threads_get_the_same_answers():

@@ -146,6 +146,23 @@ def test_house_rules_apply_at_once_and_survive_a_restart(rig, open_phone):
     expect(page.get_by_role("switch", name="Late surrender")).to_be_checked()
 
 
+def test_kitchen_rules_change_the_advice_and_a_preset_clears_them(rig, open_phone):
+    rig.deal("6H back", "2S 3D 4C 5D")
+    page = open_phone()
+    expect_move(page, "Stand")
+    link(page, "Set-up").tap()
+    link(page, "House rules").tap()
+    page.get_by_role("combobox", name="Charlie").select_option("5")
+    page.get_by_role("switch", name="Dealer wins ties").tap()
+    link(page, "Table").tap()
+    expect_move(page, "Hit")
+
+    page = open_phone("/#rules")
+    expect(page.get_by_role("switch", name="Dealer wins ties")).to_be_checked()
+    page.get_by_role("button", name="Home game").tap()
+    expect(page.get_by_role("combobox", name="Charlie")).to_have_value("0")
+
+
 def test_a_deck_is_taught_chosen_and_deleted(rig, open_phone):
     name = "<b>Oma & Opa"
     rig.lay(*suit_laid_out())

@@ -44,6 +44,13 @@ def test_each_ending_has_its_own_message_and_payout(tmp_path, cards, moves, engl
         assert bankroll(tmp_path / lang) == after
 
 
+def test_home_rules_have_their_own_words(home):
+    rules = Rules(charlie=5, dealer_wins_ties=True)
+    shown = said(play(home, ["", "h", "h", "c", "h", "", "s"], "2 9 3 K 4 5 2  K 9 9 K", rules=rules))
+    assert "5 cards without a bust win at once" in shown and "5-card Charlie! You win. +10" in shown
+    assert "19 each: the dealer wins ties. -10" in shown
+
+
 def test_the_hole_card_stays_hidden_and_an_unfinished_round_is_free(home):
     shown = said(play(home, ["50", "h"], "2 9 3 Q 4"))
     assert "Dealer's Hand | Score: ?" in shown and "Your Hand | Score: 9" in shown

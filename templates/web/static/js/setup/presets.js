@@ -16,6 +16,9 @@ const HOME = {
   surrender: false,
   peek: true,
   blackjack_pays: 1.5,
+  charlie: 0,
+  dealer_wins_ties: false,
+  hit_split_aces: false,
 };
 const PRESETS = {
   home: HOME,
