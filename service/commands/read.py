@@ -13,6 +13,7 @@ from device.geometry import centre
 from device.pictures import load_picture
 from device.vision.aim import ADVICE, assess
 from device.vision.draw import annotated
+from device.vision.plane.photo import read_photo
 from device.vision.reading import Card, Reading
 from service.checks import shown
 from service.decks import reader_for
@@ -52,7 +53,7 @@ def command(images: tuple[str, ...], as_json: bool, folder: Path | None, deck: s
             if as_json:
                 click.echo(json.dumps({"file": name, "error": str(error)}))
             continue
-        reading = reader.read(picture)
+        reading = read_photo(reader, picture)
         problems = assess(picture, reading.scale)["problems"]
         click.echo((_as_json if as_json else _as_text)(name, reading, problems))
         if folder is not None:

@@ -1,0 +1,73 @@
+"""Reads a single picture, which has to show by its own cards how the camera was tilted."""
+
+import math
+import statistics
+from dataclasses import replace
+
+from device.camera.base import Image
+from device.geometry import Transform, bounds, centre, contains, rectangle
+from device.vision.plane.borders import measure
+from device.vision.plane.fit import fit
+from device.vision.plane.overhead import carried, distortion, overhead
+from device.vision.reader import Reader
+from device.vision.reading import Reading
+
+TILTED = 0.2  # the distortion from which the reader does better from above
+ROUNDS = 2  # a better reading gives a better plane
+GLYPH_PIXELS = 22
+MOST_PIXELS = 2.5e6
+REACH = 8.0  # card widths beyond the cards found; the far end of a table may go on for ever
+
+
+def read_photo(reader: Reader, picture: Image) -> Reading:
+    """Positions are pixels of the picture as it was given."""
+    first = reading = reader.read(picture)
+    size, to_view = (picture.shape[1], picture.shape[0]), Transform()
+    for _ in range(ROUNDS):
+        named = [card for card in reading.cards if card.rank and card.indices]
+        borders = [found for card in named if (found := measure(picture, card))]
+        if not borders or not first.scale:
+            break
+        to_table = fit(borders, size, first.scale.card_width)
+        if distortion(to_table @ to_view.inverse, (to_view.polygon(card.corners) for card in named)) < TILTED:
+            break
+        to_view, view_size = _framed(to_table, size, reading)
+        from_above = carried(reader.read(overhead(picture, to_view, view_size)), to_view.inverse)
+        if _indices_read(from_above) < _indices_read(reading):
+            break
+        reading = _in_picture(from_above, size)
+    return replace(reading, scale=first.scale)
+
+
+def _indices_read(reading: Reading) -> int:
+    """Unlike the number of cards, this does not fall when two halves of a card are joined."""
+    return sum(len(card.indices) for card in reading.cards if card.rank)
+
+
+def _framed(
+    to_table: Transform, size: tuple[int, int], reading: Reading
+) -> tuple[Transform, tuple[int, int]]:
+    """From the picture to an overhead view of its cards and the table round them, and that view's size."""
+    cards = carried(reading, to_table).cards
+    near = bounds(tuple(corner for card in cards for corner in card.corners))
+    seen = bounds(to_table.polygon(rectangle(0, 0, *size)))
+    left, top = (max(seen[side], near[side] - REACH) for side in (0, 1))
+    width, height = (
+        max(1.0, min(seen[side], near[side] + REACH) - low) for side, low in ((2, left), (3, top))
+    )
+    glyph = statistics.median(index.height for card in cards for index in card.indices)
+    zoom = min(GLYPH_PIXELS / glyph, math.sqrt(MOST_PIXELS / (width * height)))
+    to_view = Transform.scaling(zoom, zoom, (-left * zoom, -top * zoom)) @ to_table
+    return to_view, (math.ceil(width * zoom), math.ceil(height * zoom))
+
+
+def _in_picture(reading: Reading, size: tuple[int, int]) -> Reading:
+    """The picture's own border can cut a card's shape out of anything."""
+    picture = rectangle(0, 0, *size)
+    return replace(
+        reading,
+        cards=tuple(
+            card for card in reading.cards if card.indices or contains(picture, centre(card.corners))
+        ),
+        backs=tuple(back for back in reading.backs if contains(picture, centre(back))),
+    )
