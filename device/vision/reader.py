@@ -9,6 +9,7 @@ from device.camera.base import Image
 from device.cards import RANKS, SUITS
 from device.geometry import Point, Polygon
 from device.vision.read.cards import assemble, continues, usual_size
+from device.vision.read.corners import GIANT_LENGTH
 from device.vision.read.leftovers import Leftover, find_leftovers
 from device.vision.read.outlines import Outline
 from device.vision.read.patches import GLYPH, Array, middle_row
@@ -46,7 +47,11 @@ class Reader:
         """The cards in a whole picture or a crop of one. A known `scale` saves searching for it."""
         if min(bgr.shape[:2]) < SMALLEST_PICTURE:
             return Reading(scale=scale)
-        view = search_at(bgr, scale.glyph_height, self._matcher) if scale else search(bgr, self._matcher)
+        if scale:
+            giant = scale.card_height < GIANT_LENGTH * scale.glyph_height
+            view = search_at(bgr, scale.glyph_height, self._matcher, giant)
+        else:
+            view = search(bgr, self._matcher)
         size = complex(scale.card_width, scale.card_height) * view.zoom if scale else None
         height = scale.glyph_height * view.zoom if scale else view.glyph_height
         outlines = assemble(view.ink.bgr, view.sightings, height, size) if height else []

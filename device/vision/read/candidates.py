@@ -5,14 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from device.vision.read.ink import CUTS, Blobs, Ink, neighbours
-from device.vision.read.patches import Array, boxes, grid, sample, squares, unit_rows
+from device.vision.read.patches import Array, grid, sample, squares, unit_rows
 
 GLYPH_ASPECT = (0.28, 1.6)
 PIP_ASPECT = (0.5, 1.6)
-PIP_SIZE = (0.36, 1.2)  # in glyph heights
+PIP_SIZE = (0.36, 1.4)  # in glyph heights
 PIP_GAP = (-0.1, 0.7)
 SOLID_FROM = 16  # pixels; a smaller glyph may blur into a blot
 PIP_FILL = 0.3  # of the square on its length
+CLEAR_ABOVE = 0.75  # of the paper's brightness
+CLEAR_ASIDE = 0.8
 
 _COMPLEX = np.array([1, 1j], np.complex64)
 _HEART = np.hstack([grid([-0.3, 0.3], [-0.3, 0.3]), grid([-0.48, 0, 0.48], [0]), grid([0], [-0.48, 0.48])])
@@ -89,7 +91,7 @@ def pair_up(glyphs: Blobs, pips: Blobs, beside: bool = False) -> Candidates:
     first, second = neighbours(glyphs.centres, pips.centres, 1.6 * glyphs.lengths)
     offsets, lengths = glyphs.centres[first] - pips.centres[second], glyphs.lengths[first]
     keep = between(np.hypot(*offsets.T) / lengths, (0.55, 1.6))
-    keep &= between(pips.lengths[second] / lengths, (0.33, 1.25))
+    keep &= between(pips.lengths[second] / lengths, (0.33, 1.45))
     glyph_hulls, pip_hulls, away = glyphs.hulls[first[keep]], pips.hulls[second[keep]], offsets[keep]
     for _ in range(2):  # the centres depend a little on the direction, and it on them
         ups = rights(unit_rows(away)) if beside else unit_rows(away)
@@ -105,14 +107,22 @@ def pair_up(glyphs: Blobs, pips: Blobs, beside: bool = False) -> Candidates:
     return Candidates(centres, ups, sizes, pip_centres, pip_sizes)[keep]
 
 
+# How far out to look, in half glyph heights and in pixels. A giant glyph nearly meets the card's edge.
+_CLEARANCES = ((0.05, 0.5), (0.16, 0.75))
 _ALONG = np.linspace(-0.9, 0.9, 6)
 _MARGINS = np.hstack([grid(_ALONG, [-1]), grid([-1], _ALONG), grid([1], _ALONG)])
 
 
-def margins(ink: Ink, found: Candidates) -> Array:
-    """How bright it is just above, left and right of each glyph, as a share of the paper's brightness."""
-    around = boxes(found.centres, found.ups, found.sizes + 0.16 * found.sizes[:, 1:] + 1.5)
+def stand_clear(ink: Ink, glyphs: Array) -> Array:
+    """Which of these boxes have paper just above them, and on their left or right."""
+    halves = np.hypot(glyphs[:, :1, :2], glyphs[:, 1:, :2])
+    near, around = (
+        np.dstack([glyphs[:, :, :2] * (1 + (share * halves[:, :, 1:] + pixels) / halves), glyphs[:, :, 2]])
+        for share, pixels in _CLEARANCES
+    )
     paper = np.maximum(sample(ink.paper, around, _SPOT).mean(axis=1, keepdims=True), 1)
     # The edge of a shadow may cross an index, but so deep a step is the table.
     local = np.clip(sample(ink.paper, around, _MARGINS), 0.8 * paper, paper)
-    return (sample(ink.green, around, _MARGINS) / local).reshape(-1, 3, len(_ALONG)).mean(axis=2)
+    lightest = np.maximum(sample(ink.green, near, _MARGINS), sample(ink.green, around, _MARGINS))
+    above, left, right = (lightest / local).reshape(-1, 3, len(_ALONG)).mean(axis=2).T
+    return (above > CLEAR_ABOVE) & (np.maximum(left, right) > CLEAR_ASIDE)

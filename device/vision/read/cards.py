@@ -5,12 +5,12 @@ import math
 import numpy as np
 
 from device.camera.base import Image
-from device.vision.read.corners import INSET
-from device.vision.read.evidence import LYING_CLEAR, REAL, Scales
+from device.vision.read.corners import inset
+from device.vision.read.evidence import LYING_CLEAR, PLAIN_CORNER, REAL, Scales
 from device.vision.read.grouping import BOTTOM_RIGHT, TOP_LEFT, TOP_RIGHT, Group, group, median
 from device.vision.read.outlines import MIDDLE, Outline, round_groups, round_singles
 from device.vision.read.patches import Array
-from device.vision.read.sightings import Sighting, pip_proportion
+from device.vision.read.sightings import SURE, Sighting, pip_proportion
 
 
 def assemble(bgr: Image, sightings: list[Sighting], height: float, size: complex | None) -> list[Outline]:
@@ -27,14 +27,20 @@ def assemble(bgr: Image, sightings: list[Sighting], height: float, size: complex
         explained = _is_artwork(card, whole) or any(_is_on(index, other, four) for other in cards)
         if not explained and scales.is_real(bgr, index, card, cards):
             _add(card, index, cards)
-    return cards
+    return cards if size or any(map(_is_plainly_a_card, cards)) else []
+
+
+def _is_plainly_a_card(card: Outline) -> bool:
+    """One such must vouch for a deck that is not yet known."""
+    cornered = any(one.corner > PLAIN_CORNER and one.pip_score > SURE for one in card.members.values())
+    return card.whole or cornered or card.support > PLAIN_CORNER
 
 
 def _with_several_indices(
     bgr: Image, sightings: list[Sighting], scales: Scales, size: complex | None
 ) -> tuple[list[Outline], list[Sighting]]:
     """Those cards, and the sightings left over."""
-    groups, singles = group(sightings, size - 2 * INSET * scales.glyph if size else None)
+    groups, singles = group(sightings, size - 2 * inset(scales.glyph, size.imag) if size else None)
     fitted = round_groups(bgr, groups)
     expected, cards = size or usual_size(fitted), []
     for one, card in zip(groups, fitted, strict=True):

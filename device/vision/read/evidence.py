@@ -1,4 +1,4 @@
-"""Weighs the signs that a sighting is a card's index, and not artwork, a chip or the grain of the table."""
+"""Weighs the signs that a sighting is a card's index, and not artwork, text, a chip or the table's grain."""
 
 import math
 from dataclasses import dataclass
@@ -12,10 +12,34 @@ from device.vision.read.patches import grid, on_quad
 from device.vision.read.sightings import Sighting
 
 REAL = 0.5  # the evidence that a card needs
-LEGIBLE = 0.42  # a lower template score is no evidence: artwork scores as much
-ODD_HEIGHT = 0.45  # logarithm of the ratio to the usual glyph's
+
+# What adds to the evidence. The glyph counts for its template score.
+BASE = -0.8
+LEGIBLE = 0.42  # a lower score says nothing, since artwork scores as much
+ILLEGIBLE_GLYPH = 0.27
+SURE_GLYPH, UNSURE_GLYPH = 0.15, -0.08
+PIP_WEIGHT = 0.6
+CORNER_WEIGHT = 0.7
+WORST_CORNER = -0.3
 LYING_CLEAR = 0.3  # for a card that would explain paper which no other does
-OFF_PAPER = 0.14  # against one that would lie on something else
+
+# What takes from it.
+ODD_SIZE = 0.5
+TWO_LARGE_PIPS = 0.6
+SOLID_GLYPH = 0.35
+OFF_PAPER = 0.14  # for a card that would lie on something else
+
+ODD_HEIGHT = 0.45  # logarithm of the ratio to the usual glyph's
+LARGE_PIP = 1.3  # times the usual pip
+LARGE_FOR_ITS_GLYPH = 1.15
+HEAVY = 0.8  # a glyph's weight
+PLAIN_GLYPH = 0.85  # template scores
+FAINT_GLYPH = 0.33
+PLAIN_CORNER = 0.5  # edge support
+FAINT_CORNER = 0.3
+TEXT_CORNER = 0.35  # the letters round a letter give about this much
+IN_A_FAN = 0.8
+SOME_PAPER, MOSTLY_PAPER = 0.5, 0.7  # shares of a card's margins
 
 _STOPS = np.linspace(-0.5, 0.5, 6)
 _MARGINS = np.hstack([grid([-0.88, 0.88], _STOPS), grid(_STOPS, [-0.92, 0.92])])
@@ -30,24 +54,40 @@ class Scales:
 
     def weigh(self, index: Sighting) -> float:
         """A good glyph, a good pip and a card's corner can make up for each other."""
-        glyph = index.score + (0.15 if index.sure else -0.08) if index.score > LEGIBLE else 0.27
-        evidence = glyph + 0.6 * min(index.pip_score, 1) + 0.7 * max(index.corner, -0.3) - 0.8
-        odd = abs(math.log(index.height / self.glyph)) > ODD_HEIGHT
-        return evidence - REAL * odd - self._like_large_pips(index)
+        legible = index.score + (SURE_GLYPH if index.sure else UNSURE_GLYPH)
+        return (
+            BASE
+            + (legible if index.score > LEGIBLE else ILLEGIBLE_GLYPH)
+            + PIP_WEIGHT * min(index.pip_score, 1)
+            + CORNER_WEIGHT * max(index.corner, WORST_CORNER)
+            - ODD_SIZE * (abs(math.log(index.height / self.glyph)) > ODD_HEIGHT)
+            - self._like_large_pips(index)
+        )
 
     def is_real(self, bgr: Image, index: Sighting, card: Outline, others: list[Outline]) -> bool:
         """For a card with one index. A close call goes by whether there is paper where the rest would be."""
+        alone = not any(other.holds(index.centre) for other in others)
+        if _like_text(index, card, alone):
+            return False
         evidence = self.weigh(index)
         if evidence > REAL + OFF_PAPER:
             return True
         paper = paper_likeness((on_quad(bgr, card.corners, _MARGINS) / index.paper).T).mean()
-        alone = not any(other.holds(index.centre) for other in others)
-        lying_clear = alone and paper > 0.7 and index.score > 0.33 and index.corner > 0.3
-        return bool(paper >= 0.5 and evidence + LYING_CLEAR * lying_clear > REAL)
+        clear = alone and paper > MOSTLY_PAPER and index.score > FAINT_GLYPH and index.corner > FAINT_CORNER
+        return bool(paper >= SOME_PAPER and evidence + LYING_CLEAR * clear > REAL)
 
     def _like_large_pips(self, index: Sighting) -> float:
         """A half-covered large pip looks like a 4, but it is solid, and has another large pip under it."""
-        pip = index.pip_height / self.pip
-        if pip > 1.3 and pip > 1.15 * index.height / self.glyph and index.weight > 0.8:
-            return 0.6
-        return 0.35 if not index.hollow and index.weight > 0.85 and index.score < 0.85 else 0.0
+        if index.weight <= HEAVY:
+            return 0.0
+        if index.pip_height / self.pip > max(LARGE_PIP, LARGE_FOR_ITS_GLYPH * index.height / self.glyph):
+            return TWO_LARGE_PIPS
+        return SOLID_GLYPH * (not index.hollow and index.score < PLAIN_GLYPH)
+
+
+def _like_text(index: Sighting, card: Outline, alone: bool) -> bool:
+    """Any page has letters over blots, and a book has pips after them. Only a card has them in its corner."""
+    if index.pip_beside:
+        return not card.giant and index.corner < PLAIN_CORNER
+    # In a fan, the next card may hide both the corner and half of the pip.
+    return index.pip_score + max(index.corner, TEXT_CORNER) < (1 if alone else IN_A_FAN)

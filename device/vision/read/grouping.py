@@ -23,7 +23,7 @@ WIDEST_USUAL = 0.72
 NARROWED = 0.74  # the most that a tilted camera takes from that
 ASPECTS = (0.22, 1.25)  # wide, since a tilted camera skews it
 SKEWED_ASPECTS = (0.05, 1.7)  # when both are plainly in left corners
-LENGTHS = (2.3, 11.5)  # in glyph heights: from jumbo indices to the smallest
+LENGTHS = (1.4, 11.5)  # in glyph heights: from giant indices to the smallest
 
 MOST_TWIST = 0.8  # radians
 SIDE_TWIST = 0.25

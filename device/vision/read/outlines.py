@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from device.camera.base import Image
-from device.vision.read.corners import INSET, LEFT, Corner
+from device.vision.read.corners import GIANT_LENGTH, LEFT, MARGIN, Corner, inset
 from device.vision.read.edges import SEEN, Edges, crossings, find_edges
 from device.vision.read.grouping import BOTTOM_RIGHT, CLEAR_CORNER, TOP_LEFT, TOP_RIGHT, Group
 from device.vision.read.paper import paper_likeness
@@ -14,8 +14,13 @@ from device.vision.read.patches import Array, from_complex, grid, sample
 from device.vision.read.sightings import Sighting
 
 CARD_ASPECT = 0.69  # between bridge and poker cards
-CARD_LENGTHS = 4.0 * 1.13 ** np.arange(9)  # in glyph heights
+CARD_LENGTHS = 4.0 * 1.13 ** np.arange(-5, 9)  # in glyph heights
 USUAL_LENGTH = 7.5
+MOST_VOTERS = 8
+UNUSUAL_LENGTH = 0.45  # weights in the vote on a length
+MARGIN_ENDS = 0.5
+MARGIN_ENDED_BEFORE = 0.12
+PLAIN_EDGE = 0.55
 LEFT_BIAS = 0.1  # cards are fanned to show their left sides
 
 MIDDLE = 0.5 + 0.5j  # of a card, as `Outline.place` has it
@@ -28,7 +33,7 @@ _UNIT = np.array([0, 1, 1 + 1j, 1j])
 class Outline:
     members: dict[int, Sighting]  # by corner
     corners: Array  # clockwise from the top left
-    support: float = 0.0  # for its edges, where they were looked for all round
+    support: float = 0.0  # for its edges, all round
 
     @cached_property
     def size(self) -> complex:
@@ -40,6 +45,11 @@ class Outline:
     def whole(self) -> bool:
         """Whether its indices alone fix its size."""
         return any(corner + 2 in self.members for corner in self.members)
+
+    @property
+    def giant(self) -> bool:
+        """Whether its indices leave no room for the pips that would count its rank."""
+        return any(self.size.imag < GIANT_LENGTH * index.height for index in self.members.values())
 
     def place(self, point: complex) -> complex:
         """Where a point is on the card, from 0 at the top left to 1 + i at the bottom right."""
@@ -86,7 +96,8 @@ def round_groups(bgr: Image, groups: list[Group]) -> list[Outline]:
 
 def _guess(one: Group) -> Array:
     """A margin round the indices, skewed as far as the card's corners are seen to be."""
-    inset = INSET * sum(member.height for member in one.members.values()) / len(one.members)
+    height = sum(member.height for member in one.members.values()) / len(one.members)
+    margin = inset(height, (one.span.imag + height) / (1 - 2 * MARGIN.imag))
     spots = [one.spot(corner) for corner in range(4)]
     if len(one.members) == 2 and {TOP_LEFT, BOTTOM_RIGHT} == set(one.members):
         first, second = (one.members[corner].corners[0] for corner in (TOP_LEFT, BOTTOM_RIGHT))
@@ -95,18 +106,40 @@ def _guess(one: Group) -> Array:
         if min(first.support, second.support) > CLEAR_CORNER and 0.12 < abs(skew) < 0.6:
             share = ((spots[2] - spots[0]) / down).imag / (across / down).imag
             spots[1], spots[3] = spots[0] + share * across, spots[2] - share * across
-    return np.array(spots) + rectangle(-one.right * inset, one.right, 2 * inset)
+    return np.array(spots) + rectangle(-one.right * margin, one.right, 2 * margin)
 
 
 def round_singles(bgr: Image, indices: list[Sighting], size: complex | None, four: bool) -> list[Outline]:
     """Outlines of cards that show one index. It may be a right-hand one only in a deck with `four`."""
-    outlines = []
-    for index in indices:
-        left, right = index.corners
-        corner = right if four and right.support > left.support + LEFT_BIAS else left
-        quad = _from_corner(corner, size or _size_by_edges(bgr, index, corner))
-        outlines.append(Outline({TOP_LEFT if corner is left else TOP_RIGHT: index}, quad))
-    return outlines
+    if not indices:
+        return []
+    corners = [_own_corner(index, four) for index in indices]
+    sizes = [size] * len(indices) if size else _sizes_by_edges(bgr, indices, corners)
+    quads = list(map(_from_corner, corners, sizes))
+    members = [
+        {TOP_LEFT if corner.hand == LEFT else TOP_RIGHT: index}
+        for index, corner in zip(indices, corners, strict=True)
+    ]
+    edges = _sides(bgr, np.array(quads), indices, reach=0.5)
+    lines = zip(*(part.reshape(-1, 4) for part in (edges.starts, edges.ends, edges.support)), strict=True)
+    return [
+        Outline(one, _settled(quad, starts, ends, support), float(support.mean()))
+        for one, quad, (starts, ends, support) in zip(members, quads, lines, strict=True)
+    ]
+
+
+def _settled(quad: Array, starts: Array, ends: Array, support: Array) -> Array:
+    """Turned and moved onto those of its sides that show plainly. A corner alone gives a poor direction."""
+    plain = support > PLAIN_EDGE
+    if not plain.any():
+        return quad
+    ways = quad[[1, 2, 3, 0]] - quad
+    weights = plain * (support - SEEN) ** 2
+    turn = np.exp(1j * np.average(np.angle((ends - starts) / ways), weights=weights))
+    quad = quad.mean() + (quad - quad.mean()) * turn
+    outward = -1j * turn * ways / np.abs(ways)
+    moves = (((starts + ends) / 2 - quad) / outward).real * outward
+    return quad + sum(np.average(moves[k::2], weights=weights[k::2]) for k in (0, 1) if plain[k::2].any())
 
 
 def _from_corner(corner: Corner, size: complex) -> Array:
@@ -114,12 +147,28 @@ def _from_corner(corner: Corner, size: complex) -> Array:
     return rectangle(corner.tip if corner.hand == LEFT else corner.tip - right * size.real, right, size)
 
 
-def _size_by_edges(bgr: Image, index: Sighting, corner: Corner) -> complex:
+def _own_corner(index: Sighting, four: bool) -> Corner:
+    left, right = index.corners
+    return right if four and right.support > left.support + LEFT_BIAS else left
+
+
+def _sizes_by_edges(bgr: Image, indices: list[Sighting], corners: list[Corner]) -> list[complex]:
+    """The cards of a deck are all the same number of glyphs long, so the surest indices vote on it."""
+    voters = list(zip(indices, corners, strict=True))[:MOST_VOTERS]
+    votes = np.average(
+        [_ends_at(bgr, *voter) for voter in voters], axis=0, weights=[index.sure + 0.1 for index, _ in voters]
+    )
+    length = CARD_LENGTHS[np.argmax(votes - UNUSUAL_LENGTH * np.abs(np.log(CARD_LENGTHS / USUAL_LENGTH)))]
+    return [complex(CARD_ASPECT, 1) * float(length) * index.height for index in indices]
+
+
+def _ends_at(bgr: Image, index: Sighting, corner: Corner) -> Array:
+    """For each of CARD_LENGTHS, the evidence that the card is that long."""
     sizes = CARD_LENGTHS * index.height * complex(CARD_ASPECT, 1)
     guesses = np.array([_from_corner(corner, size) for size in sizes])
     support = _sides(bgr, guesses, [index] * len(sizes), reach=0.6).support.reshape(-1, 4)
     far = support[:, 2] + support[:, 1 if corner.hand == LEFT else 3]
     # A line of print across the card is no end of it if the margin runs on beyond.
     margin = from_complex(np.array([[corner.inward * index.height, corner.down * index.height, corner.tip]]))
-    far -= 0.5 * paper_likeness((sample(bgr, margin, _PAST_ENDS)[0] / index.paper).T)
-    return complex(sizes[np.argmax(far - 0.6 * np.abs(np.log(CARD_LENGTHS / USUAL_LENGTH)))])
+    broken = 1 - paper_likeness((sample(bgr, margin, _PAST_ENDS)[0] / index.paper).T)
+    return far + MARGIN_ENDS * broken - MARGIN_ENDED_BEFORE * (np.cumsum(broken) - broken)

@@ -12,8 +12,8 @@ from device.camera.base import Image
 from device.vision.read.candidates import joined, pair_up, solid, stroked
 from device.vision.read.ink import Blobs, Ink, find_blobs
 from device.vision.read.ranks import RankMatcher
-from device.vision.read.second_look import look_again
-from device.vision.read.sightings import Sighting, best_of_each_place, match
+from device.vision.read.second_look import PROMISING, look_again
+from device.vision.read.sightings import Sighting, best_of_each_place, match, with_corners
 
 # Glyph heights in pixels.
 WORKING_HEIGHT = 22
@@ -22,7 +22,8 @@ SURVEYED = (8, 44)  # what one level of the search for an unknown size covers
 SPREAD = (0.55, 1.7)  # about the usual height, for perspective and long-tailed letters
 CLOSE_SPREAD = (0.62, 1.5)  # the same, for doubtful glyphs
 ENOUGH = 3.0  # summed scores of indices that settle the size
-PLAINLY_BESIDE = 0.7  # few decks have the pip beside the glyph, so both must match well
+PLAIN_PIP = 0.7
+SOME_CORNER = 0.3
 ANCHOR_CORNER = 0.4
 LEVEL_STEP = 3
 SMALLEST_LEVEL = 100  # pixels on the short side
@@ -72,10 +73,11 @@ def resized(picture: Image, zoom: float) -> Image:
     return cv2.resize(picture, None, fx=zoom, fy=zoom, interpolation=how)
 
 
-def search_at(bgr: Image, glyph_height: float, matcher: RankMatcher) -> View:
+def search_at(bgr: Image, glyph_height: float, matcher: RankMatcher, maybe_giant: bool = True) -> View:
     zoom = _zoom_for(bgr, glyph_height)
     height = glyph_height * zoom
-    return _again(_look(bgr, zoom, _times(SPREAD, height), matcher), _times(CLOSE_SPREAD, height), matcher)
+    view = _look(bgr, zoom, _times(SPREAD, height), matcher, maybe_giant)
+    return _again(view, _times(CLOSE_SPREAD, height), matcher)
 
 
 def search(bgr: Image, matcher: RankMatcher) -> View:
@@ -113,14 +115,23 @@ def _zoom_for(bgr: Image, glyph_height: float) -> float:
     return min(WORKING_HEIGHT / glyph_height, MOST_ZOOM, affordable)
 
 
-def _look(bgr: Image, zoom: float, heights: tuple[float, float], matcher: RankMatcher) -> View:
+def _look(
+    bgr: Image, zoom: float, heights: tuple[float, float], matcher: RankMatcher, maybe_giant: bool = True
+) -> View:
     shortest, tallest = heights
     ink = Ink(resized(bgr, zoom), widest_blot=0.6 * tallest)
     blobs = find_blobs(ink, 0.5 * shortest, 1.4 * tallest)
     glyphs = blobs[(blobs.lengths >= shortest) & stroked(ink, blobs)]
     glyphs, pips = glyphs + joined(glyphs), blobs[solid(ink, blobs)]
     sightings = match(ink, pair_up(glyphs, pips), matcher)
-    if len(pips) and not any(one.sure for one in sightings):
-        beside = match(ink, pair_up(glyphs, pips, beside=True), matcher)
-        sightings += [one for one in beside if min(one.score, one.pip_score) > PLAINLY_BESIDE]
+    certainty = sum(one.score for one in sightings if one.sure)
+    if len(pips) and (not certainty or (maybe_giant and certainty < ENOUGH)):
+        sightings += _with_pips_beside(ink, glyphs, pips, matcher)
     return View(zoom, ink, blobs, sightings)
+
+
+def _with_pips_beside(ink: Ink, glyphs: Blobs, pips: Blobs, matcher: RankMatcher) -> list[Sighting]:
+    """Each must be in a corner: a book writes cards so too, and the next card's pip makes a 9 of a 6."""
+    found = match(ink, pair_up(glyphs, pips, beside=True), matcher)
+    found = with_corners(ink, [one for one in found if one.pip_score > PLAIN_PIP and one.score > PROMISING])
+    return [one for one in found if one.corner > SOME_CORNER]

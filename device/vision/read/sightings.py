@@ -5,22 +5,20 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from device.vision.read.candidates import Candidates, margins
+from device.vision.read.candidates import Candidates, stand_clear
 from device.vision.read.corners import Corner, find_corners
 from device.vision.read.ink import Ink
 from device.vision.read.patches import GLYPH, PIP, Array, boxes, grid, sample
 from device.vision.read.ranks import RankMatcher
 from device.vision.read.templates import built_in
 
-CLEAR_ABOVE = 0.75  # of the paper's brightness
-CLEAR_ASIDE = 0.8
 LEAST_PIP = 0.25  # template scores
 SURE = 0.6
 USUAL_PIP = 0.66
 RED = 0.3  # see `redness`
 
 _PIP_CORE = grid([-0.3, 0, 0.3], [-0.3, 0, 0.3])
-_AROUND = grid([-1.3, 0, 1.3], [-1.3, -0.5, 0.5, 1.3, 2])
+_AROUND = np.hstack([grid([-1.3, 0, 1.3], [-1.3, -0.5, 0.5, 1.3, 2]), grid([-0.65, 0.65], [1.3, 2])])
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +52,12 @@ class Sighting:
         return self.corners[0].aside - self.corners[1].aside
 
     @property
+    def pip_beside(self) -> bool:
+        """On the glyph's right, and not under it."""
+        offset = (self.pip_centre - self.centre) / self.up
+        return offset.imag > abs(offset.real)
+
+    @property
     def sure(self) -> bool:
         return self.score >= SURE and self.score + self.pip_score >= 2 * SURE
 
@@ -64,8 +68,7 @@ class Sighting:
 
 def match(ink: Ink, found: Candidates, matcher: RankMatcher) -> list[Sighting]:
     """The cheap tests come first, so that few glyphs need matching."""
-    clear = margins(ink, found)
-    found = found[(clear[:, 0] > CLEAR_ABOVE) & (clear[:, 1:].max(axis=1) > CLEAR_ASIDE)]
+    found = found[stand_clear(ink, boxes(found.centres, found.ups, found.sizes))]
     if not len(found):
         return []
     pips = PIP.patches(ink.flat, found.pip_centres, found.ups, found.pip_sizes)
@@ -113,7 +116,9 @@ def redness(inks: Array, papers: Array) -> Array:
 def with_corners(ink: Ink, sightings: list[Sighting]) -> list[Sighting]:
     if not sightings:
         return []
-    columns = zip(*((one.centre, one.up, one.height, one.paper) for one in sightings), strict=True)
+    columns = zip(
+        *((one.centre, one.up, one.height, one.paper, one.pip_beside) for one in sightings), strict=True
+    )
     corners = find_corners(ink.bgr, *map(np.array, columns))
     return [replace(one, corners=pair) for one, pair in zip(sightings, corners, strict=True)]
 

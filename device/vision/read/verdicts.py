@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from device.cards import RANKS, SUITS
+from device.vision.read.candidates import stand_clear
 from device.vision.read.corners import INSET
 from device.vision.read.ink import Ink
 from device.vision.read.nudging import nudge, score_boxes
@@ -55,7 +56,9 @@ def by_indices(ink: Ink, card: Outline) -> Verdict:
     best = max(indices, key=lambda one: one.score)
     rank, confidence = name_rank(ranks)
     doubtful = confidence < BEYOND_DOUBT or (card.whole and best.score < FAMILIAR)
-    if doubtful and (pips := count_pips(ink.green, card.corners)):
+    pips = count_pips(ink.green, card.corners) if doubtful and not card.giant else None
+    # Some decks have one large pip on every card, so that proves little.
+    if pips and (pips[0] > 1 or confidence < BEYOND_DOUBT):
         rank, confidence = _with_pips(ranks, pips[0])
     elif best.score < STRANGE and best.pip_score > CRISP_PIP:
         rank = None
@@ -77,7 +80,9 @@ def by_outline(ink: Ink, corners: Array, glyph_height: float | None, matcher: Ra
     both = np.concatenate([columns + np.array([0, 0, corners[0]]), np.array([0, 0, corners[2]]) - columns])
     starts = from_complex(both).reshape(2, -1, 2, 3)
     best = score_boxes(ink.flat, starts, matcher).max(axis=2).argmax(axis=1)
-    _, ranks = nudge(ink.flat, starts[[0, 1], best], matcher)
+    where, ranks = nudge(ink.flat, starts[[0, 1], best], matcher)
+    if not stand_clear(ink, where).all():  # the card's own corner looks like a 7
+        ranks = 0 * ranks
     # With no pip to vouch for it, one corner alone may be a scrap of another card's print.
     agreed = np.where(ranks.min(axis=0) > SCRAP, ranks.min(axis=0), 0)
     pips = count_pips(ink.green, corners)

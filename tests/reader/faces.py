@@ -1,0 +1,108 @@
+"""Card faces that the demo does not draw: giant indices, inks of other colours, jokers and spoilt print."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from service.demo.art.cards import CORNER_MM, HEIGHT_MM, WIDTH_MM, card_picture
+from service.demo.art.lettering import lettering
+from service.demo.art.pen import Canvas, rounded_box
+from service.demo.things import DrawnCard, Sprite
+
+PER_MM = 6
+PAPER, BLACK, RED = (238, 241, 242), (34, 30, 30), (44, 34, 204)
+LEFT, TOP = -WIDTH_MM / 2, -HEIGHT_MM / 2
+
+
+@dataclass(frozen=True)
+class PrintedCard(DrawnCard):
+    """A card whose face is `face(name, deck)`."""
+
+    face: Callable = None
+
+    def sprite(self):
+        art = self.face(self.name, self.deck)
+        shape = Canvas.blank(WIDTH_MM, HEIGHT_MM, PER_MM, (0, 0, 0))
+        shape.fill(rounded_box(WIDTH_MM, HEIGHT_MM, CORNER_MM), (255, 255, 255))
+        size = round(1.4 * self.width), round(1.4 * self.width * HEIGHT_MM / WIDTH_MM)
+        colours, cover = (
+            np.pad(cv2.resize(part, size, interpolation=cv2.INTER_AREA), ((5, 5), (5, 5), (0, 0))) / 255
+            for part in (art, shape.image)
+        )
+        shadow = 0.6 * cv2.GaussianBlur(cover[..., 0], (0, 0), 1.5) * (1 - cover[..., 0])
+        pixels = np.uint8(255 * np.dstack([colours * cover, cover[..., 0] + shadow]))
+        return Sprite(pixels, ((pixels.shape[1] - 1) / 2, (pixels.shape[0] - 1) / 2), self.width / size[0])
+
+
+def printed(cards, face):
+    return [PrintedCard(one.name, one.centre, one.angle, one.width, one.deck, face) for one in cards]
+
+
+def _blank():
+    return Canvas.blank(WIDTH_MM, HEIGHT_MM, PER_MM, PAPER)
+
+
+def _index(canvas, name, deck, glyph, pip):
+    """The glyph and the pip are each an x, a y and a height, in millimetres from the top left corner."""
+    ink = RED if name[-1] in "HD" else BLACK
+    letters = lettering(name[:-1], deck.typeface)
+    if letters.shape[1] > (widest := round(0.78 * len(letters))):
+        letters = cv2.resize(letters, (widest, len(letters)), interpolation=cv2.INTER_AREA)
+    canvas.stamp(letters, (LEFT + glyph[0], TOP + glyph[1]), glyph[2], ink)
+    canvas.pip(name[-1], (LEFT + pip[0], TOP + pip[1]), pip[2], ink)
+
+
+def _both_ends(name, deck, glyph, pip):
+    canvas = _blank()
+    for _ in range(2):
+        _index(canvas, name, deck, glyph, pip)
+        canvas.turn_over()
+    return canvas
+
+
+def casino(name, deck):
+    """A giant glyph with a pip as large beside it, and a bar code where the other pips would be."""
+    canvas = _both_ends(name, deck, (13.5, 17, 27), (48, 17, 25))
+    for x in np.arange(-9, 9, 1.6):
+        canvas.line(f"M{x} -8 L{x} 8", BLACK, 0.5)
+    return canvas.image
+
+
+def low_vision(name, deck):
+    """A giant glyph over its pip at each end, and nothing else."""
+    return _both_ends(name, deck, (14, 17.5, 27), (14, 44, 20)).image
+
+
+def one_way(name, deck):
+    """One glyph and one pip that fill the card."""
+    canvas = _blank()
+    _index(canvas, name, deck, (WIDTH_MM / 2, 26, 38), (WIDTH_MM / 2, 66, 30))
+    return canvas.image
+
+
+def giant_and_small(name, deck):
+    """The same, with ordinary indices in two corners."""
+    canvas = _both_ends(name, deck, (6.9, 9.2, 10), (6.9, 19, 6.6))
+    _index(canvas, name, deck, (WIDTH_MM / 2, 28, 34), (WIDTH_MM / 2, 64, 26))
+    return canvas.image
+
+
+def home_made(name, deck):
+    """Cut out close to a small glyph, whose pip is the larger of the two."""
+    canvas = _both_ends(name, deck, (5, 6.5, 9), (5, 18, 11))
+    canvas.pip(name[-1], (0, 0), 24, RED if name[-1] in "HD" else BLACK)
+    return canvas.image
+
+
+def marker(_name, _deck):
+    """A square code for a camera to find, whose white cells make something like a 2."""
+    canvas = _blank()
+    canvas.fill(rounded_box(38, 44, 0.1), BLACK)
+    canvas.line("M-8 -13 L8 -13 L8 -4 L-6 -4 L-6 5 L8 5", PAPER, 5)
+    return canvas.image
+
+
+def ordinary(name, deck):
+    return card_picture(name, deck, PER_MM)
