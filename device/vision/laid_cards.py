@@ -9,7 +9,7 @@ import numpy as np
 
 from device.camera.base import Image
 from device.geometry import Polygon, centre, separation
-from device.vision.read.ranks import BITMAP_MARGIN, BITMAP_ROWS
+from device.vision.read.index.ranks import BITMAP_MARGIN, BITMAP_ROWS
 from device.vision.reader import Glyph, Reader
 from device.vision.reading import Index
 

@@ -8,14 +8,14 @@ import numpy as np
 from device.camera.base import Image
 from device.cards import RANKS, SUITS
 from device.geometry import Point, Polygon
-from device.vision.read.cards import assemble, continues, usual_size
-from device.vision.read.corners import GIANT_LENGTH
-from device.vision.read.leftovers import Leftover, find_leftovers
-from device.vision.read.outlines import Outline
+from device.vision.read.index.corners import GIANT_LENGTH
+from device.vision.read.index.ranks import RankMatcher, Taught, bitmap
+from device.vision.read.index.search import View, search, search_at
+from device.vision.read.index.sightings import Sighting
+from device.vision.read.outline.assembly import assemble, continues, usual_size
+from device.vision.read.outline.fitting import Outline
 from device.vision.read.patches import GLYPH, Array, middle_row
-from device.vision.read.ranks import RankMatcher, Taught, bitmap
-from device.vision.read.search import View, search, search_at
-from device.vision.read.sightings import Sighting
+from device.vision.read.unindexed.leftovers import Leftover, find_leftovers
 from device.vision.read.verdicts import Verdict, by_indices, by_outline, name_rank, suit_scores
 from device.vision.reading import Card, CardScale, Index, Reading
 

@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from device.vision.read.index.templates import FILE, FOREIGN, GLYPH_NAMES, NOTHING, PIP_NAMES, Templates
 from device.vision.read.patches import GLYPH, PIP, Array, Descriptor, unit_rows
-from device.vision.read.templates import FILE, FOREIGN, GLYPH_NAMES, NOTHING, PIP_NAMES, Templates
 from templates.index import fonts
 from templates.index.samples import Samples
 

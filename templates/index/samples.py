@@ -7,8 +7,8 @@ import numpy as np
 from numpy.random import Generator
 
 from device.cards import RANKS, SUITS
+from device.vision.read.index.templates import NOTHING
 from device.vision.read.patches import GLYPH, PIP, Array, Descriptor
-from device.vision.read.templates import NOTHING
 from templates.index import drawn, fonts
 
 CANVAS = 96

@@ -18,6 +18,15 @@ MAX_ROWS = 32000  # cv2.remap's limit
 NARROWEST = 0.45  # a narrower shape is not stretched to fill its patch, lest any line become a glyph
 
 
+def resized(picture: Image, zoom: float) -> Image:
+    while zoom <= 0.5 and min(picture.shape[:2]) > 1:  # halving is much the fastest way to average
+        picture, zoom = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), zoom * 2
+    if zoom == 1 or min(picture.shape[:2]) < 2:
+        return picture
+    how = cv2.INTER_CUBIC if zoom > 1 else cv2.INTER_LINEAR
+    return cv2.resize(picture, None, fx=zoom, fy=zoom, interpolation=how)
+
+
 def boxes(centres: Array, ups: Array, sizes: Array) -> Array:
     """Boxes from their centres, upward unit vectors, and widths and heights."""
     result = np.empty((len(centres), 2, 3), np.float32)

@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 
 from device.camera.base import Image
+from device.vision.read.index.templates import built_in
 from device.vision.read.patches import PIP, Array, grid, on_quad
-from device.vision.read.templates import built_in
 
 COLUMNS, ROWS = 80, 112
 MOST_PIPS = 10

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from device.cards import RANKS, SUITS
-from device.vision.read.candidates import stand_clear
-from device.vision.read.corners import INSET
+from device.vision.read.index.candidates import stand_clear
+from device.vision.read.index.corners import INSET
+from device.vision.read.index.nudging import nudge, score_boxes
+from device.vision.read.index.ranks import RankMatcher
+from device.vision.read.index.sightings import RED, Sighting, redness
 from device.vision.read.ink import Ink
-from device.vision.read.nudging import nudge, score_boxes
-from device.vision.read.outlines import Outline
+from device.vision.read.outline.fitting import Outline
 from device.vision.read.patches import Array, from_complex, grid, on_quad
 from device.vision.read.pips import count_pips
-from device.vision.read.ranks import RankMatcher
-from device.vision.read.sightings import RED, Sighting, redness
 
 # Confidence is a logistic curve of the best rank's lead over the next.
 EVEN_LEAD = 0.2

@@ -7,11 +7,10 @@ import numpy as np
 
 from device.camera.base import Image
 from device.vision.read.edges import SEEN, crossings, find_edges
-from device.vision.read.masks import masks
-from device.vision.read.patches import Array
-from device.vision.read.search import resized
-from device.vision.read.shapes import card_shapes, look_up
-from device.vision.read.sides import Side, survey
+from device.vision.read.patches import Array, resized
+from device.vision.read.unindexed.masks import masks
+from device.vision.read.unindexed.shapes import card_shapes, look_up
+from device.vision.read.unindexed.sides import Side, survey
 
 CARD_PIXELS = 50  # a card's width in the small picture searched: a back's border must still show
 UNSCALED_PIXELS = 480  # that picture's long side when no card's size is known
@@ -44,9 +43,9 @@ def find_leftovers(
             if not _in_picture(guess, small) or any(_same(guess / zoom, one.corners) for one in found):
                 continue
             corners = guess / zoom if mask.border else _snapped(bgr, guess / zoom, known, zoom)
-            surface = survey(bgr, corners, known, zoom, paper)
-            if surface and surface.side and (surface.side == "back" or not mask.border):
-                found.append(Leftover(corners, surface.side, surface.showing > 0.9))
+            surveyed = survey(bgr, corners, known, zoom, paper)
+            if surveyed and surveyed.side and (surveyed.side == "back" or not mask.border):
+                found.append(Leftover(corners, surveyed.side, surveyed.showing > 0.9))
                 _paint(known, corners * zoom)
     return found
 

@@ -9,13 +9,11 @@ from itertools import compress
 
 import numpy as np
 
-from device.vision.read.guesses import guess
-from device.vision.read.ink import Blobs, Ink
-from device.vision.read.nudging import nudge
-from device.vision.read.paper import is_paper
-from device.vision.read.patches import Array, from_complex, grid, sample, squares
-from device.vision.read.ranks import RankMatcher
-from device.vision.read.sightings import (
+from device.vision.read.index.blobs import Blobs
+from device.vision.read.index.guesses import guess
+from device.vision.read.index.nudging import nudge
+from device.vision.read.index.ranks import RankMatcher
+from device.vision.read.index.sightings import (
     Sighting,
     best_of_each_place,
     match,
@@ -23,6 +21,9 @@ from device.vision.read.sightings import (
     unclaimed,
     with_corners,
 )
+from device.vision.read.ink import Ink
+from device.vision.read.paper import is_paper
+from device.vision.read.patches import Array, from_complex, grid, sample, squares
 
 MOST_NUDGED = 24
 FAINTEST = 0.2  # a glyph's weight

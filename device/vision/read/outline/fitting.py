@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from device.camera.base import Image
-from device.vision.read.corners import GIANT_LENGTH, LEFT, MARGIN, Corner, inset
 from device.vision.read.edges import SEEN, Edges, crossings, find_edges
-from device.vision.read.grouping import BOTTOM_RIGHT, CLEAR_CORNER, TOP_LEFT, TOP_RIGHT, Group
+from device.vision.read.index.corners import GIANT_LENGTH, LEFT, MARGIN, Corner, inset
+from device.vision.read.index.sightings import Sighting
+from device.vision.read.outline.grouping import BOTTOM_RIGHT, CLEAR_CORNER, TOP_LEFT, TOP_RIGHT, Group
 from device.vision.read.paper import paper_likeness
 from device.vision.read.patches import Array, from_complex, grid, sample
-from device.vision.read.sightings import Sighting
 
 CARD_ASPECT = 0.69  # between bridge and poker cards
 CARD_LENGTHS = 4.0 * 1.13 ** np.arange(-5, 9)  # in glyph heights

@@ -13,7 +13,7 @@ from itertools import combinations
 
 import numpy as np
 
-from device.vision.read.sightings import RED, Sighting
+from device.vision.read.index.sightings import RED, Sighting
 
 TOP_LEFT, TOP_RIGHT, BOTTOM_RIGHT, BOTTOM_LEFT = range(4)
 

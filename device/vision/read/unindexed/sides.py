@@ -31,7 +31,7 @@ _SQUARE = np.ones((3, 3), np.uint8)
 
 
 @dataclass(frozen=True)
-class Surface:
+class Survey:
     """Shares, from 0 to 1, are of the part that shows."""
 
     showing: float
@@ -76,7 +76,7 @@ def _look(bgr: Image, corners: Array, points: Array, known: Image, zoom: float) 
     return on_quad(bgr, corners, points).astype(np.float32) + 4, on_quad(known, corners * zoom, points) < 128
 
 
-def survey(bgr: Image, corners: Array, known: Image, zoom: float, paper: Array | None) -> Surface | None:
+def survey(bgr: Image, corners: Array, known: Image, zoom: float, paper: Array | None) -> Survey | None:
     """`known` marks, at `zoom`, where other cards lie. None if too little of this one shows."""
     across, open_to_view = _look(bgr, corners, _CROSSINGS, known, zoom)
     across = across.reshape(len(_DEPTHS), -1, 3)[:, open_to_view.reshape(len(_DEPTHS), -1)[1:9].all(axis=0)]
@@ -94,7 +94,7 @@ def survey(bgr: Image, corners: Array, known: Image, zoom: float, paper: Array |
     blank = (low > 0.75) & (high - low < 0.16)
     weights = cv2.blur(showing.astype(np.float32), (9, 9))[showing][:, None]
     soft = cv2.blur(patch * showing[..., None], (9, 9))[showing] / weights / inner
-    return Surface(
+    return Survey(
         showing=float(showing.mean()),
         rim=float(white.mean()),
         edge=float((_difference(rim, outside) > 0.08).mean()),

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from device.camera.base import Image
-from device.vision.read.outlines import Outline
+from device.vision.read.index.sightings import Sighting
+from device.vision.read.outline.fitting import Outline
 from device.vision.read.paper import paper_likeness
 from device.vision.read.patches import grid, on_quad
-from device.vision.read.sightings import Sighting
 
 REAL = 0.5  # the evidence that a card needs
 
@@ -46,7 +46,7 @@ _MARGINS = np.hstack([grid([-0.88, 0.88], _STOPS), grid(_STOPS, [-0.92, 0.92])])
 
 
 @dataclass(frozen=True)
-class Scales:
+class Weigher:
     """Weighs indices against the usual heights of this deck's glyphs and of their pips."""
 
     glyph: float

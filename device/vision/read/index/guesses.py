@@ -5,7 +5,8 @@
 
 import numpy as np
 
-from device.vision.read.candidates import (
+from device.vision.read.index.blobs import CUTS, Blobs
+from device.vision.read.index.candidates import (
     GLYPH_ASPECT,
     PIP_ASPECT,
     Candidates,
@@ -14,7 +15,7 @@ from device.vision.read.candidates import (
     stroked,
     upright_bounds,
 )
-from device.vision.read.ink import CUTS, Blobs, Ink
+from device.vision.read.ink import Ink
 from device.vision.read.patches import Array, boxes, grid, sample
 
 # In glyph heights.

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from device.vision.read.candidates import Candidates, stand_clear
-from device.vision.read.corners import Corner, find_corners
+from device.vision.read.index.candidates import Candidates, stand_clear
+from device.vision.read.index.corners import Corner, find_corners
+from device.vision.read.index.ranks import RankMatcher
+from device.vision.read.index.templates import built_in
 from device.vision.read.ink import Ink
 from device.vision.read.patches import GLYPH, PIP, Array, boxes, grid, sample
-from device.vision.read.ranks import RankMatcher
-from device.vision.read.templates import built_in
 
 LEAST_PIP = 0.25  # template scores
 SURE = 0.6

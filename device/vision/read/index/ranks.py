@@ -7,8 +7,8 @@ import numpy as np
 
 from device.camera.base import Image
 from device.cards import RANKS
+from device.vision.read.index.templates import FOREIGN, built_in
 from device.vision.read.patches import GLYPH, Array, boxes, grid, sample
-from device.vision.read.templates import FOREIGN, built_in
 
 Taught = Mapping[str, Sequence[Image]]  # by rank, grey pictures as `bitmap` makes them
 

@@ -5,15 +5,16 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
 
-import cv2
 import numpy as np
 
 from device.camera.base import Image
-from device.vision.read.candidates import joined, pair_up, solid, stroked
-from device.vision.read.ink import Blobs, Ink, find_blobs
-from device.vision.read.ranks import RankMatcher
-from device.vision.read.second_look import PROMISING, look_again
-from device.vision.read.sightings import Sighting, best_of_each_place, match, with_corners
+from device.vision.read.index.blobs import Blobs, find_blobs
+from device.vision.read.index.candidates import joined, pair_up, solid, stroked
+from device.vision.read.index.ranks import RankMatcher
+from device.vision.read.index.second_look import PROMISING, look_again
+from device.vision.read.index.sightings import Sighting, best_of_each_place, match, with_corners
+from device.vision.read.ink import Ink
+from device.vision.read.patches import resized
 
 # Glyph heights in pixels.
 WORKING_HEIGHT = 22
@@ -62,15 +63,6 @@ class View:
     @property
     def glyph_height(self) -> float | None:
         return statistics.median(sighting.height for sighting in self.anchors) if self.anchors else None
-
-
-def resized(picture: Image, zoom: float) -> Image:
-    while zoom <= 0.5 and min(picture.shape[:2]) > 1:  # halving is much the fastest way to average
-        picture, zoom = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), zoom * 2
-    if zoom == 1 or min(picture.shape[:2]) < 2:
-        return picture
-    how = cv2.INTER_CUBIC if zoom > 1 else cv2.INTER_LINEAR
-    return cv2.resize(picture, None, fx=zoom, fy=zoom, interpolation=how)
 
 
 def search_at(bgr: Image, glyph_height: float, matcher: RankMatcher, maybe_giant: bool = True) -> View:

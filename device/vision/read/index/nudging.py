@@ -3,8 +3,8 @@
 import numpy as np
 
 from device.camera.base import Image
+from device.vision.read.index.ranks import RankMatcher
 from device.vision.read.patches import GLYPH, Array, sample
-from device.vision.read.ranks import RankMatcher
 
 ROUNDS = 3
 

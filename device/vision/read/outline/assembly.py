@@ -5,27 +5,27 @@ import math
 import numpy as np
 
 from device.camera.base import Image
-from device.vision.read.corners import inset
-from device.vision.read.evidence import LYING_CLEAR, PLAIN_CORNER, REAL, Scales
-from device.vision.read.grouping import BOTTOM_RIGHT, TOP_LEFT, TOP_RIGHT, Group, group, median
-from device.vision.read.outlines import MIDDLE, Outline, round_groups, round_singles
+from device.vision.read.index.corners import inset
+from device.vision.read.index.sightings import SURE, Sighting, pip_proportion
+from device.vision.read.outline.evidence import LYING_CLEAR, PLAIN_CORNER, REAL, Weigher
+from device.vision.read.outline.fitting import MIDDLE, Outline, round_groups, round_singles
+from device.vision.read.outline.grouping import BOTTOM_RIGHT, TOP_LEFT, TOP_RIGHT, Group, group, median
 from device.vision.read.patches import Array
-from device.vision.read.sightings import SURE, Sighting, pip_proportion
 
 
 def assemble(bgr: Image, sightings: list[Sighting], height: float, size: complex | None) -> list[Outline]:
     """An outline for each card. `height` is the usual glyph's, and `size` the deck's if it is known."""
-    scales = Scales(height, pip_proportion(sightings) * height)
-    cards, singles = _with_several_indices(bgr, sightings, scales, size)
+    weigher = Weigher(height, pip_proportion(sightings) * height)
+    cards, singles = _with_several_indices(bgr, sightings, weigher, size)
     whole = [card for card in cards if card.whole and _is_sure(card)]
     cards = [card for card in cards if not _is_artwork(card, whole)]
     four = not whole or any(len(card.members) > 2 or TOP_RIGHT in card.members for card in whole)
-    singles = [one for one in singles if scales.weigh(one) > REAL - LYING_CLEAR]
+    singles = [one for one in singles if weigher.weigh(one) > REAL - LYING_CLEAR]
     singles.sort(key=lambda one: -one.strength)
     for card in round_singles(bgr, singles, size or usual_size(cards), four):
         (index,) = card.members.values()
         explained = _is_artwork(card, whole) or any(_is_on(index, other, four) for other in cards)
-        if not explained and scales.is_real(bgr, index, card, cards):
+        if not explained and weigher.is_real(bgr, index, card, cards):
             _add(card, index, cards)
     return cards if size or any(map(_is_plainly_a_card, cards)) else []
 
@@ -37,16 +37,16 @@ def _is_plainly_a_card(card: Outline) -> bool:
 
 
 def _with_several_indices(
-    bgr: Image, sightings: list[Sighting], scales: Scales, size: complex | None
+    bgr: Image, sightings: list[Sighting], weigher: Weigher, size: complex | None
 ) -> tuple[list[Outline], list[Sighting]]:
     """Those cards, and the sightings left over."""
-    groups, singles = group(sightings, size - 2 * inset(scales.glyph, size.imag) if size else None)
+    groups, singles = group(sightings, size - 2 * inset(weigher.glyph, size.imag) if size else None)
     fitted = round_groups(bgr, groups)
     expected, cards = size or usual_size(fitted), []
     for one, card in zip(groups, fitted, strict=True):
         if expected and not _holds_together(one, card, expected):
             singles += one.members.values()
-        elif sum(map(scales.weigh, one.members.values())) > REAL:
+        elif sum(map(weigher.weigh, one.members.values())) > REAL:
             cards.append(card)
     return cards, singles
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from device.camera.base import Image
 from device.vision.read.edges import crossings
-from device.vision.read.masks import Mask
 from device.vision.read.patches import Array
+from device.vision.read.unindexed.masks import Mask
 
 LEAST_SHOWING = 0.12  # of a card's area
 MOST_CARDS = 2.3  # in one patch; anything larger is an arm, a sheet or the table

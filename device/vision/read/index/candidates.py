@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from device.vision.read.ink import CUTS, Blobs, Ink, neighbours
+from device.vision.read.index.blobs import CUTS, Blobs, neighbours
+from device.vision.read.ink import Ink
 from device.vision.read.patches import Array, grid, sample, squares, unit_rows
 
 GLYPH_ASPECT = (0.28, 1.6)

@@ -1,0 +1,1 @@
+"""Finds corner indices: a rank glyph and its suit pip."""

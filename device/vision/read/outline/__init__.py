@@ -1,0 +1,1 @@
+"""Joins indices into cards, and fits the outline of each."""
