@@ -6,10 +6,10 @@ from collections.abc import Callable
 from device.camera.base import EndOfVideo, Frame, Image
 from device.camera.frames import LazyFrame, shrink
 from service.blackjack.rules import Rules
-from service.demo.art.tables import table_top
 from service.demo.dealer import Dealer
-from service.demo.gestures import View
-from service.demo.layout import Layout
+from service.demo.film import View
+from service.demo.layout import layout_for
+from service.demo.optics import AutoExposure
 from service.demo.plan import Plan
 from service.demo.scene import Stage
 from service.demo.truth import Truth
@@ -42,12 +42,13 @@ class DemoCamera:
         plan = plan or Plan()
         self.truth = Truth()
         self._dealer = Dealer(
-            rules, plan, Layout(size, seats, plan.deck), fps, seed, None if live else self.truth
+            rules, plan, layout_for(size, seats, plan), fps, seed, None if live else self.truth
         )
         self._dealer.on_shuffle = on_shuffle
         self._film = self._dealer.film()
         motto = _MOTTOS.get(rules.blackjack_pays, "BLACKJACK")
-        self._darkroom = _Darkroom(Stage(table_top(plan.surface, size, seed, motto)))
+        stage = Stage.of(plan.surface, size, seed, plan.look.tilt, motto)
+        self._darkroom = _Darkroom(stage, fps, AutoExposure() if plan.auto_exposure else None)
         self._live, self._size, self._fps, self._clock, self._sleep = live, size, fps, clock, sleep
         self._number, self._stride = -1, 1
         self._started: float | None = None
@@ -89,16 +90,19 @@ class DemoCamera:
 class _Darkroom:
     """Turns views into pictures, and gives the last ones again while nothing has moved."""
 
-    def __init__(self, stage: Stage) -> None:
-        self._stage = stage
+    def __init__(self, stage: Stage, fps: int, exposure: AutoExposure | None) -> None:
+        self._stage, self._fps, self._exposure = stage, fps, exposure
         self._developed: tuple[View, int] | None = None
         self._image: Image
         self._small: Image | None = None
 
     def image(self, view: View, number: int) -> Image:
-        wanted = view, number if view.look.noise else 0
+        if self._exposure:
+            look = self._exposure.adjust(view.look, self._stage.show(view.things), number / self._fps)
+            view = View(view.things, look)
+        wanted = view, view.look.moment(number, self._fps)
         if wanted != self._developed:
-            self._image = view.look.photograph(self._stage.show(view.things), number)
+            self._image = self._stage.photograph(view.things, view.look, number, self._fps)
             self._developed, self._small = wanted, None
         return self._image
 

@@ -40,10 +40,10 @@ class Players:
         self._plan, self._layout, self._random = plan, layout, random
         self._script = plan.moves.split()
 
-    def seats_playing(self, first_round: bool) -> list[int]:
-        """Everyone plays the first round, since seats are numbered as they are first seen."""
-        seats = range(self._layout.seats)
-        sit_out = 0 if first_round else self._plan.sit_out
+    def seats_playing(self, number: int) -> list[int]:
+        """In dealing order. All play the first round, since seats are numbered as they are first seen."""
+        seats = self._layout.players(number)
+        sit_out = self._plan.sit_out if number else 0
         playing = [seat for seat in seats if self._random.random() >= sit_out]
         return playing or [self._random.choice(seats)]
 

@@ -1,7 +1,8 @@
 """Pictures of things on a table: one at a time with `render`, or a film of them on a `Stage`."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -9,11 +10,13 @@ import numpy as np
 from device.camera.base import Image
 from device.geometry import Point
 from service.demo.art.cards import Deck
-from service.demo.art.tables import table_top
-from service.demo.optics import Look
-from service.demo.things import DrawnCard, Thing, placement
+from service.demo.art.tables import MOTTO, table_top
+from service.demo.optics import Look, shifted
+from service.demo.perspective import in_view, leaning, mapped, moving
+from service.demo.things import DrawnCard, Sign, Smeared, Sprite, Thing, placement
 
 _Box = tuple[int, int, int, int]  # left, top, right, bottom
+_FINEST_SMEAR = 3.0  # pixels
 
 
 def render(
@@ -24,7 +27,8 @@ def render(
     seed: int = 0,
 ) -> Image:
     """A BGR picture of the things, each lying on those before it."""
-    return (look or Look()).photograph(Stage(table_top(surface, size, seed)).show(things), seed)
+    look = look or Look()
+    return Stage.of(surface, size, seed, look.tilt).photograph(things, look, seed)
 
 
 def hand(
@@ -57,11 +61,26 @@ class _Patch:
 class Stage:
     """Redraws only the part of the table where something changed since the last picture."""
 
-    def __init__(self, table: Image) -> None:
+    def __init__(self, table: Image, tilt: float = 0.0) -> None:
+        """`table` is the bare table as it is seen from that tilt."""
         self._table = self._picture = table
-        self._patches: dict[Thing, _Patch | None] = {}
+        self._tilt, self._size = tilt, (table.shape[1], table.shape[0])
+        self._patches: dict[Thing | Smeared, _Patch | None] = {}
 
-    def show(self, things: Sequence[Thing]) -> Image:
+    @classmethod
+    def of(
+        cls, surface: str, size: tuple[int, int], seed: int = 0, tilt: float = 0.0, motto: str = MOTTO
+    ) -> "Stage":
+        """Sharper and cheaper than tilting a finished picture, and the table fills the view."""
+        return cls(table_top(surface, size, seed, motto, tilt), tilt)
+
+    def photograph(
+        self, things: Sequence[Thing | Smeared], look: Look, frame: int = 0, fps: float = 15
+    ) -> Image:
+        """The stage's own tilt stands in for the look's."""
+        return replace(look, tilt=0).photograph(self.show(things), frame, fps)
+
+    def show(self, things: Sequence[Thing | Smeared]) -> Image:
         """Earlier pictures are never drawn on. With nothing changed, the last one is returned."""
         before = self._patches
         self._patches = {thing: before[thing] if thing in before else self._patch(thing) for thing in things}
@@ -85,24 +104,51 @@ class Stage:
                 cv2.multiply(under, _window(patch.clear, shared, patch.box), under, scale=1 / 255)
                 cv2.add(under, _window(patch.colours, shared, patch.box), under)
 
-    def _patch(self, thing: Thing) -> _Patch | None:
+    def _patch(self, shown: Thing | Smeared) -> _Patch | None:
         """None for a thing that is out of the picture."""
-        sprite = thing.sprite()
+        thing, smear = shown if isinstance(shown, Smeared) else (shown, (0.0, 0.0))
+        tilt = 0.0 if isinstance(thing, Sign) else self._tilt  # a sign is a caption, not on the table
+        sprite, lean = thing.sprite(), leaning(self._size, tilt)
         turn = placement(thing, sprite)
         height, width = sprite.pixels.shape[:2]
         outline = np.array([(0, 0, 1), (width, 0, 1), (width, height, 1), (0, height, 1)]) @ turn.T
-        bottom, right = self._table.shape[:2]
-        view = np.array([(0, 0), (right, 0), (right, bottom), (0, bottom)], np.float32)
+        # Cut on the table, since the far end of an arm may lie behind the camera.
+        view = np.array(in_view(self._size, tilt), np.float32)
         area, visible = cv2.intersectConvexConvex(outline.astype(np.float32), view)
         if area < 1:
             return None
-        x, y, across, down = cv2.boundingRect(visible)
-        box = max(0, x), max(0, y), min(right, x + across), min(bottom, y + down)
-        turn[:, 2] -= box[:2]
-        method = cv2.INTER_NEAREST if sprite.soft else cv2.INTER_LINEAR
-        pixels = cv2.warpAffine(sprite.pixels, turn, (box[2] - box[0], box[3] - box[1]), flags=method)
+        start, end = mapped((thing.centre, (thing.centre[0] + smear[0], thing.centre[1] + smear[1])), lean)
+        right, down = end[0] - start[0], end[1] - start[1]
+        seen = cv2.perspectiveTransform(visible, lean)
+        x, y, across, tall = cv2.boundingRect(np.vstack([seen, seen - np.array((right, down), np.float32)]))
+        box = _overlap((x, y, x + across, y + tall), (0, 0, *self._size))
+        if box is None:
+            return None
+        onto = moving(-box[0], -box[1]) @ lean @ np.vstack([turn, (0, 0, 1)])
+        pixels = _smeared(_warped(sprite, onto, (box[2] - box[0], box[3] - box[1]), bool(tilt)), right, down)
         clear = cv2.cvtColor(255 - cv2.extractChannel(pixels, 3), cv2.COLOR_GRAY2BGR)
         return _Patch(box, cv2.cvtColor(pixels, cv2.COLOR_BGRA2BGR), clear)
+
+
+def _warped(sprite: Sprite, onto: Image, size: tuple[int, int], tilted: bool) -> Image:
+    method = cv2.INTER_NEAREST if sprite.soft else cv2.INTER_LINEAR
+    if not tilted:
+        return cv2.warpAffine(sprite.pixels, onto[:2], size, flags=method)
+    if sprite.soft:
+        return cv2.warpPerspective(sprite.pixels, onto, size, flags=method)
+    # At twice the size first, or foreshortening would skip thin strokes.
+    doubled = moving(0.5, 0.5) @ np.diag((2, 2, 1)) @ onto
+    large = cv2.warpPerspective(sprite.pixels, doubled, (2 * size[0], 2 * size[1]))
+    return cv2.resize(large, size, interpolation=cv2.INTER_AREA)
+
+
+def _smeared(pixels: Image, right: float, down: float) -> Image:
+    """Trailing behind a movement. Each pass doubles the number of copies along it."""
+    while math.hypot(right, down) > _FINEST_SMEAR:
+        right, down = right / 2, down / 2
+        if abs(right) + 1 < pixels.shape[1] and abs(down) + 1 < pixels.shape[0]:
+            pixels = cv2.addWeighted(pixels, 0.5, shifted(pixels, -round(right), -round(down)), 0.5, 0)
+    return pixels
 
 
 def _overlap(first: _Box, second: _Box) -> _Box | None:

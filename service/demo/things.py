@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -13,7 +14,7 @@ from service.demo.art import arms
 from service.demo.art.cards import CORNER_MM, HEIGHT_MM, WIDTH_MM, Deck, card_picture
 from service.demo.art.lettering import lettering
 from service.demo.art.pen import Canvas, Colour, rounded_box
-from service.demo.art.tables import CHIP_MM, chip_picture
+from service.demo.art.props import CHIP_MM, chip_picture, mug_picture
 
 CARD_SHAPE = HEIGHT_MM / WIDTH_MM
 _DRAWN_PER_MM = 7.0  # artwork is drawn at least this finely, then reduced
@@ -63,6 +64,16 @@ class Chip:
 
 
 @dataclass(frozen=True)
+class Mug:
+    centre: Point
+    angle: float = 0.0  # at 0 the handle points right
+    card_width: float = 120.0
+
+    def sprite(self) -> Sprite:
+        return _mug_sprite(self.card_width / WIDTH_MM)
+
+
+@dataclass(frozen=True)
 class Arm:
     centre: Point  # of the hand
     angle: float = 180.0  # at 0 the fingers point up, so this one comes from the top
@@ -70,9 +81,10 @@ class Arm:
     skin: Colour = arms.SKINS[1]
     sleeve: Colour | None = None
     nearness: float = 1.0  # how much larger it looks for being raised towards the lens
+    textured: bool = False  # mottled skin, a watch, a checked sleeve, and a shadow cast to one side
 
     def sprite(self) -> Sprite:
-        sprite = _arm_sprite(self.skin, self.sleeve, self.card_width / WIDTH_MM)
+        sprite = _arm_sprite(self.skin, self.sleeve, self.card_width / WIDTH_MM, self.textured)
         return sprite if self.nearness == 1 else Sprite(sprite.pixels, sprite.anchor, self.nearness)
 
 
@@ -94,16 +106,25 @@ class Sign:
         return _cut_out(face.image, mask.image[..., 0], 1.0, shadow=1.0)
 
 
-Thing = DrawnCard | Chip | Arm | Sign
+Thing = DrawnCard | Chip | Mug | Arm | Sign
 
 
-def _cut_out(colours: Image, mask: Image, zoom: float, shadow: float) -> Sprite:
-    """The masked part, with a shadow round it that is about `shadow` pixels wide."""
-    pad = math.ceil(3 * shadow)
+class Smeared(NamedTuple):
+    """A thing that moved this far while the shutter was open."""
+
+    thing: Thing
+    by: Point
+
+
+def _cut_out(colours: Image, mask: Image, zoom: float, shadow: float, cast: int = 0) -> Sprite:
+    """The masked part, with a shadow round it that is about `shadow` pixels wide and `cast` to its right."""
+    pad = math.ceil(3 * shadow) + cast
     colours, mask = (
         cv2.copyMakeBorder(part, pad, pad, pad, pad, cv2.BORDER_CONSTANT) for part in (colours, mask)
     )
-    shade = cv2.multiply(cv2.GaussianBlur(mask, (0, 0), shadow), 255 - mask, scale=0.62 / 255)
+    shade = cv2.multiply(
+        np.roll(cv2.GaussianBlur(mask, (0, 0), shadow), cast, axis=1), 255 - mask, scale=0.62 / 255
+    )
     planes = [cv2.multiply(plane, mask, scale=1 / 255) for plane in cv2.split(colours)]
     return Sprite(
         cv2.merge([*planes, cv2.add(mask, shade)]), ((mask.shape[1] - 1) / 2, (mask.shape[0] - 1) / 2), zoom
@@ -131,17 +152,23 @@ def _chip_sprite(value: int, per_mm: float) -> Sprite:
     return _flat_sprite(chip_picture(value, _DRAWN_PER_MM), CHIP_MM, CHIP_MM, CHIP_MM / 2, per_mm)
 
 
+@lru_cache(maxsize=1)
+def _mug_sprite(per_mm: float) -> Sprite:
+    return _cut_out(*mug_picture(per_mm), 1.0, shadow=3 * per_mm, cast=round(6 * per_mm))
+
+
 @lru_cache(maxsize=2)
-def _arm_sprite(skin: Colour, sleeve: Colour | None, per_mm: float) -> Sprite:
+def _arm_sprite(skin: Colour, sleeve: Colour | None, per_mm: float, textured: bool) -> Sprite:
     # An arm is nearer the lens than the table is, so it is a little out of focus.
-    colours, mask = (cv2.GaussianBlur(part, (0, 0), 1.0) for part in arms.arm_picture(skin, sleeve, per_mm))
-    sprite = _cut_out(colours, mask, 1.0, shadow=5 * per_mm)
+    artwork = arms.arm_picture(skin, sleeve, per_mm, textured)
+    colours, mask = (cv2.GaussianBlur(part, (0, 0), 1.0) for part in artwork)
+    sprite = _cut_out(colours, mask, 1.0, shadow=5 * per_mm, cast=round(22 * per_mm) if textured else 0)
     x, y = sprite.anchor
     return Sprite(sprite.pixels, (x, y + (arms.PALM_MM - arms.LENGTH_MM / 2) * per_mm), soft=True)
 
 
 def placement(thing: Thing, sprite: Sprite) -> Image:
-    """The affine map from the sprite's pixels to the picture's."""
+    """The affine map from the sprite's pixels to the table's."""
     turn = cv2.getRotationMatrix2D(sprite.anchor, -thing.angle, sprite.zoom)
     turn[:, 2] += np.subtract(thing.centre, sprite.anchor)
     return turn

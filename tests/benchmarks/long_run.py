@@ -1,59 +1,84 @@
-"""Simulated rounds through the real pipeline: `python -m tests.benchmarks.long_run [--rounds 500] [-v]`.
+"""Simulated rounds through the real pipeline: `python -m tests.benchmarks.long_run [TABLE...]`.
 
-The rounds are shared among the tables below. A round is perfect when, at every pause in it, the cards, hands,
-splits, doubles, outcomes, count and advice are all right, and no advice was given on a hand never dealt.
+The rounds are shared among the tables. A round is perfect when, at every pause in it, the cards, hands,
+seats, splits, doubles, outcomes, count and advice are all right, and no advice was given on a hand never
+dealt. A seed and a table always deal the same game, so a fault can be seen again by itself.
 """
 
 import argparse
 from collections import Counter
-from dataclasses import replace
+from contextlib import ExitStack
+from pathlib import Path
 
 import cv2
 
-from service.blackjack.rules import Rules
-from service.demo.art.cards import BLUE_BACK, Deck
-from service.demo.optics import WARM, Look
-from service.demo.plan import ROUGH
-from tests.demo.referee import follow
+from service.settings.schema import BadSetting
+from service.table.notation import one_line
+from tests.demo.tables import TABLES
 
-SHOE = Rules(decks=6, shuffle="shoe")
-HD, FULL_HD = (1280, 720), (1920, 1080)
-TABLES = [  # rules, seats, size, and what differs from the rough plan
-    (replace(SHOE, decks=2), 1, HD, {}),
-    (SHOE, 3, HD, {}),
-    (
-        replace(SHOE, peek=False),
-        2,
-        HD,
-        {"surface": "wood", "deck": Deck("four-index", "sans", back=BLUE_BACK)},
-    ),
-    (
-        replace(SHOE, hit_soft_17=True, surrender=True, resplit_aces=True),
-        4,
-        HD,
-        {"surface": "blue-felt", "deck": Deck("jumbo", "serif"), "look": Look(tint=WARM, noise=2)},
-    ),
-    (replace(SHOE, decks=8), 7, FULL_HD, {"surface": "red-felt", "deck": Deck("jumbo", "slab")}),
-]
+FPS = 15
+CODECS = {".mp4": "mp4v", ".avi": "MJPG"}
 
 
 def main():
+    args = arguments()
+    cv2.setNumThreads(1)
+    names, verdicts = args.tables or list(TABLES), []
+    for name in names:
+        table = TABLES[name].changed(rounds=-(-args.rounds // len(names)))
+        with ExitStack() as cleanup:
+            watch = Watch(args.video and recorder(args.video, table.size, cleanup), args.trace)
+            try:
+                verdicts.append(
+                    table.follow(100 * args.seed + list(TABLES).index(name), fps=FPS, watch=watch)
+                )
+            except BadSetting as error:
+                print(f"{name}: not run, since {error}")
+                continue
+        report(name, verdicts[-1:])
+        if not args.quiet:
+            list_faults(verdicts[-1], f"seed {args.seed} table {name}")
+    if len(verdicts) > 1:
+        report("all", verdicts)
+
+
+def arguments():
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tables", nargs="*", metavar="TABLE", help=f"by default all of: {', '.join(TABLES)}")
     parser.add_argument("--rounds", type=int, default=500)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--table", type=int, choices=range(len(TABLES)), help="only this table's share")
-    parser.add_argument("-v", "--verbose", action="store_true", help="list the first miss of each round")
+    parser.add_argument("--video", type=Path, metavar="FILE", help="write one table's run as .mp4 or .avi")
+    parser.add_argument("--trace", action="store_true", help="print the table whenever it changes")
+    parser.add_argument("-q", "--quiet", action="store_true", help="do not list the faults")
     args = parser.parse_args()
-    cv2.setNumThreads(1)
-    verdicts = []
-    for number, (rules, seats, size, changes) in enumerate(TABLES):
-        if args.table in (None, number):
-            plan = replace(ROUGH, rounds=-(-args.rounds // len(TABLES)), **changes)
-            verdicts.append(follow(rules, plan, seats=seats, seed=100 * args.seed + number, size=size))
-            report(f"table {number}, {seats} seats at {size[1]}p", verdicts[-1:])
-            if args.verbose:
-                list_misses(verdicts[-1])
-    report("all", verdicts)
+    if unknown := [name for name in args.tables if name not in TABLES]:
+        parser.error(f"there is no table {unknown[0]}; choose from {', '.join(TABLES)}")
+    if args.rounds < 1:
+        parser.error("--rounds must be 1 or more")
+    if args.video and (len(args.tables) != 1 or args.video.suffix not in CODECS):
+        parser.error("--video takes the run of one table, and a name that ends in .mp4 or .avi")
+    return args
+
+
+def recorder(path, size, cleanup):
+    video = cv2.VideoWriter(str(path), cv2.VideoWriter_fourcc(*CODECS[path.suffix]), FPS, size)
+    if not video.isOpened():
+        raise SystemExit(f"cannot write {path}")
+    cleanup.callback(video.release)
+    return video
+
+
+class Watch:
+    def __init__(self, video, trace):
+        self._video, self._trace, self._line = video, trace, None
+
+    def __call__(self, frame, state):
+        if self._video:
+            self._video.write(frame.image())
+        line = self._trace and f"{state['status']}, seen {state['shoe']['cards_seen']}: {one_line(state)}"
+        if line and line != self._line:
+            print(f"  frame {frame.number} {line}")
+        self._line = line
 
 
 def report(name, verdicts):
@@ -61,24 +86,27 @@ def report(name, verdicts):
     perfect = sum(verdict.perfect_rounds for verdict in verdicts)
     points = sum(len(verdict.truth.checkpoints) for verdict in verdicts)
     misses = Counter(miss.kind for verdict in verdicts for miss in verdict.misses)
+    silent = sum(miss.silent for verdict in verdicts for miss in verdict.misses)
     drifts = [abs(drift) for verdict in verdicts for drift in verdict.drifts]
     print(
         f"{name}: {perfect}/{rounds} rounds perfect ({100 * perfect / rounds:.1f}%), "
         f"{sum(verdict.rounds_closed for verdict in verdicts)} closed; "
-        f"{points - misses.total()}/{points} pauses right {dict(misses) or ''}; "
+        f"{points - misses.total()}/{points} pauses right, "
+        f"{silent} wrong with nothing unsure{f' {dict(misses)}' if misses else ''}; "
         f"count drift over {len(drifts)} shoes: mean {sum(drifts) / len(drifts):.2f}, worst {max(drifts)}; "
         f"advice on hands never dealt {sum(len(verdict.phantoms) for verdict in verdicts)} times",
         flush=True,
     )
 
 
-def list_misses(verdict):
-    for misses in (verdict.misses, verdict.phantoms):
-        for miss in sorted({miss.round: miss for miss in reversed(misses)}.values(), key=lambda m: m.frame):
-            during = ", ".join(verdict.truth.rounds[miss.round].happenings)
-            print(
-                f"  round {miss.round} frame {miss.frame} [{during}] {miss.kind} at {miss.detail}", flush=True
-            )
+def list_faults(verdict, where):
+    for miss in sorted(verdict.misses + verdict.phantoms, key=lambda miss: miss.frame):
+        happenings = verdict.truth.rounds[miss.round].happenings if miss.round >= 0 else []
+        print(
+            f"  {where} round {miss.round} frame {miss.frame} [{', '.join(dict.fromkeys(happenings))}] "
+            f"{'SILENT ' * miss.silent}{miss.kind}, {miss.detail}",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":

@@ -1,11 +1,14 @@
 """Runs a demo game through the real pipeline, and compares what it said with what was dealt."""
 
+import math
 from bisect import bisect_right
 from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import combinations
 
 from device.camera.base import EndOfVideo
+from device.geometry import centre
 from device.vision.reader import Reader
 from service.blackjack.solver import advise
 from service.demo.camera import DemoCamera
@@ -14,6 +17,9 @@ from service.pipeline import Pipeline
 from service.settings.schema import Settings
 from service.table.commands import Shuffle
 
+DOUBTS = {"unread", "unclear", "blocked", "dark"}
+PLAINLY_APART = 0.1  # of the picture's width; hands nearer than this may be listed either way round
+
 
 @dataclass(frozen=True)
 class Miss:
@@ -21,6 +27,7 @@ class Miss:
     frame: int
     kind: str
     detail: str
+    silent: bool = True  # nothing in the state admitted doubt
 
 
 @dataclass
@@ -37,23 +44,34 @@ class Verdict:
         return sum(number not in spoilt for number in range(len(self.truth.rounds)))
 
 
-def follow(rules, plan, *, seats, seed, size=(1280, 720), fps=15):
-    """The pipeline gets the pixels, and a press of the shuffle button when the dealer shuffles."""
-    pipeline = Pipeline(Settings(rules=rules), Reader())
+def follow(rules, plan, *, seats, seed, size=(1280, 720), fps=15, watch=None):
+    """The pipeline gets the pixels, and a press of the shuffle button when the dealer shuffles.
+
+    `watch` is called with each frame and the state after it.
+    """
+    changes = {"table": {"find_dealer": True}} if plan.round_table else {}
+    pipeline = Pipeline(Settings(rules=rules).changed(changes), Reader())
     options = {"seed": seed, "size": size, "fps": fps, "seats": seats, "plan": plan}
     camera = DemoCamera(rules, live=False, on_shuffle=lambda: pipeline.table.command(Shuffle()), **options)
-    verdict, frames, states = Verdict(camera.truth), [], []
+    closed, frames, states = 0, [], []
     with suppress(EndOfVideo):
         while True:
             frame = camera.read()
             state = pipeline.step(frame)
-            verdict.rounds_closed += len(pipeline.table.take_closed_rounds())
+            closed += len(pipeline.table.take_closed_rounds())
+            if watch:
+                watch(frame, state)
             if not states or state is not states[-1]:
                 frames.append(frame.number)
                 states.append(state)
-    at_checkpoints = [states[bisect_right(frames, point.frame) - 1] for point in camera.truth.checkpoints]
+    return replace(judge(camera.truth, rules, frames, states), rounds_closed=closed)
+
+
+def judge(truth, rules, frames, states):
+    """Each state holds from its frame until the next one's."""
+    verdict = Verdict(truth, phantoms=list(_phantoms(truth, frames, states)))
+    at_checkpoints = [states[bisect_right(frames, point.frame) - 1] for point in truth.checkpoints]
     _judge_checkpoints(verdict, rules, at_checkpoints)
-    verdict.phantoms = list(_phantoms(camera.truth, frames, states))
     return verdict
 
 
@@ -64,7 +82,7 @@ def _ranks(cards):
 def _judge_checkpoints(verdict, rules, states):
     """A miscount spoils the round in which it happens; after that it is drift."""
     carried = error = (0, 0)
-    number = -1
+    number, seats = -1, {}
     for point, state in zip(verdict.truth.checkpoints, states, strict=True):
         if point.what == "shuffled":
             verdict.drifts.append(error[1])
@@ -73,41 +91,94 @@ def _judge_checkpoints(verdict, rules, states):
             carried = error if rules.shuffle == "shoe" else (0, 0)
         number, shoe = point.round, state["shoe"]
         error = shoe["cards_seen"] - len(point.seen), shoe["running_count"] - point.running_count
+        pairs = _paired(state, point)
         comparisons = [
-            *_table(state, point),
+            *_table(state, point, pairs),
+            *_seats(pairs, seats),
             ("count error", error, carried),
-            *_advice(state, point, rules, exact=error == (0, 0)),
+            *_advice(pairs, point, rules, exact=error == (0, 0)),
         ]
         for kind, got, want in comparisons:
             if got != want:
-                verdict.misses.append(
-                    Miss(point.round, point.frame, kind, f"{point.what}: {got}, not {want}")
-                )
+                detail = f"{point.what}: {got}, not {want}"
+                verdict.misses.append(Miss(point.round, point.frame, kind, detail, not _admits_doubt(state)))
                 break
     if verdict.truth.checkpoints[-1].what != "shuffled":
         verdict.drifts.append(error[1])
 
 
-def _table(state, point):
-    dealer, hands = state["dealer"], state["hands"]
-    shown = Counter(rank for owner in (dealer, *hands) for rank in _ranks(owner["cards"]))
+def _admits_doubt(state):
+    owners = [state["dealer"], *state["hands"]]
+    unread = any(card["rank"] is None for owner in owners for card in owner["cards"])
+    withheld = {hand["withheld"] for hand in state["hands"]}
+    return unread or state["status"] != "ok" or state["led"] == "unsure" or bool(withheld & DOUBTS)
+
+
+def _paired(state, point):
+    """Each listed hand with the nearest true one of the same cards, lying or cleared, or with None."""
+    candidates = [
+        (_distance(hand, true), at, true)
+        for at, hand in enumerate(state["hands"])
+        for true in point.hands + point.cleared
+        if _ranks(hand["cards"]) == sorted(true.cards)
+    ]
+    found = {}
+    for _, at, true in sorted(candidates, key=lambda candidate: candidate[:2]):
+        if true not in found.values():
+            found.setdefault(at, true)
+    return [(hand, found.get(at)) for at, hand in enumerate(state["hands"])]
+
+
+def _distance(hand, true):
+    corners = [corner for card in hand["cards"] for corner in card["corners"] or ()]
+    return math.dist(centre(corners), true.at) if corners else math.inf
+
+
+def _table(state, point, pairs):
+    """A hand that was cleared may be listed or not, and a tucked hole card seen or not."""
+    dealer = state["dealer"]
+    listed = [hand for hand, true in pairs if true not in point.cleared]
+    shown = Counter(rank for owner in (dealer, *listed) for rank in _ranks(owner["cards"]))
     dealt = Counter(point.dealer + sum((hand.cards for hand in point.hands), ()))
     yield "cards", sorted((shown - dealt).elements()), sorted((dealt - shown).elements())
     yield "dealer", _ranks(dealer["cards"]), sorted(point.dealer)
     yield "upcard", [card["rank"] for card in dealer["cards"][:1]], list(point.dealer[:1])
-    yield "face down", dealer["face_down"], point.face_down
-    yield "hands", [_ranks(hand["cards"]) for hand in hands], [sorted(hand.cards) for hand in point.hands]
-    yield "split", [hand["split"] for hand in hands], [hand.seat_hands > 1 for hand in point.hands]
-    yield "doubled", [hand["doubled"] for hand in hands], [hand.doubled for hand in point.hands]
-    if point.what == "outcomes":
-        yield "outcomes", [hand["outcome"] for hand in hands], [hand.outcome for hand in point.hands]
+    yield "face down", max(dealer["face_down"], point.tucked), point.face_down
+    yield (
+        "hands",
+        sorted(_ranks(hand["cards"]) for hand in listed),
+        sorted(sorted(h.cards) for h in point.hands),
+    )
+    lying = [true for _, true in pairs if true in point.hands]
+    swapped = [(a.cards, b.cards) for a, b in combinations(lying, 2) if a.at[0] - b.at[0] > PLAINLY_APART]
+    yield "out of order", swapped, []
+    for hand, true in pairs:
+        if true in point.hands:
+            yield "split", (true.cards, hand["split"]), (true.cards, true.seat_hands > 1)
+            if true.doubled is not None:
+                yield "doubled", (true.cards, hand["doubled"]), (true.cards, true.doubled)
+        if true and point.what == "outcomes":
+            yield "outcome", (true.cards, hand["outcome"]), (true.cards, true.outcome)
     yield "status", state["status"], "ok"
 
 
-def _advice(state, point, rules, exact):
-    for hand, true in zip(state["hands"], point.hands, strict=False):
-        if true.to_move:
-            action = hand["advice"] and hand["advice"]["action"]
+def _seats(pairs, seats):
+    """Each place keeps a number of its own. `seats` holds those last seen, so that a change counts once."""
+    now = [(true.seat, hand["seat"]) for hand, true in pairs if true]
+    for place, number in now:
+        holders = {other for other, held in seats.items() if held == number} | {place}
+        yield "seat", (number, sorted(holders)), (seats.get(place, number), [place])
+        for other in holders - {place}:
+            del seats[other]
+        seats[place] = number
+
+
+def _advice(pairs, point, rules, exact):
+    for hand, true in pairs:
+        action = hand["advice"] and hand["advice"]["action"]
+        if true and (true.doubled or true in point.cleared or len(point.dealer) > 1):
+            yield "advice on a closed hand", action, None
+        if true and true.to_move:
             yield "advice given", bool(action), True
             if exact:
                 others = Counter(point.seen) - Counter(true.cards + point.dealer)

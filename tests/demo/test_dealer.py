@@ -10,7 +10,7 @@ from device.geometry import separation
 from service.blackjack.rules import Rules
 from service.demo.camera import DemoCamera
 from service.demo.dealer import Dealer
-from service.demo.layout import Layout
+from service.demo.layout import layout_for
 from service.demo.plan import BRISK, ROUGH
 from service.demo.things import Arm, DrawnCard, Sign
 from service.demo.truth import Truth
@@ -72,7 +72,7 @@ def test_new_rules_wait_for_the_next_round():
 
 @pytest.mark.parametrize("seats", range(1, 8))
 def test_the_truth_is_what_lies_in_view(seats):
-    truth, layout = Truth(), Layout((1280, 720), seats, None)
+    truth, layout = Truth(), layout_for((1280, 720), seats, ROUGH)
     rules = Rules(decks=6, shuffle="shoe", surrender=True, resplit_aces=True, peek=seats % 2 == 1)
     views = list(Dealer(rules, replace(ROUGH, rounds=12), layout, 10, seats, truth).film())
     for point in truth.checkpoints:

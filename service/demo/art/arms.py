@@ -41,7 +41,9 @@ def _shade(colour: Colour, by: float) -> Colour:
     return blue, green, red
 
 
-def arm_picture(skin: Colour, sleeve: Colour | None, per_mm: float) -> tuple[Image, Image]:
+def arm_picture(
+    skin: Colour, sleeve: Colour | None, per_mm: float, textured: bool = False
+) -> tuple[Image, Image]:
     """Its colours, and its mask."""
     canvas = Canvas.blank(WIDTH_MM, LENGTH_MM, per_mm, (0, 0, 0))
     for (x, y), (tip_x, tip_y), width in _FINGERS:
@@ -57,7 +59,34 @@ def arm_picture(skin: Colour, sleeve: Colour | None, per_mm: float) -> tuple[Ima
     if sleeve is not None:
         canvas.fill(_SLEEVE, sleeve, _PALM)
         canvas.line(_CREASES, _shade(sleeve, 0.82), 3, _PALM)
+    if textured:
+        _add_detail(canvas, skin, sleeve)
     mask = cv2.compare(cv2.cvtColor(canvas.image, cv2.COLOR_BGR2GRAY), np.array([12.0]), cv2.CMP_GT)
     depth = cv2.distanceTransform(mask, cv2.DIST_L2, 3) / (26 * per_mm)
     rounded = 0.8 + 0.2 * np.sqrt(np.minimum(depth, 1))
+    if textured:
+        rounded *= _mottling(mask.shape[1], mask.shape[0], per_mm)
     return (canvas.image * rounded[..., None]).astype(np.uint8), mask
+
+
+def _add_detail(canvas: Canvas, skin: Colour, sleeve: Colour | None) -> None:
+    for (x, y), (tip_x, tip_y), width in _FINGERS:
+        for along in (0.35, 0.42, 0.7):
+            joint = x + (tip_x - x) * along, y + (tip_y - y) * along + _PALM[1]
+            canvas.line(f"M{-width / 3} 0 L{width / 3} 0", _shade(skin, 0.7), 0.9, joint)
+    canvas.line("M-26 80 L26 80", (40, 44, 52), 13, _PALM)
+    canvas.disc((0, _PALM[1] + 80), 15, (214, 216, 216))
+    canvas.line("M0 70 L0 80 L8 84", (30, 30, 30), 1.5, _PALM)
+    if sleeve is not None:
+        thread = _shade(sleeve, 0.6 if max(sleeve) > 100 else 2.4)
+        for y in range(112, 980, 26):
+            half = float(np.interp(y, (96, 230, 980), (36, 50, 60)))
+            canvas.line(f"M{-half} {y} L{half} {y}", thread, 3, _PALM)
+        for x in (-30, -10, 10, 30):
+            canvas.line(f"M{x} 98 L{1.36 * x} 230 L{1.6 * x} 980", thread, 3, _PALM)
+
+
+def _mottling(width: int, height: int, per_mm: float) -> Image:
+    """What the colour is multiplied by: blotches a few millimetres wide, from 0.84 to 1."""
+    cells = max(1, round(height / per_mm / 4)), max(1, round(width / per_mm / 4))
+    return cv2.resize(0.84 + 0.16 * np.random.default_rng(0).random(cells, np.float32), (width, height))
