@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Collection
 from typing import Any
 
+from device.camera.address import without_secrets
 from device.errors import BadInput
 
 Check = Callable[[object], Any]
@@ -12,8 +13,8 @@ _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "o
 
 
 def shown(value: object) -> str:
-    """A value as it is quoted in an error: short, on one line."""
-    text = repr(value)
+    """A value as it is quoted in an error: short, on one line, and with no password."""
+    text = without_secrets(repr(value)[:2000])
     return text if len(text) <= 40 else text[:37] + "..."
 
 

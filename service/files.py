@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from device.errors import StorageError
+from device.system.files import give_to_folder_owner, replace_for_good
 
 SERVICE_HOME = Path("/var/lib/upcard")
 
@@ -40,21 +41,8 @@ def write_whole(path: Path, content: bytes, mode: int = 0o644) -> None:
             file.flush()
             os.fsync(file.fileno())
         give_to_folder_owner(partial)
-        partial.replace(path)
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
+        replace_for_good(partial, path)
     except OSError as error:
         with suppress(OSError):
             partial.unlink()
         raise storage_error("write", path, error) from None
-
-
-def give_to_folder_owner(path: Path) -> None:
-    """What a command run under sudo makes must stay usable by the service."""
-    if os.geteuid() == 0:
-        folder = path.parent.stat()
-        with suppress(OSError):
-            os.chown(path, folder.st_uid, folder.st_gid, follow_symlinks=False)

@@ -14,7 +14,8 @@ install_packages() {
     step "System packages"
     apt-get update || echo "Going on with the package lists that are already here."
     local packages=(python3-venv python3-numpy) package
-    for package in python3-picamera2 python3-lgpio; do
+    # picamera2 needs a newer libcamera than its package asks for, so that is named too, and so upgraded.
+    for package in python3-picamera2 python3-libcamera python3-lgpio; do
         if [[ $(LC_ALL=C apt-cache policy "$package") =~ Candidate:\ [0-9] ]]; then
             packages+=("$package")
         else
@@ -50,7 +51,7 @@ build() {
     SYSTEM_PACKAGES=yes bash "$project/systemd/make-venv.sh" "$release" --no-cache-dir "$project" ||
         fail "pip could not install Upcard; check the network and the free space, and run this again"
     as_service "$release/bin/python" -m service.doctor.libraries ||
-        fail "the new version cannot load its libraries, so it was not installed"
+        fail "the new version cannot use its libraries, so it was not installed"
 }
 
 switch_over() {

@@ -19,7 +19,7 @@ if [ "${SYSTEM_PACKAGES:-}" = yes ] || grep -qs '^Raspberry Pi' /sys/firmware/de
     options=(--system-site-packages)
     # pip's own numpy or picamera2 would hide the ones that apt brings later.
     [ "${SYSTEM_PACKAGES:-}" = yes ] || [ -d /usr/lib/python3/dist-packages/picamera2 ] ||
-        fail "first run: sudo apt install --no-install-recommends python3-picamera2 python3-lgpio python3-venv"
+        fail "first run: sudo apt install --no-install-recommends python3-picamera2 python3-libcamera python3-lgpio python3-venv"
 fi
 
 if ! "$venv/bin/python" -c 'import pip' 2>/dev/null; then

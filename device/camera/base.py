@@ -10,6 +10,7 @@ Image = NDArray[Any]  # uint8: BGR with three channels, or grey with none
 
 USUAL_FPS = 15
 IDLE_FPS = 5
+CONTROL_FRAMES = 14  # until a control shows: 7 in the camera, the buffers queued before it, and a margin
 FRAME_DEADLINE = 1.0  # seconds
 FIRST_FRAME_DEADLINE = 4.0  # a sensor takes a moment to start
 CLOSE_DEADLINE = 1.0
@@ -17,6 +18,10 @@ CLOSE_DEADLINE = 1.0
 
 class CameraAbsent(CameraError):
     """There is no such camera, as opposed to one that is busy or broken."""
+
+
+class CameraStarting(CameraError):
+    """There is no frame yet, and nothing is wrong yet. Read again."""
 
 
 class CameraStuck(CameraError):
@@ -42,10 +47,10 @@ class Frame(Protocol):
 
 
 class Camera(Protocol):
-    name: str  # "picamera", "webcam", "file" or "demo"
+    name: str  # "picamera", "webcam", "network", "file" or "demo"
 
     def read(self) -> Frame:
-        """Wait for the newest frame. Raises CameraError within about a second if none comes."""
+        """Wait for the newest frame. Raises CameraError within a second or two if none comes."""
 
     def set_idle(self, idle: bool) -> None:
         """Lower the frame rate while nothing happens and nobody watches."""

@@ -12,7 +12,7 @@ from typing import Protocol
 import cv2
 import numpy as np
 
-from device.camera.base import Frame, Image
+from device.camera.base import CONTROL_FRAMES, Frame, Image
 
 PAPER_TARGET = 210.0
 PAPER_RANGE = (170.0, 240.0)
@@ -21,9 +21,9 @@ LONGEST_SHUTTER = 1 / 30  # seconds; also keeps exposure the same at the idle fr
 
 _LOOK_EVERY = 0.5
 _METER_SECONDS = 1.5
-_LONGEST_METER_SECONDS = 5.0
+_METER_FRAMES = CONTROL_FRAMES + 8  # a camera meters frame by frame, however slowly they come
 _LONGEST_RETRY_SECONDS = 3600.0
-_SETTLE_SECONDS = 1.2  # a control takes several frames to reach the picture
+_SETTLE_SECONDS = 1.2
 _GAMMA = 2.2
 _GRID = (8, 6)
 _CHANGE_RATIO = 1.18
@@ -40,12 +40,8 @@ class Controls(Protocol):
     def automatic(self) -> None:
         """Let the camera find exposure and white balance."""
 
-    def find_focus(self) -> None: ...
-
-    def focusing(self) -> bool: ...
-
-    def hold(self) -> bool:
-        """Freeze exposure, white balance and focus. False unless focus is sure."""
+    def hold(self) -> None:
+        """Freeze exposure and white balance."""
 
     def scale(self, factor: float) -> None:
         """Multiply the held exposure."""
@@ -64,8 +60,7 @@ class Exposure:
     def __init__(self, controls: Controls) -> None:
         self._controls = controls
         self._stage = self._start_metering
-        self._next_look = -math.inf
-        self._metering_since = 0.0
+        self._next_look, self._next_number = -math.inf, 0
         self._metered_level = 0.0
         self._wanted_level: float | None = None  # outlives a change of light: the table is the same
         self._steps = 0
@@ -74,7 +69,6 @@ class Exposure:
         self._papers: deque[float] = deque(maxlen=5)
         self._last_report: float | None = None
         self._burnt_steps = 0
-        self._focused = self._refocused = False
         self._retry_after = 0.0
 
     def paper(self, level: float | None) -> None:
@@ -86,26 +80,24 @@ class Exposure:
 
     def see(self, frame: Frame) -> None:
         """Call for every frame. It asks for pixels twice a second at most."""
-        if frame.time >= self._next_look:
+        if frame.time >= self._next_look and frame.number >= self._next_number:
             self._next_look = frame.time + _LOOK_EVERY
             self._stage(frame)
 
+    def _wait(self, frame: Frame, seconds: float, frames: int) -> None:
+        """In frames too, or on an idle table a step would be taken again before it had shown."""
+        self._next_look, self._next_number = frame.time + seconds, frame.number + frames
+
     def _start_metering(self, frame: Frame) -> None:
         self._controls.automatic()
-        self._start_focusing(frame)
-
-    def _start_focusing(self, frame: Frame) -> None:
-        self._controls.find_focus()
-        self._metering_since = frame.time
-        self._stage, self._next_look = self._hold, frame.time + _METER_SECONDS
+        self._stage = self._hold
+        self._wait(frame, _METER_SECONDS, _METER_FRAMES)
 
     def _hold(self, frame: Frame) -> None:
-        if self._controls.focusing() and frame.time - self._metering_since < _LONGEST_METER_SECONDS:
-            return
-        self._focused = self._controls.hold()
+        self._controls.hold()
         self._metered_level = _level(_grid(frame))
         self._aim_for(self._wanted_level or self._metered_level)
-        self._next_look = frame.time + _SETTLE_SECONDS
+        self._wait(frame, _SETTLE_SECONDS, CONTROL_FRAMES)
 
     def _aim_for(self, level: float) -> None:
         self._wanted_level, self._steps, self._stage = level, 0, self._approach
@@ -117,7 +109,7 @@ class Exposure:
         if abs(wanted / level - 1) > _CLOSE_ENOUGH and self._steps < _MOST_STEPS:
             self._controls.scale(min(4.0, max(0.25, (wanted / level) ** _GAMMA)))
             self._steps += 1
-            self._next_look = frame.time + _SETTLE_SECONDS
+            self._wait(frame, _SETTLE_SECONDS, CONTROL_FRAMES)
         elif level < min(wanted, self._metered_level) / 2:
             # The lamp went out meanwhile, or this camera sees better by itself. Try less and less often.
             self._start_metering(frame)
@@ -141,8 +133,6 @@ class Exposure:
         if max(np.mean(ratios > _CHANGE_RATIO), np.mean(ratios < 1 / _CHANGE_RATIO)) >= _CHANGED_SHARE:
             return "light"
         if self._papers:
-            if not self._focused and not self._refocused:
-                return "focus"  # bare felt gave the lens nothing; now there are cards
             return None if PAPER_RANGE[0] <= median(self._papers) <= PAPER_RANGE[1] else "paper"
         # Cards can be too burnt out to be read at all. Glare looks the same, so this is bounded.
         if self._burnt_steps < _MOST_STEPS and np.mean(frame.small() >= _BURNT_LEVEL) > _BURNT_SHARE:
@@ -152,9 +142,6 @@ class Exposure:
     def _mend(self, trouble: str, frame: Frame, level: float) -> None:
         if trouble == "light":
             self._start_metering(frame)
-        elif trouble == "focus":
-            self._refocused = True
-            self._start_focusing(frame)
         else:
             self._burnt_steps += trouble == "burnt"
             paper = median(self._papers) if self._papers else 255.0

@@ -20,8 +20,9 @@ from device.camera.base import (
     Image,
 )
 from device.camera.exposure import Exposure
+from device.camera.focus import Focus
 from device.camera.frames import LazyFrame
-from device.camera.picamera_controls import PiControls
+from device.camera.picamera_controls import PiControls, PiLens
 from device.errors import CameraError
 
 Size = tuple[int, int]
@@ -33,6 +34,8 @@ FULL_VIEW_MODES: dict[str, tuple[Size, int]] = {
     "imx708": ((2304, 1296), 10),
     "imx477": ((2028, 1520), 12),
 }
+_LONGEST_SIDE = 2400  # an unlisted sensor is halved until it is within this
+_WHOLE_VIEW = 0.95  # of the sensor
 _LORES_WIDTH = 256  # a multiple of 128, so no model pads its rows
 _BUFFERS = 4  # one lent to the pipeline, one waiting, two being filled
 
@@ -50,19 +53,25 @@ class PiCamera:
         focus_metres: float,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        self._fps, self._clock, self._idle = fps, clock, False
+        self._fps, self._clock = fps, clock
+        self._rate, self._idle = fps, False
         self._request: Any = None
         self._number, self._stamp = -1, 0
         self._camera = _acquire(import_picamera2().Picamera2)
         try:
             self._configure(size)
-            self._controls = PiControls(self._camera, mains_hz, focus_metres)
+            self._controls = PiControls(self._camera, mains_hz)
             self._controls.frame_rate(fps)
+            self._controls.automatic()  # now, so that a libcamera that lacks these controls fails here
+            if focus_metres:
+                self._controls.focus_at(1 / focus_metres)
             self._camera.start()
         except Exception as error:  # libcamera's bindings raise several kinds
             self.close()
             raise CameraError(f"the Pi camera did not start: {error}") from None
         self._exposure = Exposure(self._controls)
+        finds_focus = self._controls.has_focus_motor and not focus_metres
+        self.focus = Focus(PiLens(self._controls)) if finds_focus else None
 
     def read(self) -> Frame:
         try:
@@ -77,12 +86,13 @@ class PiCamera:
         self._count(self._controls.metadata)
         frame = _PiFrame(self._number, self._clock(), self._size, self._request)
         self._exposure.see(frame)
+        if self.focus:
+            self.focus.see(frame)
+        self._set_rate()
         return frame
 
     def set_idle(self, idle: bool) -> None:
-        if idle != self._idle and self._camera is not None:
-            self._idle = idle
-            self._controls.frame_rate(min(self._fps, IDLE_FPS) if idle else self._fps)
+        self._idle = idle
 
     def meter(self, paper_level: float | None) -> None:
         self._exposure.paper(paper_level)
@@ -96,6 +106,14 @@ class PiCamera:
             closer.start()
             closer.join(CLOSE_DEADLINE)
 
+    def _set_rate(self) -> None:
+        """A scan takes so many frames, so it is not slowed."""
+        slow = self._idle and not (self.focus and self.focus.scanning)
+        rate = min(self._fps, IDLE_FPS) if slow else self._fps
+        if rate != self._rate:
+            self._rate = rate
+            self._controls.frame_rate(rate)
+
     def _shut(self, camera: Any) -> None:
         # A capture that timed out stays queued, and closing would wait behind it for ever.
         for step in (camera.cancel_all_and_flush, self._release, camera.close):
@@ -108,10 +126,19 @@ class PiCamera:
             request.release()
 
     def _configure(self, size: Size | None) -> None:
+        model = str(self._camera.camera_properties.get("Model", ""))
+        modes = _sensor_modes(model, self._camera.sensor_resolution, size)
+        for mode in modes:
+            share = self._use_mode(mode, size or modes[0]["output_size"])
+            if share >= _WHOLE_VIEW:
+                break
+        self._size = tuple(self._camera.camera_configuration()["main"]["size"])
+        self.about = f"Pi camera {model}, {self._size[0]}x{self._size[1]}, {share:.0%} of the sensor"
+
+    def _use_mode(self, sensor: dict[str, Any], size: Size) -> float:
+        """Gives the share of the sensor that it sees."""
         camera = self._camera
-        model = str(camera.camera_properties.get("Model", ""))
-        sensor = _sensor_mode(model, camera.sensor_resolution, size)
-        main = _fitted(sensor["output_size"], size or sensor["output_size"])
+        main = _fitted(sensor["output_size"], size)
         camera.configure(
             camera.create_preview_configuration(  # unlike a video configuration, it has full-range luma
                 main={"size": main, "format": "RGB888"},  # which is B, G, R in memory
@@ -122,10 +149,8 @@ class PiCamera:
                 display=None,
             )
         )
-        self._size = tuple(camera.camera_configuration()["main"]["size"])
         _, _, width, height = camera.camera_controls["ScalerCrop"][1]
-        share = width * height / (camera.sensor_resolution[0] * camera.sensor_resolution[1])
-        self.about = f"Pi camera {model}, {self._size[0]}x{self._size[1]}, {share:.0%} of the sensor"
+        return width * height / (camera.sensor_resolution[0] * camera.sensor_resolution[1])
 
     def _count(self, metadata: dict[str, Any]) -> None:
         """Frames that were dropped while the pipeline worked still have their numbers."""
@@ -188,11 +213,15 @@ def _acquire(camera_class: Any) -> Any:
     return camera
 
 
-def _sensor_mode(model: str, resolution: Size, size: Size | None) -> dict[str, Any]:
+def _sensor_modes(model: str, resolution: Size, size: Size | None) -> list[dict[str, Any]]:
+    """To be tried in turn, since the half-size mode of an unlisted sensor may be a crop."""
     known = next((mode for name, mode in FULL_VIEW_MODES.items() if model.startswith(name)), None)
-    binned = known[0] if known else (resolution[0] // 2, resolution[1] // 2)
-    larger = size is not None and size[0] > binned[0] and size[1] > binned[1]
-    return {"output_size": resolution if larger else binned, **({"bit_depth": known[1]} if known else {})}
+    sizes = [known[0], resolution] if known else [resolution]
+    while max(sizes[0]) > _LONGEST_SIDE:
+        sizes.insert(0, (sizes[0][0] // 2, sizes[0][1] // 2))
+    while size and len(sizes) > 1 and size[0] > sizes[0][0] and size[1] > sizes[0][1]:
+        del sizes[0]
+    return [{"output_size": each, **({"bit_depth": known[1]} if known else {})} for each in sizes[:2]]
 
 
 def _fitted(shape: Size, box: Size) -> Size:

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from device.camera.address import Address
 from device.camera.base import Camera, CameraAbsent
 from device.camera.file import FileCamera
 from device.errors import BadInput
@@ -16,7 +17,11 @@ def open_camera(
     mains_hz: int = 0,
     focus_metres: float = 0.0,
 ) -> Camera:
-    """Open `auto`, `picamera`, `webcam[:N]` or a file. Raises CameraError, or BadInput for a bad file."""
+    """Open `auto`, `picamera`, `webcam[:N]`, an address or a file. Raises CameraError or BadInput."""
+    if isinstance(source, Address):
+        from device.camera.network import NetworkCamera
+
+        return NetworkCamera(source, fps)
     name = source.strip().lower()
     if name in ("auto", "picamera"):
         from device.camera.picamera import PiCamera
@@ -33,7 +38,9 @@ def open_camera(
     if webcam := re.fullmatch(r"(?:webcam|/dev/video(?=\d))(?::?([0-9]{1,3}))?", name):
         return _open_webcam(int(webcam[1]) if webcam[1] else None, size, fps, mains_hz)
     if not name or (re.fullmatch(r"[\w:-]{1,40}", name) and not Path(source).exists()):
-        raise BadInput(f"source {source!r} is not auto, picamera, webcam, webcam:N, demo or a file")
+        raise BadInput(
+            f"source {source!r} is not auto, picamera, webcam, webcam:N, demo, an address or a file"
+        )
     return FileCamera(source, live=True)
 
 

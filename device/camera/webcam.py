@@ -1,49 +1,34 @@
-"""A USB webcam through OpenCV. Frames stay as the camera sent them until their pixels are asked for."""
+"""A webcam through OpenCV."""
 
-import os
-import sys
 import time
+import zlib
 from collections.abc import Callable
-from pathlib import Path
+from contextlib import suppress
 from typing import Any
 
 import cv2
 
-from device.camera.base import FIRST_FRAME_DEADLINE, FRAME_DEADLINE, IDLE_FPS, CameraAbsent, Frame, Image
-from device.camera.exposure import Exposure, shutter_for
-from device.camera.frames import LazyFrame, shrink
-from device.camera.grabber import MJPG, Grabbed, Grabber
+from device.camera.base import FIRST_FRAME_DEADLINE, FRAME_DEADLINE, Frame, Image
+from device.camera.exposure import Exposure
+from device.camera.focus import Focus
+from device.camera.grabber import Grabber
+from device.camera.pace import Pace
+from device.camera.raw import Raw, RawFrame
+from device.camera.webcam_controls import WebcamControls, WebcamLens, hand_back
 from device.errors import CameraError
+from device.system.webcams import capture_opener, has_v4l2
 
-DEVICES = Path("/dev")
+REPEATS_FOR = 2.0  # seconds; a real sensor's noise makes every frame differ
 _USUAL_SIZE = (1920, 1080)  # the driver gives the nearest that it has
-_YUYV = int.from_bytes(b"YUYV", "little")
-_V4L2_MANUAL, _V4L2_AUTOMATIC = 1, 3
-_V4L2_SHUTTER_UNIT = 1e-4  # seconds
-_EARLY = 0.75  # of a frame period: ask before the frame is due, or every other one would be missed
+_MJPG, _YUYV = (int.from_bytes(code, "little") for code in (b"MJPG", b"YUYV"))
 _JPEG_END = b"\xff\xd9"
 _MOST_DAMAGED = 5
+_BLANK = 4.0  # grey levels of spread: black and burnt-out pictures have no noise, and show no cards
+_REPLUG = "unplug it and plug it in again"
 
 
 def open_webcam(index: int | None, size: tuple[int, int] | None, fps: int, mains_hz: int) -> "Webcam":
-    if sys.platform != "linux":  # no device files, so a camera that will not open counts as absent
-        try:
-            return Webcam(lambda: cv2.VideoCapture(index or 0), size, fps, mains_hz)
-        except CameraError as error:
-            raise CameraAbsent(str(error)) from None
-    device = find_device(index)
-    return Webcam(lambda: cv2.VideoCapture(str(device), cv2.CAP_V4L2), size, fps, mains_hz)
-
-
-def find_device(index: int | None) -> Path:
-    """By USB identity unless a number is given: numbers move, and a Pi has many that are no webcam."""
-    pattern = "v4l/by-id/*-video-index0" if index is None else f"video{index}"
-    device = next(iter(sorted(DEVICES.glob(pattern))), None)
-    if device is None or not device.exists():
-        raise CameraAbsent("no webcam is connected" if index is None else f"there is no /dev/video{index}")
-    if not os.access(device, os.R_OK | os.W_OK):
-        raise CameraError(f"cannot open {device}; run `sudo adduser $USER video` and log in again")
-    return device
+    return Webcam(capture_opener(index), size, fps, mains_hz)
 
 
 class Webcam:
@@ -58,143 +43,112 @@ class Webcam:
         clock: Callable[[], float] = time.monotonic,
         sleep: Callable[[float], None] = time.sleep,
     ) -> None:
-        self._fps, self._clock, self._sleep = fps, clock, sleep
-        self._idle, self._read_at = False, 0.0
-        self._grabber = Grabber(lambda: _prepared(open_capture(), size or _USUAL_SIZE, fps), _hand_back)
+        self._pace = Pace(fps, clock, sleep)
+        self._has_lens = False
+        self._fingerprint, self._changed_at = -1, 0.0
+        self._grabber = Grabber(
+            lambda: self._open_feed(open_capture(), size or _USUAL_SIZE, fps),
+            lambda error: f"the webcam failed: {error}",
+        )
         try:
-            self._size = self._first_size()
+            first = self._first_live_frame()
         except CameraError:
             self.close()
             raise
-        self.about = f"webcam, {self._size[0]}x{self._size[1]}"
-        self._exposure = Exposure(_WebcamControls(self._grabber, mains_hz))
+        self.about = f"webcam, {first.size[0]}x{first.size[1]}"
+        self._exposure = Exposure(WebcamControls(self._grabber, mains_hz)) if has_v4l2() else None
+        self.focus = Focus(WebcamLens(self._grabber)) if self._has_lens else None
 
     def read(self) -> Frame:
-        rate = min(self._fps, IDLE_FPS) if self._idle else self._fps
-        self._sleep(max(0.0, self._read_at + _EARLY / rate - self._clock()))
-        grabbed = self._next_whole(FRAME_DEADLINE)
-        self._read_at = self._clock()
-        frame = _WebcamFrame(grabbed, self._read_at, self._size)
-        self._exposure.see(frame)
+        frame = self._next(FRAME_DEADLINE)
+        if self._exposure:
+            self._exposure.see(frame)
+        if self.focus:
+            self.focus.see(frame)
         return frame
 
     def set_idle(self, idle: bool) -> None:
         """Only fewer frames are taken: changing a webcam's own rate restarts its stream."""
-        self._idle = idle
+        self._pace.idle = idle
 
     def meter(self, paper_level: float | None) -> None:
-        self._exposure.paper(paper_level)
+        if self._exposure:
+            self._exposure.paper(paper_level)
 
     def close(self) -> None:
         self._grabber.close()
 
-    def _first_size(self) -> tuple[int, int]:
-        height, width = _decoded(self._next_whole(FIRST_FRAME_DEADLINE).data).shape[:2]
-        return width, height
+    def _open_feed(self, capture: Any, size: tuple[int, int], fps: int) -> "_WebcamFeed":
+        feed = _WebcamFeed(capture, size, fps)
+        self._has_lens = has_v4l2() and capture.get(cv2.CAP_PROP_AUTOFOCUS) >= 0
+        return feed
 
-    def _next_whole(self, deadline: float) -> Grabbed:
+    def _first_live_frame(self) -> Frame:
+        """Or a webcam that is still stuck would be believed for a while after each reopening."""
+        first = frame = self._next(FIRST_FRAME_DEADLINE)
+        fingerprint = self._fingerprint
+        while self._fingerprint == fingerprint and not _is_blank(first):
+            frame = self._next(FIRST_FRAME_DEADLINE)
+        return frame
+
+    def _next(self, deadline: float) -> Frame:
+        self._pace.wait()
+        grabbed = self._grabber.next(deadline)
+        if grabbed is None:
+            raise CameraError(f"the webcam has frozen; {_REPLUG}")
+        number, raw = grabbed
+        frame = RawFrame(number, self._pace.taken(), raw)
+        fingerprint = zlib.crc32(raw.data.reshape(-1)[::61].tobytes())
+        stuck = frame.time - self._changed_at > REPEATS_FOR
+        if fingerprint != self._fingerprint or (stuck and _is_blank(frame)):
+            self._fingerprint, self._changed_at = fingerprint, frame.time
+        elif stuck:
+            raise CameraError(f"the webcam repeats one picture; open its privacy shutter, or {_REPLUG}")
+        return frame
+
+
+class _WebcamFeed:
+    def __init__(self, capture: Any, size: tuple[int, int], fps: int) -> None:
+        if not capture.isOpened():
+            raise CameraError("the webcam cannot be opened: it is not a camera, or another program has it")
+        self.capture, self._damaged = capture, 0
+        capture.set(cv2.CAP_PROP_FOURCC, _MJPG)  # USB 2 is too slow for large uncompressed frames
+        capture.set(cv2.CAP_PROP_FRAME_WIDTH, size[0])
+        capture.set(cv2.CAP_PROP_FRAME_HEIGHT, size[1])
+        capture.set(cv2.CAP_PROP_FPS, fps)
+        self._format = capture.get(cv2.CAP_PROP_FOURCC)
+        if has_v4l2() and self._format in (_MJPG, _YUYV):
+            capture.set(cv2.CAP_PROP_CONVERT_RGB, 0)
+        self._size = int(capture.get(cv2.CAP_PROP_FRAME_WIDTH)), int(capture.get(cv2.CAP_PROP_FRAME_HEIGHT))
+
+    def grab(self) -> bool:
+        if not self.capture.grab():
+            raise CameraError("the webcam sends no frames: it is unplugged, or another program has it")
+        return True
+
+    def retrieve(self) -> Raw | None:
+        """OpenCV 4.11 gives unconverted pixels as one long row, and BGR ones too; 4.6 gives them in rows."""
+        data, (width, height) = self.capture.retrieve()[1], self._size
+        if data is None or not data.size:
+            return None
+        if data.ndim == 3:
+            return Raw(data, (data.shape[1], data.shape[0]))
+        if self._format == _MJPG:
+            return None if self._is_torn(data) else Raw(data, self._size)
+        whole = data.size in (2 * width * height, 3 * width * height)
+        return Raw(data.reshape(height, width, -1), self._size) if whole else None
+
+    def release(self) -> None:
+        if has_v4l2():
+            with suppress(Exception):
+                hand_back(self.capture)
+        self.capture.release()
+
+    def _is_torn(self, jpeg: Image) -> bool:
         """USB loses a packet now and then, and half a JPEG decodes as half a table."""
-        for _ in range(_MOST_DAMAGED):
-            grabbed = self._grabber.next(deadline)
-            if not _is_jpeg(grabbed.data) or _JPEG_END in grabbed.data.tobytes().rstrip(b"\0")[-1024:]:
-                break
-        return grabbed  # some cameras never send the end marker
+        self._damaged = 0 if _JPEG_END in jpeg.tobytes().rstrip(b"\0")[-1024:] else self._damaged + 1
+        return 0 < self._damaged < _MOST_DAMAGED  # some cameras never send the end marker
 
 
-class _WebcamFrame(LazyFrame):
-    def __init__(self, grabbed: Grabbed, time: float, size: tuple[int, int]) -> None:
-        super().__init__(grabbed.number, time, size)
-        self._data = grabbed.data
-
-    def _make_small(self) -> Image:
-        if _is_jpeg(self._data):  # at an eighth of the size, libjpeg skips nearly all of its work
-            return shrink(_from_jpeg(self._data, cv2.IMREAD_REDUCED_GRAYSCALE_8))
-        return shrink(self._data[:, :, 0] if self._data.shape[2] == 2 else self._data)
-
-    def _make_image(self) -> Image:
-        return _decoded(self._data)
-
-
-class _WebcamControls:
-    """Many webcams lack some of these controls; OpenCV then just returns False."""
-
-    def __init__(self, grabber: Grabber, mains_hz: int) -> None:
-        self._grabber, self._mains_hz = grabber, mains_hz
-
-    def automatic(self) -> None:
-        self._grabber.submit(_automatic)
-
-    def find_focus(self) -> None:
-        self._grabber.submit(_autofocus)
-
-    def focusing(self) -> bool:
-        return False
-
-    def hold(self) -> bool:
-        """A webcam does not say whether it found focus, so it gets a second try once cards are seen."""
-        self._grabber.submit(_manual)
-        return False
-
-    def scale(self, factor: float) -> None:
-        def job(capture: Any) -> None:
-            wanted = max(1.0, capture.get(cv2.CAP_PROP_EXPOSURE)) * _V4L2_SHUTTER_UNIT * factor
-            shutter = shutter_for(wanted, self._mains_hz)
-            capture.set(cv2.CAP_PROP_EXPOSURE, max(1, round(shutter / _V4L2_SHUTTER_UNIT)))
-
-        self._grabber.submit(job)
-
-
-def _prepared(capture: Any, size: tuple[int, int], fps: int) -> Any:
-    if not capture.isOpened():
-        raise CameraError("the webcam cannot be opened: it is not a camera, or another program has it")
-    capture.set(cv2.CAP_PROP_FOURCC, MJPG)  # USB 2 is too slow for large uncompressed frames
-    capture.set(cv2.CAP_PROP_FRAME_WIDTH, size[0])
-    capture.set(cv2.CAP_PROP_FRAME_HEIGHT, size[1])
-    capture.set(cv2.CAP_PROP_FPS, fps)
-    if capture.get(cv2.CAP_PROP_FOURCC) in (MJPG, _YUYV):
-        capture.set(cv2.CAP_PROP_CONVERT_RGB, 0)
-    return capture
-
-
-def _automatic(capture: Any) -> None:
-    capture.set(cv2.CAP_PROP_AUTO_EXPOSURE, _V4L2_AUTOMATIC)
-    capture.set(cv2.CAP_PROP_AUTO_WB, 1)
-
-
-def _autofocus(capture: Any) -> None:
-    capture.set(cv2.CAP_PROP_AUTOFOCUS, 1)
-
-
-def _hand_back(capture: Any) -> None:
-    """A webcam keeps its controls, and the next program expects a normal picture."""
-    _automatic(capture)
-    _autofocus(capture)
-
-
-def _manual(capture: Any) -> None:
-    """Some webcams jump to an old manual value, so the automatic one is read first and written back."""
-    for switch, off, control in (
-        (cv2.CAP_PROP_AUTO_EXPOSURE, _V4L2_MANUAL, cv2.CAP_PROP_EXPOSURE),
-        (cv2.CAP_PROP_AUTO_WB, 0, cv2.CAP_PROP_WB_TEMPERATURE),
-        (cv2.CAP_PROP_AUTOFOCUS, 0, cv2.CAP_PROP_FOCUS),
-    ):
-        found = capture.get(control)
-        if capture.set(switch, off) and found >= 0:
-            capture.set(control, found)
-
-
-def _is_jpeg(data: Image) -> bool:
-    return data.ndim < 3
-
-
-def _from_jpeg(data: Image, flags: int) -> Image:
-    picture = cv2.imdecode(data.reshape(-1), flags) if data.size else None
-    if picture is None:
-        raise CameraError("the webcam sent a damaged frame; try another USB socket or cable")
-    return picture
-
-
-def _decoded(data: Image) -> Image:
-    if _is_jpeg(data):
-        return _from_jpeg(data, cv2.IMREAD_COLOR)
-    return cv2.cvtColor(data, cv2.COLOR_YUV2BGR_YUYV) if data.shape[2] == 2 else data
+def _is_blank(frame: Frame) -> bool:
+    return float(frame.small().std()) < _BLANK

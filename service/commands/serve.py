@@ -6,17 +6,25 @@ from contextlib import ExitStack
 
 import click
 
+from device.camera.address import without_secrets
+from device.system.processes import move_flag_to_environment
 from service.commands.options import given, rotate_option, rule_options
 from service.daemon.core import Daemon
 from service.files import data_home
 from service.web.addresses import addresses
 from service.web.server import WebServer
 
+_SOURCE_VARIABLE = "UPCARD_SOURCE"
 _SHOWN = {"demo": "the DEMO table (simulated cards)", "file": "the file, looped,"}
 
 
 @click.command()
-@click.option("--source", metavar="S", help="auto, picamera, webcam[:N], demo, or a video or picture file.")
+@click.option(
+    "--source",
+    metavar="S",
+    envvar=_SOURCE_VARIABLE,
+    help="auto, picamera, webcam[:N], demo, an http:// or rtsp:// address, or a video or picture file.",
+)
 @click.option("--host", metavar="H", help="The address to listen on [default: all interfaces].")
 @click.option("--port", metavar="P", help="The port to listen on [default: 8021].")
 @rotate_option
@@ -25,6 +33,8 @@ def command(
     source: str | None, host: str | None, port: str | None, rotate: str | None, **rules: object
 ) -> None:
     """Watch the table, and give the best move on the phone page and the LEDs."""
+    if source and without_secrets(source) != source:
+        move_flag_to_environment("--source", source, _SOURCE_VARIABLE)
     logging.basicConfig(level=logging.WARNING, format="upcard: %(message)s")
     for package in ("device", "service"):
         logging.getLogger(package).setLevel(logging.INFO)

@@ -10,16 +10,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from device.camera.address import Address
 from device.camera.base import Camera, CameraStuck, Frame, Image
 from device.camera.sources import open_camera
-from device.errors import CameraError
+from device.errors import BadInput, CameraError
+from device.system.heap import return_free_memory
 from device.vision.reading import CardScale
 from service.daemon.mailbox import Mailbox
 from service.daemon.panel import Panel
 from service.daemon.pulse import Pulse
 from service.daemon.setup import Setup
 from service.daemon.supply import Supply
-from service.heap import return_free_memory
 from service.latest import Latest
 from service.notify import Notifier
 from service.pipeline import Pipeline
@@ -60,7 +61,8 @@ class Daemon:
         self._mailbox, self._pulse, self._notifier = Mailbox(), Pulse(), Notifier()
         self._source = settings.camera.source  # for this whole run, since the saved shoe goes with it
         self._demo: DemoCamera | None = None
-        self._supply = Supply(opener or self._open_source, self._source)
+        name = "network" if isinstance(self._source, Address) else self._source
+        self._supply = Supply(opener or self._open_source, name)
         if not names_a_camera(self._source):
             self._supply.open_first()
         self._advisor = BackgroundAdvisor()
@@ -156,6 +158,22 @@ class Daemon:
             self._publish(force=True)
 
         self._mailbox.call(light)
+
+    def focus_state(self) -> str | None:
+        focus = self._supply.focus
+        return focus.state if focus else None
+
+    def find_focus(self) -> None:
+        def scan() -> None:
+            if not self._supply.camera:
+                raise CameraError("there is no camera to focus")
+            if not self._supply.focus:
+                raise BadInput(
+                    "this camera has no focus that Upcard can drive, or camera.focus_metres is set"
+                )
+            self._supply.focus.find_now()
+
+        self._mailbox.call(scan)
 
     def rounds(self, limit: int) -> list[dict[str, Any]]:
         return self._database.rounds(limit)

@@ -6,6 +6,7 @@ from typing import Any
 
 from device.buttons import Buttons
 from device.leds import Leds, pattern_for
+from service.daemon.lights_off import note_pins
 from service.settings.schema import Settings
 from service.table import commands
 from service.table.published import lights_state
@@ -43,6 +44,7 @@ class Panel:
     def configure(self, settings: Settings) -> None:
         if (settings.leds.pins, settings.buttons.pins) != self._wiring:
             self.close()
+            note_pins(settings.leds.pins)
             self._claim(settings.leds.pins, settings.buttons.pins)
 
     def close(self) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from device.errors import StorageError, UpcardError
 from device.vision.reader import Reader
 from service.decks import decks_folder, reader_for
-from service.settings.file import FILE_NAME, load_settings, save_settings
+from service.settings.file import FILE_NAME, guard_password, load_settings, save_settings
 from service.settings.schema import Settings, clean
 
 log = logging.getLogger(__name__)
@@ -23,6 +23,7 @@ class Setup:
         self._unsaved = clean(flags)  # flags, and changes that the disk refused
         self._stamps = self._read_stamps()
         self.faults: dict[str, str] = {}
+        self._guard_password()
         settings = load_settings(home).changed(self._unsaved)
         self.current = (settings, self._reader_or_built_in(settings))
 
@@ -67,7 +68,15 @@ class Setup:
         finally:
             self._lock.release()
 
+    def _guard_password(self) -> None:
+        self.faults.pop("password", None)
+        try:
+            guard_password(self._home)
+        except UpcardError as error:
+            self._report("password", f"other logins may be able to read the camera's password: {error}")
+
     def _reload(self, old: Settings) -> Settings:
+        self._guard_password()
         try:
             settings = load_settings(self._home).changed(self._unsaved)
         except UpcardError as error:

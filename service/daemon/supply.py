@@ -5,7 +5,8 @@ import math
 from collections.abc import Callable
 from contextlib import suppress
 
-from device.camera.base import Camera, CameraStuck, Frame
+from device.camera.base import Camera, CameraStarting, CameraStuck, Frame
+from device.camera.focus import Focus
 from device.errors import BadInput, CameraError
 
 log = logging.getLogger(__name__)
@@ -21,6 +22,11 @@ class Supply:
         self._open = opener
         self._retry_at = -math.inf
         self._outdated = False
+
+    @property
+    def focus(self) -> Focus | None:
+        """None unless the camera is open and Upcard drives its lens."""
+        return getattr(self.camera, "focus", None)
 
     def open_first(self) -> None:
         """For a source that is no camera: a bad file or name raises BadInput now, not as a status later."""
@@ -43,6 +49,8 @@ class Supply:
                 self._adopt(self._open())
             assert self.camera
             frame = self.camera.read()
+        except CameraStarting:
+            return None
         except Exception as error:  # whatever a driver raises, the page must stay up
             self.lose(error, now, on_loss)
             return None

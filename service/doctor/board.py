@@ -1,14 +1,12 @@
 """The Pi itself: pins, groups, temperature and power."""
 
-import grp
-import os
-import pwd
 import subprocess
 from collections.abc import Iterator
 from contextlib import suppress
 
 from device import health
 from device.gpio import GpioError, header_chip
+from device.system.logins import login
 from service.doctor.finding import Finding, fault, from_error, note, ok
 
 SERVICE_USER = "upcard"
@@ -32,15 +30,14 @@ def check_gpio() -> Iterator[Finding]:
 def check_groups(for_service: bool) -> Iterator[Finding]:
     if not health.pi_model():
         return
-    user = pwd.getpwnam(SERVICE_USER) if for_service else pwd.getpwuid(os.geteuid())
-    held = {grp.getgrgid(group).gr_name for group in os.getgrouplist(user.pw_name, user.pw_gid)}
-    missing = [group for group in _GROUPS if group not in held and user.pw_uid != 0]
+    user = login(SERVICE_USER if for_service else None)
+    missing = [group for group in _GROUPS if group not in user.groups and not user.is_root]
     then = "`sudo systemctl restart upcard`" if for_service else "log in again"
     for group in missing:
-        cause = f"{user.pw_name} is not in the group {group}, which {_GROUPS[group]} cannot work without"
-        yield fault(cause, f"run `sudo adduser {user.pw_name} {group}`, then {then}")
+        cause = f"{user.name} is not in the group {group}, which {_GROUPS[group]} cannot work without"
+        yield fault(cause, f"run `sudo adduser {user.name} {group}`, then {then}")
     if not missing:
-        yield ok(f"{user.pw_name} may use the camera and the pins")
+        yield ok(f"{user.name} may use the camera and the pins")
 
 
 def check_temperature() -> Iterator[Finding]:

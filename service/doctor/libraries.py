@@ -1,5 +1,6 @@
 """Whether numpy, OpenCV, picamera2 and gpiozero load together. The installer runs this module too."""
 
+import inspect
 import sys
 from collections.abc import Iterator
 from importlib import import_module, metadata
@@ -34,7 +35,7 @@ def _check_picamera2(numpy_version: str) -> Finding:
         if (SYSTEM_PACKAGES / "picamera2").is_dir():
             return fault("picamera2 is installed, but this environment cannot see the system's", REBUILD)
         fix = "for a Pi camera, run `sudo apt install --no-install-recommends python3-picamera2`"
-        return note("picamera2 is not installed, so only a webcam can be used", fix if pi_model() else "")
+        return note("picamera2 is not installed, so a Pi camera cannot be used", fix if pi_model() else "")
     except CameraError as error:
         system = next((found.version for found in _system_numpy()), numpy_version)
         if system != numpy_version:
@@ -42,7 +43,20 @@ def _check_picamera2(numpy_version: str) -> Finding:
             return fault(cause, f"run `{sys.executable} -m pip uninstall numpy`, or {REBUILD}")
         fix = "run `sudo apt update && sudo apt full-upgrade`, and then " + REBUILD
         return fault(str(error).rpartition("; ")[0], fix)
-    return ok("picamera2 loads")
+    if missing := _missing_controls():
+        cause = f"libcamera is too old for this picamera2: it has no {', '.join(missing)}"
+        return fault(cause, "run `sudo apt update && sudo apt install python3-libcamera`")
+    return ok("picamera2 loads, and libcamera has every control")
+
+
+def _missing_controls() -> list[str]:
+    """picamera2 loads over an old libcamera, and fails only when the exposure is set."""
+    from device.camera.picamera_controls import CONTROLS
+
+    source = inspect.getsource(import_module("picamera2.request"))
+    added = [name for name in ("ExposureTimeMode", "AnalogueGainMode") if name in source]
+    controls = import_module("libcamera").controls
+    return [name for name in (*CONTROLS, *added) if not hasattr(controls, name)]
 
 
 def _system_numpy() -> Iterator[metadata.Distribution]:
@@ -51,5 +65,5 @@ def _system_numpy() -> Iterator[metadata.Distribution]:
 
 if __name__ == "__main__":
     findings = list(check_libraries())
-    print("\n".join(finding.text for finding in findings))
+    print("\n".join("; ".join(filter(None, (finding.text, finding.fix))) for finding in findings))
     sys.exit(any(finding.level == FAULT for finding in findings))

@@ -6,10 +6,11 @@ import json
 import socket
 import subprocess
 from collections.abc import Collection, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
+from device import system
 from device.errors import CameraError, UpcardError
 from service.doctor.finding import Finding, fault, from_error, note, ok
 from service.settings.schema import CameraSettings, WebSettings
@@ -23,6 +24,8 @@ _CONNECT_IT = "plug in a USB webcam, or switch a Pi off and reseat both ends of 
 
 
 def check_service() -> Iterator[Finding]:
+    if system.NAME != "linux":
+        return
     if not UNIT.exists():
         yield note("not installed as a service", "to start Upcard at boot, run `sudo make install-service`")
         return
@@ -55,7 +58,8 @@ def check_port(web: WebSettings, daemon: tuple[str, int] | None) -> Iterator[Fin
         yield ok(f"port {web.port} is free")
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
-            fix = f"stop the program that `sudo ss -ltnp sport = {web.port}` names, or change web.port"
+            which = f" that `sudo ss -ltnp sport = {web.port}` names" if system.NAME == "linux" else ""
+            fix = f"stop the program{which}, or change web.port"
             yield fault(f"another program is using port {web.port}", fix)
         else:
             fix = 'in the settings use host = "0.0.0.0" and a port above 1023'
@@ -91,6 +95,7 @@ def check_daemon_faults(daemon: tuple[str, int] | None, failed: Collection[str])
 
 
 def check_camera(settings: CameraSettings) -> Iterator[Finding]:
+    from device.camera.base import CameraStarting
     from device.camera.sources import open_camera
 
     if settings.source.lower() == "demo":
@@ -105,7 +110,10 @@ def check_camera(settings: CameraSettings) -> Iterator[Finding]:
             focus_metres=settings.focus_metres,
         )
         with closing(opened) as camera:
-            pictures = [camera.read().image().shape for _ in range(_FRAMES)]
+            pictures: list[tuple[int, ...]] = []
+            while len(pictures) < _FRAMES:
+                with suppress(CameraStarting):
+                    pictures.append(camera.read().image().shape)
             yield ok(getattr(camera, "about", f"{settings.source}, {pictures[-1][1]}x{pictures[-1][0]}"))
     except UpcardError as error:
         fix = "stop the other program" if "another program" in str(error) else _CONNECT_IT

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from device.errors import StorageError, UpcardError
+from device.system.files import disk_of
 from service.doctor.board import SERVICE_USER
 from service.doctor.finding import Finding, fault, from_error, note, ok
 from service.settings.file import FILE_NAME, load_settings
@@ -32,13 +33,13 @@ def check_settings(home: Path) -> Iterator[Finding]:
 
 def check_disk(home: Path, for_service: bool) -> Iterator[Finding]:
     folder = next(path for path in (home, *home.parents) if path.exists())
-    disk = os.statvfs(folder)
-    free = disk.f_bavail * disk.f_frsize // 2**20
+    disk = disk_of(folder)
+    free = disk.free_bytes // 2**20
     if not folder.is_dir():
         yield fault(f"{folder} is not a folder", "move it away, or set UPCARD_HOME to a folder")
-    elif disk.f_flag & os.ST_RDONLY:
+    elif disk.read_only:
         yield fault(f"{folder} is on a read-only disk", "reboot; if it stays so, replace the SD card")
-    elif free < _FULL_MB or (disk.f_files and not disk.f_favail):
+    elif free < _FULL_MB:
         yield fault(f"the disk of {folder} is full", _MAKE_ROOM)
     elif free < _LOW_MB:
         yield note(f"only {free} MB are free in {folder}", _MAKE_ROOM)
@@ -48,7 +49,7 @@ def check_disk(home: Path, for_service: bool) -> Iterator[Finding]:
         if stranger := next((path for path in (home, *home.rglob("*")) if _out_of_reach(path)), None):
             fix = f"run `sudo chown -R {SERVICE_USER}: {home}`"
             yield fault(f"{stranger} does not belong to the service", fix)
-    elif not os.access(folder, os.W_OK) and not disk.f_flag & os.ST_RDONLY:
+    elif not os.access(folder, os.W_OK) and not disk.read_only:
         yield fault(f"this login cannot write in {folder}", f"run `sudo chown -R $USER: {folder}`")
 
 

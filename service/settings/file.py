@@ -1,19 +1,25 @@
 """Reading settings.toml as people save it, and changing it without losing their comments."""
 
 import codecs
+import json
 import re
 import tomllib
 from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from device.errors import BadInput
+from device.camera.address import without_secrets
+from device.errors import BadInput, StorageError, UpcardError
 from service.checks import checked, whole
 from service.files import storage_error, write_whole
 from service.settings.schema import BadSetting, Settings, clean
 
 VERSION = 1
 FILE_NAME = "settings.toml"
+_PUBLIC_COPY = ".settings-public.json"  # for other logins, while the file itself holds a password
+_PRIVATE, _PUBLIC = 0o600, 0o644
 _LARGEST = 64 * 1024
 _NEW_FILE = f"# Upcard's settings. A key that is left out has its default.\nversion = {VERSION}\n"
 
@@ -21,7 +27,45 @@ _NEW_FILE = f"# Upcard's settings. A key that is left out has its default.\nvers
 def load_settings(home: Path) -> Settings:
     """Raises BadInput naming the line and key, or StorageError."""
     path = home / FILE_NAME
-    return _parse(path, _read(path))
+    try:
+        return _parse(path, _read(path))
+    except StorageError:
+        with suppress(OSError, ValueError, AttributeError):
+            return Settings().changed(json.loads((home / _PUBLIC_COPY).read_bytes()))
+        raise
+
+
+def guard_password(home: Path) -> None:
+    """Make the file private if it holds a camera's password, and public again once it does not.
+
+    Raises StorageError.
+    """
+    path, copy = home / FILE_NAME, home / _PUBLIC_COPY
+    try:
+        text = _read(path)
+    except UpcardError:
+        return  # loading it says why
+    try:
+        if _holds_secret(text):
+            if path.stat().st_mode & 0o077:
+                try:
+                    path.chmod(_PRIVATE)
+                except PermissionError:  # it was made under sudo; a new file will be this login's
+                    write_whole(path, path.read_bytes(), _PRIVATE)
+            with suppress(BadInput):
+                write_whole(copy, json.dumps(asdict(_parse(path, text))).encode())
+        elif copy.exists():
+            with suppress(FileNotFoundError):
+                path.chmod(_PUBLIC)
+            copy.unlink()
+    except OSError as error:
+        raise storage_error("set who may read", path, error) from None
+
+
+def _holds_secret(text: str) -> bool:
+    """Even in a comment, or on a line that has a mistake."""
+    lines = (line for line in text.split("\n") if "source" in line.lower() or "://" in line)
+    return any(without_secrets(line) != line for line in lines)
 
 
 def save_settings(home: Path, changes: Mapping[str, object]) -> None:
@@ -40,7 +84,9 @@ def save_settings(home: Path, changes: Mapping[str, object]) -> None:
         table: Any = document[name]
         for key, value in values.items():
             table[_spelling(table, key)] = _as_toml(value)
-    write_whole(path, tomlkit.dumps(document).encode())
+    text = tomlkit.dumps(document)
+    write_whole(path, text.encode(), _PRIVATE if _holds_secret(text) else _PUBLIC)
+    guard_password(home)
 
 
 def _read(path: Path) -> str:
@@ -77,7 +123,8 @@ def _parse(path: Path, text: str) -> Settings:
             cause = "a repeat of an earlier section or key"
         unquoted = cause.startswith(("invalid value", "expected newline"))
         hint = '; text needs "double quotes"' if unquoted else ""
-        raise BadInput(f"{path}, line {line}: {cause} in {lines[line - 1].strip()[:60]!r}{hint}") from None
+        quoted = without_secrets(lines[line - 1].strip()[:2000])[:60]
+        raise BadInput(f"{path}, line {line}: {cause} in {quoted!r}{hint}") from None
     try:
         _check_version(sections.pop(_spelling(sections, "version"), VERSION))
         _refuse_loose_keys(sections)

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
+from pathlib import Path
 from typing import Any
 
+from device.camera.address import Address, looks_like_address, parse_address
 from device.errors import BadInput
 from device.geometry import Polygon, bounds
 from service.blackjack.rules import Rules
@@ -29,11 +31,17 @@ def _pin(value: object) -> int | None:
 
 
 def _source(value: object) -> str:
+    if isinstance(value, Address):  # checked already; its text alone has no password
+        return value
     source = text(1000)(value)
+    if looks_like_address(source) and not Path(source[:250]).exists():
+        return parse_address(source)
     return source.lower() if source.lower() == "demo" or names_a_camera(source.lower()) else source
 
 
 def names_a_camera(source: str) -> bool:
+    if isinstance(source, Address):
+        return True
     return re.fullmatch(r"auto|picamera|webcam(:[0-9]{1,3})?|/dev/video[0-9]{1,3}", source) is not None
 
 

@@ -1,20 +1,18 @@
 """The addresses to tell people, and a note of where the running daemon listens."""
 
-import fcntl
 import json
 import os
 import socket
-import struct
 from contextlib import suppress
 from pathlib import Path
 
 from device.errors import StorageError
+from device.system.clock import boot_id
+from device.system.network import own_addresses
+from device.system.processes import is_running
 from service.files import write_whole
-from service.web.uptime import boot_id
 
 _EVERY_INTERFACE = ("", "0.0.0.0", "::")
-_VIRTUAL_INTERFACES = ("docker", "br-", "veth", "virbr", "tun", "tailscale", "wg")
-_SIOCGIFADDR = 0x8915
 _NOTE, _NOTE_VERSION = ".listening.json", 1
 
 
@@ -22,21 +20,11 @@ def addresses(host: str, port: int) -> list[str]:
     """URLs, the one most likely to work on a phone first."""
     hosts = [host]
     if host in _EVERY_INTERFACE:
-        hosts = _interface_addresses()
+        hosts = own_addresses()
         if hosts and (name := socket.gethostname().partition(".")[0]) != "localhost":
             hosts.append(f"{name}.local")
         hosts.append("localhost")
     return [f"http://[{name}]:{port}/" if ":" in name else f"http://{name}:{port}/" for name in hosts]
-
-
-def _interface_addresses() -> list[str]:
-    found = []
-    with suppress(OSError), socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
-        for _, name in sorted(socket.if_nameindex(), key=lambda it: it[1].startswith(_VIRTUAL_INTERFACES)):
-            with suppress(OSError):  # an interface with no address
-                answer = fcntl.ioctl(probe, _SIOCGIFADDR, struct.pack("40s", os.fsencode(name)))
-                found.append(socket.inet_ntoa(answer[20:24]))
-    return [address for address in found if not address.startswith("127.")]
 
 
 def note_listening(home: Path, host: str, port: int) -> None:
@@ -55,9 +43,7 @@ def listening(home: Path) -> tuple[str, int] | None:
     """The host and port of the daemon that is running on this folder, if one is known to be."""
     try:
         note = json.loads((home / _NOTE).read_bytes())
-        with suppress(PermissionError):  # alive, under another login
-            os.kill(note["pid"], 0)
         current = (note["version"], note["boot"]) == (_NOTE_VERSION, boot_id())
-        return (str(note["host"]), int(note["port"])) if current else None
+        return (str(note["host"]), int(note["port"])) if current and is_running(note["pid"]) else None
     except (OSError, ValueError, TypeError, KeyError):
         return None

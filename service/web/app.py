@@ -1,5 +1,7 @@
 """Builds the Flask app from its blueprints."""
 
+import mimetypes
+
 from flask import Flask
 
 from device.resources import TEMPLATES
@@ -14,6 +16,9 @@ from service.web.routes.watching import watching
 
 
 def create_app(shared: Web) -> Flask:
+    # Windows' registry may call these plain text, which a browser would refuse to use.
+    mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
     folder = TEMPLATES / "web"
     app = Flask(__name__, template_folder=str(folder), static_folder=folder / "static")
     app.json.sort_keys = False  # type: ignore[attr-defined]

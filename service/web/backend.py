@@ -44,6 +44,12 @@ class Backend(Protocol):
     def test_led(self, signal: str) -> None:
         """Show a signal for a few seconds; the state's `lights` shows it too."""
 
+    def focus_state(self) -> str | None:
+        """One of "scanning", "held" or "failed"; None for a camera whose lens Upcard does not drive."""
+
+    def find_focus(self) -> None:
+        """Start a scan. Raises BadInput or CameraError."""
+
     def rounds(self, limit: int) -> list[dict[str, Any]]:
         """Stored rounds, newest first. Raises StorageError.
 

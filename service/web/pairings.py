@@ -4,13 +4,10 @@ Readers take no lock, as the file is only ever replaced whole. Writers hold a lo
 drops when its holder dies.
 """
 
-import fcntl
 import hashlib
 import hmac
 import json
-import os
 import secrets
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, fields, replace
@@ -19,9 +16,10 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from device.errors import BadInput, NotFound, StorageError, Unavailable
+from device.system.clock import boot_id, uptime
+from device.system.files import locked
 from service.checks import shown, text
-from service.files import give_to_folder_owner, storage_error, write_whole
-from service.web.uptime import boot_id, uptime
+from service.files import storage_error, write_whole
 
 VERSION = 1
 FILE_NAME = "pairings.json"
@@ -146,28 +144,13 @@ class Pairings:
 
     @contextmanager
     def _locked(self) -> Iterator[_Contents]:
-        lock = self._path.with_name(f".{FILE_NAME}.lock")
         try:
-            lock.parent.mkdir(parents=True, exist_ok=True)
-            handle = os.open(lock, os.O_RDONLY | os.O_CREAT | os.O_NOFOLLOW, _PRIVATE)
+            with locked(self._path, _LOCK_SECONDS):
+                yield self._load()
+        except TimeoutError:
+            raise Unavailable("another process is holding the pairings; try again") from None
         except OSError as error:
             raise storage_error("write", self._path, error) from None
-        try:
-            give_to_folder_owner(lock)
-            _acquire(handle)
-            yield self._load()
-        finally:
-            os.close(handle)
-
-
-def _acquire(handle: int) -> None:
-    deadline = time.monotonic() + _LOCK_SECONDS
-    while time.monotonic() < deadline:
-        try:
-            return fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            time.sleep(0.01)
-    raise Unavailable("another process is holding the pairings; try again")
 
 
 def _digest(secret: str) -> str:

@@ -7,8 +7,8 @@ import socket
 import threading
 
 from device.errors import StorageError, UpcardError
+from device.system.heap import share_one_heap
 from service.checks import shown
-from service.heap import share_one_heap
 from service.web.addresses import forget_listening, note_listening
 from service.web.app import create_app
 from service.web.backend import Backend

@@ -1,5 +1,6 @@
 import json
 import os
+import pwd
 import socket
 import subprocess
 import sys
@@ -82,7 +83,7 @@ def test_a_damaged_file_is_named_and_kept(home, name):
 @pytest.mark.parametrize(("blocks", "flag", "cause"), [(9, 0, "is full"), (10**6, os.ST_RDONLY, "read-only")])
 def test_a_full_or_read_only_disk(home, monkeypatch, blocks, flag, cause):
     disk = SimpleNamespace(f_bavail=blocks, f_frsize=4096, f_flag=flag, f_files=9, f_favail=9)
-    monkeypatch.setattr(storage.os, "statvfs", lambda path: disk)
+    monkeypatch.setattr(os, "statvfs", lambda path: disk)
     assert cause in faults(home)["disk"]
 
 
@@ -106,7 +107,7 @@ def test_the_numpy_clash(home, board, tmp_path, monkeypatch):
 def test_the_gpio_chip_and_the_groups(home, pi, monkeypatch):
     pi({13: None})
     user = SimpleNamespace(pw_name="nobody", pw_uid=65534, pw_gid=65534)
-    monkeypatch.setattr(board_checks.pwd, "getpwuid", lambda uid: user)
+    monkeypatch.setattr(pwd, "getpwuid", lambda uid: user)
     found = faults(home)
     assert "cannot open /dev/gpiochip" in found["gpio"] and "sudo adduser nobody gpio" in found["groups"]
     pi({13: "pinctrl-rp1"})

@@ -12,13 +12,13 @@ FPS = 5
 
 
 class Room:
-    """Automatic exposure makes the picture's mean mid-grey. Controls take two frames to act."""
+    """Automatic exposure makes the picture's mean mid-grey. Controls take seven frames to act."""
 
     def __init__(self, table, cards=True):
         self.scene = np.full((90, 160), table)
         self.light, self.arm, self.reads_cards = 1.0, False, True
-        self.held, self.on_hold, self.longest, self.sure_of_focus = None, None, 1e9, True
-        self.calls, self.number, self._in_flight = [], 0, [1.0, 1.0]
+        self.held, self.on_hold, self.longest = None, None, 1e9
+        self.calls, self.number, self._in_flight = [], 0, [1.0] * 7
         self.exposure = Exposure(self)
         self.cards = False
         if cards:
@@ -31,16 +31,9 @@ class Room:
         self.calls.append("automatic")
         self.held = None
 
-    def find_focus(self):
-        self.calls.append("focus")
-
-    def focusing(self):
-        return False
-
     def hold(self):
         self.calls.append("hold")
         self.held = self.on_hold or self._in_flight[-1]
-        return self.sure_of_focus
 
     def scale(self, factor):
         self.calls.append("scale")
@@ -85,7 +78,7 @@ def test_paper_comes_right_on_any_table_and_is_then_left_alone(table):
 def test_cards_too_burnt_to_read_are_brought_back():
     room = Room(TABLES["black felt"])
     room.reads_cards = False
-    room.run(1)
+    room.run(2)
     assert room.paper == 255
     room.run(30)
     assert well_exposed(room)
@@ -150,15 +143,6 @@ def test_a_lamp_that_goes_out_during_metering_does_not_end_it_for_good(lit_for):
         room.light = light
         room.run(seconds)
     assert well_exposed(room)
-
-
-def test_unsure_focus_is_tried_once_more_when_cards_come():
-    room = Room(TABLES["wood"], cards=False)
-    room.sure_of_focus = False
-    assert room.run(20).count("focus") == 1
-    room.deal()
-    calls = room.run(90)
-    assert (calls.count("focus"), calls.count("automatic")) == (1, 0)
 
 
 def test_a_webcam_that_jumps_on_going_manual_is_steered_back():

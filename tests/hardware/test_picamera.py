@@ -4,18 +4,21 @@ import gc
 import importlib.util
 import os
 import sys
+import threading
 from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
 
-from device.camera import picamera, webcam
+from device.camera import picamera
 from device.camera.base import CameraAbsent, CameraStuck
 from device.camera.picamera import PiCamera
 from device.camera.present import camera_present
 from device.camera.sources import open_camera
 from device.errors import CameraError
+from device.system import webcams
+from service.doctor.libraries import check_libraries
 from tests.hardware.conftest import STAND_INS, forget
 
 pytestmark = [
@@ -31,6 +34,7 @@ FULL_VIEWS = {
     "imx219": ((1640, 1232), 10),
     "imx708_wide_noir": ((2304, 1296), 10),
     "imx477": ((2028, 1520), 12),
+    "imx296": ((1456, 1088), 10),
     "unheard-of": ((1280, 800), 10),
 }
 
@@ -52,7 +56,7 @@ def plug_in(libcamera, monkeypatch, tmp_path):
     """Deadlines are long here, so that a loaded machine is not taken for a dead camera."""
     for deadline in ("FRAME_DEADLINE", "FIRST_FRAME_DEADLINE", "CLOSE_DEADLINE"):
         monkeypatch.setattr(picamera, deadline, 60.0)
-    monkeypatch.setattr(webcam, "DEVICES", tmp_path)
+    monkeypatch.setattr(webcams, "DEVICES", tmp_path)
     return libcamera.CameraManager.singleton().plug_in
 
 
@@ -60,7 +64,7 @@ def plug_in(libcamera, monkeypatch, tmp_path):
 def start(plug_in, clock):
     opened = []
 
-    def start(size=(320, 240), fps=15, mains_hz=0, focus_metres=0.0):
+    def start(size=(320, 240), fps=15, mains_hz=0, focus_metres=0.0, clock=clock):
         opened.append(PiCamera(size, fps, mains_hz, focus_metres, clock))
         return opened[-1]
 
@@ -69,11 +73,34 @@ def start(plug_in, clock):
         camera.close()
 
 
-def run(camera, clock, seconds):
-    """Eight frames to each half second, so that a control reaches the sensor before the next look."""
-    for _ in range(round(seconds * 16)):
-        clock.sleep(1 / 16)
-        camera.read()
+@pytest.fixture
+def film(plug_in, start):
+    """A sensor that makes a frame only when one is read, its camera, and a way to pass its seconds."""
+
+    def film(model, picture=None, **options):
+        [sensor] = plug_in(model)
+        sensor.shutter = threading.Semaphore(0)
+        if picture is not None:
+            sensor.picture = picture
+        camera = start(**options, clock=lambda: sensor.seconds)
+
+        def run(seconds):
+            end = sensor.seconds + seconds
+            while sensor.seconds < end:
+                sensor.shutter.release()
+                frame = camera.read()
+            return frame
+
+        return sensor, camera, run
+
+    return film
+
+
+def felt(*cards):
+    picture = np.full((180, 320, 3), (60, 110, 50), np.uint8)
+    for left in cards:
+        picture[60:120, left : left + 40] = 215
+    return picture
 
 
 def assert_whole_view(picture, rim, patch):
@@ -139,49 +166,105 @@ def test_dropped_frames_are_counted(plug_in, start):
     assert all(step > 0 and step % 3 == 0 for step in np.diff(numbers))
 
 
-def test_an_idle_table_slows_the_sensor(plug_in, start, clock):
-    [sensor] = plug_in("imx219")
-    camera = start(fps=20)
+def test_an_unlisted_sensor_whose_small_mode_is_a_crop_uses_the_large_one(libcamera, plug_in, start):
+    [sensor] = plug_in("croppy")
+    frame = start(None).read()
+    assert (sensor.mode[0], frame.size) == ((2560, 1600), (1280, 800))
+    assert_whole_view(frame.image(), libcamera.sensor.RIM, libcamera.sensor.PATCH)
+
+
+def test_an_idle_table_slows_the_sensor(film):
+    sensor, camera, run = film("imx219", fps=20)
     for idle, microseconds in ((False, 50_000), (True, 200_000), (False, 50_000)):
         camera.set_idle(idle)
-        run(camera, clock, 1)
+        run(3)
         assert sensor.applied["FrameDurationLimits"] == (microseconds, microseconds)
 
 
-@pytest.mark.parametrize("model", FULL_VIEWS)
+@pytest.mark.parametrize("model", ["ov5647", "imx708"])
 @pytest.mark.parametrize(("mains_hz", "period", "shutter"), [(50, 10_000, 30_000), (60, 8333, 33_333)])
-def test_exposure_and_white_balance_are_held_free_of_flicker(
-    plug_in, start, clock, model, mains_hz, period, shutter
-):
-    [sensor] = plug_in(model)
-    run(start(mains_hz=mains_hz), clock, 3)
+def test_exposure_and_white_balance_are_held_free_of_flicker(film, model, mains_hz, period, shutter):
+    sensor, _, run = film(model, mains_hz=mains_hz)
+    run(3)
     held = sensor.applied
     assert (held["AeFlickerMode"], held["AeFlickerPeriod"]) == (1, period)
     assert held["ExposureTime"] == shutter
     assert held["ExposureTime"] * held["AnalogueGain"] == pytest.approx(23_000 * 2.0)
     assert (held["AwbEnable"], held["ColourGains"]) == (False, (1.9, 1.6))
-    assert ("LensPosition" in held) == model.startswith("imx708")
 
 
-@pytest.mark.parametrize(
-    ("focus_metres", "finds_focus", "dioptres"), [(0, True, 1.75), (0, False, 1 / 0.6), (0.5, True, 2.0)]
-)
-def test_focus_is_found_or_given_and_then_held(plug_in, start, clock, focus_metres, finds_focus, dioptres):
-    [sensor] = plug_in("imx708")
-    sensor.finds_focus = finds_focus
-    run(start(focus_metres=focus_metres), clock, 3)
-    assert (sensor.applied["AfMode"], sensor.applied["LensPosition"]) == (0, pytest.approx(dioptres))
-    assert "AeFlickerMode" not in sensor.applied
-
-
-def test_burnt_out_paper_shortens_the_exposure(plug_in, start, clock):
-    [sensor] = plug_in("imx219")
-    camera = start()
-    run(camera, clock, 4)
-    before = sensor.applied["ExposureTime"] * sensor.applied["AnalogueGain"]
+@pytest.mark.parametrize("fps", [2, 5, 15])
+def test_a_step_of_exposure_is_not_repeated_before_it_shows(film, fps):
+    sensor, camera, run = film("imx219", felt(100), fps=fps)
+    run(60 / fps + 3)
     camera.meter(255)
-    run(camera, clock, 4.5)
-    assert sensor.applied["ExposureTime"] * sensor.applied["AnalogueGain"] < 0.7 * before
+    exposures = [23_000 * 2.0]
+    for _ in range(90):
+        run(1 / fps)
+        exposures.append(sensor.applied["ExposureTime"] * sensor.applied["AnalogueGain"])
+    before, after = sorted({round(exposure, -2) for exposure in exposures}, reverse=True)
+    assert after / before == pytest.approx(0.8**2.2, abs=0.02)
+
+
+def test_a_change_of_light_on_an_idle_table_is_metered_after_the_camera_has_followed_it(film):
+    sensor, camera, run = film("imx219", felt(100))
+    camera.set_idle(True)
+    before = run(10).small().mean()
+    sensor.light = 0.3
+    assert run(20).small().mean() == pytest.approx(before, rel=0.02)
+
+
+@pytest.mark.parametrize(("fps", "scan_frames"), [(15, 55), (15, 110), (5, 110)])
+def test_the_longest_scan_is_waited_for_and_its_result_held(film, fps, scan_frames):
+    sensor, camera, run = film("imx708", felt(100), fps=fps)
+    sensor.lens.subject, sensor.lens.scan_frames = 2.5, scan_frames
+    camera.set_idle(True)
+    run(scan_frames / fps)
+    assert camera.focus.state == "scanning"
+    run(30 / fps)
+    assert (camera.focus.state, sensor.applied["AfMode"], sensor.lens.position) == ("held", 0, 2.5)
+
+
+def test_a_given_distance_or_a_fixed_lens_is_never_scanned(film):
+    sensor, camera, run = film("imx708", focus_metres=0.5)
+    run(2)
+    assert (camera.focus, sensor.lens.scans, sensor.lens.position) == (None, 0, 2.0)
+    assert "AeFlickerMode" not in sensor.applied
+    camera.close()
+    assert film("imx219")[1].focus is None
+
+
+def test_a_camera_that_focused_before_it_was_mounted_focuses_again_on_the_table(film):
+    sensor, _, run = film("imx708", 255 - felt(30, 200))
+    sensor.lens.subject = 8.0
+    run(12)
+    assert sensor.lens.position == 8.0
+    sensor.picture, sensor.lens.subject = felt(), 1.5
+    run(5)
+    sensor.picture = felt(100)
+    run(20)
+    assert (sensor.lens.position, sensor.lens.scans) == (1.5, 2)
+
+
+def test_a_failed_scan_keeps_the_last_focus_that_was_found(film):
+    sensor, camera, run = film("imx708", felt(100))
+    run(10)
+    sensor.lens.finds_focus = False
+    camera.focus.find_now()
+    run(10)
+    assert (camera.focus.state, sensor.lens.scans, sensor.lens.position) == ("failed", 2, 1.75)
+
+
+def test_a_libcamera_too_old_for_picamera2_is_named_by_the_installers_check(
+    libcamera, plug_in, start, monkeypatch
+):
+    plug_in("imx219")
+    assert [finding.level for finding in check_libraries()] == ["ok", "ok"]
+    monkeypatch.setattr(libcamera.controls, "known", libcamera.controls.known - {"ExposureTimeMode"})
+    found = list(check_libraries())[-1]
+    assert found.level == "FAULT" and "ExposureTimeMode" in found.text and "python3-libcamera" in found.fix
+    with pytest.raises(CameraError, match=r"did not start.*ExposureTimeMode"):
+        start()
 
 
 def test_a_busy_camera_is_named_and_retrying_leaks_nothing(plug_in, start):

@@ -12,6 +12,10 @@ from gpiozero.pins.mock import MockFactory
 from device import gpio, health
 from device.buttons import UNDO_HOLD_SECONDS, Buttons
 from device.leds import LIGHTS, PATTERNS, STALE_SECONDS, Leds, pattern_for
+from service.daemon.lights_off import lights_off
+from service.daemon.panel import Panel
+from service.settings.schema import Settings
+from tests.hardware.test_unit import KEYS
 
 PINS = {"hit": 17, "stand": 27, "double": 22, "split": 23}
 
@@ -184,3 +188,29 @@ def test_too_hot(board, reading, hot):
     health._too_hot_during.cache_clear()
     assert health.too_hot() == hot
     health._too_hot_during.cache_clear()
+
+
+@pytest.mark.parametrize("settings", ["[leds]\nhit = 6", "not = [settings"])
+def test_after_a_crash_the_pins_that_were_in_use_are_driven_low_and_no_others(
+    home, tmp_path, monkeypatch, factory, settings
+):
+    monkeypatch.setenv("RUNTIME_DIRECTORY", str(tmp_path))
+    with MockFactory() as before:
+        panel = Panel(print, before)
+        panel.configure(Settings().changed({"leds": {"hit": 5}}))
+        panel.close()
+    (home / "settings.toml").write_text(settings)
+    for number in (5, 6, 17):
+        factory.pin(number).output_with_state(1)
+    assert lights_off(factory) is None
+    assert [bool(factory.pin(number).states[-1].state) for number in (5, 6, 17)] == [False, True, True]
+
+
+def test_the_units_own_command_turns_the_lights_off(home):
+    command = KEYS["ExecStopPost"].split()
+    assert command[0] == "-" + KEYS["ExecStart"].replace("upcard serve", "python")
+    environment = os.environ | {"GPIOZERO_PIN_FACTORY": "mock"}
+    assert subprocess.run([sys.executable, *command[1:]], env=environment).returncode == 0
+    (home / "settings.toml").write_text("rubbish")
+    failed = subprocess.run([sys.executable, *command[1:]], env=environment, capture_output=True, text=True)
+    assert failed.returncode == 1 and "pins are not known" in failed.stderr

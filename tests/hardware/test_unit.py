@@ -1,6 +1,7 @@
 """The systemd unit, and the messages that it waits for."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -19,7 +20,7 @@ needs_systemd = pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="
 
 def analyze(tmp_path, text, *arguments):
     unit = tmp_path / "upcard.service"
-    unit.write_text(text.replace("/opt/upcard/current/bin/upcard", "/bin/true"))
+    unit.write_text(re.sub(r"/opt/upcard/current/bin/\w+", "/bin/true", text))
     return subprocess.run(["systemd-analyze", *arguments, unit], capture_output=True, text=True)
 
 

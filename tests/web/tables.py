@@ -96,5 +96,11 @@ class FakeBackend:
     def test_led(self, signal):
         self.asked.append(signal)
 
+    def focus_state(self):
+        return "scanning" if "focus" in self.asked else "held"
+
+    def find_focus(self):
+        self.asked.append("focus")
+
     def rounds(self, limit):
         return self.stored[:limit]

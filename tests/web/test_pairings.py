@@ -139,7 +139,7 @@ def test_an_ordinary_login_is_told_what_to_type(home, monkeypatch):
 
     monkeypatch.setattr(files, "SERVICE_HOME", home)
     with monkeypatch.context() as patch, pytest.raises(StorageError, match="put `sudo` before"):
-        patch.setattr(pairings.os, "open", denied)
+        patch.setattr(files.os, "open", denied)
         Pairings(home).new_code()
 
 

@@ -9,11 +9,11 @@ from device.camera.base import Image
 from device.errors import CameraError
 from device.geometry import Polygon, bounds, scaled
 from device.leds import PATTERNS
+from device.system.heap import return_free_memory
 from device.vision.aim import assess
 from service.blackjack.chart import chart_json
 from service.checks import choice, text, whole
 from service.decks import delete_deck, list_decks, teach_deck
-from service.heap import return_free_memory
 from service.settings.schema import clean
 from service.web.bodies import LARGEST_PICTURE, fields, json_object, query, read_body
 from service.web.context import web
@@ -56,6 +56,18 @@ def aim() -> Response:
         assessment = assess(picture, backend.card_scale() if any_read else None)
     return_free_memory()
     return jsonify(assessment)
+
+
+@setup.get("/focus")
+def focus() -> Response:
+    return jsonify(focus=web().backend.focus_state())
+
+
+@setup.post("/focus")
+def find_focus() -> Response:
+    fields()
+    web().backend.find_focus()
+    return focus()
 
 
 @setup.post("/leds/test")

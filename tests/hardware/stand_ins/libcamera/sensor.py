@@ -1,4 +1,4 @@
-"""The four camera modules, and a table under a lamp for them to look at."""
+"""The camera modules, and a table under a lamp for them to look at."""
 
 import cv2
 import numpy as np
@@ -28,8 +28,11 @@ MODES = {
         ((2028, 1520), 12, (4056, 3040)),
         ((4056, 3040), 12, (4056, 3040)),
     ],
+    "imx296": [((1456, 1088), 10, (1456, 1088))],
+    "croppy": [((1280, 800), 10, (1280, 800)), ((2560, 1600), 10, (2560, 1600))],
     "other": [((1280, 800), 10, (2560, 1600)), ((2560, 1600), 10, (2560, 1600))],
 }
+BLUR_PER_DIOPTRE = 1 / 400  # of the width; five times a Module 3's, so that small pictures show it
 PADDING = 0xEE
 RIM = (200, 40, 40)  # blue, round the very edge of the view: any crop loses it
 PATCH = (40, 40, 200)  # red, in the middle
@@ -43,13 +46,24 @@ def table():
     return picture
 
 
-def view(picture, whole, seen, size):
-    """What is left of the picture after the mode's crop, and then the crop to the output's shape."""
+def shaped(seen, size):
+    """The most of what a mode sees that has the output's shape."""
     scale = min(seen[0] / size[0], seen[1] / size[1])
+    return round(size[0] * scale), round(size[1] * scale)
+
+
+def view(picture, whole, crop, size):
+    """What is left of the picture after a centred crop of the sensor."""
     height, width = picture.shape[:2]
-    left = round(width * (1 - size[0] * scale / whole[0]) / 2)
-    top = round(height * (1 - size[1] * scale / whole[1]) / 2)
+    left, top = round(width * (1 - crop[0] / whole[0]) / 2), round(height * (1 - crop[1] / whole[1]) / 2)
     return cv2.resize(picture[top : height - top, left : width - left], size, interpolation=cv2.INTER_NEAREST)
+
+
+def exposed(picture, brightness, dioptres_off):
+    """A brightness of 1 and a lens that is not off leave the picture as it is."""
+    if dioptres_off > 0.05:
+        picture = cv2.GaussianBlur(picture, (0, 0), dioptres_off * picture.shape[1] * BLUR_PER_DIOPTRE)
+    return picture if brightness == 1 else cv2.convertScaleAbs(picture, alpha=brightness ** (1 / 2.2))
 
 
 def encoded(bgr, stream):

@@ -67,7 +67,16 @@ class ControlId:
 class _Controls:
     draft = SimpleNamespace(NoiseReductionModeEnum=IntEnum("Modes", "Off Fast HighQuality Minimal", start=0))
 
+    # Tests take names away, to be an older libcamera: the two modes came with 0.5.
+    known = frozenset(
+        {"AeEnable", "AeFlickerMode", "AeFlickerPeriod", "AwbEnable", "ColourGains", "FrameDurationLimits"}
+        | {"AfMode", "AfTrigger", "LensPosition", "ScalerCrop"}
+        | {"ExposureTime", "ExposureTimeMode", "AnalogueGain", "AnalogueGainMode"}
+    )
+
     def __getattr__(self, name):
+        if name not in self.known:
+            raise AttributeError(f"type object 'controls' has no attribute {name!r}")
         return ControlId(name)
 
 

@@ -1,17 +1,18 @@
 """Keeps the C allocator from hoarding pictures. Does nothing where the C library is not glibc."""
 
 import ctypes
+import sys
 
 _M_ARENA_MAX = -8
-_LIBC = ctypes.CDLL(None)
+_LIBC = ctypes.CDLL(None) if sys.platform == "linux" else None
 
 
 def share_one_heap() -> None:
     """Call before starting many threads, or each keeps the megabytes of the largest request it served."""
-    if hasattr(_LIBC, "mallopt"):
+    if _LIBC and hasattr(_LIBC, "mallopt"):
         _LIBC.mallopt(_M_ARENA_MAX, 1)
 
 
 def return_free_memory() -> None:
-    if hasattr(_LIBC, "malloc_trim"):
+    if _LIBC and hasattr(_LIBC, "malloc_trim"):
         _LIBC.malloc_trim(0)

@@ -4,12 +4,16 @@ import time
 from pathlib import Path
 
 _BOOT_ID = Path("/proc/sys/kernel/random/boot_id")
-# Unlike the monotonic clock, this one runs on while a laptop sleeps.
-_CLOCK = getattr(time, "CLOCK_BOOTTIME", time.CLOCK_MONOTONIC)
 
 
 def uptime() -> float:
-    return time.clock_gettime(_CLOCK)
+    """It runs on while a laptop sleeps, as Linux's monotonic clock would not."""
+    clock = getattr(time, "CLOCK_BOOTTIME", getattr(time, "CLOCK_MONOTONIC", None))
+    return (
+        time.clock_gettime(clock)
+        if clock is not None and hasattr(time, "clock_gettime")
+        else time.monotonic()
+    )
 
 
 def boot_id() -> str:
