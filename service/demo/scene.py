@@ -125,9 +125,17 @@ class Stage:
         if box is None:
             return None
         onto = moving(-box[0], -box[1]) @ lean @ np.vstack([turn, (0, 0, 1)])
-        pixels = _smeared(_warped(sprite, onto, (box[2] - box[0], box[3] - box[1]), bool(tilt)), right, down)
+        pixels = _drawn(sprite, onto, (box[2] - box[0], box[3] - box[1]), bool(tilt), (right, down))
         clear = cv2.cvtColor(255 - cv2.extractChannel(pixels, 3), cv2.COLOR_GRAY2BGR)
         return _Patch(box, cv2.cvtColor(pixels, cv2.COLOR_BGRA2BGR), clear)
+
+
+def _drawn(sprite: Sprite, onto: Image, size: tuple[int, int], tilted: bool, smear: Point) -> Image:
+    by = sprite.coarseness
+    smaller = np.diag((1 / by, 1 / by, 1)) @ onto
+    pixels = _warped(sprite, smaller, (-(-size[0] // by), -(-size[1] // by)), tilted)
+    pixels = _smeared(pixels, smear[0] / by, smear[1] / by)
+    return pixels if by == 1 else cv2.resize(pixels, None, fx=by, fy=by)[: size[1], : size[0]]
 
 
 def _warped(sprite: Sprite, onto: Image, size: tuple[int, int], tilted: bool) -> Image:

@@ -1,7 +1,7 @@
 """What can lie on or hover over the demo table. Positions are pixels; angles are degrees clockwise."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -28,6 +28,7 @@ class Sprite:
     anchor: Point  # the pixel that goes at its thing's centre
     zoom: float = 1.0
     soft: bool = False  # so blurred that it needs no interpolation
+    coarseness: int = 1  # it is drawn into the picture this much smaller, and then enlarged
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,7 @@ class Arm:
 
     def sprite(self) -> Sprite:
         sprite = _arm_sprite(self.skin, self.sleeve, self.card_width / WIDTH_MM, self.textured)
-        return sprite if self.nearness == 1 else Sprite(sprite.pixels, sprite.anchor, self.nearness)
+        return sprite if self.nearness == 1 else replace(sprite, zoom=sprite.zoom * self.nearness, soft=False)
 
 
 @dataclass(frozen=True)
@@ -160,11 +161,14 @@ def _mug_sprite(per_mm: float) -> Sprite:
 @lru_cache(maxsize=2)
 def _arm_sprite(skin: Colour, sleeve: Colour | None, per_mm: float, textured: bool) -> Sprite:
     # An arm is nearer the lens than the table is, so it is a little out of focus.
+    coarseness = 2 if textured else 1  # its wide shadow would make it dear
+    per_mm /= coarseness
     artwork = arms.arm_picture(skin, sleeve, per_mm, textured)
     colours, mask = (cv2.GaussianBlur(part, (0, 0), 1.0) for part in artwork)
     sprite = _cut_out(colours, mask, 1.0, shadow=5 * per_mm, cast=round(22 * per_mm) if textured else 0)
     x, y = sprite.anchor
-    return Sprite(sprite.pixels, (x, y + (arms.PALM_MM - arms.LENGTH_MM / 2) * per_mm), soft=True)
+    palm = x, y + (arms.PALM_MM - arms.LENGTH_MM / 2) * per_mm
+    return Sprite(sprite.pixels, palm, coarseness, soft=True, coarseness=coarseness)
 
 
 def placement(thing: Thing, sprite: Sprite) -> Image:
