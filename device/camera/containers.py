@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import BinaryIO, NamedTuple
 
+CLIP_MARK = b"UPCARD CLIP\n"
 _MATROSKA = b"\x1a\x45\xdf\xa3"
 _MP4_STARTS = (b"ftyp", b"moov", b"mdat", b"wide", b"free")
 _MP4_CONTENT = (b"mdat", b"moov", b"moof")
@@ -15,6 +16,7 @@ class Container(NamedTuple):
     cut_short: bool = False  # FFmpeg would play such a file to the break without a word
     turn: int = 0  # degrees clockwise; OpenCV 4.11 ignores this, and 4.6 turns the wrong way
     seconds: float | None = None  # of the video alone, where the file says
+    is_clip: bool = False
 
 
 class _Box(NamedTuple):
@@ -24,8 +26,10 @@ class _Box(NamedTuple):
 
 
 def describe(file: BinaryIO, length: int) -> Container:
-    """Knows MP4, MOV, AVI, MKV and WebM. `length` is the file's, in bytes."""
+    """Knows MP4, MOV, AVI, MKV, WebM and our own clips. `length` is the file's, in bytes."""
     head = file.read(256)
+    if head.startswith(CLIP_MARK):
+        return Container(is_clip=True)
     if head[4:8] in _MP4_STARTS:
         return _describe_mp4(file, length)
     if head[:4] == b"RIFF":

@@ -1,11 +1,11 @@
-"""A video or a still picture as a camera."""
+"""A video, a clip or a still picture as a camera."""
 
 import os
 import stat
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 import cv2
 
@@ -62,6 +62,11 @@ class FileCamera:
         if self._live:
             self._keep_pace()
         return self.reel.frame(self._number, self._time)
+
+    @property
+    def notes(self) -> dict[str, Any]:
+        """What a clip says of the table that it shows; empty for any other file."""
+        return getattr(self.reel, "notes", {})
 
     def set_idle(self, idle: bool) -> None:
         """A video must be decoded frame by frame however little happens in it."""
@@ -121,6 +126,10 @@ class _Still:
 
 def _open_reel(path: Path) -> Reel:
     container = _examine(path)
+    if container.is_clip:
+        from device.camera.clip import Clip
+
+        return Clip(path)
     if path.suffix.lower() in _PICTURE_ENDINGS:
         return _Still(path)
     if not str(path.absolute()).isprintable():  # OpenCV crashes on a name that is not valid UTF-8

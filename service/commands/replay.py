@@ -10,13 +10,14 @@ import click
 
 from device.camera.base import EndOfVideo, Frame
 from device.camera.file import FileCamera
-from device.errors import BadInput
+from device.errors import BadInput, UpcardError
 from service.commands.options import given, rotate_option, rule_options
 from service.decks import reader_for
 from service.files import data_home
 from service.pipeline import Pipeline
 from service.replay.progress import Progress, minutes
 from service.settings.file import load_settings
+from service.settings.schema import Settings
 from service.table.notation import one_line
 from service.table.published import whole_state
 from service.table.state import State, TableState
@@ -36,12 +37,14 @@ _GAPS_NAMED = 3
 @rotate_option
 @rule_options
 def command(video: Path, as_json: bool, overlay: Path | None, rotate: str | None, **rules: object) -> None:
-    """Follow the rounds in VIDEO, on the video's own clock. Nothing is stored."""
+    """Follow the rounds in VIDEO or a saved clip, on the video's own clock. Nothing is stored."""
     home = data_home()
     flags = {"rules": given(rules), "camera": given({"rotate": rotate}), "table": {"practice": False}}
-    settings = load_settings(home).changed(flags)
+    settings = load_settings(home)
+    settings.changed(flags)  # a bad flag is named before any file is opened
     with ExitStack() as stack:
         camera = stack.enter_context(closing(FileCamera(video, live=False)))
+        settings = _as_recorded(settings, camera, home).changed(flags)
         film = None
         if overlay:
             from service.replay.film import Film
@@ -66,6 +69,23 @@ def command(video: Path, as_json: bool, overlay: Path | None, rotate: str | None
             film.finish()
     if camera.reel.damage:
         raise BadInput(f"{video} is damaged: {_gaps(camera.reel.damage)}, so cards may have been missed")
+
+
+def _as_recorded(settings: Settings, camera: FileCamera, home: Path) -> Settings:
+    """A clip brings the rules and zones of its own table."""
+    recorded = camera.notes.get("settings")
+    if not isinstance(recorded, dict):
+        return settings
+    try:
+        settings = Settings().changed(recorded)
+    except BadInput as error:
+        raise BadInput(f"the clip has settings that this Upcard cannot use: {error}") from None
+    try:
+        reader_for(home, settings.table.deck)
+    except UpcardError as error:
+        click.echo(f"upcard: {error}; using the built-in templates", err=True)
+        return settings.changed({"table": {"deck": ""}})
+    return settings
 
 
 def _follow(camera: FileCamera, pipeline: Pipeline) -> Iterator[tuple[Frame, TableState]]:

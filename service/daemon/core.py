@@ -6,7 +6,6 @@ import secrets
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -22,6 +21,8 @@ from service.daemon.pulse import Pulse
 from service.daemon.setup import Setup
 from service.daemon.supply import Supply
 from service.latest import Latest
+from service.look_back.endings import Ending
+from service.look_back.keeper import Keeper
 from service.notify import Notifier
 from service.pipeline import Pipeline
 from service.settings.schema import Settings, names_a_camera
@@ -73,6 +74,7 @@ class Daemon:
             self._database, "table" if names_a_camera(self._source) else self._supply.name
         )
         self._panel = Panel(self.post, pins)
+        self._keeper = Keeper()
         self._stopping = False  # set from a signal handler, where taking a lock could deadlock
         self._frame_number, self._size = 0, (0, 0)
         self._error: str | None = None
@@ -175,11 +177,16 @@ class Daemon:
 
         self._mailbox.call(scan)
 
+    def clip(self) -> list[bytes]:
+        return self._keeper.clip(self.states.value, self.settings, self._clock())
+
+    def endings(self) -> list[Ending]:
+        return self._keeper.endings()
+
     def rounds(self, limit: int) -> list[dict[str, Any]]:
         return self._database.rounds(limit)
 
     def _open_source(self) -> Camera:
-        camera = self.settings.camera
         if self._source == "demo":
             from service.demo.camera import DemoCamera
 
@@ -190,13 +197,7 @@ class Daemon:
                 on_shuffle=lambda: self.post(Shuffle()),
             )
             return self._demo
-        return open_camera(
-            self._source,
-            size=camera.pixels,
-            fps=camera.fps,
-            mains_hz=camera.mains_hz,
-            focus_metres=camera.focus_metres,
-        )
+        return open_camera(self._source, **self.settings.camera.opening)
 
     def post(self, command: Command) -> None:
         """Like `command`, without waiting for it."""
@@ -219,6 +220,9 @@ class Daemon:
         busy = self._pipeline.busy
         if self._pulse.take_picture(taken, busy):
             self.pictures.publish(upright.image())
+        self._keeper.see(
+            frame, self.states.value, self._applied[0], taken, busy=busy, strained=self.strained()
+        )
         self._pulse.note_frame(taken, self._clock(), busy)
         if camera := self._supply.camera:
             camera.meter(self._pipeline.scene.paper_level)
@@ -248,6 +252,7 @@ class Daemon:
         if self._clock() - self._chores_done_at > _CHORES_EVERY:
             self._chores_done_at = self._clock()
             self._setup.follow_files()
+            self._keeper.forget_old(self.settings, self._clock())
             return_free_memory()
         if self._setup.current is not self._applied:
             self._catch_up()
@@ -259,7 +264,8 @@ class Daemon:
         self._pipeline.configure(settings, reader)
         if self._demo and settings.rules != old.rules:
             self._demo.set_rules(settings.rules)
-        if replace(settings.camera, rotate=old.camera.rotate, source=old.camera.source) != old.camera:
+        self._keeper.forget_old(settings, self._clock())
+        if settings.camera.opening != old.camera.opening:
             self._supply.reopen_soon()
         self._publish(force=True)
 

@@ -86,10 +86,9 @@ def check_daemon_camera(daemon: tuple[str, int]) -> Iterator[Finding]:
 
 def check_daemon_faults(daemon: tuple[str, int] | None, failed: Collection[str]) -> Iterator[Finding]:
     """What else a running daemon complains of, unless one of the `failed` checks has said so already."""
-    if daemon is None or "port" in failed:
+    if "port" in failed:
         return
-    status, body = _get(daemon, "/api/state")
-    for found in json.loads(body)["faults"] if status == 200 else ():
+    for found in ask_daemon(daemon, "/api/state").get("faults", ()):
         if _CHECK_FOR.get(found["part"], found["part"]) not in failed:
             yield from_error(found["message"], "restart Upcard")
 
@@ -102,14 +101,7 @@ def check_camera(settings: CameraSettings) -> Iterator[Finding]:
         yield note("the settings choose the demo table", 'for a real camera, set camera.source to "auto"')
         return
     try:
-        opened = open_camera(
-            settings.source,
-            size=settings.pixels,
-            fps=settings.fps,
-            mains_hz=settings.mains_hz,
-            focus_metres=settings.focus_metres,
-        )
-        with closing(opened) as camera:
+        with closing(open_camera(settings.source, **settings.opening)) as camera:
             pictures: list[tuple[int, ...]] = []
             while len(pictures) < _FRAMES:
                 with suppress(CameraStarting):
@@ -118,6 +110,15 @@ def check_camera(settings: CameraSettings) -> Iterator[Finding]:
     except UpcardError as error:
         fix = "stop the other program" if "another program" in str(error) else _CONNECT_IT
         yield from_error(error, fix if isinstance(error, CameraError) else "correct camera.source")
+
+
+def ask_daemon(daemon: tuple[str, int] | None, path: str) -> dict[str, Any]:
+    """Empty if none is running, or it will not say."""
+    with suppress(OSError, ValueError, http.client.HTTPException):
+        status, body = _get(daemon, path) if daemon else (0, b"")
+        if status == 200:
+            return json.loads(body)
+    return {}
 
 
 def _get(daemon: tuple[str, int], path: str) -> tuple[int, bytes]:

@@ -86,11 +86,22 @@ class CameraSettings:
     rotate: int = _key(0, choice(0, 90, 180, 270))  # clockwise
     mains_hz: int = _key(0, choice(0, 50, 60))  # 0 leaves flicker control off
     focus_metres: float = _key(0.0, number(0, 5))  # 0 focuses by itself
+    keep_seconds: int = _key(0, whole(0, 300))  # of video, in memory
 
     @property
     def pixels(self) -> tuple[int, int] | None:
         width, _, height = self.size.partition("x")
         return (int(width), int(height)) if height else None
+
+    @property
+    def opening(self) -> dict[str, Any]:
+        """What a camera is opened with, so that a change to it means opening the camera again."""
+        return {
+            "size": self.pixels,
+            "fps": self.fps,
+            "mains_hz": self.mains_hz,
+            "focus_metres": self.focus_metres,
+        }
 
 
 @dataclass(frozen=True)

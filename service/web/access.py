@@ -17,7 +17,7 @@ from service.web.pages import unknown_host
 _READS = ("GET", "HEAD", "OPTIONS")
 _PUBLIC = ("static", "pages.pair", "pairing.pair")
 _PAGES = ("pages.index", "pages.pair")
-_NEVER_OPEN = ("pairing.devices",)
+_NEVER_OPEN = ("pairing.devices", "looking_back.clip", "looking_back.endings", "looking_back.ending_picture")
 _COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers allow
 
 _HEADERS = {

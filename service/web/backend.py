@@ -7,6 +7,7 @@ from typing import Any, Protocol
 from device.camera.base import Image
 from device.vision.reading import CardScale
 from service.latest import Latest
+from service.look_back.endings import Ending
 from service.settings.schema import Settings
 from service.table.commands import Command
 from service.table.state import State
@@ -49,6 +50,12 @@ class Backend(Protocol):
 
     def find_focus(self) -> None:
         """Start a scan. Raises BadInput or CameraError."""
+
+    def clip(self) -> list[bytes]:
+        """The recent video as one file, in pieces. Raises NotFound while none is kept."""
+
+    def endings(self) -> list[Ending]:
+        """How recent rounds ended, newest first."""
 
     def rounds(self, limit: int) -> list[dict[str, Any]]:
         """Stored rounds, newest first. Raises StorageError.

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from service.web.errors import Refused
 
-CAPS = {"video": 8, "events": 16, "snapshot": 8, "aim": 2, "chart": 3, "teach": 1}
+CAPS = {"video": 8, "events": 16, "snapshot": 8, "aim": 2, "chart": 3, "teach": 1, "clip": 1, "ending": 6}
 _RETRY_SECONDS = 2
 
 

@@ -16,6 +16,7 @@ from service.doctor import board as board_checks
 from service.doctor import libraries, running, storage
 from service.doctor.examine import examine
 from service.doctor.finding import FAULT, NOTE, OK
+from service.web.pairings import Pairings
 from tests.hardware.conftest import forget
 
 
@@ -170,3 +171,25 @@ def test_a_daemons_other_faults_are_given_once_and_not_as_the_cameras(home, monk
     monkeypatch.setattr(running, "_get", lambda daemon, path: (200, json.dumps(state)))
     found = [(part, finding.text) for part, finding in examine(home) if finding.level == FAULT]
     assert found == [("settings", "no deck called 'gone' has been taught"), ("daemon", "oops")]
+
+
+@pytest.mark.parametrize(
+    ("source", "more"),
+    [
+        ("rtsp://secret-me:secret@127.0.0.1:{port}/secret-path?key=secret", 'hostnames = ["secret.lan"]'),
+        ("/secret/holiday.mp4", '[table]\ndeck = "Secret aunt"'),
+        ("auto", 'password = "secret'),
+        ("auto", 'open_viewing = "secret"'),
+    ],
+)
+def test_the_report_has_versions_settings_and_faults_and_no_secrets(home, monkeypatch, source, more):
+    monkeypatch.setattr("device.system.webcams.DEVICES", home)
+    _, token = Pairings(home).new_token("secret phone")
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        settle(home, source.format(port=closed.getsockname()[1]), more=f"{more}\n[rules]\ndecks = 6")
+        result = CliRunner().invoke(command, ["--report"])
+    assert result.exit_code == 0 and f"numpy: {np.__version__}" in result.output
+    assert "FAULT camera" in result.output
+    assert "FAULT settings     DATA/settings.toml, line 6" in result.output or "decks = 6" in result.output
+    assert not [text for text in ("secret", token, str(home), "127.0.0.1") if text in result.output.lower()]

@@ -102,5 +102,11 @@ class FakeBackend:
     def find_focus(self):
         self.asked.append("focus")
 
+    def clip(self):
+        return [b"a ", b"clip"]
+
+    def endings(self):
+        return []
+
     def rounds(self, limit):
         return self.stored[:limit]

@@ -107,7 +107,9 @@ def test_open_viewing_is_for_looking_from_the_home_network(app, remote, backend)
         assert status(remote(), path) == 200
     assert remote().get("/api/access").json == {"can_change": False, "device": None}
     for method, rule in routes(app):
-        if (method != "GET" and rule != "/pair") or rule == "/api/devices":
+        if (method != "GET" and rule != "/pair") or rule.startswith(
+            ("/api/devices", "/api/clip", "/api/end")
+        ):
             assert status(remote(), filled_in(rule), method) == 401, rule
     assert status(remote("fe80::1")) == 200
     assert status(remote("203.0.113.5")) == 401

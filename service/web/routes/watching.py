@@ -28,30 +28,30 @@ def state() -> Response:
 
 @watching.get("/api/events")
 def events() -> Response:
-    return _capped("events", streams.events(web().backend.states, while_allowed()), "text/event-stream")
+    return capped("events", streams.events(web().backend.states, while_allowed()), "text/event-stream")
 
 
 @watching.get("/stream.mjpg")
 def video() -> Response:
-    parts = streams.video(web().feed, query("overlay", _switch, True), while_allowed())
-    return _capped("video", parts, streams.VIDEO_TYPE)
+    parts = streams.video(web().feed, query("overlay", switch, True), while_allowed())
+    return capped("video", parts, streams.VIDEO_TYPE)
 
 
 @watching.get("/snapshot.jpg")
 def snapshot() -> Response:
-    overlay = query("overlay", _switch, True)
+    overlay = query("overlay", switch, True)
     with web().slots.held("snapshot"):
         jpeg = web().feed.snapshot(overlay)
-    response = _capped("snapshot", [jpeg], "image/jpeg")
+    response = capped("snapshot", [jpeg], "image/jpeg")
     response.content_length = len(jpeg)
     return response
 
 
-def _switch(value: object) -> bool:
+def switch(value: object) -> bool:
     return value == "1" if value in ("0", "1") else boolean(value)
 
 
-def _capped(kind: str, parts: Iterable[bytes], content_type: str) -> Response:
+def capped(kind: str, parts: Iterable[bytes], content_type: str) -> Response:
     """Holds a slot for as long as the client takes to read."""
     slots = web().slots
     headers = {"X-Accel-Buffering": "no"}  # or nginx would queue the parts

@@ -88,12 +88,18 @@ function roundNode(round) {
     "li",
     { class: "panel round" },
     element("h2", {}, when.format(new Date(round.ended))),
-    line(t("hand.dealer"), round.dealer, ""),
-    ...round.hands.map((hand) => line(t("live.seat", { seat: hand.seat }), hand.cards, outcomeTag(hand))),
+    ...roundLines(round),
     ...judged(round)
       .filter((decision) => !isRight(decision))
       .map(mistakeNode),
   );
+}
+
+export function roundLines({ dealer, hands }) {
+  return [
+    line(t("hand.dealer"), dealer, ""),
+    ...hands.map((hand) => line(t("live.seat", { seat: hand.seat }), hand.cards, outcomeTag(hand))),
+  ];
 }
 
 function line(name, ranks, tag) {

@@ -1,0 +1,1 @@
+"""What the camera saw lately, held in memory only, and only while `camera.keep_seconds` is set."""

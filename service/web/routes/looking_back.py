@@ -1,0 +1,44 @@
+"""The recent video, and how recent rounds ended."""
+
+import threading
+from datetime import datetime
+
+from flask import Blueprint, Response, jsonify
+
+from device.errors import NotFound
+from device.system.heap import return_free_memory
+from service.web.bodies import query
+from service.web.context import web
+from service.web.overlay import render_jpeg
+from service.web.routes.watching import capped, switch
+
+looking_back = Blueprint("looking_back", __name__, url_prefix="/api")
+
+_drawing = threading.Lock()  # a whole picture is megabytes
+
+
+@looking_back.get("/clip")
+def clip() -> Response:
+    parts = web().backend.clip()
+    response = capped("clip", parts, "application/octet-stream")
+    response.content_length = sum(map(len, parts))
+    name = f"upcard-{datetime.now():%Y%m%d-%H%M%S}.clip"
+    response.headers["Content-Disposition"] = f'attachment; filename="{name}"'
+    return response
+
+
+@looking_back.get("/endings")
+def endings() -> Response:
+    return jsonify(endings=[ending.public() for ending in web().backend.endings()])
+
+
+@looking_back.get("/endings/<int:picture>")
+def ending_picture(picture: int) -> Response:
+    overlay = query("overlay", switch, True)
+    ending = next((ending for ending in web().backend.endings() if ending.id == picture), None)
+    if ending is None:
+        raise NotFound("that picture is no longer kept")
+    with web().slots.held("ending"), _drawing:
+        jpeg = render_jpeg(ending.picture(), ending.state, ending.settings.table, overlay=overlay)
+    return_free_memory()
+    return Response(jpeg, content_type="image/jpeg")
