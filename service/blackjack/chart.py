@@ -5,10 +5,12 @@ from dataclasses import asdict
 from functools import cache, lru_cache
 from typing import Any
 
+from device.errors import BadInput
+from service.blackjack.counting import at_true_count
 from service.blackjack.hands import VALUES, legal_moves, total
 from service.blackjack.rules import Rules
-from service.blackjack.shoe import VALUE_NAMES, Counts, too_few_cards, unseen
-from service.blackjack.solver import TWO_CARDS, Opening, TwoCards, advise, openings
+from service.blackjack.shoe import VALUE_NAMES, Counts, too_few_cards, unseen, without
+from service.blackjack.solver import TWO_CARDS, Opening, TwoCards, advise_on, openings
 
 Deals = dict[str, dict[TwoCards, Opening]]  # by upcard; what the shoe cannot deal is left out
 
@@ -25,9 +27,12 @@ NOT_DEALT = "-"
 def basic_action(rules: Rules, player: Sequence[str], upcard: str, hands: int = 1) -> str:
     """The chart's move for this hand, or its fallback where that move is not legal."""
     moves = legal_moves(rules, player, hands)
-    if not moves:
-        return "stand"
-    ev = _basic_values(rules, *row_of(player, "split" in moves), VALUE_NAMES[VALUES[upcard] - 1])
+    return basic_in_row(rules, *row_of(player, "split" in moves), upcard, moves) if moves else "stand"
+
+
+def basic_in_row(rules: Rules, table: str, row: str, upcard: str, moves: Sequence[str]) -> str:
+    """The best of these moves by the chart."""
+    ev = _basic_values(rules, table, row, VALUE_NAMES[VALUES[upcard] - 1])
     return max((move for move in moves if move in ev), key=ev.__getitem__)
 
 
@@ -86,6 +91,31 @@ def cell_values(dealt: Mapping[TwoCards, Opening], table: str, row: str) -> dict
     return _average([(hand.played, hand.ev) for hand in hands], table)
 
 
+def row_values(
+    rules: Rules,
+    table: str,
+    row: str,
+    upcard: str,
+    seen: Sequence[str] = (),
+    hands: int = 1,
+    count: float | None = None,
+) -> dict[str, float]:
+    """As `cell_values`, but quicker for one cell. `count` is the true count once the hand is dealt."""
+    shoe, weighted = unseen(rules.decks, [upcard, *seen]), []
+    for low, high in hands_of(table, row):
+        ways = shoe[VALUES[low] - 1] * without(shoe, [low])[VALUES[high] - 1]
+        if ways:
+            left = without(shoe, [low, high])
+            blackjack = {1: left[-1], 10: left[0]}.get(VALUES[upcard], 0) / max(1, sum(left))
+            left = left if count is None else at_true_count(left, count)
+            # The high card first, so that a soft total after a split is not taken for a split ace.
+            ev = advise_on(rules, [high, low], upcard, left, hands).ev
+            weighted.append((ways * (1 - rules.peek * blackjack), ev))
+    if not weighted:
+        raise BadInput(f"impossible cards: no two of those left make {table} {row}; name the hand's cards")
+    return _average(weighted, table)
+
+
 def _solved(rules: Rules, shoe: Counts) -> tuple[Deals, float]:
     deals = solve_deals(rules, shoe)
     gains = (shoe[VALUES[up] - 1] * hand.chance * hand.gain for up in deals for hand in deals[up].values())
@@ -99,14 +129,7 @@ def _full_shoe(rules: Rules) -> tuple[Deals, float]:
 
 @lru_cache(maxsize=600)
 def _basic_values(rules: Rules, table: str, row: str, upcard: str) -> Mapping[str, float]:
-    """One cell of the full shoe's chart: quicker than a whole column when only one is wanted."""
-    weighted = []
-    for cards in hands_of(table, row):
-        shoe, left = unseen(rules.decks, [upcard]), unseen(rules.decks, [upcard, *cards])
-        first, second = (shoe[VALUES[card] - 1] for card in cards)
-        blackjack = {"A": left[-1], "10": left[0]}.get(upcard, 0) / sum(left)
-        weighted.append((first * second * (1 - rules.peek * blackjack), advise(rules, cards, upcard).ev))
-    return _average(weighted, table)
+    return row_values(rules, table, row, upcard)
 
 
 def _average(weighted: Sequence[tuple[float, Mapping[str, float]]], table: str) -> dict[str, float]:

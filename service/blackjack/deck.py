@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from device.cards import RANKS, SUITS
 
+_CARDS_A_HAND = 4  # kept behind the cut card for each seat and the dealer, so that a round rarely runs out
+
 
 class Card(NamedTuple):
     rank: str
@@ -12,10 +14,13 @@ class Card(NamedTuple):
 
 
 class Shoe:
-    def __init__(self, decks: int, random: Random) -> None:
+    def __init__(self, decks: int, random: Random, penetration: int = 0, seats: int = 1) -> None:
+        """`penetration` is the percent dealt before a shuffle; 0 is three quarters, or half of one deck."""
         self._random = random
         self.cards = [Card(rank, suit) for _ in range(decks) for suit in SUITS for rank in RANKS]
         self.size = len(self.cards)
+        behind_cut = self.size * (100 - (penetration or (75 if decks > 1 else 50))) // 100
+        self._cut = max(behind_cut, _CARDS_A_HAND * (seats + 1))
         self.on_table: list[Card] = []
         self.discards: list[Card] = []
 
@@ -38,5 +43,4 @@ class Shoe:
 
     @property
     def past_cut_card(self) -> bool:
-        """Three quarters are dealt, or half of a single deck."""
-        return len(self.cards) < max(self.size // 4, 26)
+        return len(self.cards) < self._cut

@@ -8,12 +8,15 @@ from typing import Any, BinaryIO
 import click
 
 from device.errors import BadInput
-from service.blackjack.hands import total
+from service.blackjack.hands import is_natural, total
 from service.blackjack.notation import parse_cards
+from service.blackjack.question import Answer, Question, Total, answer, parse_question
 from service.blackjack.rules import Rules
-from service.blackjack.solver import Advice, advise, insurance
+from service.blackjack.solver import SideBet, advise
 from service.checks import known_key, shown
-from service.commands.options import house_rules, rule_options
+from service.commands.options import house_rules, language_option, rule_options
+from service.commands.shoe_options import shoe_options, wanted_count
+from service.game.look import Words, detect_look, locale_language
 
 LONGEST_LINE = 16 * 1024  # several times a question that lists eight whole decks
 _FIELDS = ("rules", "player", "dealer", "seen")
@@ -21,46 +24,70 @@ _FIELDS = ("rules", "player", "dealer", "seen")
 
 @click.command()
 @click.argument("cards", nargs=-1, metavar="HAND UPCARD")
-@click.option("--seen", multiple=True, metavar="CARDS", help="Other cards that are out of the shoe.")
+@shoe_options("The Hi-Lo true count, with the hand and the upcard counted.")
 @click.option("--after-split", is_flag=True, help="The hand is from a split; list the other hand in --seen.")
 @click.option("--json", "as_json", is_flag=True, help="Print the answer as JSON.")
 @click.option("--batch", is_flag=True, help="Answer one JSON question on each line of standard input.")
+@language_option
 @rule_options
 def command(
-    cards: Sequence[str], seen: Sequence[str], after_split: bool, as_json: bool, batch: bool, **flags: object
+    cards: Sequence[str],
+    seen: Sequence[str],
+    count: str | None,
+    after_split: bool,
+    as_json: bool,
+    batch: bool,
+    lang: str | None,
+    **flags: object,
 ) -> None:
     """Give the best move and each move's expected value.
 
-    The last card is the dealer's: `upcard advise A,7 9` or `upcard advise a 7 9`.
+    The hand is cards or a total, and the last card is the dealer's: `A,7 9`, `A7v9`, `16 10`, `soft 18 vs 9`.
     """
     rules = house_rules(flags)
     if batch:
-        if cards or seen or after_split:
+        if cards or seen or after_split or count is not None:
             raise BadInput("--batch reads its cards from standard input; give none on the command line")
         _answer_all(rules, sys.stdin.buffer)
         return
-    ranks, others = parse_cards(" ".join(cards)), parse_cards(" ".join(seen))
-    if len(ranks) < 3 or (len(cards) > 1 and len(parse_cards(cards[-1])) != 1):
-        raise BadInput("give a hand of two or more cards, then the dealer's one upcard: upcard advise A,7 9")
-    *player, upcard = ranks
+    question = parse_question(cards)
     if after_split and rules.split_hands == 1:
         raise BadInput("the hand cannot come from a split: these rules forbid splitting")
-    advice = advise(rules, player, upcard, others, hands=2 if after_split else 1)
+    found = answer(rules, question, parse_cards(" ".join(seen)), 1 + after_split, wanted_count(count, seen))
     if as_json:
-        click.echo(json.dumps(advice._asdict()))
-        return
-    click.echo(_in_words(advice, player, upcard))
-    if upcard == "A" and len(player) == 2 and not after_split:
-        side_bet = insurance(rules, ranks + others)
-        click.echo(f"Insurance: {'take it' if side_bet.take else 'no'} ({side_bet.ev:+.4f})")
+        click.echo(json.dumps(_as_json(found)))
+    else:
+        click.echo("\n".join(_in_words(Words(lang or locale_language(), detect_look()), question, found)))
 
 
-def _in_words(advice: Advice, player: Sequence[str], upcard: str) -> str:
-    points, soft = total(player)
-    lines = [f"{advice.action.upper()}: {' '.join(player)} ({'soft ' * soft}{points}) against {upcard}"]
-    for move in sorted(advice.ev, key=advice.ev.__getitem__, reverse=True):
-        lines.append(f"  {move:<10}{advice.ev[move]:+.4f}")
-    return "\n".join(lines)
+def _as_json(found: Answer) -> dict[str, object]:
+    basic = {"basic": found.basic} if found.basic != found.action else {}
+    even_money = {"even_money": found.even_money._asdict()} if found.even_money else {}
+    return {"action": found.action, "ev": found.ev, **basic, **even_money}
+
+
+def _in_words(words: Words, question: Question, found: Answer) -> Iterator[str]:
+    def side_bet(name: str, bet: SideBet) -> str:
+        return words(f"advise.{name}", verdict=words(f"advise.{'take' if bet.take else 'leave'}"), ev=bet.ev)
+
+    hand, upcard = question
+    points, soft = hand if isinstance(hand, Total) else total(hand)
+    score = words("soft" if soft else "hard", points=points)
+    if found.even_money:
+        yield side_bet("even_money", found.even_money)
+        yield words("advise.without_even_money", ev=found.ev["stand"])
+    else:
+        named = score if isinstance(hand, Total) else f"{' '.join(hand)} ({score if soft else points})"
+        yield words("advise.verdict", move=words.move(found.action).upper(), hand=named, upcard=upcard)
+        for move in sorted(found.ev, key=found.ev.__getitem__, reverse=True):
+            yield f"  {words.move(move).lower():<10}{found.ev[move]:+.4f}"
+    if found.basic != found.action:
+        gain = found.ev[found.action] - found.ev[found.basic]
+        yield words("advise.basic", move=words.move(found.basic).lower(), gain=gain)
+    if isinstance(hand, Total):
+        yield words("advise.total")
+    if found.insurance:
+        yield side_bet("insurance", found.insurance)
 
 
 def _answer_all(rules: Rules, questions: BinaryIO) -> None:
@@ -69,12 +96,12 @@ def _answer_all(rules: Rules, questions: BinaryIO) -> None:
         if line.isspace() and len(line) <= LONGEST_LINE:
             continue
         try:
-            answer = _answer(rules, _question(line))._asdict()
+            reply = _answer(rules, _question(line))
         except BadInput as error:
-            answer = {"error": str(error)}
+            reply = {"error": str(error)}
             failed += 1
             first_failure = first_failure or f"line {number}: {error}"
-        click.echo(json.dumps(answer))
+        click.echo(json.dumps(reply))
     if failed:
         raise BadInput(first_failure + (f" (and {failed - 1} more not answered)" if failed > 1 else ""))
 
@@ -100,14 +127,16 @@ def _question(line: bytes) -> dict[str, Any]:
     return {known_key(key, _FIELDS, "field"): value for key, value in question.items() if value is not None}
 
 
-def _answer(rules: Rules, question: dict[str, Any]) -> Advice:
+def _answer(rules: Rules, question: dict[str, Any]) -> dict[str, object]:
     changes = question.get("rules", {})
     if not isinstance(changes, dict):
         raise BadInput(f"rules must be an object, not {shown(changes)}")
     player, dealer, seen = (_cards(name, question.get(name, [])) for name in ("player", "dealer", "seen"))
     if len(dealer) != 1:
         raise BadInput("dealer must be one card, the upcard")
-    return advise(rules.changed(changes), player, dealer[0], seen)
+    if dealer == ["A"] and is_natural(player):
+        return _as_json(answer(rules.changed(changes), Question(player, "A"), seen))
+    return advise(rules.changed(changes), player, dealer[0], seen)._asdict()
 
 
 def _cards(name: str, value: object) -> list[str]:

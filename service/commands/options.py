@@ -9,7 +9,9 @@ import click
 from device.errors import StorageError
 from service.blackjack.rules import Rules
 from service.files import data_home
+from service.messages import LANGUAGES
 from service.settings.file import load_settings
+from service.settings.schema import Settings
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -30,15 +32,24 @@ def rule_options(command: F) -> F:
     return command
 
 
+def language_option(command: F) -> F:
+    languages = click.Choice(LANGUAGES, case_sensitive=False)
+    return click.option("--lang", type=languages, help="Default: the locale's.")(command)
+
+
 def given(flags: Mapping[str, object]) -> dict[str, object]:
     return {name: value for name, value in flags.items() if value is not None}
 
 
 def house_rules(flags: Mapping[str, object]) -> Rules:
-    """The saved rules if this login can read them, with the flags on top."""
+    """The saved rules, with the flags on top."""
+    return saved_settings().rules.changed(given(flags))
+
+
+def saved_settings() -> Settings:
+    """The defaults if this login cannot read them."""
     try:
-        saved = load_settings(data_home()).rules
+        return load_settings(data_home())
     except StorageError as error:
         click.echo(f"upcard: using the default rules: {error}", err=True)
-        saved = Rules()
-    return saved.changed(given(flags))
+        return Settings()

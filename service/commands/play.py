@@ -4,38 +4,50 @@ import sys
 
 import click
 
-from service.commands.options import house_rules, rule_options
+from device.errors import BadInput
+from service.commands.options import given, language_option, rule_options, saved_settings
 from service.files import user_home
 from service.game.look import Words, detect_look, locale_language
 from service.game.play import Game
 from service.game.record import Record
-from service.game.terminal import Leave, open_terminal
-from service.messages import LANGUAGES
+from service.game.terminal import DRILLS, Leave, open_terminal
 
 _INTERRUPTED = 130
+_NEED_A_SHOE = ("quiz", "penetration", "spread")
 
 
 @click.command()
 @click.option("--seed", type=int, metavar="N", help="Deal the same cards as the last game with this number.")
-@click.option("--lang", type=click.Choice(LANGUAGES, case_sensitive=False), help="Default: the locale's.")
-@click.option(
-    "--drill",
-    type=click.Choice(("hard", "soft", "pairs", "count"), case_sensitive=False),
-    help="Start with a drill.",
-)
+@language_option
+@click.option("--one-key", is_flag=True, help="A key answers at once, with no Enter. Words are not read.")
+@click.option("--drill", type=click.Choice(DRILLS, case_sensitive=False), help="Start with a drill.")
 @click.option("--reset", is_flag=True, help="Put the bankroll back to 1000 first.")
+@click.option("--quiz/--no-quiz", default=None, help="Ask for the count now and then, and judge the bets.")
+@click.option("--players", metavar="N", help="Other players at the table, 0 to 6.")
+@click.option("--penetration", metavar="PERCENT", help="How deep the shoe is dealt, 25 to 90.")
+@click.option("--spread", metavar="N", help="The coach's largest bet, in smallest bets: 1 to 50.")
 @rule_options
-def command(seed: int | None, lang: str | None, drill: str | None, reset: bool, **flags: object) -> None:
-    """Play blackjack, with a coach and drills. Press ? in the game for help.
+def command(
+    seed: int | None, lang: str | None, one_key: bool, drill: str | None, reset: bool, **flags: object
+) -> None:
+    """Play blackjack, with a coach and drills. Type ? in the game for help.
+
+    --quiz, --penetration and --spread deal from a shoe, as --shuffle shoe does.
 
     From a pipe it takes one answer a line: an empty line for the default, h s d p r to move, q to leave.
     """
-    rules, record = house_rules(flags), Record(user_home())
+    counting = given({name: flags.pop(name) for name in (*_NEED_A_SHOE, "players")})
+    needs_shoe = next((name for name in _NEED_A_SHOE if counting.get(name)), None)
+    settings = saved_settings().changed({"counting": counting})
+    rules = settings.rules.changed({**({"shuffle": "shoe"} if needs_shoe else {}), **given(flags)})
+    if needs_shoe and rules.shuffle != "shoe":
+        raise BadInput(f"--{needs_shoe} needs --shuffle shoe: there is no count when every round is shuffled")
+    record = Record(user_home())
     if reset:
         record.reset_bankroll()
     status = 0
-    with open_terminal(Words(lang or locale_language(), detect_look())) as terminal:
-        game = Game(terminal, rules, record, seed)
+    with open_terminal(Words(lang or locale_language(), detect_look()), one_key) as terminal:
+        game = Game(terminal, rules, settings.counting, record, seed)
         try:
             if drill:
                 game.drill(drill)

@@ -1,5 +1,6 @@
-"""The help text, and a question that offers it."""
+"""The help text, and the questions that offer it."""
 
+import re
 from collections.abc import Sequence
 
 from rich.text import Text
@@ -8,7 +9,7 @@ from service.blackjack.rules import Rules
 from service.game.look import Words
 from service.game.terminal import Answer, Picture, Terminal
 
-_TOPICS = ("aim", "values", "moves", "insurance", "coach", "count")
+_TOPICS = ("aim", "values", "moves", "insurance", "coach", "count", "counting")
 
 
 def help_text(words: Words, rules: Rules) -> list[Text]:
@@ -41,3 +42,17 @@ def choose(
         complaint = Text(terminal.words("not_a_choice"), "yellow")
         answer = ask_with_help(terminal, rules, picture, [*notes, complaint], choices)
     return answer.choice
+
+
+def ask_number(
+    terminal: Terminal, rules: Rules, picture: Picture, notes: Sequence[Text], prompt: str, way_out: str
+) -> float | None:
+    """Asks until the answer is a number, or the choice `way_out`, which gives None."""
+    shown = notes
+    while True:
+        choice, typed = ask_with_help(terminal, rules, picture, shown, [way_out], prompt)
+        if choice == way_out:
+            return None
+        if re.fullmatch(r"[+-]? ?\d{1,3}([.,]\d+)?", typed, re.ASCII):
+            return float(typed.replace(" ", "").replace(",", "."))
+        shown = [*notes, Text(terminal.words("not_a_number"), "yellow")]

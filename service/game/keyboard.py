@@ -1,18 +1,16 @@
-"""Answers from a pipe, one to a line, or from a terminal, where one key is enough."""
+"""Answers from a pipe, one to a line, or from a terminal, key by key. None depends on typing speed."""
 
 import codecs
 import os
 import re
 import select
 from collections import deque
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 
 from service.game.look import to_ascii
 
 LONGEST_ANSWER = 24
-WORD_PAUSE = 0.25  # seconds: a key followed by another this soon is the start of a word
 _ENTER, _END, _RUB_OUT, _WIPE = "\r\n", "\x04", "\x7f\b", "\x15"
-_NUMBER_STARTS = "0123456789+-$"
 _ESCAPE_CODE = re.compile(r"\x1b(\[[0-?]*[ -/]*[@-~]|O.)?")  # arrows, function keys and the like
 
 
@@ -44,11 +42,6 @@ class Keys:
         self.peek(None)
         return self._waiting.popleft()
 
-    def skip_enter(self, seconds: float) -> None:
-        """Wait, but not once a key is pressed. An Enter typed from habit is dropped."""
-        if (key := self.peek(seconds)) and key in _ENTER:
-            self.take()
-
 
 def read_line(keys: Keys) -> str:
     """Only the start of an endless line is kept. A last line needs no line break."""
@@ -63,8 +56,8 @@ def read_line(keys: Keys) -> str:
     return tidy(typed)
 
 
-def read_keys(keys: Keys, known: Collection[str], echo: Callable[[str], None]) -> str:
-    """A key on its own answers at once. A number or a word waits for Enter."""
+def read_keys(keys: Keys, at_once: Callable[[str], bool], echo: Callable[[str], None]) -> str:
+    """An answer ends with Enter, unless its first key is one that answers `at_once`."""
     typed = ""
     while (key := keys.take()) not in _ENTER:
         if key == _END:
@@ -76,16 +69,6 @@ def read_keys(keys: Keys, known: Collection[str], echo: Callable[[str], None]) -
         elif key.isprintable() and len(typed) < LONGEST_ANSWER and (typed or key != " "):
             typed += to_ascii(key)[:1] or "*"
             echo(typed[-1])
-            if len(typed) == 1 and _stands_alone(typed.lower(), keys, known):
+            if len(typed) == 1 and at_once(typed.lower()):
                 break
     return tidy(typed)
-
-
-def _stands_alone(key: str, keys: Keys, known: Collection[str]) -> bool:
-    """Without this wait, typing "split" would stand."""
-    if key not in known and key in _NUMBER_STARTS:
-        return False
-    following = keys.peek(WORD_PAUSE).lower()
-    if not following:
-        return True
-    return key in known and following in known and not any(w.startswith(key + following) for w in known)

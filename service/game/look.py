@@ -9,6 +9,7 @@ from service.blackjack.rules import Rules
 from service.messages import LANGUAGES, catalogue
 
 CHIP = 100  # money is kept in hundredths of a chip
+COACH = "cyan"  # the style of the coach's words
 _USUAL_ODDS = {1.2: "6:5", 1.5: "3:2"}
 _ASCII_FOR = str.maketrans({"·": "|", "¡": None, "¿": None, "…": "...", "▶": ">", "─": "-", "■": "#"})
 
@@ -48,11 +49,16 @@ def to_ascii(text: str) -> str:
     return unicodedata.normalize("NFKD", text.translate(_ASCII_FOR)).encode("ascii", "ignore").decode()
 
 
+def signed(count: float, digits: int = 0) -> str:
+    count *= 1 + 1e-9  # a half rounds away from zero, as on the phone page
+    return f"{count:+.{digits}f}" if round(count, digits) else "0"
+
+
 class Words:
     """Called with a key under `game.` and its placeholders, gives the message."""
 
     def __init__(self, lang: str, look: Look) -> None:
-        self._messages, self.look = catalogue(lang), look
+        self._messages, self.lang, self.look = catalogue(lang), lang, look
 
     def __call__(self, key: str, **values: object) -> str:
         return self.fit(self._messages[f"game.{key}"].format(**values))
@@ -68,11 +74,17 @@ class Words:
         amount = round(amount)
         return f"{amount / CHIP:{'+' if sign and amount else ''}.{2 if amount % CHIP else 0}f}"
 
+    def chips(self, amount: float) -> str:
+        return self("chip" if round(amount) == CHIP else "chips", amount=self.money(amount))
+
+    def decks(self, decks: int) -> str:
+        return self("rule.deck" if decks == 1 else "rule.decks", decks=decks)
+
     def house_rules(self, rules: Rules) -> list[str]:
         """A phrase for each rule that bears on play, the weightiest first."""
         odds = _USUAL_ODDS.get(rules.blackjack_pays, f"{rules.blackjack_pays:g}:1")
         phrases = [
-            self("rule.deck" if rules.decks == 1 else "rule.decks", decks=rules.decks),
+            self.decks(rules.decks),
             *[self("rule.dealer_wins_ties")] * rules.dealer_wins_ties,
             *[self("rule.charlie", cards=rules.charlie)] * bool(rules.charlie),
             self("rule.pays", odds=odds),

@@ -14,7 +14,7 @@ from device.errors import StorageError
 from service.files import storage_error, write_whole
 from service.game.look import CHIP
 
-VERSION = 1
+VERSION = 2  # version 1 has no best times
 FILE_NAME = "game.json"
 STARTING_BANKROLL = 1000 * CHIP
 _LARGEST_FILE = 64 * 1024
@@ -29,6 +29,7 @@ class Saved:
     asked: dict[str, int] = field(default_factory=dict)  # by drill
     right: dict[str, int] = field(default_factory=dict)
     owed: dict[str, int] = field(default_factory=dict)  # by missed decision: right answers still due
+    best_ms: dict[str, int] = field(default_factory=dict)  # by timed drill
 
 
 class Record:
@@ -78,7 +79,9 @@ def _load(path: Path) -> Saved:
         if version > VERSION:
             raise StorageError(f"{path} was written by a newer Upcard")
         saved = Saved(**content)
-        numbers = [content["bankroll"], *saved.asked.values(), *saved.right.values(), *saved.owed.values()]
+        numbers = [content["bankroll"]]
+        for table in (saved.asked, saved.right, saved.owed, saved.best_ms):
+            numbers += table.values()
         if not all(type(number) is int and abs(number) < _LARGEST_NUMBER for number in numbers):
             raise ValueError
     except FileNotFoundError:

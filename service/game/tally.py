@@ -19,14 +19,16 @@ class Tally:
     mistakes: int = 0
     streak: int = 0  # best moves in a row
     cost: float = 0
-    worst: tuple[float, Text] | None = None
+    worst: tuple[float, list[Text]] | None = None
+    counts_asked: int = 0
+    counts_right: int = 0
     drills_asked: int = 0
     drills_right: int = 0
 
-    def count_round(self, round_: Round) -> None:
+    def count_round(self, round_: Round, seat: int) -> None:
         self.rounds += 1
-        self.gain += round_.gain()
-        self.outcomes.update(hand.outcome for hand in round_.hands)
+        self.gain += round_.gain(seat)
+        self.outcomes.update(hand.outcome for hand in round_.hands if hand.seat == seat)
 
     def count_decision(self, cost: float, remarks: list[Text]) -> None:
         self.decisions += 1
@@ -35,7 +37,7 @@ class Tally:
             self.mistakes += 1
             self.cost += cost
             if not self.worst or cost > self.worst[0]:
-                self.worst = cost, remarks[0]
+                self.worst = cost, remarks
 
     def summary(self, words: Words, bankroll: int) -> list[Text]:
         lines = [Text(words("summary.thanks"), "bold green")]
@@ -51,8 +53,10 @@ class Tally:
                 Text(words("summary.moves", **_share(self.decisions - self.mistakes, self.decisions)))
             )
         if self.worst:
-            lines.append(Text(words("summary.cost", cost=words.money(self.cost))))
-            lines.append(Text(words("summary.worst") + " ") + self.worst[1])
+            lines.append(Text(words("summary.cost", cost=words.chips(max(self.cost, 1)))))
+            lines.append(Text(" ").join([Text(words("summary.worst")), *self.worst[1]]))
+        if self.counts_asked:
+            lines.append(Text(words("summary.counts", **_share(self.counts_right, self.counts_asked))))
         if self.drills_asked:
             lines.append(Text(words("summary.drills", **_share(self.drills_right, self.drills_asked))))
         return [*lines, Text(words("bankroll", amount=words.money(bankroll)), "bold")]

@@ -24,7 +24,8 @@ _TALL = 1000  # a transcript scrolls, so height is no limit
 _HOME, _ERASE_LINE, _ERASE_BELOW = "\x1b[H", "\x1b[K", "\x1b[J"
 
 MOVE_ORDER = ("hit", "stand", "double", "split", "surrender")
-# Every way to give each answer. The first is shown, and is the same in both languages so that scripts work.
+DRILLS = ("hard", "soft", "pairs", "count", "mixed", "true-count", "indices", "countdown")
+# Every way to give each answer, in either language so that scripts work. The first is shown.
 SPELLINGS = {
     "hit": ("h", "hit", "pedir", "pedir carta", "carta"),
     "stand": ("s", "stand", "stay", "plantarse", "plantar"),
@@ -32,6 +33,7 @@ SPELLINGS = {
     "split": ("p", "split", "dividir"),
     "surrender": ("r", "surrender", "rendirse"),
     "hint": ("c", "coach", "hint", "consejo", "pista"),
+    "show_count": ("k", "count", "cuenta"),
     "insure": ("i", "y", "yes", "si", "insure", "insurance", "seguro"),
     "decline": ("n", "no", ""),
     "deal": ("", "deal", "new", "new game", "juego nuevo", "nuevo"),
@@ -39,14 +41,22 @@ SPELLINGS = {
     "reset": ("b", "reset", "reiniciar"),
     "confirm": ("y", "yes", "si"),
     "next": ("",),
+    "skip": ("", "skip", "saltar"),
     "back": ("x", "back", "volver"),
     "hard": ("1", "hard", "duras"),
     "soft": ("2", "soft", "blandas"),
     "pairs": ("3", "pairs", "parejas"),
     "count": ("4", "count", "conteo"),
+    "mixed": ("5", "mixed", "mezcla"),
+    "true-count": ("6", "true count", "cuenta real"),
+    "indices": ("7", "indices", "index", "index plays"),
+    "countdown": ("8", "countdown", "contrarreloj"),
     "help": ("?", "help", "ayuda"),
     "quit": ("q", "quit", "exit", "salir"),
 }
+# Not in English, where a script's "s" for stand must not buy insurance.
+_SPANISH_YES = {"insure": ("s",), "confirm": ("s",)}
+_NUMBER_STARTS = "0123456789+-$"
 
 
 class Leave(BaseException):
@@ -64,10 +74,11 @@ def make_console(look: Look, file: TextIO) -> Console:
 
 
 class Terminal:
-    def __init__(self, words: Words, keys: Keys, single_keys: bool) -> None:
+    def __init__(self, words: Words, keys: Keys, at_keyboard: bool, one_key: bool = False) -> None:
         self.words, self.look = words, words.look
-        self._keys, self._single_keys = keys, single_keys
-        self.redraws = single_keys and self.look.screen
+        self._keys, self.at_keyboard = keys, at_keyboard
+        self._one_key = one_key
+        self.redraws = at_keyboard and self.look.screen
         self._console = make_console(self.look, StringIO())  # only lays out; `_write` does the writing
         self._last_picture: list[Text] = []
         self._first_picture = True
@@ -78,7 +89,7 @@ class Terminal:
 
     @property
     def _height(self) -> int:
-        return self._console.height if self._single_keys else _TALL
+        return self._console.height if self.at_keyboard else _TALL
 
     def ask(
         self, picture: Picture, notes: Sequence[Text], choices: Sequence[str], prompt: str = ""
@@ -87,8 +98,10 @@ class Terminal:
         choices = [*choices, "quit"]
         gap = [Text()] if notes else []
         self._show(picture, [*self.wrap(notes), *gap, *self._menu(choices)])
+        if self.at_keyboard and not self._one_key and "next" not in choices:
+            prompt = prompt or self.words("then_enter")
         self._write(f"{prompt} > ".lstrip())
-        known = {spelling: choice for choice in choices for spelling in SPELLINGS[choice]}
+        known = {spelling: choice for choice in choices for spelling in self._spellings(choice)}
         typed = self._read(known)
         if known.get(typed) == "quit":
             raise Leave
@@ -99,12 +112,12 @@ class Terminal:
         if self.redraws:
             self._show(picture, [Text()] * spare)
             with suppress(EOFError, OSError):
-                self._keys.skip_enter(seconds)
+                self._keys.peek(seconds)  # a key ends the wait
 
     def page(self, paragraphs: Sequence[Text]) -> None:
         """Show a long text, a screenful at a time."""
         self._last_picture = []
-        if not self._single_keys:
+        if not self.at_keyboard:
             self.say(paragraphs)
             return
         room = max(5, self._height - 4)
@@ -123,10 +136,13 @@ class Terminal:
     def wrap(self, paragraphs: Sequence[Text]) -> list[Text]:
         return [line for paragraph in paragraphs for line in paragraph.wrap(self._console, self.width)]
 
+    def _spellings(self, choice: str) -> tuple[str, ...]:
+        return (_SPANISH_YES.get(choice, ()) if self.words.lang == "es" else ()) + SPELLINGS[choice]
+
     def _menu(self, choices: Sequence[str]) -> list[Text]:
         lines = [Text()]
         for choice in choices:
-            key = SPELLINGS[choice][0] or self.words("enter")
+            key = self._spellings(choice)[0] or self.words("enter")
             item = Text.assemble((f"[{key}]", "bold cyan"), " ", self.words(f"choice.{choice}"))
             if lines[-1] and len(lines[-1]) + 2 + len(item) > self.width:
                 lines.append(Text())
@@ -145,8 +161,12 @@ class Terminal:
         self._last_picture, self._first_picture = lines, False
 
     def _read(self, known: Mapping[str, str]) -> str:
+        def at_once(key: str) -> bool:
+            # Every other letter starts some word: "s" must wait, since it may become "split".
+            return key == "q" or (self._one_key and (key in known or key not in _NUMBER_STARTS))
+
         try:
-            return read_keys(self._keys, known, self._write) if self._single_keys else read_line(self._keys)
+            return read_keys(self._keys, at_once, self._write) if self.at_keyboard else read_line(self._keys)
         except (EOFError, OSError):
             raise Leave from None
         finally:
@@ -174,7 +194,7 @@ def still(lines: list[Text]) -> Picture:
 
 
 @contextmanager
-def open_terminal(words: Words) -> Iterator[Terminal]:
+def open_terminal(words: Words, one_key: bool) -> Iterator[Terminal]:
     """A hang-up or a polite kill ends the game as quitting does."""
 
     def leave(*_: object) -> None:
@@ -187,8 +207,8 @@ def open_terminal(words: Words) -> Iterator[Terminal]:
             tty.setcbreak(descriptor, termios.TCSANOW)
 
     descriptor = 0
-    single_keys = os.isatty(descriptor)
-    found = termios.tcgetattr(descriptor) if single_keys else None
+    at_keyboard = os.isatty(descriptor)
+    found = termios.tcgetattr(descriptor) if at_keyboard else None
     for number in (signal.SIGHUP, signal.SIGTERM):
         signal.signal(number, leave)
     try:
@@ -196,7 +216,7 @@ def open_terminal(words: Words) -> Iterator[Terminal]:
             if found:
                 take_keys_singly()
                 signal.signal(signal.SIGCONT, take_keys_singly)  # a shell undoes it on Ctrl-Z
-            yield Terminal(words, Keys(descriptor), single_keys)
+            yield Terminal(words, Keys(descriptor), at_keyboard, one_key)
     finally:
         if found:
             signal.signal(signal.SIGCONT, signal.SIG_DFL)

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from rich.text import Text
 
-from service.blackjack.deck import Card
+from service.blackjack.deck import Card, Shoe
 from service.blackjack.hands import is_charlie, is_natural, total
 from service.blackjack.round import Hand, Round
 from service.game.art import INLINE, LARGE, LOGO, SMALL, draw_cards, side_by_side
+from service.game.counter import tray
 from service.game.look import Words
 from service.game.terminal import Picture
 
@@ -52,7 +53,7 @@ def welcome(words: Words, rules: Sequence[str], bankroll: int) -> Picture:
 
 @dataclass
 class TableView:
-    """A Picture of one dealer's hand and one seat."""
+    """A Picture of the dealer's hand and the player's seat, with any other players and the tray in brief."""
 
     words: Words
     title: str
@@ -61,11 +62,15 @@ class TableView:
     hands: Sequence[Hand]
     active: Hand | None = None
     dealer_done: bool = False
+    others: Sequence[Hand] = ()
+    shoe: Shoe | None = None
 
     def __call__(self, width: int, height: int) -> list[Text]:
         top = banner(self.words, self.title, self.status, width)
+        top += [tray(self.words, self.shoe, width)] if self.shoe else []
+        others = self._others(width)
         for dealer_size, player_size in _SIZES:
-            dealer, player = self._dealer(dealer_size, width), self._player(player_size, width)
+            dealer, player = self._dealer(dealer_size, width) + others, self._player(player_size, width)
             for gap in ([Text()], []):
                 lines = [*top, *dealer, *gap, *player, *gap]
                 if len(lines) <= height:
@@ -77,6 +82,18 @@ class TableView:
         score = self._score(ranks, 1, final=True) if self.dealer_done else "?"
         heading = self._heading(self.words("dealer_hand"), self.words("score", score=score))
         return [heading, *draw_cards(self.dealer, size, width, self.words.look)]
+
+    def _others(self, width: int) -> list[Text]:
+        if not self.others:
+            return []
+        lines = [Text.assemble((self.words("others"), "bold"))]
+        for hand in self.others:
+            for cards in draw_cards(hand.cards, INLINE, width - 2, self.words.look):
+                if len(lines[-1]) + 3 + len(cards) > width:
+                    lines.append(cards)
+                else:
+                    lines[-1] += Text(self.words.fit(" · ")) + cards
+        return lines
 
     def _player(self, size: int, width: int) -> list[Text]:
         look = self.words.look
@@ -117,23 +134,24 @@ class TableView:
         return self.words("soft", points=points) if soft and not final and len(ranks) > 1 else str(points)
 
 
-def results(words: Words, round_: Round) -> list[Text]:
-    """How each hand ended, the side bet, and the sum where there was more than one of them."""
-    split = len(round_.hands) > 1
+def results(words: Words, round_: Round, seat: int) -> list[Text]:
+    """How each of the seat's hands ended, the side bet, and the sum where there was more than one of them."""
+    hands = [hand for hand in round_.hands if hand.seat == seat]
+    split = len(hands) > 1
     lines = []
-    for number, hand in enumerate(round_.hands, start=1):
+    for number, hand in enumerate(hands, start=1):
         kind = _result_kind(round_, hand)
         emoji, style = _RESULTS[kind]
         player, dealer = total(hand.ranks)[0], total(round_.dealer_ranks)[0]
         text = words(f"result.{kind}", player=player, dealer=dealer, cards=len(hand.cards))
         amount = f" {words.money(hand.gain, sign=True)}" if hand.gain else ""
         lines.append(Text(f"#{number} " * split + f"{emoji} " * words.look.emoji + text + amount, style))
-    if round_.insured:
-        gain = round_.insurance_gain()
+    if seat in round_.insured:
+        gain = round_.insurance_gain(seat)
         key = "insurance.won" if gain > 0 else "insurance.lost"
         lines.append(Text(words(key, amount=words.money(gain, sign=True)), gain_style(gain)))
     if len(lines) > 1:
-        gain = round_.gain()
+        gain = round_.gain(seat)
         lines.append(Text(words("round_total", amount=words.money(gain, sign=True)), gain_style(gain)))
     return lines
 

@@ -53,6 +53,11 @@ def _size(value: object) -> str:
     return size
 
 
+def _penetration(value: object) -> int:
+    percent = str(value).strip().removesuffix("%")
+    return 0 if percent == "0" else whole(25, 90)(percent)
+
+
 def _list_of(check: Check, most: int, what: str) -> Check:
     def check_all(value: object) -> tuple[Any, ...]:
         if not isinstance(value, list | tuple) or len(value) > most:
@@ -119,6 +124,16 @@ class TableSettings:
 
 
 @dataclass(frozen=True)
+class CountingSettings:
+    """All but the spread are for the text game."""
+
+    spread: int = _key(8, whole(1, 50))  # the largest bet suggested, in smallest bets
+    penetration: int = _key(0, _penetration)  # percent of the shoe; 0 is the usual depth
+    players: int = _key(0, whole(0, MAX_SEATS - 1))
+    quiz: bool = _key(False, boolean)
+
+
+@dataclass(frozen=True)
 class LedSettings:
     hit: int | None = _key(17, _pin)
     stand: int | None = _key(27, _pin)
@@ -154,6 +169,7 @@ class Settings:
     rules: Rules = field(default_factory=Rules)
     camera: CameraSettings = field(default_factory=CameraSettings)
     table: TableSettings = field(default_factory=TableSettings)
+    counting: CountingSettings = field(default_factory=CountingSettings)
     leds: LedSettings = field(default_factory=LedSettings)
     buttons: ButtonSettings = field(default_factory=ButtonSettings)
     web: WebSettings = field(default_factory=WebSettings)

@@ -1,4 +1,5 @@
 import json
+import shlex
 from contextlib import suppress
 
 import pytest
@@ -8,6 +9,8 @@ from hypothesis import strategies as st
 from device.cards import RANKS
 from device.errors import BadInput
 from service.blackjack.notation import parse_cards
+from service.blackjack.question import Question, Total, answer, parse_question
+from service.blackjack.rules import Rules
 
 
 @pytest.mark.parametrize(
@@ -43,10 +46,74 @@ def test_any_text_is_cards_or_bad_input(text):
         assert set(parse_cards(text)) <= set(RANKS)
 
 
+@pytest.mark.parametrize(
+    ("typed", "hand", "upcard"),
+    [
+        ("16 10", Total(16, False), "10"),
+        ("'16 v K'", Total(16, False), "K"),
+        ("10 10", Total(10, False), "10"),
+        ("'soft 18' 9", Total(18, True), "9"),
+        ("S18vsA", Total(18, True), "A"),
+        ("18 blando contra 9", Total(18, True), "9"),
+        ("hard 12 against 2", Total(12, False), "2"),
+        ("A 7 vs 9", ["A", "7"], "9"),
+        ("A7v9", ["A", "7"], "9"),
+        ("seven five v seven", ["7", "5"], "7"),
+        ("pair of aces 6", ["A", "A"], "6"),
+        ("22 5", ["2", "2"], "5"),
+        ("A79", ["A", "7"], "9"),
+        ("10 6 10", ["10", "6"], "10"),
+    ],
+)
+def test_questions_as_people_type_them(typed, hand, upcard):
+    assert parse_question(shlex.split(typed)) == (hand, upcard)
+
+
+@pytest.mark.parametrize(
+    "typed", ["", "16", "10,6", "8,8", "A 9", "'soft 9' 5", "30 5", "21 5", "16 vs", "16 v 5 v 3", "16 v 9,2"]
+)
+def test_half_a_question_is_refused(typed):
+    with pytest.raises(BadInput):
+        parse_question(shlex.split(typed))
+
+
+@given(st.lists(st.text() | st.text("A23610TKvs ,"), max_size=4))
+def test_any_words_are_a_question_or_bad_input(words):
+    with suppress(BadInput):
+        assert parse_question(words).upcard in RANKS
+
+
+def test_a_total_is_the_average_of_the_hands_left_that_make_it():
+    def ev(hand, seen=""):
+        return answer(Rules(), Question(hand, "6"), seen.split()).ev
+
+    ten_six, nine_seven = ev(["10", "6"]), ev(["9", "7"])
+    assert ev(Total(16, False)) == pytest.approx({m: (3 * ten_six[m] + nine_seven[m]) / 4 for m in ten_six})
+    assert ev(Total(16, False), "6 6 6") == pytest.approx(ev(["9", "7"], "6 6 6"))
+    with pytest.raises(BadInput, match="no two of those left make hard 16"):
+        ev(Total(16, False), "6 6 6 9 9 9 9")
+
+
+def test_a_true_count_moves_the_advice_and_the_chart_is_named(upcard):
+    question = ("advise", "12", "3", "--decks", 6, "--true-count")
+    assert "Basic" not in upcard(*question, -1).stdout
+    assert "Basic strategy says hit" in upcard(*question, "+3").stdout
+    assert json.loads(upcard(*question, 3, "--json").stdout)["basic"] == "hit"
+    assert upcard(*question, 3, "--lang", "es").stdout.startswith("PLANTARSE: 12 duro contra 3")
+
+
+def test_even_money(upcard):
+    assert upcard("advise", "A,K", "A").stdout.startswith(f"Even money: no ({1 - 1.5 * 34 / 49:+.4f})")
+    for rules, gain in [(Rules(blackjack_pays=1.2), 1.2 * 34), (Rules(dealer_wins_ties=True), 1.5 * 34 - 15)]:
+        assert answer(rules, Question(["A", "K"], "A")).even_money == (True, pytest.approx(1 - gain / 49))
+    batch = upcard("advise", "--batch", stdin='{"player": "AK", "dealer": "A", "seen": "23456"}')
+    assert json.loads(batch.stdout)["even_money"]["take"]
+
+
 @pytest.mark.parametrize("cards", [("A,7", "9"), ("a", "7", "9♠"), ("a 7", "9")])
 def test_json_answer(upcard, cards):
-    answer = json.loads(upcard("advise", *cards, "--json").stdout)
-    assert answer == {
+    reply = json.loads(upcard("advise", *cards, "--json").stdout)
+    assert reply == {
         "action": "hit",
         "ev": pytest.approx({"stand": -0.179, "hit": -0.087, "double": -0.254}, abs=5e-4),
     }
@@ -73,6 +140,8 @@ def test_saved_rules_flags_seen_cards_and_splits_all_count(upcard, home):
         (("A,7",), "upcard"),
         (("A,7", "9,2"), "one upcard"),
         (("A,7", "9", "--decks", "9"), "decks must be"),
+        (("16", "9", "--true-count", "nan"), "--true-count must be"),
+        (("16", "9", "--true-count", "2", "--seen", "5"), "not both"),
         (("A,7", "9", "--batch"), "standard input"),
     ],
 )
@@ -99,7 +168,7 @@ def test_a_bad_batch_line_does_not_lose_the_others(upcard):
     run = upcard("advise", "--batch", stdin="\ufeff" + "\r\n".join([good, *bad, "", good]))
     first, *errors, last = map(json.loads, run.stdout.splitlines())
     assert first == last and first["action"] == "hit"
-    for answer, cause in zip(errors, bad.values(), strict=True):
-        assert cause in answer["error"]
+    for reply, cause in zip(errors, bad.values(), strict=True):
+        assert cause in reply["error"]
     assert run.returncode == 1
     assert run.stderr == "upcard: line 2: the line is not JSON (and 9 more not answered)\n"

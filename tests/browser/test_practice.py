@@ -133,3 +133,17 @@ def test_the_chart_is_coloured_and_follows_the_rules(rig, open_phone):
     link(page, "Strategy").tap()
     expect(cell(16, 10)).to_have_text("Rh")
     expect(page.locator("#chart-rules")).to_contain_text("surrender")
+
+
+def test_the_indices_cost_nothing_until_they_are_unfolded(rig, open_phone):
+    rig.set(rules={"decks": 6, "split_hands": 1})
+    page, asked = open_phone(), []
+    page.on("request", lambda request: asked.append(request.url))
+    link(page, "Strategy").tap()
+    expect(page.locator("[data-kind=hard]")).to_be_visible()
+    assert not [url for url in asked if url.endswith("/indices")]
+
+    page.get_by_text("Index plays").tap()
+    rows = page.locator("#index-rows tr")
+    expect(rows.first.locator("th, td")).to_have_text(["Insurance", "A", "+3", "Take it", "No"])
+    expect(rows.nth(1).locator("th, td")).to_have_text(["16", "10", "+1", "Stand", "Hit"])

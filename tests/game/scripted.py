@@ -7,6 +7,7 @@ from service.game.look import Look, Words
 from service.game.play import Game
 from service.game.record import Record
 from service.game.terminal import Leave, Terminal
+from service.settings.schema import CountingSettings
 from tests.blackjack.stacked import stacked
 
 PLAIN, FULL = Look(), Look(unicode=True, emoji=True, screen=True)
@@ -28,9 +29,6 @@ class Typist:
         key, self.burst = self.burst[0], self.burst[1:]
         return key
 
-    def skip_enter(self, seconds):
-        pass
-
 
 class Recorded(Terminal):
     shown = ""
@@ -38,10 +36,20 @@ class Recorded(Terminal):
     def _write(self, text):
         self.shown += text
 
+    def take_text(self):
+        """What was shown since the last call, on one line."""
+        text, self.shown = " ".join(self.shown.split()), ""
+        return text
 
-def new_game(home, answers, cards=None, *, rules=None, lang="en", look=PLAIN, seed=1):
-    lines = (answer + "\n" for answer in answers)
-    game = Game(Recorded(Words(lang, look), Typist(lines), look.screen), rules or Rules(), Record(home), seed)
+
+def new_game(home, answers, cards=None, *, rules=None, lang="en", look=PLAIN, seed=1, **counting):
+    """`answers` may be a function of the game that yields them, and so can look at the screen first."""
+
+    def lines():
+        yield from (answer + "\n" for answer in (answers(game) if callable(answers) else answers))
+
+    terminal = Recorded(Words(lang, look), Typist(lines()), look.screen)
+    game = Game(terminal, rules or Rules(), CountingSettings(**counting), Record(home), seed)
     if cards:
         game.shoe.draw = stacked(cards)
     return game

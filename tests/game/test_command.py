@@ -59,7 +59,7 @@ class Seated:
         self.ours, self.theirs = pty.openpty()
         self.settings = termios.tcgetattr(self.theirs)
         self.process = subprocess.Popen(
-            [sys.executable, "-m", "service", "play", "--seed", "3"],
+            [sys.executable, "-m", "service", "play", "--seed", "3", "--one-key"],
             stdin=self.theirs,
             stdout=self.theirs,
             stderr=subprocess.PIPE,

@@ -1,17 +1,19 @@
 import re
 import string
+from contextlib import suppress
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from rich.text import Text
 
+from service.blackjack.chart import basic_action
 from service.blackjack.rules import Rules
-from service.game.keyboard import read_keys
-from service.game.look import Look
+from service.game.look import Look, Words
 from service.game.record import STARTING_BANKROLL, Record
+from service.game.terminal import MOVE_ORDER, SPELLINGS, Leave, still
 from service.messages import LANGUAGES, _load
-from tests.game.scripted import FULL, PLAIN, Typist, play
+from tests.game.scripted import FULL, PLAIN, Recorded, Typist, play
 
 
 def bankroll(home):
@@ -84,11 +86,53 @@ def test_the_coach_hints_prices_a_mistake_and_sums_up(home):
     shown = said(play(home, ["100", "c", "s"], "A 9 7 K"))
     assert re.search(r"Coach: Hit.*Hit -0.087.*Stand -0.179.*Double -0.254.*No card can bust you", shown)
     assert "Hit was better on soft 18 against 9. That cost 9.19 chips" in shown
-    assert "Best moves: 0 of 1" in shown and "Average cost of mistakes: 9.19 chips" in shown
+    assert "Best moves: 0 of 1" in shown and "Mistakes cost 9.19 chips in all" in shown
 
 
 def test_the_coach_says_when_the_chart_was_followed(home):
     assert "You followed the chart" in said(play(home, ["", "s"], "K 4 2 K K"))
+
+
+@pytest.mark.parametrize(
+    ("rules", "cards", "moves", "said_of_it"),
+    [
+        (Rules(), "K 4 2 K", [], "The chart says Stand, but here Hit is better: the chart goes by the total"),
+        (
+            Rules(decks=6, charlie=5),
+            "2 6 3 K 4 5",
+            ["h", "h"],
+            "but here Hit is better: the chart is for two",
+        ),
+    ],
+)
+def test_the_coach_says_why_it_leaves_the_chart(home, rules, cards, moves, said_of_it):
+    assert said_of_it in said(play(home, ["", *moves, "c"], cards, rules=rules))
+
+
+def test_the_coach_flags_every_departure_from_the_chart_and_nothing_else(home):
+    rules, flagged = Rules(decks=2, shuffle="shoe"), []
+
+    def follow_the_coach(game):
+        while game.tally.rounds < 120:
+            if not (hand := game.round and game.round.active):
+                yield ""
+                continue
+            game.terminal.take_text()
+            yield "c"
+            hint = game.terminal.take_text()
+            move = re.search(r"Coach: (\w+)", hint)[1].lower()
+            chart = basic_action(rules, hand.ranks, game.round.upcard, len(game.round.hands))
+            assert (f"The chart says {chart.title()}" in hint) == (move != chart)
+            flagged.extend(re.findall("with the cards seen", hint))
+            yield move
+
+    play(home, follow_the_coach, rules=rules, seed=5)
+    assert len(flagged) > 2
+
+
+def test_one_chip_is_singular():
+    words = Words("en", PLAIN)
+    assert [words.chips(amount) for amount in (100.2, 150, 200)] == ["1 chip", "1.50 chips", "2 chips"]
 
 
 def test_the_coach_on_insurance(home):
@@ -103,7 +147,7 @@ def test_a_shoe_is_dealt_to_the_cut_card(home):
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=25)
 @given(
-    st.lists(st.sampled_from([*"hsdprciy?", "", "", "7"]) | st.text(max_size=5), min_size=20), st.integers()
+    st.lists(st.sampled_from([*"hsdprciyk?", "", "", "7"]) | st.text(max_size=5), min_size=20), st.integers()
 )
 def test_any_typing_conserves_money(tmp_path_factory, answers, seed):
     home = tmp_path_factory.mktemp("game")
@@ -124,6 +168,7 @@ def test_every_screen_fits_with_four_long_split_hands(home, monkeypatch, lang, c
         "",
         "",
         "",
+        "",
         "c",
         "i",
         "c",
@@ -137,7 +182,7 @@ def test_every_screen_fits_with_four_long_split_hands(home, monkeypatch, lang, c
         "4",
         "99",
     ]
-    moves = moves if columns == 40 else ["?", "", *moves[3:]]
+    moves = moves if columns == 40 else ["?", "", "", *moves[4:]]
     rules = Rules(decks=8, surrender=True, hit_soft_17=True)
     game = play(home, moves, cards + " 10" * 9, rules=rules, lang=lang, look=FULL)
     assert len(game.round.hands) == 4 and game.tally.rounds == 1 and game.tally.drills_asked == 1
@@ -147,20 +192,42 @@ def test_every_screen_fits_with_four_long_split_hands(home, monkeypatch, lang, c
         assert max(Text.from_ansi(line).cell_len for line in lines) < columns
 
 
+def typed(bursts, one_key=False, lang="en", choices=("hit", "stand", "double", "split", "hint")):
+    terminal = Recorded(Words(lang, FULL), Typist(bursts), True, one_key)
+    answers = []
+    with suppress(Leave):
+        while True:
+            answer = terminal.ask(still([]), [], choices)
+            answers.append(answer.choice or answer.typed)
+    return answers
+
+
+@pytest.mark.parametrize("choice", ["hit", "stand", "double", "split", "hint", "help", "surrender"])
+def test_every_word_means_the_same_at_any_speed(choice):
+    for word in SPELLINGS[choice]:
+        keys = word.title() + "\r"
+        assert typed([keys], choices=[*MOVE_ORDER, "hint", "help"]) == [choice]
+        assert typed(keys, choices=[*MOVE_ORDER, "hint", "help"]) == [choice]
+
+
 @pytest.mark.parametrize(
-    ("bursts", "answers"),
+    ("keys", "one_key", "answers"),
     [
-        (["h", "S"], ["h", "s"]),
-        (["hs"], ["h", "s"]),
-        (["split\r", "s\r", "h"], ["split", "s", "h"]),
-        (["asdf\r", "z", "h"], ["asdf", "z", "h"]),
-        (["2", "6", "\x7f", "5", "\r"], ["25"]),
-        (["junk\x15hit\r"], ["hit"]),
+        ("surrender\rhs\rs", False, ["surrender", "hs"]),
+        ("26\x7f5\rjunk\x15hit\r", False, ["25", "hit"]),
+        ("hSz25\rp", True, ["hit", "stand", "z", "25", "split"]),
+        ("h\rqh\r", False, ["hit"]),
     ],
 )
-def test_single_keys_and_whole_words(bursts, answers):
-    keys, known = Typist(bursts), ["h", "hit", "s", "split", "d"]
-    assert [read_keys(keys, known, lambda _: None) for _ in answers] == answers
+def test_keys_and_words(keys, one_key, answers):
+    assert typed([keys], one_key) == typed(keys, one_key) == answers
+
+
+def test_s_is_yes_only_in_spanish(tmp_path):
+    assert "El seguro paga" in said(play(tmp_path, ["", "s"], "9 A 9 K", lang="es"))
+    assert "Choose one of the keys" in said(play(tmp_path, ["", "s"], "9 A 9 K"))
+    play(tmp_path, ["", "s", "b", "s"], "K 9 K 9", lang="es")
+    assert bankroll(tmp_path) == 1000
 
 
 def test_spanish_has_every_message_with_the_same_placeholders():

@@ -12,6 +12,7 @@ from device.leds import PATTERNS
 from device.system.heap import return_free_memory
 from device.vision.aim import assess
 from service.blackjack.chart import chart_json
+from service.blackjack.indices import indices_json
 from service.checks import choice, text, whole
 from service.decks import delete_deck, list_decks, teach_deck
 from service.settings.schema import clean
@@ -126,6 +127,12 @@ def history() -> Response:
 def chart() -> Response:
     with web().slots.held("chart"), _charting:
         return jsonify(chart_json(web().backend.settings.rules))
+
+
+@setup.get("/chart/indices")
+def indices() -> Response:
+    with web().slots.held("chart"), _charting:
+        return jsonify(indices_json(web().backend.settings.rules))
 
 
 def _camera_picture() -> Image:

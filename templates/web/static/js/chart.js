@@ -1,6 +1,7 @@
 // The basic strategy chart for the house rules.
 
 import { byId, element, setText } from "./dom.js";
+import { startIndices } from "./indices.js";
 import { connected } from "./link.js";
 import { rulesSummary } from "./rules.js";
 import { differs, settings } from "./settings.js";
@@ -38,6 +39,7 @@ export function startChart() {
     showing.set(true);
     return () => showing.set(false);
   });
+  startIndices(showing);
   watchAll([showing, settings], () => {
     if (showing.value && settings.value && differs(settings.value.rules, shownRules))
       load(settings.value.rules);
@@ -58,7 +60,8 @@ async function load(rules) {
 
 function draw(chart) {
   const edge = t("strategy.edge", { edge: percent(chart.house_edge_percent / 100, 2) });
-  setText(byId("chart-rules"), `${rulesSummary(chart.rules)}. ${edge}`);
+  const charlie = chart.rules.charlie ? ` ${t("strategy.charlie", chart.rules)}` : "";
+  setText(byId("chart-rules"), `${rulesSummary(chart.rules)}. ${edge}${charlie}`);
   const kinds = Object.keys(ROW_NAMES);
   const used = new Set(kinds.flatMap((kind) => Object.values(chart[kind]).flat()));
   byId("legend").replaceChildren(

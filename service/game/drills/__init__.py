@@ -1,0 +1,1 @@
+"""Practice with no money at stake."""
