@@ -15,6 +15,8 @@ ADVICE = {
     "blurred": "the picture is out of focus: focus the lens, or move the camera farther away",
     "dark": "the picture is too dark: add light",
     "glare": "there is glare: move the lamp to one side, or shade it",
+    "busy": "unsure: the picture is too busy to search in full, so cards may be missing; "
+    "use a plain cloth, or aim at the cards alone",
 }
 
 SMALLEST_GLYPH = 11.0  # pixels
@@ -35,8 +37,8 @@ class Assessment(TypedDict):
     glyph_height: float | None
 
 
-def assess(picture: Image, scale: CardScale | None) -> Assessment:
-    """`scale` is what the reader measured, or None if it read no card."""
+def assess(picture: Image, scale: CardScale | None, incomplete: bool = False) -> Assessment:
+    """`scale` is what the reader measured, or None if it read no card; `incomplete` is as it reported."""
     shrink = min(1.0, _OVERVIEW_WIDTH / max(picture.shape))
     size = max(1, round(picture.shape[1] * shrink)), max(1, round(picture.shape[0] * shrink))
     green = cv2.extractChannel(picture, 1)  # as the reader sees it
@@ -51,9 +53,10 @@ def assess(picture: Image, scale: CardScale | None) -> Assessment:
         "blurred": glyph > 0 and _blur(green, glyph, paper) > max(_LENS_BLUR, _MOST_BLUR * glyph),
         "dark": paper < _DARKEST_PAPER,
         "glare": _has_glare(cv2.min(cv2.min(blue, red), overview), max(glyph, SMALLEST_GLYPH) * shrink),
+        "busy": incomplete,
     }
     problems = [name for name, found in faults.items() if found]
-    if scale is None and not (faults["too-small"] or faults["blurred"]):
+    if scale is None and not (faults["too-small"] or faults["blurred"] or incomplete):
         problems.insert(0, "no-cards")
     return {"problems": problems, "glyph_height": round(float(scale.glyph_height), 1) if scale else None}
 

@@ -58,7 +58,7 @@ class Reader:
         indices = [index for outline in outlines for index in outline.members.values()]
         paper = middle_row(np.array([index.paper for index in indices])) if indices else None
         explained = [outline.corners for outline in outlines]
-        leftovers = find_leftovers(view.ink.bgr, explained, size or usual_size(outlines), paper)
+        leftovers, gave_up = find_leftovers(view.ink.bgr, explained, size or usual_size(outlines), paper)
         cards = [_card(one, by_indices(view.ink, one), view) for one in outlines]
         for face in leftovers:
             if face.side == "face" and not any(continues(face.corners, one) for one in outlines):
@@ -68,6 +68,7 @@ class Reader:
             backs=tuple(_polygon(one.corners, view) for one in leftovers if one.side == "back"),
             scale=_scale(outlines, view) or scale,
             paper_level=None if paper is None else float(paper @ (0.114, 0.587, 0.299)),
+            incomplete=view.incomplete or gave_up,
         )
 
     def _without_index(self, face: Leftover, glyph_height: float | None, view: View) -> Card:

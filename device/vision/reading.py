@@ -40,3 +40,5 @@ class Reading:
     backs: tuple[Polygon, ...] = ()  # outlines of face-down cards
     scale: CardScale | None = None
     paper_level: float | None = None  # grey level of the cards' paper, 0-255
+    incomplete: bool = False  # the picture was too busy to search all of it, so cards may be missing
+    mirrored: bool = False  # the print is back to front; it was read rightly all the same

@@ -14,17 +14,23 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
+import cv2
+
 from device.errors import UpcardError
+from service.bench.busy import fine_print
 from service.bench.measure import Figure
+from service.demo.scene import Stage, hand
 
 _VIEWERS = 3
 _WATCH_SECONDS = 15
+_LARGEST_FRAME = (2304, 1296)
 
 
 def stages() -> Iterator[Figure]:
     yield Figure("upcard play to its first prompt", statistics.median(_play_ms() for _ in range(5)), most=300)
     if Path("/proc/self/status").exists():
         yield Figure("The daemon's peak memory, three viewers", _daemon_megabytes(), "MB", most=130)
+        yield Figure("upcard read's peak memory, worst case", _read_megabytes(), "MB", most=150)
 
 
 def megabytes(pid: int, field: str) -> float:
@@ -77,6 +83,18 @@ def _play_ms() -> float:
             command, input=b"q\n", capture_output=True, env=os.environ | {"UPCARD_HOME": home}, check=True
         )
         return 1000 * (time.perf_counter() - started)
+
+
+def _read_megabytes() -> float:
+    """Small cards make the reader enlarge the picture, and fine print then gives it most to do."""
+    cards = hand("9H 5S", (900, 600), width=60)
+    with tempfile.TemporaryDirectory() as folder:
+        picture = str(Path(folder) / "busy.png")
+        cv2.imwrite(picture, Stage(fine_print(_LARGEST_FRAME)).show(cards))
+        # The program is still there to be measured after the first copy, and is stopped during the others.
+        with running("read", "--json", *[picture] * 4) as (pid, output):
+            output.readline()
+            return megabytes(pid, "VmHWM")
 
 
 def _daemon_megabytes() -> float:

@@ -11,6 +11,7 @@ from device.camera.frames import ArrayFrame
 from device.cards import RANKS, SUITS
 from device.vision.reader import Reader
 from device.vision.watcher import Watcher
+from service.bench.busy import dotted, fine_print
 from service.bench.measure import Figure, cpu_ms, every_frame_pipeline, median_ms
 from service.demo.camera import DemoCamera
 from service.demo.plan import BRISK
@@ -49,9 +50,17 @@ def stages() -> Iterator[Figure]:
     yield Figure("A still table, per frame", still, most_baselines=0.03)
     cold = median_ms(partial(reader.read, picture), 9)
     yield Figure("A whole frame from cold, ten cards", cold, most_baselines=6)
+    yield from _worst_cases(reader)
     state = whole_state(pipeline.table.state, frame=0, source="demo", fps=FPS, size=_SIZE)
     streamed = median_ms(partial(render_jpeg, picture, state, SETTINGS.table), 40)
     yield Figure("Overlay and JPEG, per streamed frame", streamed, most_baselines=1)
+
+
+def _worst_cases(reader: Reader) -> Iterator[Figure]:
+    for size in (_SIZES[0], _SIZES[-1]):
+        for name, picture in (("dots", dotted(size, 14)), ("fine print", fine_print(size))):
+            cost = median_ms(partial(reader.read, picture), 3)
+            yield Figure(f"Worst case from cold: {name}, {size[0]}x{size[1]}", cost)
 
 
 def scaling() -> Iterator[Figure]:

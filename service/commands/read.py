@@ -54,7 +54,7 @@ def command(images: tuple[str, ...], as_json: bool, folder: Path | None, deck: s
                 click.echo(json.dumps({"file": name, "error": str(error)}))
             continue
         reading = read_photo(reader, picture)
-        problems = assess(picture, reading.scale)["problems"]
+        problems = assess(picture, reading.scale, reading.incomplete)["problems"]
         click.echo((_as_json if as_json else _as_text)(name, reading, problems))
         if folder is not None:
             try:
@@ -99,7 +99,8 @@ def _as_json(name: str, reading: Reading, problems: list[str]) -> str:
         {"rank": card.rank, "suit": card.suit, "confidence": round(float(card.confidence), 3)}
         for card in _left_to_right(reading)
     ]
-    return json.dumps({"file": name, "cards": cards, "face_down": len(reading.backs), "problems": problems})
+    found = {"file": name, "cards": cards, "face_down": len(reading.backs)}
+    return json.dumps(found | {"incomplete": reading.incomplete, "problems": problems})
 
 
 def _as_text(name: str, reading: Reading, problems: list[str]) -> str:

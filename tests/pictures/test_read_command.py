@@ -3,6 +3,7 @@ import json
 import cv2
 import PIL.Image
 
+from service.bench.busy import fine_print
 from service.demo.optics import Look
 from service.demo.scene import hand, render
 
@@ -58,3 +59,9 @@ def test_a_pictures_name_is_refused_as_the_folder_to_annotate_into(upcard, tmp_p
     result = upcard("read", "--annotate", tmp_path / "out.JPG", write(tmp_path / "table.png"))
     assert result.returncode != 0 and "takes a folder" in result.stderr
     assert len(result.stderr.splitlines()) == 1 and not (tmp_path / "out.JPG").exists()
+
+
+def test_a_picture_too_busy_to_search_is_unsure_and_gets_advice(upcard, tmp_path):
+    page = write(tmp_path / "page.png", fine_print((2304, 1296)))
+    line = json.loads(upcard("read", "--json", page).stdout)
+    assert (line["cards"], line["incomplete"], line["problems"]) == ([], True, ["busy"])

@@ -26,7 +26,7 @@ def read_photo(reader: Reader, picture: Image) -> Reading:
     for _ in range(ROUNDS):
         named = [card for card in reading.cards if card.rank and card.indices]
         borders = [found for card in named if (found := measure(picture, card))]
-        if not borders or not first.scale:
+        if not borders or not first.scale or first.incomplete:
             break
         to_table = fit(borders, size, first.scale.card_width)
         if distortion(to_table @ to_view.inverse, (to_view.polygon(card.corners) for card in named)) < TILTED:
@@ -36,7 +36,7 @@ def read_photo(reader: Reader, picture: Image) -> Reading:
         if _indices_read(from_above) < _indices_read(reading):
             break
         reading = _in_picture(from_above, size)
-    return replace(reading, scale=first.scale)
+    return replace(reading, scale=first.scale, incomplete=reading.incomplete or first.incomplete)
 
 
 def _indices_read(reading: Reading) -> int:

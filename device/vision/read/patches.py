@@ -73,6 +73,10 @@ def on_quad(picture: Image, corners: Array, points: Array) -> Array:
     return cv2.remap(picture, places, np.empty(0), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)[0]
 
 
+def between(values: Array, limits: tuple[float, float]) -> Array:
+    return (values >= limits[0]) & (values <= limits[1])
+
+
 def middle_row(rows: Array) -> Array:
     """The median of each column. np.median is far slower, and imports much on first use."""
     return np.sort(rows, axis=0)[len(rows) // 2]

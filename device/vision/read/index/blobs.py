@@ -1,14 +1,17 @@
 """Connected pieces of ink that stand clear on paper: what glyphs and pips are made of."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import compress
 
 import cv2
 import numpy as np
 
 from device.camera.base import Image
+from device.vision.read.index.nearby import crowding, neighbours
 from device.vision.read.ink import Ink, above, up_to
-from device.vision.read.patches import Array, sample, squares
+from device.vision.read.patches import Array, between, grid, sample, squares
 
 # Cuts between ink and paper, of 255. The light one holds thin strokes together; the dark one parts
 # signs that nearly touch.
@@ -22,6 +25,13 @@ LEAST_ROOM = 0.3
 BUSY = 0.1  # share of a picture that is ink, from which it pays to look for texture
 CALM = 228  # mean level of a patch of bare paper
 CALM_CELL = 5  # pixels
+PIP_FILL = 0.3  # of the square on its length
+DOT_FILL = 0.45
+BAND_PIXELS = 400_000
+DOTTED = 2500  # blobs in a band; cards alone never make so many
+MOST_BLOBS = 6000
+
+_SPOT = grid([-0.25, 0.25], [-0.25, 0.25])
 _TURN = np.linspace(0, 2 * np.pi, 12, endpoint=False)
 _RING = np.stack([np.cos(_TURN), np.sin(_TURN), np.ones(12)]).astype(np.float32)
 _DIAGONALS = np.array([[1, 0], [0, 1], [0.7071, 0.7071], [0.7071, -0.7071]], np.float32)
@@ -37,6 +47,7 @@ class Blobs:
     areas: Array  # holes included
     cuts: Array  # the cut at which each was found
     room: Array  # the share of a ring round each that is clear paper
+    crowds: Array  # how many others are near
 
     def __len__(self) -> int:
         return len(self.centres)
@@ -48,34 +59,86 @@ class Blobs:
         return Blobs(*map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True)))
 
 
-def find_blobs(ink: Ink, shortest: float, longest: float) -> Blobs:
+def find_blobs(ink: Ink, shortest: float, longest: float) -> tuple[Blobs, bool]:
+    """At most MOST_BLOBS, and whether others that might be glyphs had to be left out."""
+    flat = _without_texture(ink.flat, longest)
+    faint = ink.paper[::8, ::8].max() > OVEREXPOSED
+    rows = max(math.ceil(2 * longest), BAND_PIXELS // flat.shape[1])
+    found, incomplete = _no_blobs(), False
+    for top in range(0, len(flat), rows):  # in bands, since a fine pattern has a million outlines
+        band = np.s_[max(0, top - 3) : top + rows + math.ceil(longest) + 3]
+        masks = _masks(flat[band], ink.paper[band] if faint else None)
+        blobs = _in_band(ink, masks, band.start, (shortest, longest), (top, top + rows))
+        if len(found) + len(blobs) > MOST_BLOBS or len(blobs) > DOTTED:
+            blobs = _without_dots(ink, blobs)
+        found += blobs
+        if len(found) > MOST_BLOBS:
+            found, incomplete = found[least_crowded(found.crowds, MOST_BLOBS)], True
+    return found, incomplete
+
+
+def least_crowded(crowds: Array, count: int) -> Array:
+    """Row numbers, in order. A card has bare paper about it; a patterned cloth or a page of text has none."""
+    return np.sort(np.argsort(crowds, kind="stable")[:count])
+
+
+def _no_blobs() -> Blobs:
+    return Blobs(_hulls([]), np.empty((0, 2), np.float32), *np.empty((5, 0), np.float32))
+
+
+def _in_band(
+    ink: Ink,
+    masks: Iterator[tuple[int, Image]],
+    first_row: int,
+    sizes: tuple[float, float],
+    tops: tuple[int, int],
+) -> Blobs:
+    """The blobs of these sizes whose tops are between these rows."""
     outlines: list[Array] = []
-    cuts: list[int] = []
-    for cut, mask in _masks(ink, longest):
-        found = [c for c in cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0] if len(c) > 3]
-        outlines += found
-        cuts += [cut] * len(found)
+    parts = []
+    for cut, mask in masks:
+        found = cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE, offset=(0, first_row))[0]
+        if not (found := [outline for outline in found if len(outline) > 3]):
+            continue
+        reach, areas = _measure(found)
+        lengths = (reach[:, 4:] - reach[:, :4]).max(axis=1) + 1
+        fits = (areas >= 0) & between(lengths, sizes) & between(reach[:, 1], (tops[0], tops[1] - 1))
+        outlines += compress(found, fits.tolist())
+        parts.append((reach[fits], areas[fits], lengths[fits], np.full(np.count_nonzero(fits), cut)))
     if not outlines:
-        return Blobs(_hulls([]), np.empty((0, 2)), *np.empty((4, 0)))
-    reach, areas = _measure(outlines)
-    lengths = (reach[:, 4:] - reach[:, :4]).max(axis=1) + 1
-    rows = np.flatnonzero((areas >= 0) & (lengths >= shortest) & (lengths <= longest))
+        return _no_blobs()
+    reach, areas, lengths, cuts = map(np.concatenate, zip(*parts, strict=True))
     centres = (reach[:, :2] + reach[:, 4:6]) / 2
-    room = (sample(ink.flat, squares(centres[rows], 1.25 * lengths[rows]), _RING) > CLEAR).mean(axis=1)
-    rows, room = rows[room > LEAST_ROOM], room[room > LEAST_ROOM]
-    distinct = _distinct(reach[rows], lengths[rows])
-    rows, room = rows[distinct], room[distinct]
+    room = (sample(ink.flat, squares(centres, 1.25 * lengths), _RING) > CLEAR).mean(axis=1)
+    rows = np.flatnonzero(room > LEAST_ROOM)
+    rows = rows[_distinct(reach[rows], lengths[rows])]
     areas = areas[rows] + 1.3 * lengths[rows]  # outlines run through the middles of the outermost pixels
     hulls = _hulls([outlines[row] for row in rows])
-    return Blobs(hulls, centres[rows], lengths[rows], areas, np.array(cuts)[rows], room)
+    crowds = crowding(centres[rows], sizes[1])
+    return Blobs(hulls, centres[rows], lengths[rows], areas, cuts[rows], room[rows], crowds)
 
 
-def _masks(ink: Ink, longest: float) -> Iterator[tuple[int, Image]]:
-    flat = _without_texture(ink.flat, longest)
+def _masks(flat: Image, paper: Image | None) -> Iterator[tuple[int, Image]]:
+    """`paper` is given where some of it is overexposed."""
     for cut in CUTS:
         yield cut, up_to(flat, cut)
-    if ink.paper[::8, ::8].max() > OVEREXPOSED:
-        yield FAINT_CUT, up_to(flat, FAINT_CUT) & above(ink.paper, OVEREXPOSED)
+    if paper is not None:
+        yield FAINT_CUT, up_to(flat, FAINT_CUT) & above(paper, OVEREXPOSED)
+
+
+def solid(ink: Ink, blobs: Blobs) -> Array:
+    """Which blobs could be pips."""
+    filled = sample(ink.flat, squares(blobs.centres, blobs.lengths), _SPOT).mean(axis=1) < blobs.cuts
+    return filled & (blobs.areas > PIP_FILL * blobs.lengths**2)
+
+
+def _without_dots(ink: Ink, blobs: Blobs) -> Blobs:
+    """A solid dot or check is no glyph, so it is of use only next to something that might be one."""
+    keep = (sample(ink.flat, squares(blobs.centres, blobs.lengths), _SPOT).max(axis=1) > blobs.cuts) | (
+        blobs.areas < DOT_FILL * blobs.lengths**2
+    )
+    keep[neighbours(blobs.centres[keep], blobs.centres, 1.6 * blobs.lengths[keep])[1]] = True
+    return blobs[keep]
 
 
 def _without_texture(flat: Image, longest: float) -> Image:
@@ -120,15 +183,3 @@ def _hulls(outlines: list[Array]) -> Array:
     counts = np.fromiter(map(len, hulls), int, len(hulls))[:, None]
     picks = np.cumsum(counts)[:, None] - counts + np.arange(HULL_POINTS) * counts // HULL_POINTS
     return np.concatenate(hulls).astype(np.float32).view(np.complex64).ravel()[picks]
-
-
-def neighbours(points: Array, others: Array, radii: Array) -> tuple[Array, Array]:
-    """Row numbers of every point and other point that is within its radius, in x and in y."""
-    order = np.argsort(others[:, 0])
-    xs = others[order, 0]
-    starts = np.searchsorted(xs, points[:, 0] - radii)
-    counts = np.searchsorted(xs, points[:, 0] + radii, side="right") - starts
-    first = np.repeat(np.arange(len(points)), counts)
-    second = order[np.arange(len(first)) + np.repeat(starts - np.cumsum(counts) + counts, counts)]
-    near = np.abs(points[:, 1][first] - others[:, 1][second]) <= radii[first]
-    return first[near], second[near]

@@ -1,19 +1,19 @@
 """Places where an index may be: a blob the size of a glyph with a solid blob, the suit pip, next to it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from device.vision.read.index.blobs import CUTS, Blobs, neighbours
+from device.vision.read.index.blobs import CUTS, Blobs
+from device.vision.read.index.nearby import neighbours
 from device.vision.read.ink import Ink
-from device.vision.read.patches import Array, grid, sample, squares, unit_rows
+from device.vision.read.patches import Array, between, grid, sample, squares, unit_rows
 
 GLYPH_ASPECT = (0.28, 1.6)
 PIP_ASPECT = (0.5, 1.6)
 PIP_SIZE = (0.36, 1.4)  # in glyph heights
 PIP_GAP = (-0.1, 0.7)
 SOLID_FROM = 16  # pixels; a smaller glyph may blur into a blot
-PIP_FILL = 0.3  # of the square on its length
 CLEAR_ABOVE = 0.75  # of the paper's brightness
 CLEAR_ASIDE = 0.8
 
@@ -42,10 +42,6 @@ class Candidates:
         return Candidates(*map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True)))
 
 
-def between(values: Array, limits: tuple[float, float]) -> Array:
-    return (values >= limits[0]) & (values <= limits[1])
-
-
 def rights(ups: Array) -> Array:
     return ups[..., ::-1] * np.array([-1, 1], np.float32)
 
@@ -57,12 +53,6 @@ def upright_bounds(hulls: Array, ups: Array) -> tuple[Array, Array]:
     low, high = turned.min(axis=0), turned.max(axis=0)
     centres = ((low + high) / 2).view(np.complex64) * right
     return centres.view(np.float32).reshape(-1, 2), (high - low + 1).reshape(-1, 2)
-
-
-def solid(ink: Ink, blobs: Blobs) -> Array:
-    """Which blobs could be pips."""
-    filled = sample(ink.flat, squares(blobs.centres, blobs.lengths), _SPOT).mean(axis=1) < blobs.cuts
-    return filled & (blobs.areas > PIP_FILL * blobs.lengths**2)
 
 
 def stroked(ink: Ink, blobs: Blobs) -> Array:
@@ -84,16 +74,24 @@ def joined(blobs: Blobs) -> Blobs:
     a, b = blobs[first[keep]], blobs[second[keep]]
     hulls = np.concatenate([a.hulls[:, ::2], b.hulls[:, ::2]], axis=1)
     centres = (a.centres + b.centres) / 2
-    return Blobs(hulls, centres, np.maximum(a.lengths, 1.3 * apart[keep]), a.areas + b.areas, a.cuts, a.room)
+    lengths = np.maximum(a.lengths, 1.3 * apart[keep])
+    return replace(a, hulls=hulls, centres=centres, lengths=lengths, areas=a.areas + b.areas)
 
 
-def pair_up(glyphs: Blobs, pips: Blobs, beside: bool = False) -> Candidates:
-    """Each glyph with each pip that could be under it, or else on its right."""
+def near_pairs(glyphs: Blobs, pips: Blobs) -> Array:
+    """For each glyph and pip that are near enough to be an index, their two row numbers."""
     first, second = neighbours(glyphs.centres, pips.centres, 1.6 * glyphs.lengths)
     offsets, lengths = glyphs.centres[first] - pips.centres[second], glyphs.lengths[first]
     keep = between(np.hypot(*offsets.T) / lengths, (0.55, 1.6))
     keep &= between(pips.lengths[second] / lengths, (0.33, 1.45))
-    glyph_hulls, pip_hulls, away = glyphs.hulls[first[keep]], pips.hulls[second[keep]], offsets[keep]
+    return np.column_stack([first[keep], second[keep]])
+
+
+def pair_up(glyphs: Blobs, pips: Blobs, pairs: Array, beside: bool) -> Candidates:
+    """Those of the pairs whose pip could be under its glyph, or else on its right."""
+    first, second = pairs.T
+    glyph_hulls, pip_hulls = glyphs.hulls[first], pips.hulls[second]
+    away = glyphs.centres[first] - pips.centres[second]
     for _ in range(2):  # the centres depend a little on the direction, and it on them
         ups = rights(unit_rows(away)) if beside else unit_rows(away)
         centres, sizes = upright_bounds(glyph_hulls, ups)

@@ -5,18 +5,16 @@
 
 import numpy as np
 
-from device.vision.read.index.blobs import CUTS, Blobs
+from device.vision.read.index.blobs import CUTS, Blobs, solid
 from device.vision.read.index.candidates import (
     GLYPH_ASPECT,
     PIP_ASPECT,
     Candidates,
-    between,
-    solid,
     stroked,
     upright_bounds,
 )
 from device.vision.read.ink import Ink
-from device.vision.read.patches import Array, boxes, grid, sample
+from device.vision.read.patches import Array, between, boxes, grid, sample
 
 # In glyph heights.
 USUAL_GAP = 0.16

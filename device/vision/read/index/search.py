@@ -1,6 +1,7 @@
 """Finds the indices in a picture, at a size that suits the templates."""
 
 import statistics
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
@@ -8,8 +9,8 @@ from itertools import compress
 import numpy as np
 
 from device.camera.base import Image
-from device.vision.read.index.blobs import Blobs, find_blobs
-from device.vision.read.index.candidates import joined, pair_up, solid, stroked
+from device.vision.read.index.blobs import Blobs, find_blobs, least_crowded, solid
+from device.vision.read.index.candidates import joined, near_pairs, pair_up, stroked
 from device.vision.read.index.ranks import RankMatcher
 from device.vision.read.index.second_look import PROMISING, look_again
 from device.vision.read.index.sightings import Sighting, best_of_each_place, match, with_corners
@@ -30,7 +31,12 @@ LEVEL_STEP = 3
 SMALLEST_LEVEL = 100  # pixels on the short side
 LIKELIEST_PIXELS = 5e5
 MOST_ZOOM = 2.0
-MOST_PIXELS = 6e6
+
+# What bounds the time and memory that any picture can take.
+MOST_PIXELS = 5e6
+MOST_PAIRS = 16_000
+BATCH = 800  # pairs matched at once
+MOST_SURE = 260  # a deck with four indices to a card has 208
 
 
 @dataclass(frozen=True)
@@ -41,6 +47,7 @@ class View:
     ink: Ink
     blobs: Blobs
     sightings: list[Sighting]
+    incomplete: bool  # there was too much print to look at all of it
 
     @cached_property
     def sure(self) -> list[Sighting]:
@@ -86,10 +93,12 @@ def search(bgr: Image, matcher: RankMatcher) -> View:
         views = [_again(view, SURVEYED, matcher) for view in views]
     best = max(views, key=lambda view: (view.certainty, len(view.anchors)))
     if not best.glyph_height:
-        return replace(best, sightings=[])
-    if _zoom_for(bgr, best.glyph_height / best.zoom) == best.zoom:
+        return replace(best, sightings=[], incomplete=any(view.incomplete for view in views))
+    height = best.glyph_height / best.zoom
+    if _zoom_for(bgr, height) == best.zoom:
         return _again(best, _times(CLOSE_SPREAD, best.glyph_height), matcher)
-    return search_at(bgr, best.glyph_height / best.zoom, matcher)
+    del views, best  # to make room
+    return search_at(bgr, height, matcher)
 
 
 def _times(spread: tuple[float, float], height: float) -> tuple[float, float]:
@@ -112,18 +121,27 @@ def _look(
 ) -> View:
     shortest, tallest = heights
     ink = Ink(resized(bgr, zoom), widest_blot=0.6 * tallest)
-    blobs = find_blobs(ink, 0.5 * shortest, 1.4 * tallest)
+    blobs, incomplete = find_blobs(ink, 0.5 * shortest, 1.4 * tallest)
     glyphs = blobs[(blobs.lengths >= shortest) & stroked(ink, blobs)]
     glyphs, pips = glyphs + joined(glyphs), blobs[solid(ink, blobs)]
-    sightings = match(ink, pair_up(glyphs, pips), matcher)
+    pairs = near_pairs(glyphs, pips)
+    if len(pairs) > MOST_PAIRS:
+        pairs, incomplete = pairs[least_crowded(glyphs.crowds[pairs[:, 0]], MOST_PAIRS)], True
+
+    def matched(beside: bool) -> Iterator[Sighting]:
+        for start in range(0, len(pairs), BATCH):
+            yield from match(ink, pair_up(glyphs, pips, pairs[start : start + BATCH], beside), matcher)
+
+    sightings = list(matched(beside=False))
     certainty = sum(one.score for one in sightings if one.sure)
-    if len(pips) and (not certainty or (maybe_giant and certainty < ENOUGH)):
-        sightings += _with_pips_beside(ink, glyphs, pips, matcher)
-    return View(zoom, ink, blobs, sightings)
+    if not certainty or (maybe_giant and certainty < ENOUGH):
+        sightings += _in_corners(ink, matched(beside=True))
+    if len(sure := [one for one in sightings if one.sure]) > MOST_SURE:
+        sightings, incomplete = sorted(sure, key=lambda one: -one.strength)[:MOST_SURE], True
+    return View(zoom, ink, blobs, sightings, incomplete)
 
 
-def _with_pips_beside(ink: Ink, glyphs: Blobs, pips: Blobs, matcher: RankMatcher) -> list[Sighting]:
-    """Each must be in a corner: a book writes cards so too, and the next card's pip makes a 9 of a 6."""
-    found = match(ink, pair_up(glyphs, pips, beside=True), matcher)
-    found = with_corners(ink, [one for one in found if one.pip_score > PLAIN_PIP and one.score > PROMISING])
-    return [one for one in found if one.corner > SOME_CORNER]
+def _in_corners(ink: Ink, found: Iterable[Sighting]) -> list[Sighting]:
+    """For pips beside glyphs: a book writes cards so too, and the next card's pip makes a 9 of a 6."""
+    plain = [one for one in found if one.pip_score > PLAIN_PIP and one.score > PROMISING]
+    return [one for one in with_corners(ink, plain) if one.corner > SOME_CORNER]

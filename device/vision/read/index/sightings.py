@@ -7,6 +7,7 @@ import numpy as np
 
 from device.vision.read.index.candidates import Candidates, stand_clear
 from device.vision.read.index.corners import Corner, find_corners
+from device.vision.read.index.nearby import neighbours
 from device.vision.read.index.ranks import RankMatcher
 from device.vision.read.index.templates import built_in
 from device.vision.read.ink import Ink
@@ -14,6 +15,7 @@ from device.vision.read.patches import GLYPH, PIP, Array, boxes, grid, sample
 
 LEAST_PIP = 0.25  # template scores
 SURE = 0.6
+CORNER_BATCH = 128  # each takes some 50 kB while it is worked on
 USUAL_PIP = 0.66
 RED = 0.3  # see `redness`
 
@@ -64,6 +66,11 @@ class Sighting:
     @property
     def strength(self) -> float:
         return min(self.score, 1.1) + 0.4 * min(self.pip_score, 1) + 0.5 * self.corner
+
+    def on_the_left(self) -> "Sighting":
+        """As it is in a deck with two indices, where a corner on its right is another card's."""
+        left, right = self.corners
+        return replace(self, corners=(left, replace(right, support=left.support)))
 
 
 def match(ink: Ink, found: Candidates, matcher: RankMatcher) -> list[Sighting]:
@@ -119,7 +126,12 @@ def with_corners(ink: Ink, sightings: list[Sighting]) -> list[Sighting]:
     columns = zip(
         *((one.centre, one.up, one.height, one.paper, one.pip_beside) for one in sightings), strict=True
     )
-    corners = find_corners(ink.bgr, *map(np.array, columns))
+    arrays = list(map(np.array, columns))
+    corners = [
+        pair
+        for start in range(0, len(sightings), CORNER_BATCH)
+        for pair in find_corners(ink.bgr, *(array[start : start + CORNER_BATCH] for array in arrays))
+    ]
     return [replace(one, corners=pair) for one, pair in zip(sightings, corners, strict=True)]
 
 
@@ -132,7 +144,11 @@ def unclaimed(points: Array, sightings: list[Sighting]) -> Array:
     """Which points are on neither the glyph nor the pip of any of these."""
     spots = np.array([spot for one in sightings for spot in (one.centre, one.pip_centre)], complex)
     radii = np.array([0.55 * size for one in sightings for size in (one.height, one.pip_height)])
-    return (np.abs(points[:, None] - spots) > radii).all(axis=1)
+    free = np.ones(len(points), bool)
+    places, claims = (np.column_stack([some.real, some.imag]) for some in (points, spots))
+    spot, point = neighbours(claims, places, radii)
+    free[point[np.abs(points[point] - spots[spot]) <= radii[spot]]] = False
+    return free
 
 
 def best_of_each_place(sightings: list[Sighting]) -> list[Sighting]:

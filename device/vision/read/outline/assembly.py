@@ -6,8 +6,8 @@ import numpy as np
 
 from device.camera.base import Image
 from device.vision.read.index.corners import inset
-from device.vision.read.index.sightings import SURE, Sighting, pip_proportion
-from device.vision.read.outline.evidence import LYING_CLEAR, PLAIN_CORNER, REAL, Weigher
+from device.vision.read.index.sightings import Sighting, pip_proportion
+from device.vision.read.outline.evidence import LYING_CLEAR, REAL, Weigher, is_plain
 from device.vision.read.outline.fitting import MIDDLE, Outline, round_groups, round_singles
 from device.vision.read.outline.grouping import BOTTOM_RIGHT, TOP_LEFT, TOP_RIGHT, Group, group, median
 from device.vision.read.patches import Array
@@ -20,20 +20,25 @@ def assemble(bgr: Image, sightings: list[Sighting], height: float, size: complex
     whole = [card for card in cards if card.whole and _is_sure(card)]
     cards = [card for card in cards if not _is_artwork(card, whole)]
     four = not whole or any(len(card.members) > 2 or TOP_RIGHT in card.members for card in whole)
+    singles = singles if four else [one.on_the_left() for one in singles]
     singles = [one for one in singles if weigher.weigh(one) > REAL - LYING_CLEAR]
     singles.sort(key=lambda one: -one.strength)
-    for card in round_singles(bgr, singles, size or usual_size(cards), four):
+    for card in round_singles(bgr, singles, size or usual_size(cards)):
         (index,) = card.members.values()
         explained = _is_artwork(card, whole) or any(_is_on(index, other, four) for other in cards)
         if not explained and weigher.is_real(bgr, index, card, cards):
             _add(card, index, cards)
-    return cards if size or any(map(_is_plainly_a_card, cards)) else []
+    return _vouched_for(cards)
 
 
-def _is_plainly_a_card(card: Outline) -> bool:
-    """One such must vouch for a deck that is not yet known."""
-    cornered = any(one.corner > PLAIN_CORNER and one.pip_score > SURE for one in card.members.values())
-    return card.whole or cornered or card.support > PLAIN_CORNER
+def _vouched_for(cards: list[Outline]) -> list[Outline]:
+    """A pile has a card on top, which shows plainly. Text and patterned cloth give only doubtful ones."""
+    kept = [card for card in cards if is_plain(card)]
+    doubtful = [card for card in cards if not is_plain(card)]
+    for card in kept:  # which grows
+        kept += [other for other in doubtful if other.overlaps(card)]
+        doubtful = [other for other in doubtful if not other.overlaps(card)]
+    return kept
 
 
 def _with_several_indices(

@@ -12,6 +12,7 @@ from device.vision.read.paper import paper_likeness
 from device.vision.read.patches import grid, on_quad
 
 REAL = 0.5  # the evidence that a card needs
+PLAIN_CARD = 1.22
 
 # What adds to the evidence. The glyph counts for its template score.
 BASE = -0.8
@@ -25,6 +26,7 @@ LYING_CLEAR = 0.3  # for a card that would explain paper which no other does
 
 # What takes from it.
 ODD_SIZE = 0.5
+ODD_PIP = 0.15
 TWO_LARGE_PIPS = 0.6
 SOLID_GLYPH = 0.35
 OFF_PAPER = 0.14  # for a card that would lie on something else
@@ -37,8 +39,6 @@ PLAIN_GLYPH = 0.85  # template scores
 FAINT_GLYPH = 0.33
 PLAIN_CORNER = 0.5  # edge support
 FAINT_CORNER = 0.3
-TEXT_CORNER = 0.35  # the letters round a letter give about this much
-IN_A_FAN = 0.8
 SOME_PAPER, MOSTLY_PAPER = 0.5, 0.7  # shares of a card's margins
 
 _STOPS = np.linspace(-0.5, 0.5, 6)
@@ -61,13 +61,16 @@ class Weigher:
             + PIP_WEIGHT * min(index.pip_score, 1)
             + CORNER_WEIGHT * max(index.corner, WORST_CORNER)
             - ODD_SIZE * (abs(math.log(index.height / self.glyph)) > ODD_HEIGHT)
+            - ODD_PIP * (abs(math.log(index.pip_height / index.height * self.glyph / self.pip)) > ODD_HEIGHT)
             - self._like_large_pips(index)
         )
 
     def is_real(self, bgr: Image, index: Sighting, card: Outline, others: list[Outline]) -> bool:
         """For a card with one index. A close call goes by whether there is paper where the rest would be."""
+        if index.pip_beside and not card.giant and index.corner < PLAIN_CORNER:
+            return False  # that is how a book writes cards
         alone = not any(other.holds(index.centre) for other in others)
-        if _like_text(index, card, alone):
+        if alone and index.corner < FAINT_CORNER and not is_plain(card):
             return False
         evidence = self.weigh(index)
         if evidence > REAL + OFF_PAPER:
@@ -85,9 +88,9 @@ class Weigher:
         return SOLID_GLYPH * (not index.hollow and index.score < PLAIN_GLYPH)
 
 
-def _like_text(index: Sighting, card: Outline, alone: bool) -> bool:
-    """Any page has letters over blots, and a book has pips after them. Only a card has them in its corner."""
-    if index.pip_beside:
-        return not card.giant and index.corner < PLAIN_CORNER
-    # In a fan, the next card may hide both the corner and half of the pip.
-    return index.pip_score + max(index.corner, TEXT_CORNER) < (1 if alone else IN_A_FAN)
+def is_plain(card: Outline) -> bool:
+    """Whether it is a card beyond doubt, by its edges and its best index."""
+    return any(
+        max(card.support, one.corner) + (min(one.score, 1) + min(one.pip_score, 1)) / 2 > PLAIN_CARD
+        for one in card.members.values()
+    )

@@ -29,7 +29,7 @@ _PAST_ENDS = grid([0.4], CARD_LENGTHS + 0.6)
 _UNIT = np.array([0, 1, 1 + 1j, 1j])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Outline:
     members: dict[int, Sighting]  # by corner
     corners: Array  # clockwise from the top left
@@ -62,6 +62,11 @@ class Outline:
         """Whether a point is on the card, by at least this share of its width and height."""
         offset = self.place(point) - MIDDLE
         return max(abs(offset.real), abs(offset.imag)) < 0.5 - margin
+
+    def overlaps(self, other: "Outline") -> bool:
+        return any(
+            one.holds(point) for one, two in ((self, other), (other, self)) for point in two.corners.tolist()
+        )
 
 
 def rectangle(origin: complex, right: complex, size: complex) -> Array:
@@ -109,11 +114,11 @@ def _guess(one: Group) -> Array:
     return np.array(spots) + rectangle(-one.right * margin, one.right, 2 * margin)
 
 
-def round_singles(bgr: Image, indices: list[Sighting], size: complex | None, four: bool) -> list[Outline]:
-    """Outlines of cards that show one index. It may be a right-hand one only in a deck with `four`."""
+def round_singles(bgr: Image, indices: list[Sighting], size: complex | None) -> list[Outline]:
+    """Outlines of cards that show one index."""
     if not indices:
         return []
-    corners = [_own_corner(index, four) for index in indices]
+    corners = list(map(_own_corner, indices))
     sizes = [size] * len(indices) if size else _sizes_by_edges(bgr, indices, corners)
     quads = list(map(_from_corner, corners, sizes))
     members = [
@@ -147,9 +152,9 @@ def _from_corner(corner: Corner, size: complex) -> Array:
     return rectangle(corner.tip if corner.hand == LEFT else corner.tip - right * size.real, right, size)
 
 
-def _own_corner(index: Sighting, four: bool) -> Corner:
+def _own_corner(index: Sighting) -> Corner:
     left, right = index.corners
-    return right if four and right.support > left.support + LEFT_BIAS else left
+    return right if right.support > left.support + LEFT_BIAS else left
 
 
 def _sizes_by_edges(bgr: Image, indices: list[Sighting], corners: list[Corner]) -> list[complex]:

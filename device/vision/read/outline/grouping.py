@@ -9,7 +9,7 @@ import cmath
 import math
 import statistics
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import islice
 
 import numpy as np
 
@@ -33,6 +33,7 @@ WRONG_HAND = 0.2
 RANK_SLACK = 0.3
 PLAUSIBLE = 0.25
 CLEAR_CORNER = 0.55
+MOST_PARTNERS = 16  # four equal cards with four indices each
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,7 @@ def group(sightings: list[Sighting], span: complex | None) -> tuple[list[Group],
     likely = [
         sighting for sighting in sightings if sighting.score >= PLAUSIBLE or sighting.corner > CLEAR_CORNER
     ]
-    pairs = [(a, b) for a, b in combinations(likely, 2) if _in_line(a, b) and agree(a, b)]
+    pairs = [(one, other) for row, one in enumerate(likely) for other in _partners(one, likely[row + 1 :])]
     partners: dict[Sighting, list[Sighting]] = {sighting: [] for sighting in likely}
     for first, second in pairs:
         partners[first].append(second)
@@ -101,6 +102,13 @@ def group(sightings: list[Sighting], span: complex | None) -> tuple[list[Group],
         sides = [one for a, b in pairs if a not in taken and (one := _along(a, b, span))]
         groups += _choose(sides, span, taken)
     return groups, [sighting for sighting in sightings if sighting not in taken]
+
+
+def _partners(index: Sighting, others: list[Sighting]) -> list[Sighting]:
+    """The nearest that could be on one card with it."""
+    in_line = [other for other in others if _in_line(index, other)]
+    in_line.sort(key=lambda other: abs(other.centre - index.centre))
+    return list(islice((other for other in in_line if agree(index, other)), MOST_PARTNERS))
 
 
 def _wide_enough(options: list[Group], span: complex | None) -> list[Group]:

@@ -1,6 +1,8 @@
 """Finds the cards that no index accounts for: face-down ones, and face-up ones that were not read."""
 
+import math
 from dataclasses import dataclass
+from itertools import islice
 
 import cv2
 import numpy as np
@@ -15,6 +17,8 @@ from device.vision.read.unindexed.sides import Side, survey
 CARD_PIXELS = 50  # a card's width in the small picture searched: a back's border must still show
 UNSCALED_PIXELS = 480  # that picture's long side when no card's size is known
 SMALLEST = 12
+MOST_PIXELS = 1.3e6
+MOST_GUESSES = 200
 _STOPS = np.linspace(0.1, 0.9, 5)
 
 
@@ -27,27 +31,35 @@ class Leftover:
 
 def find_leftovers(
     bgr: Image, cards: list[Array], size: complex | None, paper: Array | None
-) -> list[Leftover]:
-    """`cards` are the outlines already explained, `size` the deck's and `paper` its colour, if known."""
+) -> tuple[list[Leftover], bool]:
+    """And whether there were too many patches to try them all.
+
+    `cards` are the outlines already explained, `size` the deck's and `paper` its colour, if known.
+    """
     wanted = CARD_PIXELS / size.real if size else UNSCALED_PIXELS / max(bgr.shape[:2])
-    zoom = 2.0 ** min(0, round(np.log2(wanted)))
+    affordable = math.floor(math.log2(3 * MOST_PIXELS / bgr.size) / 2)
+    zoom = 2.0 ** min(0, round(math.log2(wanted)), affordable)  # halving makes no false pattern of a fine one
     small = resized(bgr, zoom)
     if min(small.shape[:2]) < SMALLEST:
-        return []
+        return [], False
     known = np.zeros(small.shape[:2], np.uint8)
     for corners in cards:
         _paint(known, corners * zoom)
     found: list[Leftover] = []
-    for mask in masks(small, known, size.real * zoom if size else CARD_PIXELS, paper):
-        for guess in card_shapes(mask, known, size * zoom if size else None):
-            if not _in_picture(guess, small) or any(_same(guess / zoom, one.corners) for one in found):
-                continue
-            corners = guess / zoom if mask.border else _snapped(bgr, guess / zoom, known, zoom)
-            surveyed = survey(bgr, corners, known, zoom, paper)
-            if surveyed and surveyed.side and (surveyed.side == "back" or not mask.border):
-                found.append(Leftover(corners, surveyed.side, surveyed.showing > 0.9))
-                _paint(known, corners * zoom)
-    return found
+    guesses = (
+        (guess, mask.border)
+        for mask in masks(small, known, size.real * zoom if size else CARD_PIXELS, paper)
+        for guess in card_shapes(mask, known, size * zoom if size else None)
+    )
+    for guess, border in islice(guesses, MOST_GUESSES):
+        if not _in_picture(guess, small) or any(_same(guess / zoom, one.corners) for one in found):
+            continue
+        corners = guess / zoom if border else _snapped(bgr, guess / zoom, known, zoom)
+        surveyed = survey(bgr, corners, known, zoom, paper)
+        if surveyed and surveyed.side and (surveyed.side == "back" or not border):
+            found.append(Leftover(corners, surveyed.side, surveyed.showing > 0.9))
+            _paint(known, corners * zoom)
+    return found, next(guesses, None) is not None
 
 
 def _same(first: Array, second: Array) -> bool:

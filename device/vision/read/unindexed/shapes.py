@@ -32,14 +32,7 @@ def card_shapes(mask: Mask, known: Image, size: complex | None) -> Iterator[Arra
         np.multiply((LEAST_SHOWING, MOST_CARDS), card) if size else np.multiply(UNSCALED_AREAS, known.size)
     )
     inner = size - 2 * mask.border * size.real * (1 + 1j) if size else None
-    for outline in cv2.findContours(cv2.subtract(mask.pixels, known), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[
-        0
-    ]:
-        if len(outline) < 4:
-            continue
-        _, _, width, height = cv2.boundingRect(outline)
-        if width * height < least or cv2.contourArea(outline, oriented=True) > 0:  # small, or a hole
-            continue
+    for outline in _patches(cv2.subtract(mask.pixels, known), least, most):
         hull = cv2.convexHull(outline)
         if not least < cv2.contourArea(hull) < min(most, cv2.contourArea(outline) / LEAST_FILL):
             continue
@@ -47,6 +40,17 @@ def card_shapes(mask: Mask, known: Image, size: complex | None) -> Iterator[Arra
         whole = _whole(outline if mask.border else hull, inner)
         shapes = chain(whole, _cards_over(hull, known, inner)) if inner else whole
         yield from (_grown(corners, mask.border) for corners in shapes)
+
+
+def _patches(mask: Image, least: float, most: float) -> Iterator[Array]:
+    """Outlines of the patches that may have such an area. Tracing every speck would fill the memory."""
+    _, labels, boxes, _ = cv2.connectedComponentsWithStats(mask)
+    spans = boxes[:, cv2.CC_STAT_WIDTH] * boxes[:, cv2.CC_STAT_HEIGHT]
+    fitting = (spans > least) & (boxes[:, cv2.CC_STAT_AREA] < most) & (spans * LEAST_FILL < 2 * most)
+    for label in (np.flatnonzero(fitting[1:]) + 1)[::-1].tolist():
+        x, y, width, height, _ = boxes[label].tolist()
+        patch = (labels[y : y + height, x : x + width] == label).view(np.uint8)
+        yield cv2.findContours(patch, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE, offset=(x, y))[0][0]
 
 
 def _grown(corners: Array, border: float) -> Array:
