@@ -9,6 +9,7 @@ from device.cards import RANKS
 from service.bench.measure import Figure, cpu_ms
 from service.blackjack.chart import chart_json
 from service.blackjack.hands import legal_moves
+from service.blackjack.indices import indices
 from service.blackjack.rules import Rules
 from service.blackjack.solver import advise
 
@@ -33,4 +34,5 @@ def stages() -> Iterator[Figure]:
     ]
     yield Figure("Advice, six decks, median", statistics.median(dealt), most=2)
     yield Figure("Advice, worst pair with resplits", max(pairs), most=60)
-    yield Figure("A whole strategy chart", chart, most=1000)
+    yield Figure("A whole strategy chart", chart, most=300)
+    yield Figure("All index plays", cpu_ms(partial(indices, _RULES)), most=5000)

@@ -1,6 +1,6 @@
 """The strategy chart and the edge, worked out by the solver. For a full shoe the chart is basic strategy."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from functools import cache, lru_cache
 from typing import Any
@@ -79,10 +79,14 @@ def player_edge(rules: Rules, shoe: Counts | None = None) -> float:
     return (_full_shoe(rules) if shoe is None else _solved(rules, shoe))[1]
 
 
+def edge_in_steps(rules: Rules, shoe: Counts) -> Iterator[float]:
+    """Each upcard's share of `player_edge`, for a caller that has more urgent work to do in between."""
+    for upcard in _upcards(shoe):
+        yield _share(shoe, upcard, openings(rules, upcard, shoe))
+
+
 def solve_deals(rules: Rules, shoe: Counts) -> Deals:
-    if not sum(shoe):
-        raise too_few_cards()
-    return {up: openings(rules, up, shoe) for up, copies in zip(VALUE_NAMES, shoe, strict=True) if copies}
+    return {upcard: openings(rules, upcard, shoe) for upcard in _upcards(shoe)}
 
 
 def cell_values(dealt: Mapping[TwoCards, Opening], table: str, row: str) -> dict[str, float]:
@@ -118,8 +122,17 @@ def row_values(
 
 def _solved(rules: Rules, shoe: Counts) -> tuple[Deals, float]:
     deals = solve_deals(rules, shoe)
-    gains = (shoe[VALUES[up] - 1] * hand.chance * hand.gain for up in deals for hand in deals[up].values())
-    return deals, sum(gains) / sum(shoe)
+    return deals, sum(_share(shoe, upcard, dealt) for upcard, dealt in deals.items())
+
+
+def _upcards(shoe: Counts) -> list[str]:
+    if not sum(shoe):
+        raise too_few_cards()
+    return [upcard for upcard, copies in zip(VALUE_NAMES, shoe, strict=True) if copies]
+
+
+def _share(shoe: Counts, upcard: str, dealt: Mapping[TwoCards, Opening]) -> float:
+    return shoe[VALUES[upcard] - 1] / sum(shoe) * sum(hand.chance * hand.gain for hand in dealt.values())
 
 
 @lru_cache(maxsize=2)

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from device.errors import BadInput
-from service.blackjack.chart import chart_json, player_edge
+from service.blackjack.chart import chart_json, edge_in_steps, player_edge
 from service.blackjack.counting import at_true_count, suggested_bet, true_count
 from service.blackjack.indices import cell_of, indices
 from service.blackjack.question import Question, Total, answer
@@ -75,6 +75,12 @@ def test_the_edge_of_a_small_shoe_is_that_of_dealing_out_every_round(rules):
                     value = (1 - blackjack) * value - blackjack if rules.peek else value
                 gain += chance * first_chance * second_chance * value
     assert player_edge(rules, tuple(map(shoe.count, range(1, 11)))) == pytest.approx(gain, abs=1e-10)
+
+
+def test_the_edge_comes_in_steps_that_add_up():
+    shoe = unseen(1, "AAAA56")
+    steps = list(edge_in_steps(Rules(), shoe))
+    assert len(steps) == 9 and sum(steps) == player_edge(Rules(), shoe)
 
 
 def test_any_shoe_gets_a_chart_or_a_refusal():

@@ -57,7 +57,7 @@ def true_count_drill(sitting: Sitting) -> None:
         given = Text(sitting.words("drill.given_count", count=signed(_count(shoe.discards))))
         if not (verdict := _ask_true_count(sitting, "true-count", shoe, [*notes, given])):
             return
-        notes = [verdict]
+        notes = [verdict, Text()]
 
 
 def countdown(sitting: Sitting) -> None:
