@@ -6,11 +6,12 @@ import signal
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 
 from device import system
 
 _POLL_SECONDS = 0.01
+_UTF_8 = 65001
 
 
 def _signals(*names: str) -> list[signal.Signals]:
@@ -42,7 +43,8 @@ def single_keys(descriptor: int) -> Iterator[bool]:
         import termios
         import tty
     except ImportError:
-        yield _is_windows_console(descriptor)
+        with _windows_output():
+            yield _is_windows_console(descriptor)
         return
     if not os.isatty(descriptor):
         yield False
@@ -73,6 +75,19 @@ def read_input(descriptor: int, seconds: float | None) -> bytes | None:
     return os.read(descriptor, 4096)
 
 
+@contextmanager
+def _windows_output() -> Iterator[None]:
+    """A Windows console takes bytes in an old code page unless it is told otherwise."""
+    with ExitStack() as restoring:
+        if sys.platform == "win32":
+            import ctypes
+
+            kernel = ctypes.WinDLL("kernel32")
+            restoring.callback(kernel.SetConsoleOutputCP, kernel.GetConsoleOutputCP())
+            kernel.SetConsoleOutputCP(_UTF_8)
+        yield
+
+
 def _is_windows_console(descriptor: int) -> bool:
     """NUL passes for a terminal too."""
     if sys.platform == "win32":
@@ -85,14 +100,17 @@ def _is_windows_console(descriptor: int) -> bool:
 
 
 def _windows_key(seconds: float | None) -> bytes | None:
-    deadline = time.monotonic() + (float("inf") if seconds is None else seconds)
-    while time.monotonic() < deadline:
-        if sys.platform == "win32":
-            import msvcrt
+    if sys.platform == "win32":
+        import msvcrt
 
-            while msvcrt.kbhit():
-                if (key := msvcrt.getwch()) not in "\0\xe0":
-                    return key.encode(errors="replace")
+        deadline = time.monotonic() + (seconds or 0.0)
+        while seconds is None or time.monotonic() < deadline:
+            if seconds is not None and not msvcrt.kbhit():
+                time.sleep(_POLL_SECONDS)
+            elif (key := msvcrt.getwch()) == "\x03":
+                raise KeyboardInterrupt
+            elif key in "\0\xe0":
                 msvcrt.getwch()  # the rest of an arrow or a function key
-        time.sleep(_POLL_SECONDS)
+            else:
+                return key.encode(errors="replace")
     return None
