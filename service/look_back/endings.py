@@ -1,5 +1,6 @@
 """A picture of how each recent round ended."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -15,6 +16,7 @@ from service.table.state import State
 MOST_ROUNDS = 10
 MOST_BYTES = 6 * 2**20
 LONGEST_KEPT = 3600.0  # seconds
+_STILL_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
@@ -39,13 +41,14 @@ class Ending:
 class Endings:
     """A round's picture is taken whenever its table changes, unless cards are leaving.
 
-    The arm that laid the last card is often still in it, so it is taken once more when all is still.
+    It is taken again whenever all has come to rest: an arm may have been in it, or a card been missed.
     """
 
     def __init__(self) -> None:
         self._by_round: dict[int, Ending] = {}
         self._last: tuple[int, dict[str, Any]] | None = None
-        self._again_when_still = False
+        self._is_whole = False  # no card has left since the last picture
+        self._moved_at = -math.inf
         self._pictures = 0
 
     def see(
@@ -53,14 +56,17 @@ class Endings:
     ) -> None:
         last, table = self._last, _summary(state)
         self._last = state["round"], table
+        if busy:
+            self._moved_at = now
+        kept = self._by_round.get(state["round"])
         if self._last != last:
-            kept = self._by_round.get(state["round"])
             fewest = min(_cards(_summary(kept.state)), _cards(last[1]) + 1) if kept and last else 0
-            due = self._again_when_still = bool(table["hands"]) and _cards(table) >= fewest
+            due = self._is_whole = bool(table["hands"]) and _cards(table) >= fewest
         else:
-            due = self._again_when_still and not busy and state["status"] == "ok"
+            rested = kept is not None and kept.taken <= self._moved_at <= now - _STILL_SECONDS
+            due = self._is_whole and rested and state["status"] == "ok"
         if due:
-            self._again_when_still, self._pictures = busy, self._pictures + 1
+            self._pictures += 1
             ended = datetime.now(UTC).isoformat(timespec="seconds")
             self._by_round[state["round"]] = Ending(self._pictures, now, ended, state, settings, *look())
             self.forget_old(now)

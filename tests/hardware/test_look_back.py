@@ -133,6 +133,15 @@ def test_a_still_table_is_never_encoded_again_and_a_card_costs_only_its_own_tile
     assert 0 < len(kept.steps()[-1].tiles) <= 9 < len(kept.grid.numbers) / 6
 
 
+def test_a_change_of_tint_that_grey_does_not_show_leaves_no_seams():
+    kept = Footage(ArrayFrame(0, 0.0, picture()), 0.0)
+    tinted = cv2.add(picture("", "KS"), (12, -4, 3, 0))
+    kept.see(ArrayFrame(1, 0.0, tinted), 1.0, 60, busy=True, strained=False)
+    shown = kept.grid.blank()
+    kept.grid.paint(shown, kept.latest)
+    assert cv2.mean(shown)[:3] == pytest.approx(cv2.mean(tinted)[:3], abs=1)
+
+
 def test_a_picture_that_never_rests_stays_within_its_memory_and_its_length(monkeypatch):
     monkeypatch.setattr(footage, "MOST_BYTES", 2**21)
     coarse = np.random.default_rng(0).integers(0, 255, (7, 9, 16, 3), np.uint8)
