@@ -8,6 +8,7 @@ from pathlib import Path
 
 import click
 
+from device.camera.address import looks_like_address
 from device.camera.base import EndOfVideo, Frame
 from device.camera.file import FileCamera
 from device.errors import BadInput, UpcardError
@@ -38,6 +39,8 @@ _GAPS_NAMED = 3
 @rule_options
 def command(video: Path, as_json: bool, overlay: Path | None, rotate: str | None, **rules: object) -> None:
     """Follow the rounds in VIDEO or a saved clip, on the video's own clock. Nothing is stored."""
+    if looks_like_address(str(video)) and not video.exists():
+        raise BadInput("replay takes a file; to watch a network camera, use `upcard serve --source ADDRESS`")
     home = data_home()
     flags = {"rules": given(rules), "camera": given({"rotate": rotate}), "table": {"practice": False}}
     settings = load_settings(home)

@@ -1,9 +1,9 @@
 """Every setting, with its default and its check."""
 
+import os
 import re
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
-from pathlib import Path
 from typing import Any
 
 from device.camera.address import Address, looks_like_address, parse_address
@@ -34,7 +34,7 @@ def _source(value: object) -> str:
     if isinstance(value, Address):  # checked already; its text alone has no password
         return value
     source = text(1000)(value)
-    if looks_like_address(source) and not Path(source[:250]).exists():
+    if looks_like_address(source) and not os.path.exists(source):  # noqa: PTH110 (Path's can raise, quoting it)
         return parse_address(source)
     return source.lower() if source.lower() == "demo" or names_a_camera(source.lower()) else source
 

@@ -1,6 +1,7 @@
 """The last minute: what is kept, what that costs, and that a clip replays into the same table."""
 
 import json
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -170,3 +171,10 @@ def test_a_bad_clip_is_named(table, tmp_path, spoil, cause):
     path.write_bytes(spoil(path.read_bytes()))
     with pytest.raises(BadInput, match=cause):
         FileCamera(path, live=False)
+
+
+def test_a_frozen_clip_of_version_1_opens():
+    camera = FileCamera(Path(__file__).with_name("version-1.clip"), live=False)
+    frames = [camera.read() for _ in range(41)]
+    assert [frame.image()[8, 24, 0] for frame in frames] == [60] * 20 + [200] * 21
+    assert (frames[-1].time, camera.notes["settings"]) == (4.0, {"rules": {"decks": 6}})

@@ -135,6 +135,11 @@ def test_other_logins_get_the_house_rules_but_not_the_password(home, monkeypatch
     assert [(file.name, file.stat().st_mode & 0o004) for file in home.iterdir()] == [("settings.toml", 4)]
 
 
+def test_replay_refuses_an_address_without_quoting_it(upcard):
+    result = upcard("replay", f"rtsp://me:{PASSWORD}@127.0.0.1:9/a")
+    assert result.returncode == 1 and "serve --source" in result.stderr and PASSWORD not in result.stderr
+
+
 def test_a_file_with_an_odd_name_is_still_a_file(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("at 9:30@home.mp4").touch()
