@@ -1,8 +1,11 @@
 """The data folder, and writes that survive a pulled plug."""
 
 import os
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
+from typing import BinaryIO
 
 from device.errors import StorageError
 from device.system.files import give_to_folder_owner, replace_for_good
@@ -31,18 +34,32 @@ def storage_error(verb: str, path: Path, error: OSError) -> StorageError:
     return StorageError(f"cannot {verb} {path}: {error.strerror or error}{hint}")
 
 
+def unused_name(folder: Path, pattern: str) -> Path:
+    """The pattern with the lowest number that is free in place of its `{}`."""
+    paths = (folder / pattern.format(number) for number in count(1))
+    return next(path for path in paths if not os.path.lexists(path))
+
+
 def write_whole(path: Path, content: bytes, mode: int = 0o644) -> None:
     """Replace a file so that it is always the old or the new one, whole. Raises StorageError."""
+    with replacing(path, mode) as file:
+        file.write(content)
+
+
+@contextmanager
+def replacing(path: Path, mode: int = 0o644) -> Iterator[BinaryIO]:
+    """Lends an empty file, which takes the place of `path` if the block ends well. Raises StorageError."""
     partial = path.with_name(f".{path.name}.{os.urandom(4).hex()}.partial")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with os.fdopen(os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
-            file.write(content)
+        with open(partial, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            yield file
             file.flush()
             os.fsync(file.fileno())
         give_to_folder_owner(partial)
         replace_for_good(partial, path)
     except OSError as error:
+        raise storage_error("write", path, error) from None
+    finally:
         with suppress(OSError):
             partial.unlink()
-        raise storage_error("write", path, error) from None

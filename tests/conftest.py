@@ -1,9 +1,12 @@
 import os
 import subprocess
 import sys
+import tempfile
 
 import pytest
 from hypothesis import settings
+
+from tests.power_sockets import PowerSockets
 
 for name in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
     os.environ.setdefault(name, "1")
@@ -18,7 +21,17 @@ def home(tmp_path, monkeypatch):
     folder = tmp_path / "home"
     folder.mkdir()
     monkeypatch.setenv("UPCARD_HOME", str(folder))
+    monkeypatch.delenv("UPCARD_POWER_SOCKETS", raising=False)  # no test may switch this computer off
     return folder
+
+
+@pytest.fixture
+def power_sockets(home, monkeypatch):
+    with tempfile.TemporaryDirectory() as folder:  # a socket's path must be short
+        monkeypatch.setenv("UPCARD_POWER_SOCKETS", folder)
+        sockets = PowerSockets(folder)
+        yield sockets
+        sockets.close()
 
 
 @pytest.fixture

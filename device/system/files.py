@@ -61,6 +61,6 @@ def locked(path: Path, seconds: float) -> Iterator[None]:
 
     path.parent.mkdir(parents=True, exist_ok=True)
     lock = path.with_name(f".{path.name}.lock")
-    with FileLock(lock, mode=0o600).acquire(timeout=seconds, poll_interval=0.01):
+    with FileLock(lock, mode=0o600, thread_local=False).acquire(timeout=seconds, poll_interval=0.01):
         give_to_folder_owner(lock)
         yield

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from device.camera.address import Address
 from device.camera.base import Camera, CameraStuck, Frame, Image
 from device.camera.sources import open_camera
-from device.errors import BadInput, CameraError
+from device.errors import BadInput, CameraError, StorageError
 from device.system.heap import return_free_memory
 from device.vision.reading import CardScale
 from service.daemon.mailbox import Mailbox
@@ -28,6 +28,7 @@ from service.pipeline import Pipeline
 from service.settings.schema import Settings, names_a_camera
 from service.store.database import Database
 from service.store.recorder import Recorder
+from service.store.tenure import Tenure
 from service.table.advisor import BackgroundAdvisor
 from service.table.commands import Command, Shuffle
 from service.table.published import whole_state
@@ -68,10 +69,10 @@ class Daemon:
             self._supply.open_first()
         self._advisor = BackgroundAdvisor()
         self._pipeline = Pipeline(settings, reader, self._advisor)
-        self._database = Database(home)
+        self._tenure = Tenure(home)
         # Trying the demo or a file must never disturb a real table's shoe and seats.
         self._recorder = Recorder(
-            self._database, "table" if names_a_camera(self._source) else self._supply.name
+            Database(home), "table" if names_a_camera(self._source) else self._supply.name, self._tenure
         )
         self._panel = Panel(self.post, pins)
         self._keeper = Keeper()
@@ -86,6 +87,7 @@ class Daemon:
     def start(self) -> None:
         """Claim the pins and the history. Kept apart so that a second daemon, refused the port, has not."""
         self._panel.configure(self.settings)
+        self._tenure.claim()
         self._recorder.start(self._pipeline.table.restore)
         if self._recorder.fault:
             self._pipeline.table.doubt_count()
@@ -106,6 +108,7 @@ class Daemon:
         self.lights_off()
         self._notifier.stopping()
         self._recorder.close()
+        self._tenure.release()
         self._advisor.close()
         with suppress(CameraStuck):
             self._supply.close()
@@ -147,6 +150,7 @@ class Daemon:
         return self._mailbox.call(lambda: self._obey(command))
 
     def change_settings(self, changes: Mapping[str, object]) -> Settings:
+        self.check_may_store()
         settings = self._setup.change(changes)
         self._mailbox.call(self._catch_up)
         return settings
@@ -184,7 +188,15 @@ class Daemon:
         return self._keeper.endings()
 
     def rounds(self, limit: int) -> list[dict[str, Any]]:
-        return self._database.rounds(limit)
+        return self._recorder.rounds(limit)
+
+    def clear_history(self) -> int:
+        self.check_may_store()
+        return self._recorder.clear()
+
+    def check_may_store(self) -> None:
+        if refusal := self._tenure.refusal:
+            raise StorageError(refusal)
 
     def _open_source(self) -> Camera:
         if self._source == "demo":
@@ -252,6 +264,7 @@ class Daemon:
         if self._clock() - self._chores_done_at > _CHORES_EVERY:
             self._chores_done_at = self._clock()
             self._setup.follow_files()
+            self._tenure.claim()
             self._keeper.forget_old(self.settings, self._clock())
             return_free_memory()
         if self._setup.current is not self._applied:
@@ -284,7 +297,7 @@ class Daemon:
     def _describe(self, now: float) -> State:
         table: TableState = self._pipeline.table.state
         found = [("camera", self._supply.fault), ("pipeline", self._error), ("storage", self._recorder.fault)]
-        found += [*self._setup.faults.copy().items(), *(("gpio", fault) for fault in self._panel.faults)]
+        found += [*self._setup.faults, *(("gpio", fault) for fault in self._panel.faults)]
         faults: list[Fault] = [{"part": part, "message": message} for part, message in found if message]
         return whole_state(
             table,

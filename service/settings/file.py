@@ -1,12 +1,12 @@
 """Reading settings.toml as people save it, and changing it without losing their comments."""
 
-import codecs
 import json
 import re
 import tomllib
+import unicodedata
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,7 @@ from device.errors import BadInput, StorageError, UpcardError
 from service.checks import checked, whole
 from service.files import storage_error, write_whole
 from service.settings.schema import BadSetting, Settings, clean
+from service.typed_text import COMMENT_OR_STRING, decoded, straightened
 
 VERSION = 1
 FILE_NAME = "settings.toml"
@@ -24,15 +25,26 @@ _LARGEST = 64 * 1024
 _NEW_FILE = f"# Upcard's settings. A key that is left out has its default.\nversion = {VERSION}\n"
 
 
+@dataclass(frozen=True)
+class SettingsFile:
+    settings: Settings
+    text: str | None = field(repr=False)  # None if there is no file
+
+
 def load_settings(home: Path) -> Settings:
     """Raises BadInput naming the line and key, or StorageError."""
+    return load_file(home).settings
+
+
+def load_file(home: Path) -> SettingsFile:
     path = home / FILE_NAME
     try:
-        return _parse(path, _read(path))
+        text = _read(path)
     except StorageError:
         with suppress(OSError, ValueError, AttributeError):
-            return Settings().changed(json.loads((home / _PUBLIC_COPY).read_bytes()))
+            return SettingsFile(Settings().changed(json.loads((home / _PUBLIC_COPY).read_bytes())), "")
         raise
+    return SettingsFile(_parse(path, text or ""), text)
 
 
 def guard_password(home: Path) -> None:
@@ -42,7 +54,7 @@ def guard_password(home: Path) -> None:
     """
     path, copy = home / FILE_NAME, home / _PUBLIC_COPY
     try:
-        text = _read(path)
+        text = _read(path) or ""
     except UpcardError:
         return  # loading it says why
     try:
@@ -62,18 +74,51 @@ def guard_password(home: Path) -> None:
         raise storage_error("set who may read", path, error) from None
 
 
+def without_password(content: bytes) -> bytes:
+    """A settings file with `***` for a camera's login and parameters."""
+    text = _as_toml_text(content)
+    return "\n".join(map(_masked, text.split("\n"))).encode() if _holds_secret(text) else content
+
+
+def with_password(content: bytes, earlier: bytes) -> bytes:
+    """Undoes `without_password` on each line that an earlier file still has whole."""
+    text = _as_toml_text(content)
+    whole_lines = {_masked(line): line for line in _as_toml_text(earlier).split("\n")}
+    mended = "\n".join(whole_lines.get(line, line) for line in text.split("\n"))
+    return content if mended == text else mended.encode()
+
+
+def _masked(line: str) -> str:
+    if not _holds_secret(line):
+        return line
+    try:
+        tomllib.loads(line)
+    except (ValueError, RecursionError):
+        return without_secrets(line)
+
+    def mask(part: re.Match[str]) -> str:  # the quotes must survive
+        text = part[0]
+        return without_secrets(text) if text[0] == "#" else without_secrets(text[:-1]) + text[-1]
+
+    return re.sub(COMMENT_OR_STRING, mask, line)
+
+
 def _holds_secret(text: str) -> bool:
     """Even in a comment, or on a line that has a mistake."""
     lines = (line for line in text.split("\n") if "source" in line.lower() or "://" in line)
     return any(without_secrets(line) != line for line in lines)
 
 
-def save_settings(home: Path, changes: Mapping[str, object]) -> None:
-    """Write only these keys. A file that cannot be understood is left as it is."""
+def save_settings(home: Path, changes: Mapping[str, object], if_missing: str | None = None) -> None:
+    """Write only these keys. A file that cannot be understood is left as it is.
+
+    Raises BadInput for such a file or for a bad change, or StorageError.
+    """
     import tomlkit
 
     path = home / FILE_NAME
-    text = _read(path) or _NEW_FILE
+    found = _read(path)
+    text = (if_missing if found is None else found) or _NEW_FILE
     _parse(path, text).changed(changes)
     document = tomlkit.parse(text)
     document.setdefault(_spelling(document, "version"), VERSION)
@@ -84,27 +129,30 @@ def save_settings(home: Path, changes: Mapping[str, object]) -> None:
         table: Any = document[name]
         for key, value in values.items():
             table[_spelling(table, key)] = _as_toml(value)
-    text = tomlkit.dumps(document)
-    write_whole(path, text.encode(), _PRIVATE if _holds_secret(text) else _PUBLIC)
+    replace_settings(home, tomlkit.dumps(document).encode())
+
+
+def replace_settings(home: Path, content: bytes) -> None:
+    """Raises StorageError."""
+    write_whole(home / FILE_NAME, content, _PRIVATE if _holds_secret(_as_toml_text(content)) else _PUBLIC)
     guard_password(home)
 
 
-def _read(path: Path) -> str:
+def _read(path: Path) -> str | None:
     try:
         with path.open("rb") as file:
             content = file.read(_LARGEST + 1)
     except FileNotFoundError:
-        return ""
+        return None
     except OSError as error:
         raise storage_error("read", path, error) from None
     if len(content) > _LARGEST:
         raise BadInput(f"{path} is larger than {_LARGEST // 1024} kB, so it is not a settings file")
-    utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = content.decode("utf-16" if utf16 else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = content.decode("cp1252", errors="replace")
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return _as_toml_text(content)
+
+
+def _as_toml_text(content: bytes) -> str:
+    text = straightened(decoded(content))
     # TOML's true and false are lower-case only, which few people know.
     return re.sub(r"(?im)^([ \t]*[\w.-]+[ \t]*=[ \t]*)(true|false)\b", lambda m: m[1] + m[2].lower(), text)
 
@@ -124,6 +172,8 @@ def _parse(path: Path, text: str) -> Settings:
         unquoted = cause.startswith(("invalid value", "expected newline"))
         hint = '; text needs "double quotes"' if unquoted else ""
         quoted = without_secrets(lines[line - 1].strip()[:2000])[:60]
+        if odd := re.search(r"[^\t -~]", re.sub(COMMENT_OR_STRING, "", quoted)):
+            hint += f"; it holds the character U+{ord(odd[0]):04X} {unicodedata.name(odd[0], '')}".rstrip()
         raise BadInput(f"{path}, line {line}: {cause} in {quoted!r}{hint}") from None
     try:
         _check_version(sections.pop(_spelling(sections, "version"), VERSION))

@@ -3,9 +3,9 @@
 import csv
 from collections.abc import Iterable, Iterator
 from datetime import datetime
-from typing import Any, TextIO
+from typing import TextIO
 
-Record = dict[str, Any]
+from service.store.records import Record
 
 _HAND_COLUMNS = ("round", "ended", "source", "running_count", "dealer", "seat", "cards", "doubled", "outcome")
 _DECISION_COLUMNS = ("round", "ended", "source", "seat", "cards", "upcard", "best", "move", "cost")
@@ -27,9 +27,13 @@ def lines(record: Record) -> Iterator[str]:
             )
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def summary(records: list[Record]) -> str:
     costs = [made["cost"] for record in records for made in record["decisions"] if made["cost"] is not None]
-    rounds = f"{len(records)} round{'' if len(records) == 1 else 's'}"
+    rounds = counted(len(records), "round")
     if not costs:
         return rounds
     return (

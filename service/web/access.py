@@ -17,7 +17,14 @@ from service.web.pages import unknown_host
 _READS = ("GET", "HEAD", "OPTIONS")
 _PUBLIC = ("static", "pages.pair", "pairing.pair")
 _PAGES = ("pages.index", "pages.pair")
-_NEVER_OPEN = ("pairing.devices", "looking_back.clip", "looking_back.endings", "looking_back.ending_picture")
+_NEVER_OPEN = (
+    "pairing.devices",
+    "looking_back.clip",
+    "looking_back.endings",
+    "looking_back.ending_picture",
+    "upkeep.backup",
+)
+_CHANGING_DECKS = ("setup.teach", "setup.forget_deck")
 _COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers allow
 
 _HEADERS = {
@@ -61,6 +68,8 @@ def guard() -> Answer | None:
         if request.endpoint == "pages.index":
             return redirect(url_for("pages.pair"))
         raise Refused("unpaired", "this needs a paired phone or a token; run `upcard pair` on the device")
+    if request.endpoint in _CHANGING_DECKS:
+        web().backend.check_may_store()
     refuse_unbounded_body(LARGEST_PICTURE if request.endpoint == "setup.teach" else LARGEST_JSON)
     return None
 

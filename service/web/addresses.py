@@ -30,13 +30,15 @@ def addresses(host: str, port: int) -> list[str]:
 def note_listening(home: Path, host: str, port: int) -> None:
     """Flags can move the daemon from the port in the settings, and `upcard pair` must print the real one."""
     note = {"version": _NOTE_VERSION, "host": host, "port": port, "pid": os.getpid(), "boot": boot_id()}
-    with suppress(StorageError):
-        write_whole(home / _NOTE, json.dumps(note).encode())
+    if listening(home) is None:  # else this is a second daemon
+        with suppress(StorageError):
+            write_whole(home / _NOTE, json.dumps(note).encode())
 
 
 def forget_listening(home: Path) -> None:
-    with suppress(OSError):
-        (home / _NOTE).unlink()
+    with suppress(OSError, ValueError, TypeError, KeyError):
+        if json.loads((home / _NOTE).read_bytes())["pid"] == os.getpid():
+            (home / _NOTE).unlink()
 
 
 def listening(home: Path) -> tuple[str, int] | None:

@@ -13,6 +13,7 @@ from service.web.routes.looking_back import looking_back
 from service.web.routes.pairing import pairing
 from service.web.routes.setup import setup
 from service.web.routes.table import table
+from service.web.routes.upkeep import upkeep
 from service.web.routes.watching import watching
 
 
@@ -28,6 +29,6 @@ def create_app(shared: Web) -> Flask:
     app.before_request(guard)
     app.after_request(protect)
     app.register_error_handler(Exception, ErrorAnswers())
-    for blueprint in (pages, pairing, watching, table, setup, looking_back):
+    for blueprint in (pages, pairing, watching, table, setup, looking_back, upkeep):
         app.register_blueprint(blueprint)
     return app

@@ -57,6 +57,12 @@ class Backend(Protocol):
     def endings(self) -> list[Ending]:
         """How recent rounds ended, newest first."""
 
+    def check_may_store(self) -> None:
+        """Raises StorageError while another daemon has the data folder."""
+
+    def clear_history(self) -> int:
+        """Says how many rounds were deleted. Raises StorageError."""
+
     def rounds(self, limit: int) -> list[dict[str, Any]]:
         """Stored rounds, newest first. Raises StorageError.
 

@@ -7,7 +7,17 @@ from contextlib import contextmanager
 
 from service.web.errors import Refused
 
-CAPS = {"video": 8, "events": 16, "snapshot": 8, "aim": 2, "chart": 3, "teach": 1, "clip": 1, "ending": 6}
+CAPS = {
+    "video": 8,
+    "events": 16,
+    "snapshot": 8,
+    "aim": 2,
+    "chart": 3,
+    "teach": 1,
+    "clip": 1,
+    "ending": 6,
+    "backup": 1,
+}
 _RETRY_SECONDS = 2
 
 

@@ -7,7 +7,19 @@ from service.table.commands import AddCard
 from tests.browser.gestures import expect_move
 
 SCREENS = {"upright": {"width": 320, "height": 568}, "sideways": {"width": 667, "height": 340}}
-VIEWS = ("live", "history", "chart", "setup", "camera", "rules", "deck", "lights", "devices", "look-back")
+VIEWS = (
+    "live",
+    "history",
+    "chart",
+    "setup",
+    "camera",
+    "rules",
+    "deck",
+    "lights",
+    "devices",
+    "look-back",
+    "upkeep",
+)
 
 FLAWS = """() => {
     const flaws = document.documentElement.scrollWidth > screen.width ? ["the page scrolls sideways"] : [];

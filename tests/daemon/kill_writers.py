@@ -20,12 +20,13 @@ from service import decks
 from service.settings.file import load_settings, save_settings
 from service.store.database import Database
 from service.web.pairings import Pairings
+from tests.daemon.histories import played
 
 
 def writers(home):
     def history():
         number = len(Database(home).rounds(10**6)) + 1
-        Database(home).write([{"number": number}], "table", {"rounds": number})
+        Database(home).write([played()[0] | {"number": number}], "table", {"rounds": number})
 
     def settings():
         number = 1 + load_settings(home).rules.decks % 7

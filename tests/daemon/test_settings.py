@@ -28,7 +28,14 @@ def test_an_empty_folder_means_defaults(home):
     [
         PLAIN.encode("utf-8-sig"),
         PLAIN.encode("utf-16"),
+        PLAIN.encode("utf-16-le"),
+        PLAIN.encode("utf-16-be"),
         PLAIN.replace("\n", "\r\n"),
+        PLAIN.replace("\n", "\r"),
+        PLAIN.replace(" ", "\xa0").replace("6", "6\u200b"),
+        PLAIN.replace("6", "“6”").replace("true", "‘yes’"),
+        PLAIN.replace("6", '"6”').replace("true", "„yes“  # it's “late”"),
+        PLAIN.replace("6", "“6”").replace(" ", "\xa0").encode("cp1252"),
         PLAIN.upper(),
         PLAIN.title(),
         PLAIN.replace("6", '"6"').replace("true", '"Yes"'),
@@ -57,6 +64,8 @@ def test_as_people_save_it(home, saved):
         ("[rules]\ndecks = 1\nDecks = 2\n", "rules.decks is set twice"),
         ("[rules]\ndouble = 9-11\n", "'double = 9-11'; text needs"),
         ('[rules]\nblackjack_pays = "6:0"\n', "must be a number from 1 to 2"),
+        ("[rules]\ndecks ＝ 6\n", "it holds the character U+FF1D FULLWIDTH EQUALS SIGN"),
+        ("[rules]\nshuffle = “shoe\n", "U+201C LEFT DOUBLE QUOTATION MARK"),
         ("version = 2\n", "line 1: version 2 was written by a newer Upcard"),
         ("#" * 70_000, "larger than 64 kB"),
     ],
@@ -68,6 +77,13 @@ def test_an_error_names_the_line_and_key_and_the_file_is_never_overwritten(home,
     with pytest.raises(BadInput):
         save_settings(home, {"rules": {"decks": 2}})
     assert (home / "settings.toml").read_text() == content
+
+
+def test_curly_quotes_in_a_name_or_a_comment_are_kept(home):
+    line = 'deck = "Ann’s “best”"  # the “blue”\xa0one'
+    assert load(home, f"[table]\n{line}\n").table.deck == "Ann’s “best”"
+    save_settings(home, {"rules": {"decks": 2}})
+    assert line in (home / "settings.toml").read_text()
 
 
 def test_a_payout_may_be_written_as_odds(home):

@@ -1,7 +1,6 @@
 import csv
 import io
 import json
-import os
 import sqlite3
 import subprocess
 import sys
@@ -9,19 +8,11 @@ from contextlib import closing
 
 import pytest
 
-from device.errors import StorageError
 from service.store import database
 from service.store.database import Database
 from service.store.recorder import Recorder
-from tests.table.felt import Felt
-
-
-def played():
-    felt = Felt()
-    felt.deal("6H", "KS QD")
-    felt.lay("5C", 6.6)
-    felt.take()
-    return felt.table.take_closed_rounds()[0] | {"source": "webcam"}, felt.table.save()
+from service.store.tenure import Tenure
+from tests.daemon.histories import played
 
 
 def test_the_history_is_bounded(home, monkeypatch):
@@ -61,7 +52,7 @@ def test_a_damaged_history_is_kept_and_advice_goes_on(rig, damage):
 def test_a_newer_history_is_left_alone(rig):
     path = rig.home / "history.db"
     with closing(sqlite3.connect(path)) as newer:
-        newer.execute("PRAGMA user_version = 2")
+        newer.execute(f"PRAGMA user_version = {database.VERSION + 1}")
     before = path.read_bytes()
     rig.start().play_round()
     assert "newer Upcard" in rig.faults["storage"]
@@ -93,23 +84,9 @@ def test_a_full_or_read_only_disk_is_shown_and_rounds_are_saved_once_it_mends(
     rig.until(lambda: not rig.faults and rig.daemon.rounds(5))
 
 
-def test_a_setting_that_cannot_be_saved_still_applies_and_says_so(rig, monkeypatch):
-    def full(_):
-        raise OSError(28, "No space left on device")
-
-    (rig.home / "settings.toml").write_text("# mine\n")
-    rig.start()
-    monkeypatch.setattr(os, "fsync", full)
-    with pytest.raises(StorageError, match=r"until a restart.*No space"):
-        rig.daemon.change_settings({"rules": {"surrender": True}})
-    rig.run(3)
-    assert rig.daemon.settings.rules.surrender and "settings" in rig.faults
-    assert [path.read_text() for path in rig.home.glob("*settings*")] == ["# mine\n"]
-
-
 def test_a_round_is_written_once(home):
     record, table = played()
-    recorder = Recorder(Database(home), "table")
+    recorder = Recorder(Database(home), "table", Tenure(home))
     recorder.note([record], table)
     recorder.flush()
     recorder.flush()
@@ -151,3 +128,12 @@ class TestHistoryCommand:
         run = upcard("history")
         assert (run.returncode, run.stderr.count("\n"), "damaged" in run.stderr) == (1, 1, True)
         assert (home / "history.db").read_text() == "junk" * 99
+
+    def test_it_is_cleared_after_a_question_and_the_shoe_stays(self, upcard, home):
+        for answer in ("", "n\n"):
+            assert upcard("history", "--clear", stdin=answer).returncode == 1
+        assert upcard("history", "--clear", "--yes", "--limit", 1).returncode == 2
+        assert len(Database(home).rounds(9)) == 2
+        assert upcard("history", "--clear", stdin="y\n").stdout == "Deleted 2 rounds.\n"
+        assert Database(home).rounds(9) == [] and Database(home).saved_table("table")
+        assert upcard("history", "--clear", "--yes").stdout == "Deleted 0 rounds.\n"

@@ -66,7 +66,7 @@ def test_a_clip_replays_into_the_same_table_anywhere_under_any_name(table, home,
     states = [json.loads(line) for line in result.stdout.splitlines()]
     assert lines[-1] == "9 # | 1: K 3 = hit" and set(lines) <= {one_line(state) for state in states}
     assert (one_line(states[-1]), states[-1]["shoe"]) == (table.line, table.state["shoe"])
-    assert {file.name for file in home.iterdir()} <= {"history.db", "history.db-journal"}
+    assert {file.name for file in home.iterdir()} <= {"history.db", "history.db-journal", ".daemon.lock"}
 
 
 def test_what_is_older_than_the_setting_is_not_in_the_clip(table, tmp_path):

@@ -108,5 +108,12 @@ class FakeBackend:
     def endings(self):
         return []
 
+    def check_may_store(self):
+        pass
+
+    def clear_history(self):
+        deleted, self.stored = len(self.stored), []
+        return deleted
+
     def rounds(self, limit):
         return self.stored[:limit]

@@ -13,7 +13,7 @@ class Refusal extends Error {
   }
 }
 
-/** `body` is sent as JSON, or as it is when it is a file. Rejects with a Refusal. */
+/** `body` is sent as JSON, or as it is when it is a file. Resolves to JSON or a File, or rejects with a Refusal. */
 export async function request(method, path, body, patienceMs = PATIENCE_MS) {
   const patience = new AbortController();
   const timer = setTimeout(() => patience.abort(), patienceMs);
@@ -25,7 +25,7 @@ export async function request(method, path, body, patienceMs = PATIENCE_MS) {
       signal: patience.signal,
       ...(method === "GET" ? {} : encoded(body ?? {})),
     });
-    answer = await response.json();
+    answer = await decoded(response);
   } catch {
     throw new Refusal(response?.status === 413 ? "too-large" : "unreachable");
   } finally {
@@ -34,6 +34,13 @@ export async function request(method, path, body, patienceMs = PATIENCE_MS) {
   if (response.ok) return answer;
   if (response.status === 401 && location.pathname !== "/pair") location.assign("/pair");
   throw new Refusal(answer.cause, answer.error);
+}
+
+async function decoded(response) {
+  const name = response.headers.get("Content-Disposition")?.match(/filename="(.+)"/)?.[1];
+  if (!name) return response.json();
+  const content = await response.blob();
+  return new File([content], name, { type: content.type });
 }
 
 function encoded(body) {

@@ -15,6 +15,7 @@ import { startDevices } from "./setup/devices.js";
 import { startFocus } from "./setup/focus.js";
 import { startLedTest } from "./setup/leds.js";
 import { startPresets } from "./setup/presets.js";
+import { startUpkeep } from "./setup/upkeep.js";
 import { rotationChanges, startZones } from "./setup/zones.js";
 import { startSheets } from "./sheets.js";
 import { startViews } from "./views.js";
@@ -35,6 +36,7 @@ startPresets();
 startDecks();
 startLedTest();
 startDevices();
+startUpkeep();
 
 state.watch((now) => {
   if (!now) return;
