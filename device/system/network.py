@@ -1,14 +1,32 @@
-"""This device's own addresses."""
+"""This device's own addresses and name."""
 
 import re
+import socket
 from contextlib import suppress
+from pathlib import Path
 
 import ifaddr
 
+from device import system
+
+_AVAHI_PID, _PROCESSES = Path("/run/avahi-daemon/pid"), Path("/proc")
 # Containers, virtual machines and tunnels, as Linux, macOS and Windows name them.
 _VIRTUAL = re.compile(
     r"(?i)^(docker|br-|veth|virbr|u?tun|wg|bridge|vmnet|vbox|awdl|llw)|virtual|vmware|vpn|tailscale|wireguard"
 )
+
+
+def announced_name() -> str | None:
+    """The .local name that this device answers to on any network, if it is known to have one."""
+    if system.NAME == "macos":
+        return name.lower() if (name := socket.gethostname()).endswith(".local") else None
+    try:
+        # Avahi's title has the name that it got, which ends in a number if another device had it first.
+        title = (_PROCESSES / str(int(_AVAHI_PID.read_text())) / "cmdline").read_bytes()
+    except (OSError, ValueError):
+        return None
+    found = re.match(rb"avahi-daemon: running \[([\w-]+\.local)\]", title)
+    return found[1].decode().lower() if found else None
 
 
 def own_addresses() -> list[str]:

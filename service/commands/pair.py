@@ -20,10 +20,11 @@ _QR_BORDER = 2
 @click.option("--token", metavar="NAME", help="Print a new token for a script or a video player.")
 @click.option("--list", "show", is_flag=True, help="List the paired phones and the tokens.")
 @click.option("--revoke", metavar="ID", help="Shut out a phone or a token, at once.")
-def command(token: str | None, show: bool, revoke: str | None) -> None:
+@click.option("--numeric", is_flag=True, help="Pair by the numeric address, not by the .local name.")
+def command(token: str | None, show: bool, revoke: str | None, numeric: bool) -> None:
     """Print the address, a QR code and a short-lived code that pairs one phone."""
-    if (token is not None) + show + (revoke is not None) > 1:
-        raise click.UsageError("give only one of --token, --list and --revoke")
+    if (token is not None) + show + (revoke is not None) + numeric > 1:
+        raise click.UsageError("give only one of --token, --list, --revoke and --numeric")
     home = data_home()
     if token is not None:
         _make_token(home, token)
@@ -33,25 +34,28 @@ def command(token: str | None, show: bool, revoke: str | None) -> None:
         device = Pairings(home).revoke(revoke.strip())
         click.echo(f"Revoked {device.id} ({device.name}).")
     else:
-        _invite(home)
+        _invite(home, by_name=not numeric)
 
 
-def _urls(home: Path) -> list[str]:
+def _urls(home: Path, by_name: bool = False) -> list[str]:
     if running := listening(home):
-        return addresses(*running)
+        return addresses(*running, by_name)
     web = load_settings(home).web
-    return addresses(web.host, web.port)
+    return addresses(web.host, web.port, by_name)
 
 
-def _invite(home: Path) -> None:
+def _invite(home: Path, by_name: bool) -> None:
+    """A browser keeps its pairing with the address, and a name outlasts a number."""
     code = Pairings(home).new_code()
-    first, *others = _urls(home)
+    first, *others = _urls(home, by_name)
     _print_qr(f"{first}pair#code={code}")
     click.echo(f"Scan this with the phone's camera, or open {first}")
     for url in others:
         if "//localhost:" not in url:
             click.echo(f"  or {url}")
     click.echo(f"Code: {code}  (pairs one phone, within {CODE_SECONDS // 60} minutes)")
+    if first != _urls(home)[0]:
+        click.echo("If the phone cannot open the name, run this again with --numeric.")
     if listening(home) is None:
         click.echo("Upcard does not seem to be running; start it before you pair.", err=True)
 

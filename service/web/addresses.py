@@ -8,7 +8,7 @@ from pathlib import Path
 
 from device.errors import StorageError
 from device.system.clock import boot_id
-from device.system.network import own_addresses
+from device.system.network import announced_name, own_addresses
 from device.system.processes import is_running
 from service.files import write_whole
 
@@ -16,12 +16,14 @@ _EVERY_INTERFACE = ("", "0.0.0.0", "::")
 _NOTE, _NOTE_VERSION = ".listening.json", 1
 
 
-def addresses(host: str, port: int) -> list[str]:
-    """URLs, the one most likely to work on a phone first."""
+def addresses(host: str, port: int, by_name: bool = False) -> list[str]:
+    """URLs, the one most likely to work on a phone first; or else the one most likely to last, a name."""
     hosts = [host]
     if host in _EVERY_INTERFACE:
         hosts = own_addresses()
-        if hosts and (name := socket.gethostname().partition(".")[0]) != "localhost":
+        if announced := announced_name():
+            hosts.insert(0 if by_name else len(hosts), announced)
+        elif hosts and (name := socket.gethostname().partition(".")[0]) != "localhost":
             hosts.append(f"{name}.local")
         hosts.append("localhost")
     return [f"http://[{name}]:{port}/" if ":" in name else f"http://{name}:{port}/" for name in hosts]

@@ -58,6 +58,8 @@ class Client:
             return True
         own = socket.gethostname()
         short = own.partition(".")[0]
+        if re.fullmatch(rf"{re.escape(short.lower())}-[0-9]+\.local", self.host):
+            return True  # its name on a network where another device had the plain one first
         names = ("localhost", own, short, f"{short}.local", settings.host, *settings.hostnames)
         return bool(self.host) and self.host in map(_host_name, names)
 

@@ -123,6 +123,8 @@ def test_only_the_devices_own_names_are_answered(app, remote, shared, backend, m
     token = bearer(shared)
     for host in ("192.168.1.9:8021", "[fd00::9]", "cardpi", "CardPi.local.:8021", "cards.home.example"):
         assert status(remote(), headers={**token, "Host": host}) == 200, host
+    for host, expected in (("cardpi-2.local", 200), ("cardpi-2.local.evil.example", 403), ("x-2.local", 403)):
+        assert status(remote(), headers={**token, "Host": host}) == expected, host
     for host in ("evil.example", "cardpi.evil.example", "cardpi.local@evil.example"):
         assert status(remote(), headers={**token, "Host": host}) == 403, host
     # Some versions of the test client cannot send this one.
