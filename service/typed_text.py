@@ -1,7 +1,9 @@
 """Text files as editors, word processors and Windows save them."""
 
 import codecs
+import io
 import re
+from typing import TextIO
 
 COMMENT_OR_STRING = r"""#.*|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'"""
 # A pair may be half straight, since an editor curls only the quote that was typed again.
@@ -12,7 +14,7 @@ _TYPESET = re.compile(
 )
 
 
-def encoding_of(start: bytes) -> str:
+def _encoding_of(start: bytes) -> str:
     """From a file's first two bytes or more. It is taken to begin with a byte-order mark or in ASCII."""
     if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return "utf-16"
@@ -24,10 +26,15 @@ def encoding_of(start: bytes) -> str:
 def decoded(content: bytes) -> str:
     """With every kind of line end made a plain one."""
     try:
-        text = content.decode(encoding_of(content))
+        text = content.decode(_encoding_of(content))
     except UnicodeDecodeError:
         text = content.decode("cp1252", errors="replace")
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def text_stream(stream: io.BufferedReader) -> TextIO:
+    """Like `decoded`, for lines that are answered as they come. A byte that is not text becomes a mark."""
+    return io.TextIOWrapper(stream, _encoding_of(stream.peek(2)), errors="replace")
 
 
 def straightened(text: str) -> str:

@@ -1,9 +1,10 @@
 """`upcard advise`: the best move for one hand, or for a file of them."""
 
+import io
 import json
 import sys
 from collections.abc import Iterator, Sequence
-from typing import Any, BinaryIO
+from typing import Any, TextIO, cast
 
 import click
 
@@ -17,6 +18,7 @@ from service.checks import known_key, shown
 from service.commands.options import house_rules, language_option, rule_options
 from service.commands.shoe_options import shoe_options, wanted_count
 from service.game.look import Words, detect_look, locale_language
+from service.typed_text import straightened, text_stream
 
 LONGEST_LINE = 16 * 1024  # several times a question that lists eight whole decks
 _FIELDS = ("rules", "player", "dealer", "seen")
@@ -48,7 +50,7 @@ def command(
     if batch:
         if cards or seen or after_split or count is not None:
             raise BadInput("--batch reads its cards from standard input; give none on the command line")
-        _answer_all(rules, sys.stdin.buffer)
+        _answer_all(rules, text_stream(cast(io.BufferedReader, sys.stdin.buffer)))
         return
     question = parse_question(cards)
     if after_split and rules.split_hands == 1:
@@ -90,7 +92,7 @@ def _in_words(words: Words, question: Question, found: Answer) -> Iterator[str]:
         yield side_bet("insurance", found.insurance)
 
 
-def _answer_all(rules: Rules, questions: BinaryIO) -> None:
+def _answer_all(rules: Rules, questions: TextIO) -> None:
     failed, first_failure = 0, ""
     for number, line in enumerate(_lines(questions), start=1):
         if line.isspace() and len(line) <= LONGEST_LINE:
@@ -106,20 +108,24 @@ def _answer_all(rules: Rules, questions: BinaryIO) -> None:
         raise BadInput(first_failure + (f" (and {failed - 1} more not answered)" if failed > 1 else ""))
 
 
-def _lines(stream: BinaryIO) -> Iterator[bytes]:
+def _lines(stream: TextIO) -> Iterator[str]:
     """A line that is too long is cut just past the limit, so that it is never held whole."""
     while line := stream.readline(LONGEST_LINE + 1):
         rest = line
-        while rest and not rest.endswith(b"\n"):
+        while rest and not rest.endswith("\n"):
             rest = stream.readline(LONGEST_LINE)
         yield line
 
 
-def _question(line: bytes) -> dict[str, Any]:
+def _question(line: str) -> dict[str, Any]:
+    if line.lstrip().startswith("["):
+        raise BadInput("this is a JSON array; give an object on each line, as `jq -c '.[]' FILE` prints them")
+    if line.strip() == "{":
+        raise BadInput("the line is not JSON; put each question on one line, as `jq -c . FILE` does")
     if len(line) > LONGEST_LINE:
         raise BadInput(f"the line is longer than {LONGEST_LINE // 1024} kB")
     try:
-        question = json.loads(line.decode("utf-8-sig"))
+        question = json.loads(straightened(line))
     except (ValueError, RecursionError):
         raise BadInput("the line is not JSON") from None
     if not isinstance(question, dict):

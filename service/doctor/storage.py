@@ -64,7 +64,7 @@ def check_stored(home: Path) -> Iterator[Finding]:
     from service.web.pairings import Pairings
 
     for name, check, fix in (
-        ("history", Database(home).check, "restart Upcard, which keeps the file and starts a new one"),
+        ("history", Database(home).check, "run `upcard history --repair`, which keeps the original"),
         ("pairings", Pairings(home).devices, "move the file away and pair again"),
     ):
         try:

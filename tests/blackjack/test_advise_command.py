@@ -1,5 +1,7 @@
 import json
 import shlex
+import subprocess
+import sys
 from contextlib import suppress
 
 import pytest
@@ -151,12 +153,46 @@ def test_bad_input_gets_one_line(upcard, args, cause):
     assert cause in run.stderr
 
 
+BATCH = '{"player": ["A", "7"], "dealer": "9"}\n{"player": ["10", "7"], "dealer": "9"}\n'
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        BATCH.replace("\n", "\r\n").encode("utf-16"),
+        BATCH.encode("utf-16-be"),
+        BATCH.replace("\n", "\r").encode(),
+        BATCH.replace("\n", "\n\ufeff", 1).encode("utf-8-sig"),
+        BATCH.replace(" ", "\xa0").replace('"dealer"', "“dealer”").encode(),
+    ],
+    ids=["utf-16", "no mark", "cr", "two files joined", "typeset"],
+)
+def test_a_batch_as_people_save_it(saved):
+    run = subprocess.run(
+        [sys.executable, "-m", "service", "advise", "--batch"], input=saved, capture_output=True
+    )
+    assert [json.loads(line)["action"] for line in run.stdout.splitlines()] == ["hit", "stand"]
+
+
+@pytest.mark.parametrize(
+    ("shape", "indent", "cause"),
+    [
+        (lambda one: [one] * 999, None, "JSON array"),
+        (lambda one: [one], 2, "JSON array"),
+        (dict, 2, "on one line"),
+    ],
+)
+def test_a_batch_of_another_shape_is_named(upcard, shape, indent, cause):
+    run = upcard("advise", "--batch", stdin=json.dumps(shape({"player": "A7", "dealer": "9"}), indent=indent))
+    assert run.returncode == 1 and cause in run.stderr
+
+
 def test_a_bad_batch_line_does_not_lose_the_others(upcard):
     good = '{"rules": {"decks": 6}, "player": ["A", 7], "dealer": "9", "seen": []}'
     bad = {
-        "{": "not JSON",
-        "[" * 9000: "not JSON",
-        "[]": "an object",
+        '{"player"': "not JSON",
+        '{"seen":' + "[" * 9000: "not JSON",
+        "7": "an object",
         '{"player": ["A", "7"]}': "dealer must be",
         '{"player": [["A"], true], "dealer": "9"}': "player must be",
         '{"player": "A7", "dealer": "9", "rules": 3}': "rules must be",

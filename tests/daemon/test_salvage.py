@@ -9,6 +9,7 @@ from contextlib import closing
 import pytest
 
 from device.errors import StorageError
+from service.doctor.storage import check_stored
 from service.store import database as database_module
 from service.store.database import Damaged, Database, Newer
 from service.store.salvage import repair, salvage
@@ -32,6 +33,8 @@ def test_one_bad_byte_costs_one_round_of_the_export(upcard, home):
     exported = [int(row["round"]) for row in csv.DictReader(io.StringIO(run.stdout))]
     assert (run.returncode, exported) == (0, [n for n in range(1, 2001) if n != 700])
     assert "1,999 rounds could be read, and 1 could not" in run.stderr and run.stderr.count("\n") == 1
+    finding = next(check_stored(home))
+    assert finding.level == "FAULT" and "history --repair" in finding.fix
     assert path.read_bytes() == before
 
     assert "1,999 rounds could be read" in upcard("history", "--repair").stdout
