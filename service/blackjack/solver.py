@@ -1,6 +1,7 @@
 """The expected value of every legal move, exact for the cards really left. Safe to call from any thread."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ TwoCards = tuple[str, str]
 
 TWO_CARDS: tuple[TwoCards, ...] = tuple(combinations_with_replacement(VALUE_NAMES, 2))
 _EVEN_MONEY = 1.0
+_CLEARLY_WORSE = 0.05  # of a bet
 
 
 class Advice(NamedTuple):
@@ -82,18 +84,23 @@ def openings(rules: Rules, upcard: str, shoe: Counts) -> dict[TwoCards, Opening]
     rows = tree.draws.after[seconds, tree.draws.after[firsts, 0]]
     all_gains, at_risks = _gains(tree, rows, True)
     weights, safes = (dealer.figures(tree.keys[rows], figure).tolist() for figure in (DEALT, NO_BLACKJACK))
-    ranks = [a for (a, b), weight in zip(TWO_CARDS, weights, strict=True) if a == b and weight]
-    splits = split_values(dealer, ranks, rules.split_hands) if ranks and rules.split_hands > 1 else []
-    split_gains = dict(zip(ranks, splits, strict=False))
+    # Where one split is clearly worse than playing the pair, so is a second. Aces may have no such choice.
+    hopeless = {
+        first: -np.inf if first == "A" else max(gains["stand"], gains["hit"]) - _CLEARLY_WORSE * at_risk
+        for (first, second), gains, at_risk in zip(TWO_CARDS, all_gains, at_risks, strict=True)
+        if first == second and at_risk and rules.split_hands > 1
+    }
+    splits = split_values(dealer, [*hopeless], rules.split_hands, [*hopeless.values()]) if hopeless else []
+    split_gains = dict(zip(hopeless, splits, strict=True))
 
-    found = {}
+    found, first_moves = {}, _first_moves(rules)
     for cards, gains, weight, at_risk, safe in zip(
         TWO_CARDS, all_gains, weights, at_risks, safes, strict=True
     ):
         if not weight:
             continue
         gains["split"] = split_gains.get(cards[0], 0)
-        ev = {move: gains[move] / at_risk for move in legal_moves(rules, cards) if at_risk}
+        ev = {move: gains[move] / at_risk for move in first_moves[cards] if at_risk}
         if is_natural(cards):
             gain = _natural_gain(rules, 1 - safe / weight)
         else:
@@ -132,6 +139,11 @@ def bust_chances(rules: Rules, player: Sequence[str], upcard: str, seen: Sequenc
     survives = dealer.figures(hand + safe_cards, AT_RISK).sum()
     shares = (float(weight / at_risk) for weight in (at_risk - survives, busts))
     return BustChances(*(max(0.0, round(share, 12)) for share in shares))
+
+
+@lru_cache(maxsize=2)
+def _first_moves(rules: Rules) -> dict[TwoCards, tuple[str, ...]]:
+    return {cards: legal_moves(rules, cards) for cards in TWO_CARDS}
 
 
 def _natural_gain(rules: Rules, dealer_blackjack: float) -> float:

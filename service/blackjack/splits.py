@@ -29,12 +29,16 @@ class Plan(NamedTuple):
     staked: np.ndarray  # the bets on each first two cards
     ends: np.ndarray  # the bets that stand on each set, summed over the orders in which it is drawn
     most_pips: np.ndarray  # by pair: the most that a hand holds when it takes a card
+    once: np.ndarray  # by pair: the weighted gain with no resplit
 
 
-def split_values(dealer: Dealer, ranks: Sequence[str], most_hands: int) -> list[float]:
+def split_values(
+    dealer: Dealer, ranks: Sequence[str], most_hands: int, hopeless: Sequence[float] = ()
+) -> list[float]:
     """The weighted gain from splitting each of these pairs into at most `most_hands`.
 
-    Resplitting stops at whichever number of hands is worth most.
+    Resplitting stops at whichever number of hands is worth most. It is not tried for a pair whose one split
+    gains less than its figure in `hopeless`.
     """
     tree, shoe = HandTree(dealer, ()), dealer.shoe
     pairs = np.array([VALUES[rank] - 1 for rank in ranks])
@@ -45,6 +49,8 @@ def split_values(dealer: Dealer, ranks: Sequence[str], most_hands: int) -> list[
     ]
     if (shoe @ PIPS - limits * (plan.most_pips + PIPS[shoe > 0].max()) < DEALER_STANDS - dealer.upcard).any():
         raise too_few_cards()
+    if hopeless:
+        limits = np.where(plan.once < hopeless, 2, limits).tolist()
     gains = _gains(tree, plan, pairs, 2 * (np.array(limits) - 2))
     by_hands = [(gains * _weights(hands)).sum(axis=(1, 2)) for hands in range(2, max(limits) + 1)]
     return [max(float(gain[at]) for gain in by_hands[: limit - 1]) for at, limit in enumerate(limits)]
@@ -78,7 +84,8 @@ def _plan(tree: HandTree, ranks: Sequence[str], pairs: np.ndarray) -> Plan:
         ends[after, cases] += doubling[seconds, cases]
     takes_a_card = (drawing + doubling)[:-1, :, 0] > 0
     most_pips = np.maximum((takes_a_card * draws.pips[:, None]).max(axis=0), PIPS[pairs])
-    return Plan(staked[:-1], ends[:-1], most_pips)
+    once = 2 * (np.where(doubles, doubled, played[seconds, cases]) - at_risk).sum(axis=0)
+    return Plan(staked[:-1], ends[:-1], most_pips, once)
 
 
 @lru_cache(maxsize=2 * len(VALUE_NAMES))
