@@ -17,7 +17,7 @@ from service.backup.review import unusable
 from service.backup.unpacking import unpack
 from service.checks import shown
 from service.files import storage_error, unused_name, write_whole
-from service.settings.file import load_settings, replace_settings, with_password
+from service.settings.file import NEW_FILE, load_settings, replace_settings, with_password
 from service.store.database import Damaged, Database
 from service.store.salvage import salvage
 
@@ -128,6 +128,6 @@ def _remove(folder: Path, home: Path, name: str) -> None:
         Database(folder).rewrite([], {})
         Database(home).take_from(Database(folder))
     elif name == SETTINGS:
-        replace_settings(home, b"")
+        replace_settings(home, NEW_FILE.encode())
     else:
         (home / name).unlink(missing_ok=True)

@@ -126,6 +126,8 @@ def _question(line: str) -> dict[str, Any]:
         raise BadInput(f"the line is longer than {LONGEST_LINE // 1024} kB")
     try:
         question = json.loads(straightened(line))
+    except json.JSONDecodeError as error:
+        raise BadInput(f"the line is not JSON at column {error.pos + 1}: {error.msg.lower()}") from None
     except (ValueError, RecursionError):
         raise BadInput("the line is not JSON") from None
     if not isinstance(question, dict):

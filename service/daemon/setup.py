@@ -121,10 +121,10 @@ class Setup:
         self._guard_password()
         try:
             file = load_file(self._home)
-            if file.text is None and file.settings != self._file.settings:
+            if not file.text and file.settings != self._file.settings:
                 raise StorageError(
-                    f"{self._home / FILE_NAME} is gone; put it back, change any setting to write it again, "
-                    "or restart Upcard to return to the defaults"
+                    f"{self._home / FILE_NAME} is gone or empty; put it back, change any setting to "
+                    "write it again, or restart Upcard to return to the defaults"
                 )
             # An edit of the same key is the later word.
             before, now = self._file.settings, file.settings

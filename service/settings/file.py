@@ -22,13 +22,13 @@ FILE_NAME = "settings.toml"
 _PUBLIC_COPY = ".settings-public.json"  # for other logins, while the file itself holds a password
 _PRIVATE, _PUBLIC = 0o600, 0o644
 _LARGEST = 64 * 1024
-_NEW_FILE = f"# Upcard's settings. A key that is left out has its default.\nversion = {VERSION}\n"
+NEW_FILE = f"# Upcard's settings. A key that is left out has its default.\nversion = {VERSION}\n"
 
 
 @dataclass(frozen=True)
 class SettingsFile:
     settings: Settings
-    text: str | None = field(repr=False)  # None if there is no file
+    text: str = field(repr=False)  # empty if there is no file, or nothing in it
 
 
 def load_settings(home: Path) -> Settings:
@@ -42,9 +42,9 @@ def load_file(home: Path) -> SettingsFile:
         text = _read(path)
     except StorageError:
         with suppress(OSError, ValueError, AttributeError):
-            return SettingsFile(Settings().changed(json.loads((home / _PUBLIC_COPY).read_bytes())), "")
+            return SettingsFile(Settings().changed(json.loads((home / _PUBLIC_COPY).read_bytes())), NEW_FILE)
         raise
-    return SettingsFile(_parse(path, text or ""), text)
+    return SettingsFile(_parse(path, text), text)
 
 
 def guard_password(home: Path) -> None:
@@ -54,7 +54,7 @@ def guard_password(home: Path) -> None:
     """
     path, copy = home / FILE_NAME, home / _PUBLIC_COPY
     try:
-        text = _read(path) or ""
+        text = _read(path)
     except UpcardError:
         return  # loading it says why
     try:
@@ -109,7 +109,7 @@ def _holds_secret(text: str) -> bool:
     return any(without_secrets(line) != line for line in lines)
 
 
-def save_settings(home: Path, changes: Mapping[str, object], if_missing: str | None = None) -> None:
+def save_settings(home: Path, changes: Mapping[str, object], if_missing: str = "") -> None:
     """Write only these keys. A file that cannot be understood is left as it is.
 
     Raises BadInput for such a file or for a bad change, or StorageError.
@@ -117,8 +117,7 @@ def save_settings(home: Path, changes: Mapping[str, object], if_missing: str | N
     import tomlkit
 
     path = home / FILE_NAME
-    found = _read(path)
-    text = (if_missing if found is None else found) or _NEW_FILE
+    text = _read(path) or if_missing or NEW_FILE
     _parse(path, text).changed(changes)
     document = tomlkit.parse(text)
     document.setdefault(_spelling(document, "version"), VERSION)
@@ -138,12 +137,12 @@ def replace_settings(home: Path, content: bytes) -> None:
     guard_password(home)
 
 
-def _read(path: Path) -> str | None:
+def _read(path: Path) -> str:
     try:
         with path.open("rb") as file:
             content = file.read(_LARGEST + 1)
     except FileNotFoundError:
-        return None
+        return ""
     except OSError as error:
         raise storage_error("read", path, error) from None
     if len(content) > _LARGEST:

@@ -59,7 +59,7 @@ class Database:
         self.check_pages()
         if not all(parse_round(text) for _, text in self.round_texts()):
             raise self._damaged("a round cannot be read")
-        if not all(map(parse_object, self.table_texts().values())):
+        if None in map(parse_object, self.table_texts().values()):
             raise self._damaged("the saved shoe cannot be read")
 
     def rounds(self, limit: int) -> list[Record]:

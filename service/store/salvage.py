@@ -47,7 +47,9 @@ def salvage(database: Database) -> Salvage:
     with suppress(Damaged):
         # Never from loose pages, which may hold an older shoe.
         found = database.table_texts().items()
-        tables = {name: text for name, text in found if isinstance(name, bytes) and parse_object(text)}
+        tables = {
+            name: text for name, text in found if isinstance(name, bytes) and parse_object(text) is not None
+        }
     try:
         database.check_pages()
         rows = list(database.round_texts(MOST_ROUNDS))

@@ -207,4 +207,5 @@ def test_a_bad_batch_line_does_not_lose_the_others(upcard):
     for reply, cause in zip(errors, bad.values(), strict=True):
         assert cause in reply["error"]
     assert run.returncode == 1
-    assert run.stderr == "upcard: line 2: the line is not JSON (and 9 more not answered)\n"
+    assert run.stderr.startswith("upcard: line 2: the line is not JSON at column 11: expecting ':'")
+    assert run.stderr.endswith(" (and 9 more not answered)\n")
