@@ -1,8 +1,9 @@
 """Reads the cards in one picture. docs/reading.md describes the method."""
 
 import statistics
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 
 from device.camera.base import Image
@@ -12,17 +13,23 @@ from device.vision.read.index.corners import GIANT_LENGTH
 from device.vision.read.index.ranks import RankMatcher, Taught, bitmap
 from device.vision.read.index.search import View, search, search_at
 from device.vision.read.index.sightings import Sighting
+from device.vision.read.ink import lightness
+from device.vision.read.mirror import flipped, seems_mirrored
 from device.vision.read.outline.assembly import assemble, continues, usual_size
 from device.vision.read.outline.fitting import Outline
 from device.vision.read.patches import GLYPH, Array, middle_row
 from device.vision.read.unindexed.leftovers import Leftover, find_leftovers
-from device.vision.read.verdicts import Verdict, by_indices, by_outline, name_rank, suit_scores
+from device.vision.read.unindexed.seams import find_seams
+from device.vision.read.verdicts import Verdict, by_indices, by_outline, name_rank, suit_scores, too_soft
 from device.vision.reading import Card, CardScale, Index, Reading
 
 __all__ = ["Glyph", "Reader", "Taught"]
 
 SMALLEST_PICTURE = 16
 NEARLY_SQUARE = 0.78  # under a tilted camera, such a card may lie either way
+MIRROR_HANDICAP = 1.1  # aces and eights match as well either way
+PLAINLY_MIRRORED = 0.6  # summed template scores
+STROKE_BLUR = 1.3  # a thin stroke fades as it blurs, and so seems sharper than a pip
 GLYPH_WIDTHS = (0.45, 0.55, 0.66, 0.8, 0.95, 1.15)  # in glyph heights
 
 
@@ -49,9 +56,24 @@ class Reader:
             return Reading(scale=scale)
         if scale:
             giant = scale.card_height < GIANT_LENGTH * scale.glyph_height
-            view = search_at(bgr, scale.glyph_height, self._matcher, giant)
-        else:
-            view = search(bgr, self._matcher)
+            return self._cards_in(search_at(bgr, scale.glyph_height, self._matcher, giant), scale)[0]
+        reading, legibility, suspect = self._read_cold(bgr)
+        if suspect and not reading.incomplete:
+            other, other_legibility, _ = self._read_cold(cv2.flip(bgr, 1))
+            gain = other_legibility - MIRROR_HANDICAP * legibility
+            if gain > 0:
+                return replace(flipped(other, bgr.shape[1]), mirrored=gain > PLAINLY_MIRRORED)
+        return reading
+
+    def _read_cold(self, bgr: Image) -> tuple[Reading, float, bool]:
+        """With how well its indices match, and whether the picture's mirror image is worth a try."""
+        view = search(bgr, self._matcher)
+        reading, legibility = self._cards_in(view, None)
+        named = sum(bool(card.rank) for card in reading.cards)
+        puzzled = 2 * named < len(reading.cards) or bool(reading.backs and not named)
+        return reading, legibility, puzzled or seems_mirrored(view, self._matcher)
+
+    def _cards_in(self, view: View, scale: CardScale | None) -> tuple[Reading, float]:
         size = complex(scale.card_width, scale.card_height) * view.zoom if scale else None
         height = scale.glyph_height * view.zoom if scale else view.glyph_height
         outlines = assemble(view.ink.bgr, view.sightings, height, size) if height else []
@@ -63,13 +85,16 @@ class Reader:
         for face in leftovers:
             if face.side == "face" and not any(continues(face.corners, one) for one in outlines):
                 cards.append(self._without_index(face, height, view))
-        return Reading(
+        for corners in find_seams(view.ink.bgr, outlines, [one.corners for one in leftovers]):
+            cards.append(_card(Outline({}, corners), Verdict(), view))
+        reading = Reading(
             cards=tuple(cards),
             backs=tuple(_polygon(one.corners, view) for one in leftovers if one.side == "back"),
             scale=_scale(outlines, view) or scale,
             paper_level=None if paper is None else float(paper @ (0.114, 0.587, 0.299)),
             incomplete=view.incomplete or gave_up,
         )
+        return reading, sum(index.score for index in indices if index.sure)
 
     def _without_index(self, face: Leftover, glyph_height: float | None, view: View) -> Card:
         ways = [Outline({}, face.corners)] if face.in_full_view else []
@@ -85,10 +110,11 @@ class Reader:
         """The rank now at the place of an index read earlier, or None if unsure. Very cheap."""
         glyph = np.tile([*index.centre, *index.up, index.height, index.height], (len(GLYPH_WIDTHS), 1))
         glyph[:, 4] *= GLYPH_WIDTHS
-        patches = GLYPH.patches(bgr, glyph[:, :2], glyph[:, 2:4], glyph[:, 4:])[:, :, 1]
+        patches = lightness(GLYPH.patches(bgr, glyph[:, :2], glyph[:, 2:4], glyph[:, 4:]))
         scores = self._matcher.scores(GLYPH.describe(patches))
-        rank, _ = name_rank(scores[scores.max(axis=1).argmax()])
-        return rank
+        best = scores.max(axis=1).argmax()
+        blur = STROKE_BLUR * GLYPH.blur(patches[best], glyph[best, None, 4:]).item() / index.height
+        return None if too_soft(scores[best].max(), blur) else name_rank(scores[best])[0]
 
     def glyphs(self, bgr: Image) -> list[Glyph]:
         """Every sign that stands over a suit pip in a card's corner, whether or not it is a known rank."""

@@ -14,6 +14,7 @@ from device.pictures import load_picture
 from device.vision.aim import ADVICE, assess
 from device.vision.draw import annotated
 from device.vision.plane.photo import read_photo
+from device.vision.read.mirror import flipped
 from device.vision.reading import Card, Reading
 from service.checks import shown
 from service.decks import reader_for
@@ -54,6 +55,8 @@ def command(images: tuple[str, ...], as_json: bool, folder: Path | None, deck: s
                 click.echo(json.dumps({"file": name, "error": str(error)}))
             continue
         reading = read_photo(reader, picture)
+        if reading.mirrored:
+            picture, reading = cv2.flip(picture, 1), flipped(reading, picture.shape[1])
         problems = assess(picture, reading.scale, reading.incomplete)["problems"]
         click.echo((_as_json if as_json else _as_text)(name, reading, problems))
         if folder is not None:
@@ -100,7 +103,9 @@ def _as_json(name: str, reading: Reading, problems: list[str]) -> str:
         for card in _left_to_right(reading)
     ]
     found = {"file": name, "cards": cards, "face_down": len(reading.backs)}
-    return json.dumps(found | {"incomplete": reading.incomplete, "problems": problems})
+    return json.dumps(
+        found | {"incomplete": reading.incomplete, "mirrored": reading.mirrored, "problems": problems}
+    )
 
 
 def _as_text(name: str, reading: Reading, problems: list[str]) -> str:
@@ -109,7 +114,8 @@ def _as_text(name: str, reading: Reading, problems: list[str]) -> str:
     if reading.backs:
         parts.append(f"{len(reading.backs)} face down")
     advice = "".join(f"\n  {ADVICE[problem]}" for problem in problems if problem != "no-cards")
-    return f"{_one_line(name)}: {', '.join(parts) or 'no cards'}{advice}"
+    turned = "\n  the picture is mirrored, so it was read the right way round" * reading.mirrored
+    return f"{_one_line(name)}: {', '.join(parts) or 'no cards'}{turned}{advice}"
 
 
 def _save(picture: Image, folder: Path, stem: str) -> None:

@@ -65,3 +65,11 @@ def test_a_picture_too_busy_to_search_is_unsure_and_gets_advice(upcard, tmp_path
     page = write(tmp_path / "page.png", fine_print((2304, 1296)))
     line = json.loads(upcard("read", "--json", page).stdout)
     assert (line["cards"], line["incomplete"], line["problems"]) == ([], True, ["busy"])
+
+
+def test_a_mirrored_picture_is_listed_and_annotated_the_right_way_round(upcard, tmp_path):
+    picture = write(tmp_path / "selfie.png", cv2.flip(TABLE, 1))
+    listed, note = upcard("read", "--annotate", tmp_path, picture).stdout.splitlines()
+    assert listed == f"{picture}: KH 7S 10D, 1 face down" and "mirrored" in note
+    assert cv2.absdiff(cv2.imread(str(tmp_path / "selfie-cards.jpg")), TABLE).mean() < 8
+    assert json.loads(upcard("read", "--json", picture).stdout)["mirrored"] is True

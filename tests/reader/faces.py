@@ -106,3 +106,45 @@ def marker(_name, _deck):
 
 def ordinary(name, deck):
     return card_picture(name, deck, PER_MM)
+
+
+def _index_areas(art):
+    wide, tall = round(12.5 * PER_MM), round(24 * PER_MM)
+    return art[:tall, :wide], art[-tall:, -wide:]
+
+
+def without_indices(name, deck):
+    art = ordinary(name, deck)
+    for area in _index_areas(art):
+        area[:] = PAPER
+    return art
+
+
+def pale(name, deck):
+    """Its indices have faded to a sixth of their ink."""
+    art = ordinary(name, deck)
+    for area in _index_areas(art):
+        area[:] = PAPER + (area - np.array(PAPER)) / 6
+    return art
+
+
+def in_ink(colour):
+    """The red suits in another colour, as in a four-colour deck."""
+
+    def face(name, deck):
+        art = ordinary(name, deck).astype(np.float32)
+        red = np.clip((art[..., 2:] - art[..., 1:2]) / (RED[2] - RED[1]), 0, 1)
+        return np.uint8(np.clip(art + red * np.subtract(colour, RED), 0, 255))
+
+    return face
+
+
+def joker(_name, deck):
+    """A court figure, with the word written down each corner."""
+    art = without_indices("JH", deck)
+    canvas = Canvas(art, PER_MM)
+    for _ in range(2):
+        for row, letter in enumerate("JOKER"):
+            canvas.stamp(lettering(letter, deck.typeface), (LEFT + 6.5, TOP + 8 + 7.5 * row), 6.5, BLACK)
+        canvas.turn_over()
+    return canvas.image

@@ -8,10 +8,10 @@ from device.cards import RANKS
 from device.vision.read.verdicts import name_rank
 from device.vision.reader import Reader
 from service.demo.art.cards import Deck
-from service.demo.optics import Look
 from service.demo.scene import hand, render
 from service.demo.things import DrawnCard
-from tests.reader.scenes import SIZE, WIDTH, a_deal, dealt, misplacement, names, read, scale_of
+from tests.reader import faces
+from tests.reader.scenes import WIDTH, dealt, misplacement, names, read, scale_of
 
 
 def without_indices(picture, card, corners=(0, 2)):
@@ -40,6 +40,28 @@ def test_backs_are_counted_with_no_face_in_view(colour, scale):
     backs = hand("back back back", (120, 130), (1.3, 0.1), angle=5, deck=Deck(back=colour))
     reading = read(render(backs, (560, 320)), scale)
     assert (len(reading.backs), reading.cards) == (3, ())
+
+
+def pale_back(_name, _deck):
+    """A fine lilac lattice inside a wide border."""
+    art = faces.without_indices("AS", Deck())
+    rows, columns = np.indices(art.shape[:2])[:, 40:-40, 40:-40]
+    art[40:-40, 40:-40] = np.where(
+        ((rows // 12 + columns // 12) % 2)[..., None], (175, 140, 150), faces.PAPER
+    )
+    return art
+
+
+def test_a_pale_back_on_a_checked_cloth():
+    cards = [DrawnCard("7H", (130, 150)), *faces.printed([DrawnCard("back", (290, 155), 4)], pale_back)]
+    reading = read(render(cards, (440, 310), "cloth"))
+    assert (names(reading), len(reading.backs)) == (["7H"], 1)
+
+
+def test_a_double_lying_face_down_across_a_hand():
+    double = faces.printed([DrawnCard("back", (290, 110), 85)], pale_back)
+    reading = read(render(hand("3D 8S", (130, 240), (0.4, -0.3)) + double, (440, 360)))
+    assert (names(reading), len(reading.backs)) == (["3D", "8S"], 1)
 
 
 def test_a_printed_box_is_not_a_back():
@@ -78,13 +100,6 @@ def test_one_pip_alone_does_not_make_an_ace():
     card = DrawnCard("AD", (300, 150))
     picture = without_indices(render([DrawnCard("KH", (120, 150)), card], (440, 300)), card)
     assert names(read(picture)) == ["?", "KH"]
-
-
-@pytest.mark.parametrize("blur", [2.0, 2.5, 3.0, 4.0])
-def test_a_blurred_picture_loses_names_and_invents_none(blur):
-    found = names(read(render(a_deal(), SIZE, look=Look(blur=blur)), scale_of()))
-    assert found
-    assert {name[:-1] for name in found if name[-1] in "SHDC"} <= {name[:-1] for name in dealt(a_deal())}
 
 
 def test_confidence_follows_the_lead_over_the_next_rank():

@@ -4,11 +4,14 @@ import math
 import statistics
 from dataclasses import replace
 
+import cv2
+
 from device.camera.base import Image
 from device.geometry import Transform, bounds, centre, contains, rectangle
 from device.vision.plane.borders import measure
 from device.vision.plane.fit import fit
 from device.vision.plane.overhead import carried, distortion, overhead
+from device.vision.read.mirror import flipped
 from device.vision.reader import Reader
 from device.vision.reading import Reading
 
@@ -21,7 +24,15 @@ REACH = 8.0  # card widths beyond the cards found; the far end of a table may go
 
 def read_photo(reader: Reader, picture: Image) -> Reading:
     """Positions are pixels of the picture as it was given."""
-    first = reading = reader.read(picture)
+    first = reader.read(picture)
+    if not first.mirrored:
+        return _from_above(reader, picture, first)
+    width = picture.shape[1]
+    return flipped(_from_above(reader, cv2.flip(picture, 1), flipped(first, width)), width)
+
+
+def _from_above(reader: Reader, picture: Image, first: Reading) -> Reading:
+    reading = first
     size, to_view = (picture.shape[1], picture.shape[0]), Transform()
     for _ in range(ROUNDS):
         named = [card for card in reading.cards if card.rank and card.indices]
@@ -36,7 +47,9 @@ def read_photo(reader: Reader, picture: Image) -> Reading:
         if _indices_read(from_above) < _indices_read(reading):
             break
         reading = _in_picture(from_above, size)
-    return replace(reading, scale=first.scale, incomplete=reading.incomplete or first.incomplete)
+    return replace(
+        reading, scale=first.scale, mirrored=first.mirrored, incomplete=reading.incomplete or first.incomplete
+    )
 
 
 def _indices_read(reading: Reading) -> int:

@@ -15,6 +15,7 @@ STATIONS = 10  # places along an edge at which it is looked for
 STEPS = 25  # samples across it at each
 HALF_CONTRAST = 0.07  # the step, as a share of the paper's brightness, that counts as half an edge
 SEEN = 0.3  # support from which an edge is believed
+PLAIN_EDGE = 0.55
 PULL = 0.16  # what an edge at the limit of the search loses against one just where it was expected
 
 _GAP = 2 * STATIONS  # from a sample to the one two steps further out

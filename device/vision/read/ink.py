@@ -1,4 +1,4 @@
-"""Ink is what is darker than the paper round it in the green channel, where red ink is dark too."""
+"""Ink of any colour is what is darker than the paper round it."""
 
 import cv2
 import numpy as np
@@ -6,6 +6,7 @@ import numpy as np
 from device.camera.base import Image
 
 DEEPEST_SHADE = 0.4  # of the brightest paper: noise on anything darker is not magnified into ink
+STRONGEST_CAST = 1.5  # a lamp leaves paper's blue and red no darker than its green over this
 NOISY = 0.025  # of the brightest paper
 ABOVE_NOISE = 18
 
@@ -18,20 +19,27 @@ def up_to(picture: Image, level: float) -> Image:
     return cv2.threshold(picture, level, 255, cv2.THRESH_BINARY_INV)[1]
 
 
+def lightness(bgr: Image) -> Image:
+    """The green channel, which is sharpest and shows red ink; but darker for yellow and cyan."""
+    blue, green, red = cv2.split(bgr)
+    cv2.convertScaleAbs(cv2.min(blue, red, dst=red), blue, STRONGEST_CAST)
+    return cv2.min(green, blue, dst=green)
+
+
 class Ink:
     def __init__(self, bgr: Image, widest_blot: float) -> None:
         self.bgr = bgr
-        self.green = cv2.extractChannel(bgr, 1)
-        brightest, noise = float(self.green[::8, ::8].max()), _noise(self.green)
+        self.grey = lightness(bgr)
+        brightest, noise = float(self.grey[::8, ::8].max()), _noise(self.grey)
         if noise > NOISY * brightest:
-            self.green, noise = cv2.GaussianBlur(self.green, (3, 3), 0), noise / 2
+            self.grey, noise = cv2.GaussianBlur(self.grey, (3, 3), 0), noise / 2
         # The opening drops the glint of a card's edge, which is brighter than its paper.
-        matt = cv2.morphologyEx(self.green, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
+        matt = cv2.morphologyEx(self.grey, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
         blot = np.ones((round(widest_blot) | 1,) * 2, np.uint8)
         # In place from here on: these planes are the daemon's peak memory.
         self.paper = cv2.morphologyEx(matt, cv2.MORPH_CLOSE, blot, dst=matt)
         floor = max(1.0, DEEPEST_SHADE * brightest, min(brightest, ABOVE_NOISE * noise))
-        lit, depth = np.full_like(self.paper, floor), cv2.subtract(self.paper, self.green)
+        lit, depth = np.full_like(self.paper, floor), cv2.subtract(self.paper, self.grey)
         cv2.divide(depth, cv2.max(self.paper, lit, dst=lit), dst=depth, scale=255)
         self.flat = cv2.bitwise_not(depth, dst=depth)  # the print alone, on white, as if evenly lit
 

@@ -4,6 +4,7 @@ A *box* is a 2x3 matrix from box coordinates to pixels. In box coordinates x run
 as the print is meant to be seen, and the ink reaches from -1 to 1.
 """
 
+import math
 from typing import Any
 
 import cv2
@@ -92,12 +93,26 @@ class Descriptor:
     def __init__(self, size: tuple[int, int], cells: tuple[int, int], reach: tuple[float, float]) -> None:
         self.width, self.height = size
         self.points = grid(*(np.linspace(-r, r, n) for r, n in zip(reach, size, strict=True)))
+        self._spacing = np.array(reach, np.float32) / (np.array(size) - 1)  # of the points, in box sides
         across, down = (_pooling(n, count) for n, count in zip(size, cells, strict=True))
         self._pool = np.kron(down, across)[self.width : -self.width]
 
     def patches(self, picture: Image, centres: Array, ups: Array, sizes: Array) -> Array:
         sizes = np.maximum(sizes, NARROWEST * sizes[:, 1:])
         return sample(picture, boxes(centres, ups, sizes), self.points)
+
+    def blur(self, patches: Array, sizes: Array) -> Array:
+        """The Gaussian sigma, in pixels, that would make each shape's edges as gentle as they are."""
+        shades = patches.reshape(-1, self.height, self.width).astype(np.float32)
+        depth = shades.max(axis=(1, 2)) - shades[:, 4:-4, 4:-4].min(axis=(1, 2))
+        # Only slopes into the shape from the left and from above, where other print is least likely.
+        across = -np.diff(shades[:, 3:-3, : self.width // 2 + 1], axis=2).min(axis=(1, 2))
+        down = -np.diff(shades[:, : self.height // 2 + 1, 3:-3], axis=1).min(axis=(1, 2))
+        slopes = np.column_stack([across, down]) / (
+            np.maximum(sizes, NARROWEST * sizes[:, 1:]) * self._spacing
+        )
+        # The steepest slope of a blurred step is its height over sigma times the root of two pi.
+        return depth / np.maximum(slopes.mean(axis=1), 0.1) / math.sqrt(2 * math.pi)
 
     def describe(self, patches: Array) -> Array:
         """A unit vector for each patch, the same whatever the contrast."""

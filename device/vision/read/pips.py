@@ -16,9 +16,9 @@ _MIDDLE = complex(COLUMNS - 1, ROWS - 1) / 2
 _PAPER_KERNEL = np.ones((27, 27), np.uint8)
 
 
-def count_pips(green: Image, corners: Array) -> tuple[int, Array] | None:
+def count_pips(grey: Image, corners: Array) -> tuple[int, Array] | None:
     """The number of pips and their scores for each suit, or None unless they are plainly a card's pips."""
-    face = on_quad(green, corners, _FACE).reshape(ROWS, COLUMNS)
+    face = on_quad(grey, corners, _FACE).reshape(ROWS, COLUMNS)
     flat = cv2.divide(face, cv2.morphologyEx(face, cv2.MORPH_CLOSE, _PAPER_KERNEL), scale=255)
     _, ink = cv2.threshold(flat, 0, 255, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)
     depth = cv2.GaussianBlur(cv2.distanceTransform(ink, cv2.DIST_L2, 3), (0, 0), 2)

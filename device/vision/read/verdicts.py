@@ -12,6 +12,7 @@ from device.vision.read.index.nudging import nudge, score_boxes
 from device.vision.read.index.ranks import RankMatcher
 from device.vision.read.index.sightings import RED, Sighting, redness
 from device.vision.read.ink import Ink
+from device.vision.read.outline.evidence import is_plain
 from device.vision.read.outline.fitting import Outline
 from device.vision.read.patches import Array, from_complex, grid, on_quad
 from device.vision.read.pips import count_pips
@@ -20,6 +21,7 @@ from device.vision.read.pips import count_pips
 EVEN_LEAD = 0.2
 STEEPNESS = 9
 NAMED = 0.8  # the least confidence at which a rank is given
+POOR_MATCH_CAP = 0.24  # confidence is at most NAMED and this much of the best score
 BEYOND_DOUBT = 0.97  # below this, the pips are counted too
 PIP_VOTE = 0.6  # what their number adds to that rank's score
 
@@ -28,8 +30,14 @@ FAMILIAR = 0.95  # below this the pips are counted, if the whole card may be in 
 STRANGE = 0.66  # a glyph this poor over a crisp pip is not blurred, but of an unknown typeface
 CRISP_PIP = 1.0
 SCRAP = 0.25
+VOUCHING_PIP = 0.4
+WITHOUT_PIPS = 0.7  # what both glyphs of a card must score if no pip vouches for them
 
-BLUISH = -0.22  # redness
+# Blur, in glyph heights, and the score that a glyph needs at each.
+SHARP, SOFT, SOFTEST = 0.07, 0.1, 0.18
+SCORES_NEEDED = (0.35, 1.45)
+SECOND_INDEX = 0.15  # what another that agrees adds to the score
+
 USUAL_GLYPH = 0.125  # of a card's length
 
 _IS_RED = np.array([suit in "HD" for suit in SUITS])
@@ -55,16 +63,35 @@ def by_indices(ink: Ink, card: Outline) -> Verdict:
     ranks = _pooled(np.array([index.ranks for index in indices]))
     best = max(indices, key=lambda one: one.score)
     rank, confidence = name_rank(ranks)
-    doubtful = confidence < BEYOND_DOUBT or (card.whole and best.score < FAMILIAR)
-    pips = count_pips(ink.green, card.corners) if doubtful and not card.giant else None
+    blur = min(index.blur for index in indices)
+    doubtful = confidence < BEYOND_DOUBT or blur > SOFT or (card.whole and best.score < FAMILIAR)
+    pips = count_pips(ink.grey, card.corners) if doubtful and not card.giant else None
     # Some decks have one large pip on every card, so that proves little.
     if pips and (pips[0] > 1 or confidence < BEYOND_DOUBT):
         rank, confidence = _with_pips(ranks, pips[0])
-    elif best.score < STRANGE and best.pip_score > CRISP_PIP:
+    elif (
+        _is_strange(best)
+        or too_soft(best.score + SECOND_INDEX * (len(indices) > 1), blur)
+        or not (best.pip_score > VOUCHING_PIP or is_plain(card))
+    ):
         rank = None
     else:  # both indices of a card share its typeface, so two poor matches are no better than one
-        confidence = min(confidence, round(NAMED + 0.24 * max(best.score, 0), 3))
-    return Verdict(rank, SUITS[suit_scores(indices).argmax()], confidence) if rank else Verdict()
+        confidence = min(confidence, NAMED + POOR_MATCH_CAP * max(best.score, 0))
+    if not rank:
+        return Verdict()
+    sharpness = np.interp(blur, (SHARP, SOFTEST), (1, 0))
+    return Verdict(
+        rank, SUITS[suit_scores(indices).argmax()], round(NAMED + (confidence - NAMED) * float(sharpness), 3)
+    )
+
+
+def _is_strange(index: Sighting) -> bool:
+    return index.score < STRANGE and index.pip_score > CRISP_PIP
+
+
+def too_soft(score: float, blur: float) -> bool:
+    """A soft 3 makes a fair J, so the softer a glyph is, the better it has to match."""
+    return bool(score < np.interp(blur, (SHARP, SOFTEST), SCORES_NEEDED))
 
 
 def suit_scores(indices: list[Sighting]) -> Array:
@@ -85,12 +112,12 @@ def by_outline(ink: Ink, corners: Array, glyph_height: float | None, matcher: Ra
         ranks = 0 * ranks
     # With no pip to vouch for it, one corner alone may be a scrap of another card's print.
     agreed = np.where(ranks.min(axis=0) > SCRAP, ranks.min(axis=0), 0)
-    pips = count_pips(ink.green, corners)
+    pips = count_pips(ink.grey, corners)
     if pips and (pips[0] > 1 or agreed.any()):  # one dot on bare paper need not be an ace
         rank, confidence = _with_pips(agreed, pips[0])
         suit = SUITS[_with_colour(pips[1], _face_redness(ink, corners)).argmax()]
     else:
-        (rank, confidence), suit = name_rank(agreed), None
+        (rank, confidence), suit = name_rank(agreed * (agreed > WITHOUT_PIPS)), None
     return Verdict(rank, suit, confidence) if rank else Verdict()
 
 
@@ -101,8 +128,7 @@ def _pooled(ranks: Array) -> Array:
 
 
 def _with_colour(suits: Array, ink_redness: float) -> Array:
-    """The blue and green of a four-colour deck leave it to the shape."""
-    return suits if ink_redness < BLUISH else suits + np.where(_IS_RED, 3, -3) * (ink_redness - RED)
+    return suits + np.where(_IS_RED, 3, -3) * (ink_redness - RED)
 
 
 def _with_pips(ranks: Array, count: int) -> tuple[str | None, float]:

@@ -122,6 +122,6 @@ def stand_clear(ink: Ink, glyphs: Array) -> Array:
     paper = np.maximum(sample(ink.paper, around, _SPOT).mean(axis=1, keepdims=True), 1)
     # The edge of a shadow may cross an index, but so deep a step is the table.
     local = np.clip(sample(ink.paper, around, _MARGINS), 0.8 * paper, paper)
-    lightest = np.maximum(sample(ink.green, near, _MARGINS), sample(ink.green, around, _MARGINS))
+    lightest = np.maximum(sample(ink.grey, near, _MARGINS), sample(ink.grey, around, _MARGINS))
     above, left, right = (lightest / local).reshape(-1, 3, len(_ALONG)).mean(axis=2).T
     return (above > CLEAR_ABOVE) & (np.maximum(left, right) > CLEAR_ASIDE)

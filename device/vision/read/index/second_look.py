@@ -16,6 +16,7 @@ from device.vision.read.index.ranks import RankMatcher
 from device.vision.read.index.sightings import (
     Sighting,
     best_of_each_place,
+    glyph_boxes,
     match,
     pip_proportion,
     unclaimed,
@@ -23,7 +24,7 @@ from device.vision.read.index.sightings import (
 )
 from device.vision.read.ink import Ink
 from device.vision.read.paper import is_paper
-from device.vision.read.patches import Array, from_complex, grid, sample, squares
+from device.vision.read.patches import Array, grid, sample, squares
 
 MOST_NUDGED = 24
 FAINTEST = 0.2  # a glyph's weight
@@ -86,8 +87,7 @@ def _unexplained(ink: Ink, blobs: Blobs, sure: list[Sighting]) -> Blobs:
 def _nudged(ink: Ink, sightings: list[Sighting], matcher: RankMatcher) -> list[Sighting]:
     if not sightings:
         return []
-    columns = [(one.up * 0.5j * one.width, one.up * -0.5 * one.height, one.centre) for one in sightings]
-    return list(map(_moved, sightings, *nudge(ink.flat, from_complex(np.array(columns)), matcher)))
+    return list(map(_moved, sightings, *nudge(ink.flat, glyph_boxes(sightings), matcher)))
 
 
 def _moved(one: Sighting, box: Array, ranks: Array) -> Sighting:

@@ -11,13 +11,13 @@ from device.vision.read.index.nearby import neighbours
 from device.vision.read.index.ranks import RankMatcher
 from device.vision.read.index.templates import built_in
 from device.vision.read.ink import Ink
-from device.vision.read.patches import GLYPH, PIP, Array, boxes, grid, sample
+from device.vision.read.patches import GLYPH, PIP, Array, boxes, from_complex, grid, sample
 
 LEAST_PIP = 0.25  # template scores
 SURE = 0.6
 CORNER_BATCH = 128  # each takes some 50 kB while it is worked on
 USUAL_PIP = 0.66
-RED = 0.3  # see `redness`
+RED, GREENISH, BLUISH = 0.3, -0.22, 0.45  # see `redness`
 
 _PIP_CORE = grid([-0.3, 0, 0.3], [-0.3, 0, 0.3])
 _AROUND = np.hstack([grid([-1.3, 0, 1.3], [-1.3, -0.5, 0.5, 1.3, 2]), grid([-0.65, 0.65], [1.3, 2])])
@@ -41,6 +41,7 @@ class Sighting:
     pip_score: float
     hollow: bool  # drawn in strokes, unlike a pip
     weight: float  # how dark the glyph is beside its pip
+    blur: float  # the Gaussian sigma that would make its pip as soft as it is, in glyph heights
     corners: tuple[Corner, ...] = ()  # on its left and right, once they have been looked for
 
     @property
@@ -94,7 +95,8 @@ def match(ink: Ink, found: Candidates, matcher: RankMatcher) -> list[Sighting]:
     columns = (centres, ups, *found.sizes.T.tolist(), pip_centres, found.pip_sizes[:, 1].tolist())
     opinions = (ranks, suits, redness(cores.mean(axis=1), paper).tolist(), paper)
     best = (ranks.max(axis=1).tolist(), suits.max(axis=1).tolist())
-    return [Sighting(*row) for row in zip(*columns, *opinions, *best, *_strokes(glyphs, pips), strict=True)]
+    prints = (*_strokes(glyphs, pips), (PIP.blur(pips, found.pip_sizes) / found.sizes[:, 1]).tolist())
+    return [Sighting(*row) for row in zip(*columns, *opinions, *best, *prints, strict=True)]
 
 
 def _strokes(glyphs: Array, pips: Array) -> tuple[list[bool], list[float]]:
@@ -112,12 +114,14 @@ def _paper_colour(ink: Ink, found: Candidates) -> Array:
 
 
 def redness(inks: Array, papers: Array) -> Array:
-    """The share of the light that an ink takes out of green but leaves in red: 0 for black ink."""
-    _, green, red = (inks / papers).T
-    colourless = (inks[..., 1] == inks[..., 2]) & (
-        papers[..., 1] == papers[..., 2]
-    )  # a grey picture cannot say
-    return np.where(colourless, RED, (red - green) / np.maximum(1 - green, 0.1))
+    """The share of the light that an ink takes out of green but leaves in red: 0 for black ink.
+
+    It is RED, which decides nothing, in a grey picture and for the blue and green of a four-colour deck.
+    """
+    blue, green, red = (inks / papers).T
+    share, blue_share = ((channel - green) / np.maximum(1 - green, 0.1) for channel in (red, blue))
+    grey = (inks[..., 1] == inks[..., 2]) & (papers[..., 1] == papers[..., 2])
+    return np.where(grey | (share < GREENISH) | (blue_share - share > BLUISH), RED, share)
 
 
 def with_corners(ink: Ink, sightings: list[Sighting]) -> list[Sighting]:
@@ -133,6 +137,11 @@ def with_corners(ink: Ink, sightings: list[Sighting]) -> list[Sighting]:
         for pair in find_corners(ink.bgr, *(array[start : start + CORNER_BATCH] for array in arrays))
     ]
     return [replace(one, corners=pair) for one, pair in zip(sightings, corners, strict=True)]
+
+
+def glyph_boxes(sightings: list[Sighting]) -> Array:
+    rows = [(one.up * 0.5j * one.width, one.up * -0.5 * one.height, one.centre) for one in sightings]
+    return from_complex(np.array(rows))
 
 
 def pip_proportion(sightings: list[Sighting]) -> float:

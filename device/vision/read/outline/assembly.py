@@ -7,21 +7,24 @@ import numpy as np
 from device.camera.base import Image
 from device.vision.read.index.corners import inset
 from device.vision.read.index.sightings import Sighting, pip_proportion
-from device.vision.read.outline.evidence import LYING_CLEAR, REAL, Weigher, is_plain
+from device.vision.read.outline.evidence import IN_A_FAN, REAL, Weigher, is_plain
 from device.vision.read.outline.fitting import MIDDLE, Outline, round_groups, round_singles
 from device.vision.read.outline.grouping import BOTTOM_RIGHT, TOP_LEFT, TOP_RIGHT, Group, group, median
 from device.vision.read.patches import Array
+
+TALLEST = 1.9  # times the usual glyph
 
 
 def assemble(bgr: Image, sightings: list[Sighting], height: float, size: complex | None) -> list[Outline]:
     """An outline for each card. `height` is the usual glyph's, and `size` the deck's if it is known."""
     weigher = Weigher(height, pip_proportion(sightings) * height)
+    sightings = [one for one in sightings if one.height < TALLEST * height]
     cards, singles = _with_several_indices(bgr, sightings, weigher, size)
     whole = [card for card in cards if card.whole and _is_sure(card)]
     cards = [card for card in cards if not _is_artwork(card, whole)]
     four = not whole or any(len(card.members) > 2 or TOP_RIGHT in card.members for card in whole)
     singles = singles if four else [one.on_the_left() for one in singles]
-    singles = [one for one in singles if weigher.weigh(one) > REAL - LYING_CLEAR]
+    singles = [one for one in singles if weigher.weigh(one) > REAL - IN_A_FAN]
     singles.sort(key=lambda one: -one.strength)
     for card in round_singles(bgr, singles, size or usual_size(cards)):
         (index,) = card.members.values()

@@ -23,6 +23,7 @@ PIP_WEIGHT = 0.6
 CORNER_WEIGHT = 0.7
 WORST_CORNER = -0.3
 LYING_CLEAR = 0.3  # for a card that would explain paper which no other does
+IN_A_FAN = 0.4  # where the next card hides its corner and part of its print
 
 # What takes from it.
 ODD_SIZE = 0.5
@@ -39,6 +40,7 @@ PLAIN_GLYPH = 0.85  # template scores
 FAINT_GLYPH = 0.33
 PLAIN_CORNER = 0.5  # edge support
 FAINT_CORNER = 0.3
+FANNED = 0.85  # cosine of the angle between neighbours
 SOME_PAPER, MOSTLY_PAPER = 0.5, 0.7  # shares of a card's margins
 
 _STOPS = np.linspace(-0.5, 0.5, 6)
@@ -72,7 +74,7 @@ class Weigher:
         alone = not any(other.holds(index.centre) for other in others)
         if alone and index.corner < FAINT_CORNER and not is_plain(card):
             return False
-        evidence = self.weigh(index)
+        evidence = self.weigh(index) + IN_A_FAN * _next_in_a_fan(index, others)
         if evidence > REAL + OFF_PAPER:
             return True
         paper = paper_likeness((on_quad(bgr, card.corners, _MARGINS) / index.paper).T).mean()
@@ -86,6 +88,19 @@ class Weigher:
         if index.pip_height / self.pip > max(LARGE_PIP, LARGE_FOR_ITS_GLYPH * index.height / self.glyph):
             return TWO_LARGE_PIPS
         return SOLID_GLYPH * (not index.hollow and index.score < PLAIN_GLYPH)
+
+
+def _next_in_a_fan(index: Sighting, cards: list[Outline]) -> bool:
+    """Whether it stands beside another card's index, past the side of a card of its own."""
+    if not (index.hollow and index.score > FAINT_GLYPH and index.corners[0].aside > FAINT_CORNER):
+        return False
+    others = (other for card in cards for other in card.members.values())
+    places = [
+        (index.centre - one.centre) / one.up / one.height
+        for one in others
+        if (index.up / one.up).real > FANNED
+    ]
+    return any(abs(place.real) < 1 and 0.6 < abs(place.imag) < 2.5 for place in places)
 
 
 def is_plain(card: Outline) -> bool:

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from device.camera.base import Image
-from device.vision.read.edges import SEEN, Edges, crossings, find_edges
+from device.vision.read.edges import PLAIN_EDGE, SEEN, Edges, crossings, find_edges
 from device.vision.read.index.corners import GIANT_LENGTH, LEFT, MARGIN, Corner, inset
 from device.vision.read.index.sightings import Sighting
 from device.vision.read.outline.grouping import BOTTOM_RIGHT, CLEAR_CORNER, TOP_LEFT, TOP_RIGHT, Group
@@ -20,7 +21,6 @@ MOST_VOTERS = 8
 UNUSUAL_LENGTH = 0.45  # weights in the vote on a length
 MARGIN_ENDS = 0.5
 MARGIN_ENDED_BEFORE = 0.12
-PLAIN_EDGE = 0.55
 LEFT_BIAS = 0.1  # cards are fanned to show their left sides
 
 MIDDLE = 0.5 + 0.5j  # of a card, as `Outline.place` has it
@@ -51,12 +51,12 @@ class Outline:
         """Whether its indices leave no room for the pips that would count its rank."""
         return any(self.size.imag < GIANT_LENGTH * index.height for index in self.members.values())
 
-    def place(self, point: complex) -> complex:
-        """Where a point is on the card, from 0 at the top left to 1 + i at the bottom right."""
+    def place(self, point: Any) -> Any:
+        """Where one point or many are on the card, from 0 at the top left to 1 + i at the bottom right."""
         a, b, c, d = self.corners.tolist()
         across, down, offset = (b - a + c - d) / 2, (d - a + c - b) / 2, point - (a + b + c + d) / 4
         area = (across.conjugate() * down).imag or 1.0
-        return complex((offset.conjugate() * down).imag, (across.conjugate() * offset).imag) / area + MIDDLE
+        return ((offset.conjugate() * down).imag + 1j * (across.conjugate() * offset).imag) / area + MIDDLE
 
     def holds(self, point: complex, margin: float = 0.0) -> bool:
         """Whether a point is on the card, by at least this share of its width and height."""
@@ -64,9 +64,9 @@ class Outline:
         return max(abs(offset.real), abs(offset.imag)) < 0.5 - margin
 
     def overlaps(self, other: "Outline") -> bool:
-        return any(
-            one.holds(point) for one, two in ((self, other), (other, self)) for point in two.corners.tolist()
-        )
+        """Or touches."""
+        pairs = (self, other), (other, self)
+        return any(one.holds(point, margin=-0.05) for one, two in pairs for point in two.corners.tolist())
 
 
 def rectangle(origin: complex, right: complex, size: complex) -> Array:

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from device.camera.base import Image
-from device.vision.read.edges import SEEN, crossings, find_edges
+from device.vision.read.edges import PLAIN_EDGE, SEEN, crossings, find_edges
 from device.vision.read.patches import Array, resized
 from device.vision.read.unindexed.masks import masks
 from device.vision.read.unindexed.shapes import card_shapes, look_up
@@ -54,10 +54,10 @@ def find_leftovers(
     for guess, border in islice(guesses, MOST_GUESSES):
         if not _in_picture(guess, small) or any(_same(guess / zoom, one.corners) for one in found):
             continue
-        corners = guess / zoom if border else _snapped(bgr, guess / zoom, known, zoom)
+        corners = guess / zoom if border else _snapped(bgr, guess / zoom, known, zoom, paper)
         surveyed = survey(bgr, corners, known, zoom, paper)
         if surveyed and surveyed.side and (surveyed.side == "back" or not border):
-            found.append(Leftover(corners, surveyed.side, surveyed.showing > 0.9))
+            found.append(Leftover(corners, surveyed.side, surveyed.in_full_view))
             _paint(known, corners * zoom)
     return found, next(guesses, None) is not None
 
@@ -73,11 +73,14 @@ def _in_picture(corners: Array, picture: Image) -> bool:
     return bool(((inner.real > 0) & (inner.real < width) & (inner.imag > 0) & (inner.imag < height)).all())
 
 
-def _snapped(bgr: Image, corners: Array, known: Image, zoom: float) -> Array:
-    """With each side that shows moved to the outermost strong edge near it."""
+def _snapped(bgr: Image, corners: Array, known: Image, zoom: float, paper: Array | None) -> Array:
+    """With each side that shows moved to where paper ends, or else to the outermost strong edge near it."""
     ways = corners[[1, 2, 3, 0]] - corners
     reach = np.full(4, 0.14 * abs(ways[0]))
-    edges = find_edges(bgr, corners + 0.1 * ways, corners + 0.9 * ways, reach, None)
+    lines = corners + 0.1 * ways, corners + 0.9 * ways
+    edges = find_edges(bgr, *lines, reach, None if paper is None else np.tile(paper, (4, 1)))
+    if paper is not None and np.median(edges.support) < PLAIN_EDGE:
+        edges = find_edges(bgr, *lines, reach, None)
     hidden = look_up(known, (corners[:, None] + ways[:, None] * _STOPS) * zoom).mean(axis=1) > 0.5
     seen = (edges.support > SEEN) & ~hidden
     starts, ends = np.where(seen, edges.starts, corners), np.where(seen, edges.ends, corners + ways)

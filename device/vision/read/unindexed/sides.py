@@ -29,6 +29,28 @@ _CROSSINGS = np.hstack(
 )
 _SQUARE = np.ones((3, 3), np.uint8)
 
+# Limits on the measures of a `Survey`, in the order of its fields.
+HALF_VIEW, FULL_VIEW = 0.5, 0.9
+RIMMED, WHOLE_RIM, RIM_SLACK = 0.8, 0.93, 0.1
+EDGED, EDGE_SLACK = 0.75, 0.15
+FAINTLY_FRAMED, FRAMED = 0.3, 0.7
+CLEAN_CUT = 0.85
+BARE_MARGINS = 0.42
+SOME_BARE, MUCH_BARE = 0.1, 0.2
+SOME_INK, PLAIN_INK, MOST_INK, SOLID_INK = 0.015, 0.1, 0.65, 0.72
+OTHER_COLOUR = 0.12
+FAINT_GRAIN, PLAIN_GRAIN, BOLD_GRAIN, GRAIN_OVER_TABLE = 0.008, 0.04, 0.08, 0.012
+EVEN_COLOUR, FEW_COLOURS, MANY_COLOURS = 0.14, 0.3, 0.45
+EVEN_BRIGHTNESS = 0.12
+
+# What those measures count, as shares of the border's brightness.
+DIMMEST_RIM = 0.55
+BLANK, BLANK_CAST = 0.75, 0.16
+INK = 0.72
+INSIDE_FRAME = 0.85
+EDGE_STEP, CUT_STEP = 0.08, 0.2
+FEWEST_CROSSINGS, FEWEST_MARGIN_POINTS = 8, 20
+
 
 @dataclass(frozen=True)
 class Survey:
@@ -50,21 +72,41 @@ class Survey:
 
     @property
     def side(self) -> Side | None:
-        patterned = self.grain > (0.008 if self.unlike_table > 0.12 else 0.012 + self.table_grain)
-        patterned &= self.mottle < 0.45
-        if self.rim < (0.7 if self.grain > 0.08 and self.showing > 0.9 else 0.8):
-            plain = self.mottle < 0.14 and self.patchiness < 0.12
-            return "back" if patterned and plain and self.cut > 0.85 and self.showing > 0.5 else None
-        if self.framed > 0.7 and self.bare < 0.1 and (self.margin < 0.4 or self.inked > 0.72):
-            return "back" if patterned else None
-        papery = self.rim > 0.8 and self.bare > (0.1 if self.margin > 0.45 else 0.2)
-        return (
-            "face"
-            if papery
-            and self.edge > (0.6 if self.rim > 0.93 and self.inked > 0.1 else 0.75)
-            and 0.015 < self.inked < 0.65
-            else None
-        )
+        if self.rim < RIMMED - RIM_SLACK * (self.grain > BOLD_GRAIN and self.in_full_view):
+            return "back" if self._is_borderless_back() else None
+        if self.bare < SOME_BARE and (self._is_even_pattern() or self._is_framed_panel()):
+            return "back" if self._is_patterned() else None
+        return "face" if self._is_printed_paper() else None
+
+    @property
+    def in_full_view(self) -> bool:
+        return self.showing > FULL_VIEW
+
+    def _is_patterned(self) -> bool:
+        """A box on the felt has only the felt's own grain; part of a court card has many colours."""
+        least = FAINT_GRAIN if self.unlike_table > OTHER_COLOUR else self.table_grain + GRAIN_OVER_TABLE
+        return self.grain > least and self.mottle < (MANY_COLOURS if self.in_full_view else FEW_COLOURS)
+
+    def _is_even(self) -> bool:
+        return self.mottle < EVEN_COLOUR and self.patchiness < EVEN_BRIGHTNESS
+
+    def _is_even_pattern(self) -> bool:
+        """However pale it is, and however wide its border."""
+        return self._is_even() and self.grain > PLAIN_GRAIN and self.framed > FAINTLY_FRAMED
+
+    def _is_framed_panel(self) -> bool:
+        """A court card's picture is one too, but leaves wide margins bare."""
+        return self.framed > FRAMED and (self.margin < BARE_MARGINS or self.inked > SOLID_INK)
+
+    def _is_borderless_back(self) -> bool:
+        return self._is_patterned() and self._is_even() and self.cut > CLEAN_CUT and self.showing > HALF_VIEW
+
+    def _is_printed_paper(self) -> bool:
+        """What shows of a covered card may be blank."""
+        papery = self.rim > RIMMED and self.bare > (SOME_BARE if self.margin > BARE_MARGINS else MUCH_BARE)
+        printed = self.inked < MOST_INK and (self.inked > SOME_INK or self.showing < HALF_VIEW)
+        plain = self.rim > WHOLE_RIM and self.inked > PLAIN_INK
+        return papery and printed and self.edge > EDGED - EDGE_SLACK * plain
 
 
 def _difference(first: Array, second: Array) -> Array:
@@ -82,27 +124,29 @@ def survey(bgr: Image, corners: Array, known: Image, zoom: float, paper: Array |
     across = across.reshape(len(_DEPTHS), -1, 3)[:, open_to_view.reshape(len(_DEPTHS), -1)[1:9].all(axis=0)]
     patch, showing = _look(bgr, corners, _INTERIOR, known, zoom)
     patch, showing = patch.reshape(ROWS, COLUMNS, 3), showing.reshape(ROWS, COLUMNS)
-    if across.shape[1] < 8 or np.count_nonzero(showing & _MARGINS) < 20:
+    if across.shape[1] < FEWEST_CROSSINGS or np.count_nonzero(showing & _MARGINS) < FEWEST_MARGIN_POINTS:
         return None
     outside, inside = across[_OUTSIDE].mean(axis=0), across[_INSIDE].mean(axis=0)
     rim = across[_RIM][across[_RIM].min(axis=2).argmax(axis=0), np.arange(across.shape[1])]
     border, inner = middle_row(rim), patch[showing].mean(axis=0)
     white = is_paper(rim, (0.75 * border + 0.25 * border.max() if paper is None else paper)[None])
-    white &= rim[:, 1] > 0.55 * border[1]
+    white &= rim[:, 1] > DIMMEST_RIM * border[1]
     blue, green, red = cv2.split(patch / border)
     low, high = cv2.min(cv2.min(blue, green), red), cv2.max(cv2.max(blue, green), red)
-    blank = (low > 0.75) & (high - low < 0.16)
+    blank = (low > BLANK) & (high - low < BLANK_CAST)
     weights = cv2.blur(showing.astype(np.float32), (9, 9))[showing][:, None]
     soft = cv2.blur(patch * showing[..., None], (9, 9))[showing] / weights / inner
     return Survey(
         showing=float(showing.mean()),
         rim=float(white.mean()),
-        edge=float((_difference(rim, outside) > 0.08).mean()),
-        framed=float((inside.min(axis=1) < 0.85 * rim.min(axis=1)).mean()),
-        cut=float((_difference(outside, inner) > np.maximum(0.2, 2 * _difference(inside, inner))).mean()),
+        edge=float((_difference(rim, outside) > EDGE_STEP).mean()),
+        framed=float((inside.min(axis=1) < INSIDE_FRAME * rim.min(axis=1)).mean()),
+        cut=float(
+            (_difference(outside, inner) > np.maximum(CUT_STEP, 2 * _difference(inside, inner))).mean()
+        ),
         margin=float(blank[showing & _MARGINS].mean()),
         bare=float(cv2.erode(blank.view(np.uint8), _SQUARE)[showing].mean()),
-        inked=float((green[showing] < 0.72).mean()),
+        inked=float((green[showing] < INK).mean()),
         unlike_table=float(_difference(middle_row(patch[showing][::7]), middle_row(outside))),
         grain=float(middle_row(np.abs(green - cv2.blur(green, (3, 3)))[showing]) * border[1] / inner[1]),
         table_grain=float(middle_row(_difference(across[0], across[1]))),
