@@ -113,9 +113,11 @@ def _put(folder: Path, home: Path, name: str) -> None:
         Database(home).take_from(Database(folder))
     elif name == SETTINGS:
         replace_settings(home, read_data(folder, name))
-    elif name in (PAIRINGS, GAME):
+    elif name == PAIRINGS:
         with locked(home / name, _LOCK_SECONDS):
-            write_whole(home / name, read_data(folder, name), _PRIVATE if name == PAIRINGS else 0o644)
+            write_whole(home / name, read_data(folder, name), _PRIVATE)
+    elif name == GAME:
+        write_whole(home / name, read_data(folder, name))
     else:
         (home / DECKS).mkdir(exist_ok=True)
         give_to_folder_owner(home / DECKS)

@@ -13,6 +13,7 @@ from service.store.salvage import salvage
 from tests.backup.folders import backup_of, contents, restore_into
 from tests.daemon.histories import PAGE, overwrite, played, spoil_round, store_rounds
 from tests.formats.test_v1 import ALL, SAMPLES, cut_to, unpack
+from tests.hardware.test_laptops import run as without_unix
 
 CAMERA = '[camera]\nsource = "{}"  # was rtsp://old:hunter1@cam/\nrotate = 90\n'
 
@@ -59,6 +60,13 @@ def test_data_is_replaced_only_after_a_yes_and_can_be_brought_back(upcard, home,
     assert contents(home) == contents(used) and "before-restore-2.zip" in undone.stdout
     phone = json.loads((SAMPLES / "between-rounds.json").read_text())["devices"]["devices"][0]
     assert phone["name"] in undone.stdout
+
+
+def test_both_commands_need_nothing_of_unix(home, used, tmp_path):
+    assert without_unix("restore", backup_of(used)).returncode == 0
+    assert without_unix("backup", tmp_path / "again.zip").returncode == 0
+    restore_into(tmp_path / "new", tmp_path / "again.zip")
+    assert contents(tmp_path / "new") == contents(used)
 
 
 def test_a_backup_never_destroys_a_file(upcard, home, used, tmp_path):
