@@ -1,7 +1,7 @@
 # Shared by install.sh and uninstall.sh.
 PREFIX=/opt/upcard
 DATA=/var/lib/upcard
-UNIT=/etc/systemd/system/upcard.service
+UNITS=/etc/systemd/system
 COMMAND=/usr/local/bin/upcard
 PATH=$PATH:/usr/sbin:/sbin
 

@@ -61,7 +61,7 @@ switch_over() {
     mv --no-target-directory "$PREFIX/next" "$PREFIX/current"
     trap - EXIT
     ln --symbolic --force "$PREFIX/current/bin/upcard" "$COMMAND"
-    install --mode 0644 "$project/systemd/upcard.service" "$UNIT"
+    install --mode 0644 "$project"/systemd/upcard{.service,-power@.socket,-power@.service} "$UNITS"
     systemctl enable upcard.service
     if systemd_is_running; then
         systemctl daemon-reload

@@ -4,10 +4,10 @@ set -euo pipefail
 . "$(dirname "$0")/common.sh"
 need_root uninstall-service
 
-if [ -e "$UNIT" ]; then
-    if systemd_is_running; then systemctl stop upcard.service; fi
+if [ -e "$UNITS/upcard.service" ]; then
+    if systemd_is_running; then systemctl stop upcard.service 'upcard-power@*.socket'; fi
     systemctl disable upcard.service
-    rm "$UNIT"
+    rm -f "$UNITS"/upcard{.service,-power@.socket,-power@.service}
     if systemd_is_running; then systemctl daemon-reload; fi
 fi
 if [[ $(readlink "$COMMAND") == "$PREFIX"/* ]]; then rm "$COMMAND"; fi

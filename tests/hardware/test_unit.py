@@ -10,6 +10,7 @@ import sys
 import pytest
 
 from device.resources import SYSTEMD
+from device.system.power import ACTIONS
 from service.files import SERVICE_HOME
 from service.notify import Notifier
 
@@ -21,6 +22,8 @@ needs_systemd = pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="
 def analyze(tmp_path, text, *arguments):
     unit = tmp_path / "upcard.service"
     unit.write_text(re.sub(r"/opt/upcard/current/bin/\w+", "/bin/true", text))
+    for helper in SYSTEMD.glob("upcard-power@.*"):
+        shutil.copy(helper, tmp_path)
     return subprocess.run(["systemd-analyze", *arguments, unit], capture_output=True, text=True)
 
 
@@ -31,6 +34,16 @@ def test_systemd_accepts_the_unit_and_would_refuse_a_misspelt_key(tmp_path):
     assert analyze(
         tmp_path, TEXT.replace("WatchdogSec", "WatchSec"), "verify", "--recursive-errors=no"
     ).returncode
+
+
+@needs_systemd
+def test_systemd_accepts_the_power_units_that_the_service_wants(tmp_path):
+    assert KEYS["Wants"].split() == [f"upcard-power@{verb}.socket" for verb in ACTIONS.values()]
+    units = [tmp_path / f"upcard-power@reboot.{kind}" for kind in ("socket", "service")]
+    result = analyze(tmp_path, TEXT, "verify", "--recursive-errors=no", *units)
+    assert result.returncode == 0, result.stderr
+    folder = re.search(r"UPCARD_POWER_SOCKETS=(\S+)", TEXT)[1]
+    assert f"ListenDatagram={folder}/%i\n" in (SYSTEMD / "upcard-power@.socket").read_text()
 
 
 @needs_systemd
