@@ -40,7 +40,7 @@ def boxes(centres: Array, ups: Array, sizes: Array) -> Array:
 
 def from_complex(rows: Array) -> Array:
     """Boxes from rows of three complex numbers: half the way across, half the way down, and the centre."""
-    return np.stack([rows.real, rows.imag], axis=1).astype(np.float32)
+    return rows.astype(np.complex64, order="C").view(np.float32).reshape(-1, 3, 2).transpose(0, 2, 1)
 
 
 def squares(centres: Array, sides: Array) -> Array:

@@ -71,7 +71,7 @@ def find_blobs(ink: Ink, shortest: float, longest: float) -> tuple[Blobs, bool]:
         blobs = _in_band(ink, masks, band.start, (shortest, longest), (top, top + rows))
         if len(found) + len(blobs) > MOST_BLOBS or len(blobs) > DOTTED:
             blobs = _without_dots(ink, blobs)
-        found += blobs
+        found = found + blobs if top else blobs
         if len(found) > MOST_BLOBS:
             found, incomplete = found[least_crowded(found.crowds, MOST_BLOBS)], True
     return found, incomplete

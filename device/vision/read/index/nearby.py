@@ -36,8 +36,8 @@ def neighbours(points: Array, others: Array, radii: Array) -> tuple[Array, Array
 
 def crowding(points: Array, reach: float) -> Array:
     """For each point, about how many lie in a square twice `reach` wide round it."""
-    if not len(points):
-        return np.empty(0, np.float32)
+    if len(points) ** 2 <= FEW_PAIRS:  # no crowd anywhere
+        return np.zeros(len(points), np.float32)
     columns, rows = ((points - points.min(axis=0)) // (reach / 1.5)).astype(np.intp).T
     cells = np.zeros((rows.max() + 1, columns.max() + 1), np.float32)
     np.add.at(cells, (rows, columns), 1)

@@ -46,10 +46,11 @@ def find_leftovers(
     for corners in cards:
         _paint(known, corners * zoom)
     found: list[Leftover] = []
+    tried: set[object] = set()
     guesses = (
         (guess, mask.border)
         for mask in masks(small, known, size.real * zoom if size else CARD_PIXELS, paper)
-        for guess in card_shapes(mask, known, size * zoom if size else None)
+        for guess in card_shapes(mask, known, size * zoom if size else None, tried)
     )
     for guess, border in islice(guesses, MOST_GUESSES):
         if not _in_picture(guess, small) or any(_same(guess / zoom, one.corners) for one in found):

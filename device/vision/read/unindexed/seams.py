@@ -13,6 +13,7 @@ from device.vision.read.patches import Array, from_complex, grid, on_quad, sampl
 
 STEP = 0.01  # between samples across
 NEAREST, FARTHEST = 0.15, 0.78  # from the side of the card beneath
+ROOM = 0.42  # a shorter step from one known card to the next has no room for a third
 CLEARANCE = 0.11  # from the side of a card that is known
 STATIONS = 20  # along one card's length
 SLIDE = 7  # stations by which one card may be stepped up or down from the last
@@ -29,7 +30,7 @@ _XS = np.arange(-_PAD, round(1 / STEP) + _PAD) * STEP
 _YS = (np.arange(-SLIDE, STATIONS + SLIDE) + 0.5) / STATIONS
 _POINTS = grid(_XS, _YS)
 _STARTS = np.arange(round(NEAREST / STEP), round(FARTHEST / STEP)) + _PAD
-_SLANTS = np.linspace(-MOST_SLANT, MOST_SLANT, 41)
+_SLANTS = np.linspace(-MOST_SLANT, MOST_SLANT, 31)
 _DRIFTS = np.rint(_SLANTS[:, None] * (_YS - 0.5) / STEP).astype(np.intp)
 _WINDOWS = (
     np.abs(np.arange(len(_YS))[:, None] - np.arange(2 * SLIDE + 1) - (STATIONS - 1) / 2) < STATIONS / 2
@@ -38,7 +39,7 @@ _ALONG = np.linspace(-0.75, 0.75, 12)
 _JUST_INSIDE, _JUST_OUTSIDE = (
     np.hstack([grid(_ALONG, [-reach, reach]), grid([-reach, reach], _ALONG)]) for reach in (0.88, 1.2)
 )
-_ROWS = np.arange(len(_YS)) * len(_XS)
+_LINES = np.clip(_STARTS[:, None, None] + _DRIFTS, 0, len(_XS) - 1) + np.arange(len(_YS)) * len(_XS)
 
 
 def find_seams(bgr: Image, cards: list[Outline], others: list[Array]) -> list[Array]:
@@ -50,8 +51,11 @@ def find_seams(bgr: Image, cards: list[Outline], others: list[Array]) -> list[Ar
             continue
         paper = next(iter(card.members.values())).paper
         near = [other for other in known if other is not card and other.overlaps(card)]
-        for beneath in _ways_covered(card, near):
-            over = [other for other in near if beneath.place(other.corners.mean()).real > 0.5]
+        for beneath in _ways_covered(card):
+            steps = [beneath.place(other.corners.mean()).real - 0.5 for other in near]
+            over = [other for other, step in zip(near, steps, strict=True) if step > 0]
+            if min((step for step in steps if step > 0), default=0 if card.whole else 1) < ROOM:
+                continue
             corners = _lying_on(bgr, beneath, over, paper)
             if corners is not None and _ends_as_a_card(bgr, corners, known, paper):
                 found.append(corners)
@@ -59,16 +63,12 @@ def find_seams(bgr: Image, cards: list[Outline], others: list[Array]) -> list[Ar
     return found
 
 
-def _ways_covered(card: Outline, near: list[Outline]) -> list[Outline]:
+def _ways_covered(card: Outline) -> list[Outline]:
     """The card, turned so that its left side shows, for each way in which another may lie on its right."""
-    turned = Outline(card.members, np.roll(card.corners, 2))
-    if not card.whole:
-        return [turned if set(card.members) <= {TOP_RIGHT, BOTTOM_LEFT} else card]
-    return [
-        way
-        for way in (card, turned)
-        if any(way.place(one.corners.mean()).real > 0.5 + NEAREST + CLEARANCE for one in near)
-    ]
+    turned = Outline(card.members, card.corners[[2, 3, 0, 1]])
+    if card.whole:
+        return [card, turned]
+    return [turned if set(card.members) <= {TOP_RIGHT, BOTTOM_LEFT} else card]
 
 
 def _lying_on(bgr: Image, card: Outline, over: list[Outline], paper: Array) -> Array | None:
@@ -79,17 +79,20 @@ def _lying_on(bgr: Image, card: Outline, over: list[Outline], paper: Array) -> A
     starts = _STARTS[free.reshape(len(_YS), -1)[SLIDE + STATIONS // 2, _STARTS]]
     if not len(starts):
         return None
-    shades = (sample(bgr, from_complex(np.array([[across, down, a]])), _POINTS)[0] / paper).T
+    colours = sample(bgr, from_complex(np.array([[across, down, a]])), _POINTS)[0]
+    shades = np.ascontiguousarray(colours.T, np.float32) / paper[:, None]
     bare, green = paper_likeness(shades), shades[1]
-    inside = np.roll(green, -MARGIN[0])
-    step = np.maximum(np.abs(inside - green), np.abs(inside - np.roll(green, 1)))
-    seam = np.clip((step - FAINT) / (PLAIN - FAINT), 0, 1) * free
-    seam *= np.minimum(np.roll(bare, -MARGIN[0]), np.roll(bare, -MARGIN[1]))
-    lines = np.clip(starts[:, None, None] + _DRIFTS, 0, len(_XS) - 1) + _ROWS
-    support = seam[lines] @ _WINDOWS
+    left, here, inside, further = (slice(_PAD + shift, shift - _PAD) for shift in (-1, 0, *MARGIN[:2]))
+    step = np.maximum(np.abs(green[inside] - green[here]), np.abs(green[inside] - green[left]))
+    seam = np.zeros_like(green)
+    seam[here] = (
+        np.clip((step - FAINT) / (PLAIN - FAINT), 0, 1) * np.minimum(bare[inside], bare[further]) * free[here]
+    )
+    lines = _LINES[starts - _STARTS[0]]
+    support = (seam.take(lines).reshape(-1, len(_YS)) @ _WINDOWS).reshape(len(starts), len(_SLANTS), -1)
     start, slant, slide = np.unravel_index(support.argmax(), support.shape)
     line = lines[start, slant, slide : slide + STATIONS]
-    if support.max() < UNBROKEN or np.roll(bare, -MARGIN[2])[line].mean() < MOSTLY:
+    if support.max() < UNBROKEN or bare.take(line + MARGIN[2], mode="clip").mean() < MOSTLY:
         return None
     top = (slide - SLIDE) / STATIONS
     corner = a + across * (_XS[starts[start]] + _SLANTS[slant] * (top - 0.5)) + down * top

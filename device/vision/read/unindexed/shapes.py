@@ -12,6 +12,7 @@ from device.vision.read.patches import Array
 from device.vision.read.unindexed.masks import Mask
 
 LEAST_SHOWING = 0.12  # of a card's area
+ALONE_SHOWING = 0.55  # likewise, where no known card could cover the rest
 MOST_CARDS = 2.3  # in one patch; anything larger is an arm, a sheet or the table
 UNSCALED_AREAS = (0.002, 0.8)  # of the picture, for when no card's size is known
 LEAST_FILL = 0.3  # of its hull; less is a line or lettering
@@ -25,14 +26,22 @@ _STOPS = np.linspace(0.1, 0.9, 5)
 _OUTSIDE = np.concatenate([_STOPS - 0.12j, _STOPS + 1.12j, 1j * _STOPS - 0.16, 1j * _STOPS + 1.16])
 
 
-def card_shapes(mask: Mask, known: Image, size: complex | None) -> Iterator[Array]:
-    """Corners of likely cards. The caller marks in `known` each one that it accepts."""
+def card_shapes(mask: Mask, known: Image, size: complex | None, tried: set[object]) -> Iterator[Array]:
+    """Corners of likely cards. The caller marks in `known` each one that it accepts.
+
+    `tried` gathers the patches seen so far, since several masks often give the same one.
+    """
     card = size.real * size.imag if size else 0
     least, most = (
         np.multiply((LEAST_SHOWING, MOST_CARDS), card) if size else np.multiply(UNSCALED_AREAS, known.size)
     )
     inner = size - 2 * mask.border * size.real * (1 + 1j) if size else None
     for outline in _patches(cv2.subtract(mask.pixels, known), least, most):
+        x, y, width, height = box = cv2.boundingRect(outline)
+        cut = min(x, y, known.shape[1] - x - width, known.shape[0] - y - height) == 0
+        if (cut and mask.border) or (box, mask.border) in tried:
+            continue
+        tried.add((box, mask.border))
         hull = cv2.convexHull(outline)
         if not least < cv2.contourArea(hull) < min(most, cv2.contourArea(outline) / LEAST_FILL):
             continue
@@ -44,6 +53,8 @@ def card_shapes(mask: Mask, known: Image, size: complex | None) -> Iterator[Arra
 
 def _patches(mask: Image, least: float, most: float) -> Iterator[Array]:
     """Outlines of the patches that may have such an area. Tracing every speck would fill the memory."""
+    if cv2.countNonZero(mask) < LEAST_FILL * least:
+        return
     _, labels, boxes, _ = cv2.connectedComponentsWithStats(mask)
     spans = boxes[:, cv2.CC_STAT_WIDTH] * boxes[:, cv2.CC_STAT_HEIGHT]
     fitting = (spans > least) & (boxes[:, cv2.CC_STAT_AREA] < most) & (spans * LEAST_FILL < 2 * most)
@@ -94,6 +105,8 @@ def _four_corners(hull: Array) -> Array | None:
 
 def _cards_over(hull: Array, known: Image, size: complex) -> Iterator[Array]:
     """Cards of this size that have a corner of the patch, and lie under known cards for the rest."""
+    if cv2.contourArea(hull) < ALONE_SHOWING * size.real * size.imag and not _touches(hull, known):
+        return
     x, y, patch = _uncovered(hull, known, thinnest=0.11 * size.real)
     cards = cv2.countNonZero(patch) / (size.real * size.imag)
     if cards < LEAST_SHOWING:
@@ -114,6 +127,11 @@ def _cards_over(hull: Array, known: Image, size: complex) -> Iterator[Array]:
             yield quads[np.argmax(np.where(fits, covered + 2 * showing * areas - 0.3 * spill, 0))]
         if cv2.countNonZero(known) == known_area:  # nothing was accepted
             return
+
+
+def _touches(hull: Array, known: Image) -> bool:
+    x, y, width, height = cv2.boundingRect(hull)
+    return bool(known[max(0, y - 3) : y + height + 3, max(0, x - 3) : x + width + 3].any())
 
 
 def _uncovered(hull: Array, known: Image, thinnest: float) -> tuple[int, int, Image]:
