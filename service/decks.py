@@ -31,19 +31,18 @@ def decks_folder(home: Path) -> Path:
 
 
 def teach_deck(home: Path, name: str, picture: Image) -> dict[str, Any]:
-    """Learn from one suit laid out ace to king. Taught again, a deck keeps the ranks that were now missed."""
+    """Learn from one suit laid out ace to king. A deck of that name is replaced whole."""
     from device.vision.teach import learn_deck  # only reading is needed at start-up
 
     name = _clean(name)
     path = _path(home, name)
     try:
-        earlier = _load(path, name)
+        _load(path, name)  # a damaged or newer file is refused, and left as it is
     except NotFound:
-        earlier = {}
         if len(_files(home)) >= MAX_DECKS:
             raise BadInput(f"there is room for {MAX_DECKS} taught decks; delete one first") from None
     learnt = learn_deck(picture)
-    glyphs = {rank: [_as_text(bitmap) for bitmap in bitmaps] for rank, bitmaps in (earlier | learnt).items()}
+    glyphs = {rank: [_as_text(bitmap) for bitmap in bitmaps] for rank, bitmaps in learnt.items()}
     _make_folder(path.parent)
     write_whole(path, json.dumps({"version": VERSION, "glyphs": glyphs}).encode())
     return {"name": name, "learnt": list(learnt), "missed": [rank for rank in RANKS if rank not in learnt]}

@@ -15,6 +15,7 @@ from device.vision.reading import Index
 
 _SIZE_TOLERANCE = 0.25  # the rank glyphs of one deck are much the same height
 _SAME_CARD = 0.12  # in card widths: two outlines whose middles are nearer than this
+_FIRM = 0.99  # confidence
 _MOST_TWIST = 0.4  # radians between a glyph and its card
 _FAINTEST_INK = 0.75  # of the paper's level
 
@@ -24,6 +25,7 @@ class LaidCard:
     corners: Polygon
     glyphs: tuple[Glyph, ...] = ()
     seems: str | None = None  # the rank that the built-in templates give it
+    firm: bool = False  # beyond doubt
 
     def lies_apart(self, other: "LaidCard") -> bool:
         return separation(self.corners, other.corners) > -_SAME_CARD * math.dist(*self.corners[:2])
@@ -39,8 +41,11 @@ def laid_cards(picture: Image) -> list[LaidCard]:
     glyphs = [glyph for glyph in glyphs if abs(glyph.index.height / usual - 1) <= _SIZE_TOLERANCE] or glyphs
     reading, cards = reader.read(picture), []
     for corners in dict.fromkeys(glyph.card for glyph in glyphs):
-        seems = next((card.rank for card in reading.cards if _same_card(card.corners, corners)), None)
-        cards.append(LaidCard(corners, tuple(_upright(one) for one in glyphs if one.card == corners), seems))
+        own = tuple(_upright(one) for one in glyphs if one.card == corners)
+        read = next((card for card in reading.cards if _same_card(card.corners, corners)), None)
+        cards.append(
+            LaidCard(corners, own, read.rank, read.confidence >= _FIRM) if read else LaidCard(corners, own)
+        )
     inset = _usual_inset(glyphs)
     others = [LaidCard(card.corners, _cut_out(picture, card.corners, inset, usual)) for card in reading.cards]
     for other in [*others, *map(LaidCard, reading.backs)]:

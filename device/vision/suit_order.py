@@ -23,35 +23,39 @@ _RELIABLE = 8  # a witness that names this many different numbers understands th
 _ROW_GAP = 0.6  # in card widths
 
 
-def place_cards(outlines: Sequence[Polygon], witnesses: Sequence[Witness]) -> dict[int, int]:
-    """The index into `outlines` of the card at each place that is certain. Raises BadInput."""
+def place_cards(outlines: Sequence[Polygon], witnesses: Sequence[Witness], firm: Witness) -> dict[int, int]:
+    """The index into `outlines` of the card at each place that is certain.
+
+    The `witnesses` may be wrong about a card here and there. Raises BadInput if the `firm` one shows that the
+    cards are out of order.
+    """
     trials = [(order, witness) for order in _reading_orders(outlines) for witness in witnesses]
     order, witness = max(trials, key=lambda trial: _support(*trial))
+    if fault := _disorder([place for card in order if (place := firm[card]) is not None]):
+        raise BadInput(f"the cards are not in order: {fault}; {HOW_TO_LAY}")
     anchors = _anchors(order, witness)
-    jumbled = any(first >= second for first, second in pairwise(anchors.values()))
-    if jumbled or (not anchors and any(map(_reliable, witnesses))):
-        raise BadInput(f"the cards are not in order; {HOW_TO_LAY}")
     placed = {place: order[at] for at, place in _fill_between(anchors, len(order)).items()}
+    jumbled = any(first >= second for first, second in pairwise(anchors.values()))
+    astray = any(firm[card] not in (None, place) for place, card in placed.items() if place < _NUMBER_CARDS)
+    if jumbled or astray or (not anchors and any(map(reliable, witnesses))):
+        raise BadInput(f"the cards are not in order; {HOW_TO_LAY}")
     if not placed:
         raise BadInput(
             f"found {len(order)} cards, not {len(RANKS)}, and cannot tell which is which; {HOW_TO_LAY}"
         )
-    swapped = {place for other in witnesses if _reliable(other) for place in _swapped(placed, other)}
-    return {place: card for place, card in placed.items() if place not in swapped}
+    return placed
 
 
-def without_strays(placed: dict[int, int], witness: Witness) -> dict[int, int]:
-    """Leave out the number cards that a reliable witness takes for another number.
-
-    Not for the built-in templates: mending what they misread is what teaching is for.
-    """
-    if not _reliable(witness):
-        return placed
-    return {
-        place: card
-        for place, card in placed.items()
-        if place >= _NUMBER_CARDS or witness[card] in (None, place)
-    }
+def _disorder(places: list[int]) -> str | None:
+    """The first fault, in words. Two court letters may be read as one, as the Dutch B and V are."""
+    for first, second in pairwise(places):
+        if second == 0 < first:
+            return f"the ace lies after the {RANKS[first]}, but must come first"
+        if second < first:
+            return f"the {RANKS[first]} lies before the {RANKS[second]}"
+        if second == first < _NUMBER_CARDS:
+            return f"the {RANKS[first]} is there twice"
+    return None
 
 
 def _reading_orders(outlines: Sequence[Polygon]) -> list[list[int]]:
@@ -77,7 +81,7 @@ def _support(order: Sequence[int], witness: Witness) -> tuple[int, int]:
     return len(_anchors(order, witness)), sum(witness[card] == at for at, card in enumerate(order))
 
 
-def _reliable(witness: Witness) -> bool:
+def reliable(witness: Witness) -> bool:
     return len(set(witness) & set(range(_NUMBER_CARDS))) >= _RELIABLE
 
 
@@ -97,10 +101,3 @@ def _fill_between(anchors: dict[int, int], cards: int) -> dict[int, int]:
         if end - start == high - low:
             places |= {start + step: low + step for step in range(1, end - start)}
     return places
-
-
-def _swapped(placed: dict[int, int], witness: Witness) -> set[int]:
-    """Places whose card seems to belong to another place, whose own card seems to belong elsewhere too."""
-    seems = {place: witness[card] for place, card in placed.items()}
-    astray = {place for place, other in seems.items() if other not in (None, place)}
-    return {place for place in astray if seems[place] in astray}

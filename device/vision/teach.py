@@ -1,6 +1,7 @@
 """Learning a deck's rank glyphs from a picture of one suit, laid out from ace to king."""
 
 import math
+from collections import Counter
 from itertools import combinations
 
 import cv2
@@ -11,8 +12,9 @@ from device.cards import RANKS
 from device.errors import BadInput
 from device.vision.laid_cards import LaidCard, laid_cards
 from device.vision.reader import Glyph, Reader
-from device.vision.suit_order import HOW_TO_LAY, place_cards, without_strays
+from device.vision.suit_order import HOW_TO_LAY, Witness, place_cards, reliable
 
+_SUIT_NAMES = {"S": "spades", "H": "hearts", "D": "diamonds", "C": "clubs"}
 _MOST_CARDS = 20
 _MOST_SAMPLES = 4  # of each rank
 _SAME_SHAPE = 0.965  # correlation of two bitmaps
@@ -24,15 +26,17 @@ _READ_BACK_ZOOM = 1.15
 
 def learn_deck(picture: Image) -> dict[str, list[Image]]:
     """Bitmaps for each rank that was placed for certain and then read back right. Raises BadInput."""
+    if Reader().read(picture).mirrored:
+        picture = cv2.flip(picture, 1)
     cards = laid_cards(picture)
     if not cards:
         raise BadInput(f"no card index was found in the picture; {HOW_TO_LAY}")
     if len(cards) > _MOST_CARDS:
         raise BadInput(f"found {len(cards)} cards, not {len(RANKS)}; {HOW_TO_LAY}")
+    _refuse_mixed_suits(cards)
     by_index = [RANKS.index(card.seems) if card.seems else None for card in cards]
     by_pips = [_place_by_pips(picture, card, cards) for card in cards]
-    placed = place_cards([card.corners for card in cards], [by_index, by_pips])
-    placed = without_strays(placed, by_pips)
+    placed = place_cards([card.corners for card in cards], [by_index, by_pips], _firm(cards, by_pips))
     lesson = {RANKS[place]: cards[at] for place, at in sorted(placed.items()) if cards[at].glyphs}
     lesson = _without_twins(lesson)
     while lesson and (wrong := _read_back_wrong(picture, lesson)):
@@ -42,6 +46,26 @@ def learn_deck(picture: Image) -> dict[str, list[Image]]:
             "no rank could be read back from the picture; take it nearer, sharper or in better light"
         )
     return _bitmaps(lesson)
+
+
+def _refuse_mixed_suits(cards: list[LaidCard]) -> None:
+    """One odd card may be a misread pip."""
+    suits = Counter(card.glyphs[0].suit for card in cards if card.glyphs and card.glyphs[0].suit)
+    if suits.total() - max(suits.values(), default=0) > 1:
+        names = [_SUIT_NAMES[suit] for suit, _ in suits.most_common() if suit]
+        raise BadInput(f"these are {', '.join(names[:-1])} and {names[-1]}, not one suit; {HOW_TO_LAY}")
+
+
+def _firm(cards: list[LaidCard], by_pips: Witness) -> Witness:
+    """The place of each card whose index is beyond doubt, or else whose pips were counted."""
+    if not reliable(by_pips):
+        by_pips = [None] * len(cards)
+    elif by_pips.count(0) > 1:  # a court card's picture may pass for one pip
+        by_pips = [place or None for place in by_pips]
+    return [
+        RANKS.index(card.seems) if card.seems and card.firm else place
+        for card, place in zip(cards, by_pips, strict=True)
+    ]
 
 
 def _bitmaps(lesson: dict[str, LaidCard]) -> dict[str, list[Image]]:

@@ -45,8 +45,8 @@ def _teach(home: Path, name: str, image: str) -> None:
     click.echo(f"Learnt and read back: {' '.join(result['learnt'])}")
     if result["missed"]:
         click.echo(
-            f"Could not take: {' '.join(result['missed'])}. Check that each is in its place with an index "
-            "in clear view, and teach again under the same name."
+            f"Could not take: {' '.join(result['missed'])}. To learn them, teach the whole suit again, "
+            "with every card in its place and its index in clear view."
         )
     _choose(home, result["name"])
 

@@ -23,9 +23,9 @@ def outlines(count, per_row=13, degrees=0):
     return [tuple((point.real, point.imag) for point in card) for card in cards]
 
 
-def placed(laid, witness=None, **layout):
+def placed(laid, witness=None, firm=None, **layout):
     """The place that each card really has, by the place that it was given."""
-    found = place_cards(outlines(len(laid), **layout), [laid if witness is None else witness])
+    found = place_cards(outlines(len(laid), **layout), [witness or laid], firm or [None] * len(laid))
     return {place: laid[card] for place, card in found.items()}
 
 
@@ -45,8 +45,16 @@ def test_a_misread_card_between_known_ones_is_learnt():
     assert placed(SUIT, [0, 1, 2, 3, 5, None, 6, 7, 8, 9, 7, 12, None]) == {place: place for place in SUIT}
 
 
-def test_swapped_cards_are_left_out():
-    assert set(SUIT) - set(placed([0, 1, 2, 3, 4, 8, 6, 7, 5, 9, 10, 12, 11])) == {5, 8, 11, 12}
+def test_swapped_court_cards_are_refused():
+    laid = [*range(11), 12, 11]
+    with pytest.raises(BadInput, match="the K lies before the Q"):
+        placed(laid, firm=laid)
+
+
+def test_one_plain_card_out_of_place_forbids_going_by_position():
+    witness = [None, None, 6, *[None] * 10]
+    with pytest.raises(BadInput, match="not in order"):
+        placed(SUIT, witness, witness)
 
 
 def test_a_shuffled_suit_is_refused():

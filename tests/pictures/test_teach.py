@@ -12,7 +12,7 @@ from device.vision.teach import learn_deck
 from service import decks
 from service.demo.art.cards import Deck
 from service.demo.optics import WARM, Look
-from service.demo.scene import render
+from service.demo.scene import hand, render
 from service.demo.things import DrawnCard
 from service.settings.file import load_settings
 from tests.pictures.suits import laid_out
@@ -61,8 +61,45 @@ def test_a_missing_card_is_named_and_shifts_nothing(home, deck, ranks):
 
 
 @pytest.mark.parametrize("deck, layout", [(CARVED, {}), (Deck(), {"per_row": 13, "step": 0.4})])
-def test_a_card_laid_twice_is_not_learnt_as_its_neighbour(deck, layout):
-    assert "7" not in learn_deck(laid_out(deck, [rank if rank != "7" else "6" for rank in RANKS], **layout))
+@pytest.mark.parametrize(
+    "ranks, fault",
+    [
+        ("A 2 3 4 5 6 6 8 9 10 J Q K", "the 6 is there twice"),
+        ("2 3 4 5 6 7 8 9 10 J Q K A", "the ace lies after the .*, but must come first"),
+        ("A 2 3 4 9 6 7 8 5 10 J Q K", "the 9 lies before the 6"),
+    ],
+)
+def test_a_suit_out_of_order_is_refused_with_the_reason(deck, layout, ranks, fault):
+    with pytest.raises(BadInput, match=fault):
+        learn_deck(laid_out(deck, ranks.split(), **layout))
+
+
+def test_thirteen_cards_of_a_game_are_no_lesson(home):
+    cards = hand("QC 4D 4C 3C 9C KC JD", (100, 120), (1.2, 0)) + hand(
+        "8C 7S 5D 9S QD 10C", (100, 330), (1.2, 0)
+    )
+    with pytest.raises(BadInput, match="clubs, diamonds and spades, not one suit"):
+        decks.teach_deck(home, "Poker", render(cards, (1080, 450)))
+    assert decks.list_decks(home) == []
+
+
+@pytest.mark.parametrize("wrong", [{"3": "10", "10": "3"}, {"3": "K", "K": "3"}, {"A": "10"}], ids=str)
+def test_a_wrong_lesson_does_not_overrule_plain_cards(wrong):
+    taught = {rank: lesson()[wrong.get(rank, rank)] for rank in RANKS}
+    assert ranks_read(Reader(taught), Deck()) == RANKS
+
+
+def test_a_lesson_may_give_a_court_letter_another_meaning():
+    dutch = Deck(letters="ABVR")
+    assert ranks_read(Reader(), dutch)[-3:] == ("J", "J", "K")
+    assert ranks_read(Reader(learn_deck(laid_out(dutch))), dutch) == RANKS
+
+
+def test_a_mirrored_picture_is_not_learnt_back_to_front():
+    assert (
+        ranks_read(Reader(learn_deck(cv2.flip(laid_out(Deck(letters="1VDR")), 1))), Deck(letters="1VDR"))
+        == RANKS
+    )
 
 
 def test_an_unknown_deck_seen_from_the_far_side_is_not_learnt_backwards():
@@ -149,10 +186,10 @@ def test_a_newer_or_damaged_deck_is_refused_and_kept(home, quick_lesson, content
     assert path.read_text() == content
 
 
-def test_teaching_again_keeps_the_ranks_that_were_missed_this_time(home):
+def test_teaching_again_replaces_the_deck(home):
     decks.teach_deck(home, "Red", ordinary_suit())
     assert decks.teach_deck(home, "Red", laid_out(Deck(), WITHOUT_SEVEN))["missed"] == ["7"]
-    assert decks.list_decks(home)[0]["ranks"] == list(RANKS)
+    assert decks.list_decks(home)[0]["ranks"] == WITHOUT_SEVEN
 
 
 def test_the_number_of_decks_is_bounded(home, quick_lesson, monkeypatch):

@@ -18,7 +18,9 @@ BITMAP_MARGIN = 6  # pixels of paper on each side of the ink
 FOREIGN_WEIGHTS = np.array([0.3 if sign == "1" else 0.9 for sign in FOREIGN], np.float32)
 # Likeness to a taught glyph at which it starts to count, and at which it scores 1.
 TAUGHT_LIKENESS = (0.55, 0.85)
-OVERRULED = 0.72  # what is left of the built-in score for a rank that was taught
+OVERRULED = 0.72  # what is left of the built-in score for a rank that was taught, unless it is firm
+FIRM = 0.8  # a built-in score
+_IS_NUMBER = np.array([rank.isdigit() for rank in RANKS])
 _FOREIGN_RANKS = [RANKS.index(rank) for rank in FOREIGN.values()]
 
 
@@ -60,13 +62,19 @@ class RankMatcher:
         return self._with_taught(scores, features) if self._taught else scores
 
     def _with_taught(self, scores: Array, features: Array) -> Array:
-        """The closer a glyph is to a taught one, the less the built-in templates have to say."""
+        """The closer a glyph is to a taught one, the less the built-in templates have to say.
+
+        But no lesson turns a plain number into another rank, or a plain letter into a number.
+        """
         shapes = self._templates.project(features)
         likeness = np.zeros_like(scores)
         for rank, taught in self._taught.items():
             likeness[:, rank] = (shapes @ taught.T).max(axis=1)
+        firm = scores.max(axis=1, keepdims=True) > FIRM
+        best = scores.argmax(axis=1)[:, None]
+        likeness[firm & (_IS_NUMBER | _IS_NUMBER[best]) & (np.arange(len(RANKS)) != best)] = 0
         closest = likeness.max(axis=1, keepdims=True)
         low, high = TAUGHT_LIKENESS
         trust = np.clip((closest - low) / (high - low), 0, 1)
-        scores[:, list(self._taught)] *= OVERRULED
+        scores[:, list(self._taught)] *= np.where(firm, 1, OVERRULED)
         return (1 - trust) * scores + trust * np.exp(20 * (likeness - closest))
