@@ -1,7 +1,8 @@
 """Frames in, table states out: the one path that `serve`, `replay` and `bench` all run."""
 
 from device.camera.base import Frame
-from device.camera.frames import rotated
+from device.camera.frames import mirrored, rotated
+from device.geometry import Transform
 from device.vision.reader import Reader
 from device.vision.scene import Scene
 from device.vision.watcher import Watcher
@@ -10,24 +11,31 @@ from service.table.advisor import Advisor
 from service.table.state import TableState
 from service.table.table import Table
 
+# In 0-to-1 coordinates.
+_QUARTER_TURN = Transform.of(((0, -1, 1), (1, 0, 0), (0, 0, 1)))
+_FLIP = Transform.scaling(-1, 1, (1, 0))
+
 
 class Pipeline:
     def __init__(self, settings: Settings, reader: Reader, advisor: Advisor | None = None) -> None:
         self.table = Table(settings, advisor or Advisor())
         self.scene = Scene()
         self._settings, self._reader = settings, reader
-        self._start_watching()
+        self._watcher: Watcher | None = None
+        self._flipped = False
 
     @property
     def busy(self) -> bool:
-        return self._watcher.busy
+        return self._watcher is None or self._watcher.busy
 
     @property
     def ready(self) -> bool:
-        return self._watcher.ready
+        return self._watcher is not None and self._watcher.ready
 
     def upright(self, frame: Frame) -> Frame:
-        return rotated(frame, self._settings.camera.rotate)
+        """Turned as the settings say, and flipped back if the cards show that the camera mirrors it."""
+        turned = rotated(frame, self._settings.camera.rotate)
+        return mirrored(turned) if self._flipped else turned
 
     def step(self, frame: Frame) -> TableState:
         """Returns the very same state while nothing has changed."""
@@ -35,8 +43,15 @@ class Pipeline:
 
     def step_upright(self, frame: Frame) -> TableState:
         """For a caller that needs the turned pixels too, so that they are turned only once."""
+        if self._watcher and self._watcher.size != frame.size:
+            self._look_afresh()
+        zones = self._settings.table
+        self._watcher = self._watcher or Watcher(self._reader, frame.size, zones.region, zones.discard)
         self.scene = self._watcher.step(frame)
-        if self._watcher.ready:
+        if self.scene.mirrored:
+            self._flipped = not self._flipped
+            self._look_afresh()
+        if self.ready:
             return self.table.see(self.scene, frame.time)
         # Half a first look would read as cards leaving the table.
         status = "dark" if self.scene.dark else None
@@ -44,20 +59,22 @@ class Pipeline:
 
     def interrupt(self, status: str | None) -> TableState:
         """Frames were lost, so look at the table afresh. The round, and the count, go on."""
-        self._start_watching()
-        self.table.reconnect()
+        self._look_afresh()
         return self.table.lose_sight(status)
 
     def configure(self, settings: Settings, reader: Reader) -> TableState:
         old, old_reader = self._settings, self._reader
         self._settings, self._reader = settings, reader
         zones = (settings.table.region, settings.table.discard)
-        if settings.camera.rotate != old.camera.rotate:
-            self._start_watching()
-            self.table.reconnect()
-        elif reader is not old_reader or zones != (old.table.region, old.table.discard):
+        if quarters := (settings.camera.rotate - old.camera.rotate) // 90 % 4:
+            turned = Transform()
+            for _ in range(quarters):
+                turned = _QUARTER_TURN @ turned
+            self._look_afresh(_FLIP @ turned @ _FLIP if self._flipped else turned)
+        elif self._watcher and (reader is not old_reader or zones != (old.table.region, old.table.discard)):
             self._watcher.configure(reader, *zones)
         return self.table.configure(settings)
 
-    def _start_watching(self) -> None:
-        self._watcher = Watcher(self._reader, self._settings.table.region, self._settings.table.discard)
+    def _look_afresh(self, turned: Transform | None = None) -> None:
+        self._watcher = None
+        self.table.reconnect(turned)

@@ -66,6 +66,22 @@ class _RotatedFrame(LazyFrame):
         return cv2.rotate(self._frame.image(), self._turn)
 
 
+class _MirroredFrame(LazyFrame):
+    def __init__(self, frame: Frame) -> None:
+        super().__init__(frame.number, frame.time, frame.size)
+        self._frame = frame
+
+    def _make_small(self) -> Image:
+        return cv2.flip(self._frame.small(), 1)
+
+    def _make_image(self) -> Image:
+        return cv2.flip(self._frame.image(), 1)
+
+
+def mirrored(frame: Frame) -> Frame:
+    return _MirroredFrame(frame)
+
+
 def rotated(frame: Frame, degrees: int) -> Frame:
     """The frame turned clockwise by 0, 90, 180 or 270 degrees. Its pixels still cost nothing until used."""
     return _RotatedFrame(frame, degrees) if degrees else frame

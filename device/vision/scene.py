@@ -1,29 +1,43 @@
-"""What is believed to lie on the table. Positions are pixels of the uncropped picture."""
+"""What lies on the table. Positions are on the table's own plane, in card widths."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
-from device.geometry import Point, Polygon
+from device.geometry import Polygon, Transform
 from device.vision.reading import CardScale
 
 
 @dataclass(frozen=True)
+class Plane:
+    """Where the table is in the picture, whose coordinates run from 0 to 1."""
+
+    fitted: Transform = Transform()  # table to picture, as the camera first stood; refined as cards are seen
+    motion: Transform = Transform()  # that picture to the picture now: every bump and drift so far
+
+    @cached_property
+    def to_picture(self) -> Transform:
+        return self.motion @ self.fitted
+
+
+@dataclass(frozen=True)
 class TrackedCard:
-    id: int  # positive and rising in order of arrival; kept while the card is covered or moved
+    id: int  # lasts while the card stays in its place
     rank: str | None  # None: unread. A better later reading may change it
     suit: str | None
     corners: Polygon  # as in reading.Card
     face_down: bool = False
-    # Since when something that is no card (an arm) has kept its place from view. A card buried under
-    # later cards is not hidden.
-    hidden_since: float | None = None
+    hidden_since: float | None = None  # since when something that is no card, such as an arm, is over it
     buried: bool = False  # its index is under later cards, so it is remembered rather than seen
 
 
 @dataclass(frozen=True)
 class Scene:
-    size: tuple[int, int] = (0, 0)
+    plane: Plane = Plane()
     cards: tuple[TrackedCard, ...] = ()
+    retracted: frozenset[int] = frozenset()  # ids in the last scene that were never cards in play
     dark: bool = False
-    scale: CardScale | None = None
-    shift: Point = (0.0, 0.0)  # the sum of all camera bumps so far; `corners` already follow them
+    cluttered: bool = False  # the reader had to give up on part of the table
+    mirrored: bool = False
+    bumps: int = 0
+    scale: CardScale | None = None  # in pixels
     paper_level: float | None = None

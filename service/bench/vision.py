@@ -69,7 +69,7 @@ def scaling() -> Iterator[Figure]:
     for size, count in itertools.product(_SIZES, (4, 40)):
         cards = _spread(count, size[0] / _SIZE[0])
         before, after = render(cards[:-1], size), render(cards, size)
-        film = _Film(Watcher(reader))
+        film = _Film(Watcher(reader, size))
         film.play(before, _SETTLING_FRAMES)
         still = film.play(before, _SETTLING_FRAMES) / _SETTLING_FRAMES
         name = f"{size[0]}x{size[1]}, {count:2} cards"

@@ -37,6 +37,11 @@ def language_option(command: F) -> F:
     return click.option("--lang", type=languages, help="Default: the locale's.")(command)
 
 
+def find_dealer_option(command: F) -> F:
+    about = "Find the dealer from the cards each round, wherever they sit."
+    return click.option("--find-dealer/--no-find-dealer", default=None, help=about)(command)
+
+
 def given(flags: Mapping[str, object]) -> dict[str, object]:
     return {name: value for name, value in flags.items() if value is not None}
 

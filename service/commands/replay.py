@@ -12,7 +12,7 @@ from device.camera.address import looks_like_address
 from device.camera.base import EndOfVideo, Frame
 from device.camera.file import FileCamera
 from device.errors import BadInput, UpcardError
-from service.commands.options import given, rotate_option, rule_options
+from service.commands.options import find_dealer_option, given, rotate_option, rule_options
 from service.decks import reader_for
 from service.files import data_home
 from service.pipeline import Pipeline
@@ -36,13 +36,22 @@ _GAPS_NAMED = 3
     help="Also write the video with the cards and advice drawn on it (.mp4, .mov, .mkv or .avi).",
 )
 @rotate_option
+@find_dealer_option
 @rule_options
-def command(video: Path, as_json: bool, overlay: Path | None, rotate: str | None, **rules: object) -> None:
+def command(
+    video: Path,
+    as_json: bool,
+    overlay: Path | None,
+    rotate: str | None,
+    find_dealer: bool | None,
+    **rules: object,
+) -> None:
     """Follow the rounds in VIDEO or a saved clip, on the video's own clock. Nothing is stored."""
     if looks_like_address(str(video)) and not video.exists():
         raise BadInput("replay takes a file; to watch a network camera, use `upcard serve --source ADDRESS`")
     home = data_home()
-    flags = {"rules": given(rules), "camera": given({"rotate": rotate}), "table": {"practice": False}}
+    table = given({"practice": False, "find_dealer": find_dealer})
+    flags = {"rules": given(rules), "camera": given({"rotate": rotate}), "table": table}
     settings = load_settings(home)
     settings.changed(flags)  # a bad flag is named before any file is opened
     with ExitStack() as stack:

@@ -8,7 +8,7 @@ import click
 
 from device.camera.address import without_secrets
 from device.system.processes import move_flag_to_environment
-from service.commands.options import given, rotate_option, rule_options
+from service.commands.options import find_dealer_option, given, rotate_option, rule_options
 from service.daemon.core import Daemon
 from service.files import data_home
 from service.web.addresses import addresses
@@ -28,9 +28,15 @@ _SHOWN = {"demo": "the DEMO table (simulated cards)", "file": "the file, looped,
 @click.option("--host", metavar="H", help="The address to listen on [default: all interfaces].")
 @click.option("--port", metavar="P", help="The port to listen on [default: 8021].")
 @rotate_option
+@find_dealer_option
 @rule_options
 def command(
-    source: str | None, host: str | None, port: str | None, rotate: str | None, **rules: object
+    source: str | None,
+    host: str | None,
+    port: str | None,
+    rotate: str | None,
+    find_dealer: bool | None,
+    **rules: object,
 ) -> None:
     """Watch the table, and give the best move on the phone page and the LEDs."""
     if source and without_secrets(source) != source:
@@ -41,6 +47,7 @@ def command(
     flags = {
         "rules": given(rules),
         "camera": given({"source": source, "rotate": rotate}),
+        "table": given({"find_dealer": find_dealer}),
         "web": given({"host": host, "port": port}),
     }
     with ExitStack() as closing:

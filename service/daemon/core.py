@@ -222,8 +222,6 @@ class Daemon:
 
     def _take(self, frame: Frame) -> None:
         taken, upright = self._clock(), self._pipeline.upright(frame)
-        if upright.size != self._size and self._pipeline.ready:
-            self._pipeline.interrupt(None)
         self._frame_number, self._size = frame.number, upright.size
         self._pipeline.step_upright(upright)
         if self._pipeline.ready:

@@ -10,7 +10,7 @@ from service.demo.dealer import Dealer
 from service.demo.film import View
 from service.demo.layout import layout_for
 from service.demo.optics import AutoExposure
-from service.demo.plan import Plan
+from service.demo.plan import LIVE, Plan
 from service.demo.scene import Stage
 from service.demo.truth import Truth
 
@@ -33,13 +33,12 @@ class DemoCamera:
         size: tuple[int, int] = (1280, 720),
         fps: int = 15,
         seats: int = 3,
-        plan: Plan | None = None,
+        plan: Plan = LIVE,
         on_shuffle: Callable[[], None] | None = None,
         clock: Callable[[], float] = time.monotonic,
         sleep: Callable[[float], None] = time.sleep,
     ) -> None:
         """`on_shuffle` is called inside `read` after a shuffle, as a person would press the button."""
-        plan = plan or Plan()
         self.truth = Truth()
         self._dealer = Dealer(
             rules, plan, layout_for(size, seats, plan), fps, seed, None if live else self.truth

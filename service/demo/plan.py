@@ -8,7 +8,7 @@ from service.demo.optics import Look
 
 @dataclass(frozen=True)
 class Plan:
-    """The defaults are the calm game that `--source demo` shows. Each chance is from 0 to 1."""
+    """The defaults are a calm game, seen from straight above. Each chance is from 0 to 1."""
 
     deck: Deck | None = None  # None: standard indices, or jumbo where many seats make the cards small
     surface: str = "felt"
@@ -55,5 +55,18 @@ class Plan:
     moves: str = ""  # such as "split hit stand"
 
 
+LIVE = Plan(  # what `--source demo` shows
+    look=Look(tilt=18, wander=0.05),
+    shutter=0.3,
+    textured_arms=True,
+    clutter=True,
+    hands_room=2,
+    tuck=0.5,
+    leftward=0.3,
+    face_down_double=0.3,
+    clear_bust=0.4,
+    tidy=0.1,
+    sip=0.1,
+)
 BRISK = Plan(thinking_seconds=1.2, sit_out=0, mistake=0, staged_sweep=0, rest=0)
 ROUGH = Plan(thinking_seconds=1.2, bury=0.15, hidden_sweep=0.1, rest=0.3, dim=0.1, blackout=0.04, bump=0.08)

@@ -118,6 +118,7 @@ class TableSettings:
     dealer_zone: Polygon = _key((), _polygon)
     seats: tuple[Polygon, ...] = _key((), _list_of(_polygon, MAX_SEATS, "polygons"))
     discard: Polygon = _key((), _polygon)
+    find_dealer: bool = _key(False, boolean)  # from the cards, in place of the dealer's line and zone
     sideways_double: bool = _key(True, boolean)
     deck: str = _key("", text(40))  # a taught deck's name
     practice: bool = _key(False, boolean)

@@ -16,7 +16,7 @@ from service.files import replacing, storage_error
 from service.store.records import Record, as_text, parse_object, parse_round
 
 FILE_NAME = "history.db"
-VERSION = 1
+VERSION = 2
 MOST_ROUNDS = 20_000
 LONGEST_ROW = 1_000_000
 _LAST_VERSION = 31  # a higher number is damage, not the future

@@ -22,17 +22,20 @@ class Question:
     hands: int
 
 
-# A question that is absent is still being worked on; None says that no shoe could pose it.
-Answers = dict[Question, AdviceState | None]
+# A question that is absent is still being worked on. A word says why there is no advice.
+Answers = dict[Question, AdviceState | str]
 
 
-def solve(question: Question) -> AdviceState | None:
+def solve(question: Question) -> AdviceState | str:
     rules, player, upcard, hands = question.rules, question.player, question.upcard, question.hands
     try:
         best = advise(rules, player, upcard, question.seen, hands)
         basic = basic_action(rules, player, upcard, hands)
     except BadInput:
-        return None
+        return "impossible-shoe"
+    except Exception:
+        log.exception("the solver failed on %s against %s", player, upcard)
+        return "error"
     return {"action": best.action, "ev": dict(best.ev), "basic": basic, "deviates": basic != best.action}
 
 
@@ -91,11 +94,7 @@ class BackgroundAdvisor(Advisor):
 
     def _work(self) -> None:
         while question := self._next():
-            try:
-                answer = solve(question)
-            except Exception:
-                log.exception("the solver failed on %s against %s", question.player, question.upcard)
-                answer = None
+            answer = solve(question)
             with self._changed:
                 self._answers[question] = answer
                 self.serial += 1

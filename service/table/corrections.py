@@ -4,21 +4,19 @@ from device.errors import BadInput, NotFound
 from service.blackjack.hands import is_pair
 from service.settings.schema import MAX_SEATS, Settings
 from service.table import commands
-from service.table.follower import Follower
-from service.table.layout import Card, Hand, Round
+from service.table.model import Card, Hand, Round
 from service.table.turns import active_hand, in_playing_order, led_seat
 
 _MOST_IN_HAND = 21
 _MOST_HANDS = 4 * MAX_SEATS
 
 
-def correct(follower: Follower, command: commands.Command, settings: Settings, now: float) -> None:
-    round_ = follower.round
+def correct(round_: Round, command: commands.Command, settings: Settings, now: float) -> None:
     match command:
         case commands.SetCard(card_id, rank, suit):
             card = _card(round_, card_id)
             card.told = (rank, suit or card.suit)
-            round_.holder_of(card).stood_with = 0  # the stand was on another total
+            round_.holder_of(card).stood_on = ()  # the stand was on another total
         case commands.AddCard(rank, to, suit, seat):
             holder = _destination(round_, to)
             round_.last_turn += 1
@@ -27,7 +25,8 @@ def correct(follower: Follower, command: commands.Command, settings: Settings, n
         case commands.RemoveCard(card_id):
             card = _card(round_, card_id)
             round_.take_out(card)
-            follower.leftovers.remove(card, now)
+            card.removed = True
+            round_.spent += [card] if card.track else []
         case commands.MoveCard(card_id, to, seat):
             _move(round_, _card(round_, card_id), _destination(round_, to), seat)
         case commands.SetDoubled(hand_id, doubled):
@@ -44,12 +43,12 @@ def correct(follower: Follower, command: commands.Command, settings: Settings, n
             stood = [hand for hand in in_playing_order(round_.hands) if hand.seat == seat and hand.said_stand]
             if not stood:
                 raise BadInput("that seat has no stand to take back")
-            stood[-1].stood_with = 0
+            stood[-1].stood_on = ()
         case commands.NextHand(seat):
             active = active_hand(round_, seat or led_seat(round_, settings), settings)
             if active is None or len(active.cards) < 2:
                 raise BadInput("that seat has no hand that can stand")
-            active.stood_with = len(active.cards)
+            active.stood_on = active.card_ids
         case commands.VoidRound(void):
             if not any(card.present for card in round_.cards()):
                 raise BadInput("there is no round on the table")

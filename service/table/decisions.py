@@ -6,7 +6,9 @@ from typing import Any, TypedDict
 
 from service.blackjack.hands import is_natural
 from service.settings.schema import Settings
-from service.table.layout import Hand, Round
+from service.table.doubles import is_doubled
+from service.table.legality import hint_if_impossible
+from service.table.model import Hand, Round
 from service.table.turns import has_stood
 
 
@@ -78,15 +80,16 @@ def record_of(
         "ended": datetime.now(UTC).isoformat(timespec="seconds"),
         "void": round_.void,
         "dealer": [card.rank for card in round_.dealer.cards],
+        "dealer_seat": round_.dealer.seat or None,
         "running_count": running_count,
         "hands": [
             {
                 "seat": hand.seat,
                 "cards": [card.rank for card in hand.cards],
-                "doubled": hand.is_doubled(settings.table.sideways_double),
+                "doubled": is_doubled(hand, settings.table.sideways_double),
                 "outcome": _final_outcome(round_, hand, settings),
             }
-            for hand in sorted(round_.hands, key=lambda hand: hand.left_to_right)
+            for hand in round_.hands
         ],
         "decisions": list(decisions_of(offers, round_, settings).values()),
     }
@@ -99,34 +102,26 @@ def _cost(ev: dict[str, float], move: str | None) -> float | None:
 def _move_made(round_: Round, hand: Hand, held: int, settings: Settings) -> str | None:
     if round_.void:
         return None
-    if held == 2 and hand.is_doubled(settings.table.sideways_double):
+    if held == 2 and is_doubled(hand, settings.table.sideways_double):
         return "double"
     if len(hand.cards) > held:
         return "hit"
     if hand.surrendered or _was_given_up(round_, hand, settings):
         return "surrender"
     ended_by_peek = settings.rules.peek and is_natural(round_.dealer.ranks or [])
-    played_on = round_.dealer_has_played and not ended_by_peek and not _left_early(round_, hand)
+    played_on = round_.dealer_has_played and not ended_by_peek and not hand.cleared_early
     # Some dealers give every split hand its second card before the first is played.
     return "stand" if played_on or has_stood(round_, hand, later_cards=3) else None
 
 
-def _left_early(round_: Round, hand: Hand) -> bool:
-    """The hand was cleared away before the dealer showed a second card, and play went on without it."""
-    if hand.present or not round_.dealer_has_played:
-        return False
-    return all(
-        card.gone_since is not None and card.gone_since < round_.dealer.cards[1].arrived
-        for card in hand.cards
-    )
-
-
 def _was_given_up(round_: Round, hand: Hand, settings: Settings) -> bool:
     first_two = len(hand.cards) == 2 and not round_.is_split(hand) and not is_natural(hand.ranks or [])
-    return settings.rules.surrender and first_two and _left_early(round_, hand)
+    return settings.rules.surrender and first_two and hand.cleared_early
 
 
 def _final_outcome(round_: Round, hand: Hand, settings: Settings) -> str:
+    if hint_if_impossible(round_, settings.table):
+        return "void"
     if not round_.void and _was_given_up(round_, hand, settings):
         return "surrender"
     return round_.outcome_of(hand, settings.rules) or "void"

@@ -1,180 +1,218 @@
 """Follows scenes through a round: cards arriving, moving and leaving, and the sweep that ends it."""
 
-import copy
-import math
 from collections.abc import Callable
 
-from device.geometry import Point, Polygon
-from device.vision.scene import Scene, TrackedCard
-from service.blackjack.rules import Rules
-from service.table import identity, neighbours, placing, sweeps
-from service.table.layout import SAME_SPOT, WITHIN_REACH, Card, Round
-from service.table.leftovers import Leftovers
+from device.geometry import Transform, centre
+from device.vision.scene import Plane, Scene, TrackedCard
+from service.settings.schema import Settings
+from service.table import hands, lifecycle, neighbours
+from service.table.dealer import find_dealer
+from service.table.doubles import note_face_down_doubles
+from service.table.lifecycle import Phase
+from service.table.matching import Matcher, Matches
+from service.table.missing import GLIMPSE, account_for_missing
+from service.table.model import SAME_SPOT, TOUCHING, WITHIN_REACH, Card, Round
 from service.table.seats import Seats
 
 _MOST_CARDS = 104
+# In seconds.
+_SPENT_REMEMBERED = 5.0
+_BRIEF_WAIT = 0.6  # that a card waits beside a hidden one with its face, before it is taken for that card
+_LONGEST_WAIT = 3.0  # that any card waits for an arm to uncover what would explain it
 
 
 class Follower:
-    def __init__(self, rules: Rules, seats: Seats, on_close: Callable[[Round], None]) -> None:
-        self.rules = rules
-        self.seats = seats
+    def __init__(self, settings: Settings, on_close: Callable[[Round], None]) -> None:
+        self.settings = settings
+        self.seats = Seats(settings.table)
         self.round = Round()
-        self.leftovers = Leftovers()
-        self.backs: list[Polygon] = []
+        self.scene: Scene | None = None  # None until the tracker has had a full look
+        self.waiting: list[TrackedCard] = []  # cards in view whose meaning depends on places that are not
+        self._first_seen: dict[int, float] = {}
         self._on_close = on_close
-        self._shift: Point = (0.0, 0.0)
-        self._starts: dict[int, Card] = {}  # each family's first card as it first lay
-        self._reconnecting = False
 
-    @property
-    def hole_cards(self) -> list[Polygon]:
-        """Backs beside the dealer's cards; a face-down stack further off is the pack."""
-        dealt = self.round.dealer.located
-        return [
-            back
-            for back in self.backs
-            if self.seats.is_dealers(back)
-            and (not dealt or any(card.gap_to(back) < WITHIN_REACH for card in dealt))
-        ]
-
-    def reconnect(self) -> None:
-        """The next scene comes from a new tracker, whose ids mean nothing: know the cards by their faces."""
-        self._reconnecting = True
-        self._shift = (0.0, 0.0)
+    def reconnect(self, turned: Transform | None = None) -> None:
+        """The next scene comes from a new tracker, to which the picture as it is now is the first."""
+        self.seats.plane = Plane((turned or Transform()) @ self.seats.plane.to_picture)
+        self.scene, self.waiting = None, []
 
     def see(self, scene: Scene, now: float) -> None:
-        self.seats.size = scene.size
-        self._follow_bump(scene.shift)
-        self.backs = [card.corners for card in scene.cards if card.face_down]
-        face_up = {card.id: card for card in scene.cards if not card.face_down}
-        was_lying = self._forget_tracks(face_up, now) if self._reconnecting else []
-        self.leftovers.expire(face_up, now)
-        self._note_departures(face_up, now)
-        identity.release_late_readings(self.round, face_up)
-        followed = {card.track for card in self.round.cards() if card.present and card.track}
-        arrivals = self.leftovers.without([card for card in face_up.values() if card.id not in followed])
-        returns = identity.Recogniser(self.round, self.rules, self.seats).match(arrivals)
-        fresh = [tracked for tracked in arrivals if tracked not in returns]
-        if sweeps.is_new_deal(self.round, self.rules, self.seats, fresh, returns):
-            self._close(now)
-            arrivals, returns = arrivals + self.leftovers.without([face_up[track] for track in followed]), {}
-        for tracked, card in returns.items():
-            card.track, card.gone_since, card.stirred = tracked.id, None, self.round.is_over(self.rules)
-        self._refresh(face_up)
-        self._keep_buried(was_lying)
-        self._admit([tracked for tracked in arrivals if tracked not in returns], now)
-        self._admit(self.leftovers.dealt_upon(self.round, face_up), now, doubted=True)
-        self.tick(now)
-
-    def tick(self, now: float) -> None:
-        """What changes with time alone, or after a correction."""
-        self._carry_unfollowed(now)
-        sweeps.take_back_missing(self.round, self.rules, bool(self.hole_cards), now)
-        if not self.round.dealer_has_played:
-            neighbours.join_lone_cards(self.round, self.seats, bool(self.hole_cards), now)
-        identity.merge_with_added(self.round)
-        self.seats.assign(self.round)
-        for hand in self.round.hands:
-            if len(hand.cards) > 1 and hand.located and hand.family not in self._starts:
-                self._starts[hand.family] = copy.copy(hand.located[0])
-        if sweeps.has_ended(self.round, self.rules, now):
-            self._close(now)
-
-    def _follow_bump(self, shift: Point) -> None:
-        dx, dy = shift[0] - self._shift[0], shift[1] - self._shift[1]
-        self._shift = shift
-        if dx or dy:
-            self.seats.follow_bump((dx, dy))
-            for card in (*self.round.cards(), *self._starts.values()):
-                card.placed_at = card.placed_at[0] + dx, card.placed_at[1] + dy
-                card.corners = tuple((x + dx, y + dy) for x, y in card.corners)
-
-    def _forget_tracks(self, face_up: dict[int, TrackedCard], now: float) -> list[Card]:
-        self.leftovers.find_again(face_up)
-        self._reconnecting = False
-        lying = [card for card in self.round.cards() if card.present and card.corners]
-        for card in self.round.cards():
-            card.track, card.hidden_since, card.arrived = None, None, -math.inf
-            if card.corners:
-                card.gone_since = now
-        return lying
-
-    def _keep_buried(self, was_lying: list[Card]) -> None:
-        """A new tracker cannot find a card whose index is under later cards."""
-        for card in self.round.cards():
-            if card in was_lying and not card.present:
-                later = [own for own in self.round.holder_of(card).located if own.turn > card.turn]
-                if any(own.gap_to(card.corners) < 0 for own in later):
-                    card.gone_since = None
-
-    def _note_departures(self, face_up: dict[int, TrackedCard], now: float) -> None:
-        for card in list(self.round.cards()):
-            if card.track is None or card.track in face_up or not card.present:
-                continue
-            card.gone_since, card.hidden_since = now, None
-            rest_stays = any(own.track in face_up and own.rank for own in self.round.cards())
-            in_play = rest_stays and not self.round.is_over(self.rules)
-            if card.rank is None and (in_play or now - card.arrived < sweeps.GLIMPSE):
+        if scene.plane.fitted != self.seats.plane.fitted:
+            change = scene.plane.fitted.inverse @ self.seats.plane.fitted
+            self.round.reframe(change)
+            self.seats.reframe(change)
+        self.scene, self.seats.plane = scene, scene.plane
+        for card in self.round.known_cards():
+            if card.track in scene.retracted:
                 self.round.take_out(card)
-            else:
-                identity.merge_with_early_twin(self.round, card)
+        self.follow(now)
 
-    def _close(self, now: float) -> None:
-        closed, self.round = self.round, self.round.following()
-        starts = [*self._starts.values(), *(card for card in closed.dealer.cards[:1] if card.corners)]
-        self.leftovers.take_over(closed, starts, now)
-        self.seats.learn(closed, self._starts)
-        self._starts = {}
-        self._on_close(closed)
+    def follow(self, now: float) -> None:
+        """Bring the round up to date. Time and corrections call for it too, not only new scenes."""
+        if self.scene:
+            face_up = {card.id: card for card in self.scene.cards if not card.face_down}
+            self._first_seen = {track: self._first_seen.get(track, now) for track in face_up}
+            backs = [card.corners for card in self.scene.cards if card.face_down]
+            self._refresh(face_up, now)
+            hands.give_backs(self.round, self.seats, backs)
+            self._take_arrivals(face_up, now)
+            account_for_missing(self.round, self.settings.rules, now)
+            hands.give_backs(self.round, self.seats, backs)
+        self._arrange(now)
+        if (self.scene or self.round.void) and lifecycle.has_ended(self.round, self.settings.rules, now):
+            self._close(now)
 
-    def _refresh(self, face_up: dict[int, TrackedCard]) -> None:
-        moved = []
-        for card in self.round.cards():
-            if card.present and (tracked := face_up.get(card.track or 0)):
-                card.corners, card.hidden_since = tracked.corners, tracked.hidden_since
-                card.read = (tracked.rank, tracked.suit)
-                if card.distance_to(card.placed_at) > SAME_SPOT:
-                    moved.append(card)
-        if self.round.void or self.round.dealer_has_finished(self.rules):
-            for card in moved:
-                card.stirred = True
-        elif moved:
-            placing.follow_moves(self.round, self.seats, moved, self.rules.split_hands)
+    def _refresh(self, face_up: dict[int, TrackedCard], now: float) -> None:
+        """Cards whose tracks go on, and cards whose tracks have ended."""
+        round_ = self.round
+        unseen_ranks = {card.rank for card in round_.cards() if not card.in_view or card.track not in face_up}
+        for card in round_.known_cards():
+            tracked = face_up.get(card.track or 0)
+            newly_read = tracked and tracked.rank and not (card.read[0] or card.told or card.removed)
+            if tracked and newly_read and (tracked.rank in unseen_ranks or card in round_.spent):
+                round_.take_out(card)  # it arrives afresh, now that it can be known by its face
+            elif tracked:
+                _update(card, tracked)
+            elif card.track:
+                card.track, card.hidden_since, card.left_at = None, None, card.left_at or now
+        swept = lifecycle.is_swept(round_)
+        for card in round_.cards():
+            if card.track:  # a sweep takes every card, so then one under an arm is presumed gone
+                card.left_at = (card.left_at or now) if swept and card.hidden_since is not None else None
+        round_.spent = [
+            card for card in round_.spent if card.left_at is None or now - card.left_at < _SPENT_REMEMBERED
+        ]
 
-    def _admit(self, arrivals: list[TrackedCard], now: float, doubted: bool = False) -> None:
-        if self.round.dealer_has_finished(self.rules) and not all(
-            card.present for card in self.round.cards()
-        ):
-            # Cards being gathered up are often unreadable; they must not reopen the hands.
-            arrivals = [tracked for tracked in arrivals if tracked.rank]
-        arrivals = arrivals[: max(0, _MOST_CARDS - len(self.round.seen()))]
+    def _take_arrivals(self, face_up: dict[int, TrackedCard], now: float) -> None:
+        rules = self.settings.rules
+        followed = {card.track for card in self.round.known_cards()}
+        arrivals = [one for one in face_up.values() if one.id not in followed and one.hidden_since is None]
+        matches = Matcher(self.round, rules, self.seats, now).match(arrivals) if arrivals else {}
+        self.waiting = [one for one in arrivals if self._must_wait(one, matches.get(one), now)]
+        matches = {one: card for one, card in matches.items() if one not in self.waiting}
+        fresh = [one for one in arrivals if one not in matches and one not in self.waiting]
+        if lifecycle.is_new_deal(self.round, rules, self.seats, fresh, matches):
+            self._close(now)
+            self.round.spent = [
+                card for card in self.round.spent if card.track
+            ]  # the rest may be dealt again
+            self._take_arrivals(face_up, now)
+            return
+        clearing = lifecycle.phase(self.round, rules) is Phase.CLEARING and self.round.is_over(rules)
+        self._return(matches, now)
+        self._drop_unread_that_left(now)
+        # Cards being gathered up are often unreadable; they must not reopen the hands.
+        self._admit([one for one in fresh if one.rank or not clearing], now)
+
+    def _must_wait(self, tracked: TrackedCard, match: Card | None, now: float) -> bool:
+        waited, round_ = now - self._first_seen[tracked.id], self.round
+        if match:
+            near = not match.corners or match.gap_to(tracked.corners) < WITHIN_REACH
+            return (
+                match.track is not None
+                and match.present
+                and waited < (_BRIEF_WAIT if near else _LONGEST_WAIT)
+            )
+        lying = [card for card in round_.cards() if card.present and card.track]
+        hidden = [card for card in lying if not card.in_view]
+        joins_play = any(card.in_view and card.gap_to(tracked.corners) < TOUCHING for card in lying)
+        may_be_a_new_deal = len(hidden) > max(2, len(lying) / 2) and not joins_play
+        return waited < _LONGEST_WAIT and (
+            may_be_a_new_deal or any(c.read == (tracked.rank, tracked.suit) for c in hidden)
+        )
+
+    def _return(self, matches: Matches, now: float) -> None:
+        round_, rules, moved = self.round, self.settings.rules, []
+        for tracked, card in matches.items():
+            card.track, card.tracked_since, card.left_at = tracked.id, now, None
+            if card.buried and tracked.rank:
+                card.doubted = False
+            if not card.corners:
+                card.placed_at = centre(tracked.corners)
+            _update(card, tracked)
+            if card in round_.taken_back:
+                round_.take_out(card)
+                hands.place(round_, self.seats, [card])
+        for holder in round_.holders:
+            if any(card in matches.values() for card in holder.cards):
+                moved += [
+                    card
+                    for card in holder.located
+                    if card.track and card.distance_to(card.placed_at) > SAME_SPOT
+                ]
+        if moved and not (round_.void or round_.dealer_has_finished(rules)):
+            hands.follow_moves(round_, self.seats, moved, rules.split_hands)
+
+    def _drop_unread_that_left(self, now: float) -> None:
+        """One that goes with the sweep was a card, and counts as seen."""
+        round_ = self.round
+        in_play = not lifecycle.is_swept(round_) and not round_.is_over(self.settings.rules)
+        for card in list(round_.cards()):
+            if card.left_at is not None and not (card.read[0] or card.told):
+                hand_stays = bool(round_.holder_of(card).present) or len(round_.holder_of(card).cards) == 1
+                if (
+                    in_play and hand_stays and card is not round_.upcard
+                ) or card.left_at - card.arrived < GLIMPSE:
+                    round_.take_out(card)
+
+    def _admit(self, arrivals: list[TrackedCard], now: float) -> None:
+        round_ = self.round
+        arrivals = arrivals[: max(0, _MOST_CARDS - len(round_.seen()))]
         if not arrivals:
             return
-        self.round.last_turn += 1
+        round_.last_turn += 1
         cards = [
-            Card(
-                self.round.new_id(),
-                self.round.last_turn,
-                now,
-                read=(tracked.rank, tracked.suit),
-                corners=tracked.corners,
-                track=tracked.id,
-                hidden_since=tracked.hidden_since,
-                doubted=doubted,
-            )
-            for tracked in arrivals
+            Card(round_.new_id(), round_.last_turn, now, track=one.id, tracked_since=now) for one in arrivals
         ]
-        placing.place(self.round, self.seats, cards)
-        for card in cards:
-            identity.forget_taken_back(self.round, card)
+        for card, tracked in zip(cards, arrivals, strict=True):
+            _update(card, tracked)
+        dealer_had_played, away = (
+            round_.dealer_has_played,
+            [hand for hand in round_.hands if not hand.present],
+        )
+        hands.place(round_, self.seats, cards + self._dealt_upon(cards))
+        for hand in away if round_.dealer_has_played and not dealer_had_played else []:
+            hand.cleared_early = True
+        for card in cards:  # a person may have added this very card long ago
+            added = [own.rank for own in round_.holder_of(card).cards if not own.corners and not own.suit]
+            card.doubted = card.rank in added
 
-    def _carry_unfollowed(self, now: float) -> None:
-        """A card that the camera does not follow comes and goes with the rest of its hand."""
-        for holder in self.round.holders:
-            followed = [card for card in holder.cards if card.track]
-            if followed:
-                stays = any(card.present for card in followed)
-                for card in holder.cards:
-                    if not card.corners or (card.track is None and not stays):
-                        card.gone_since = None if stays else card.gone_since or now
+    def _dealt_upon(self, cards: list[Card]) -> list[Card]:
+        """Spent cards under new ones may be part of the new hand, so they can no longer be ignored."""
+        under = [
+            old
+            for old in self.round.spent
+            if old.track
+            and old.hidden_since is None
+            and not old.removed
+            and any(old.gap_to(new.corners) < 0 for new in cards)
+        ]
+        for old in under:
+            self.round.take_out(old)
+            old.turn, old.doubted, old.told, old.pinned = self.round.last_turn, True, None, False
+        return under
+
+    def _arrange(self, now: float) -> None:
+        round_ = self.round
+        if not round_.dealer_has_played:
+            neighbours.join_lone_cards(round_, self.seats, now)
+        if self.settings.table.find_dealer:
+            find_dealer(round_, now)
+        note_face_down_doubles(round_)
+        self.seats.assign(round_)
+        for hand in round_.hands:
+            hand.cleared_early = hand.cleared_early and not hand.present
+            if hand.start is None and len(hand.cards) > 1 and hand.located:
+                hand.start = hand.first_place
+
+    def _close(self, now: float) -> None:
+        closed, self.round = self.round, lifecycle.next_round(self.round, now)
+        self.seats.learn(closed)
+        self._on_close(closed)
+
+
+def _update(card: Card, tracked: TrackedCard) -> None:
+    card.corners, card.hidden_since = tracked.corners, tracked.hidden_since
+    # What shows of a buried card may be no more than its edge.
+    if tracked.rank or not card.buried:
+        card.read, card.buried = (tracked.rank, tracked.suit), tracked.buried

@@ -3,7 +3,7 @@
 import math
 
 from service.blackjack.hands import is_pair
-from service.table.layout import NEAR, ON_TOP, TOUCHING, WITHIN_REACH, Card, Hand, Round, nearest
+from service.table.model import NEAR, ON_TOP, TOUCHING, WITHIN_REACH, Card, Hand, Round, nearest
 from service.table.seats import Seats
 
 _CLOSE = 0.2  # card widths
@@ -18,26 +18,30 @@ def lone_hands(round_: Round) -> list[Hand]:
     ]
 
 
-def join_lone_cards(round_: Round, seats: Seats, hole_card_down: bool, now: float) -> None:
+def join_lone_cards(round_: Round, seats: Seats, now: float) -> None:
     for lone in sorted(lone_hands(round_), key=lambda hand: -hand.id):
         if len(lone.cards) > 1:
             continue
         card = lone.cards[0]
         others = [hand for hand in round_.hands if hand is not lone and hand.located]
-        gap, other = nearest(others, card)
+        gap, other = nearest(others, card.corners)
         if other is None or _sit_apart(seats, card, other):
             continue
         between_hands = any(
-            len(hand.cards) > 1 and hand.gap_to(card) < gap + _CLOSE for hand in others if hand is not other
+            len(hand.cards) > 1 and hand.gap_to(card.corners) < gap + _CLOSE
+            for hand in others
+            if hand is not other
         )
-        if not between_hands and gap < _reach(round_, card, other, hole_card_down, now):
+        if not between_hands and gap < _reach(round_, card, other, now):
             round_.take_out(card)
             round_.give(other, card)
 
 
 def may_own_a_stray(round_: Round, seats: Seats, hand: Hand) -> bool:
     strays = (lone.cards[0] for lone in lone_hands(round_))
-    return any(hand.gap_to(card) < WITHIN_REACH and not _sit_apart(seats, card, hand) for card in strays)
+    return any(
+        hand.gap_to(card.corners) < WITHIN_REACH and not _sit_apart(seats, card, hand) for card in strays
+    )
 
 
 def part_two_hands(round_: Round, hand: Hand, newest: Card) -> None:
@@ -45,7 +49,7 @@ def part_two_hands(round_: Round, hand: Hand, newest: Card) -> None:
     if hand is round_.dealer or len(hand.located) != len(hand.cards) or len(hand.cards) not in (3, 4):
         return
     first, second, *drawn = hand.cards
-    if newest not in drawn or second.pinned or first.gap_to(second.corners) < _CLOSE:
+    if newest.turn <= second.turn or second.pinned or first.gap_to(second.corners) < _CLOSE:
         return
     on_first = [card for card in drawn if card.gap_to(first.corners) < ON_TOP < card.gap_to(second.corners)]
     if len(on_first) != 1:
@@ -66,7 +70,7 @@ def _sit_apart(seats: Seats, card: Card, hand: Hand) -> bool:
     return bool(here and there and here != there)
 
 
-def _reach(round_: Round, card: Card, other: Hand, hole_card_down: bool, now: float) -> float:
+def _reach(round_: Round, card: Card, other: Hand, now: float) -> float:
     """How far from `other` a lone card may lie and still be part of it."""
     upcard = round_.upcard
     if upcard is None:
@@ -75,13 +79,14 @@ def _reach(round_: Round, card: Card, other: Hand, hole_card_down: bool, now: fl
     if len(other.cards) > 1 or round_.is_split(other):
         if card.turn < other.last_turn:
             return _CLOSE
-        spacing = min(other.gap_to(own) for own in other.located)
-        if waited and card.turn > other.last_turn:
+        spacing = min(other.gap_to(own.corners, without=own) for own in other.located)
+        went_round = len(other.cards) > 1 and other.cards[0].turn < upcard.turn < other.cards[1].turn
+        if (waited or went_round) and card.turn > other.last_turn:
             return WITHIN_REACH
         return min(WITHIN_REACH, spacing + NEAR) if TOUCHING < spacing < math.inf else _CLOSE
     earlier, later = sorted((card.turn, other.last_turn))
     second_pass = earlier <= upcard.turn < later
-    deal_done = hole_card_down and later <= upcard.turn and len(round_.hands) == 2
+    deal_done = bool(round_.dealer.backs) and later <= upcard.turn and len(round_.hands) == 2
     if second_pass or deal_done or waited:
         return WITHIN_REACH
     return NEAR if earlier == later else _CLOSE

@@ -2,23 +2,26 @@
 
 import math
 
-from device.geometry import Point, Polygon, centre, contains, scaled
+from device.geometry import Point, Polygon, Transform, centre, contains, rectangle
+from device.vision.scene import Plane
 from service.settings.schema import MAX_SEATS, TableSettings
-from service.table.layout import Card, Hand, Round
+from service.table.model import WITHIN_REACH, Card, Hand, Round, nearest
 
-_REACH = 1.4  # card widths from a found seat's centre to a first card that is still dealt to it
+# In card widths.
+_REACH = 1.4  # from a found seat's centre to a first card that is still dealt to it
 _SQUARELY = 0.5
 _ZONE_HALF_SIDE = 0.9
+
 _DRIFT = 0.3  # how far a found seat follows each round's first card
 
 
 class Seats:
-    """Zones that the user set, or else seats found from where first cards lie. Zones are 0-to-1."""
+    """Zones that the user drew on the picture, or else seats found from where first cards lie."""
 
     def __init__(self, settings: TableSettings) -> None:
         self.settings = settings
         self.found: dict[int, Polygon] = {}
-        self.size = (1, 1)
+        self.plane = Plane()
 
     @property
     def are_set(self) -> bool:
@@ -26,12 +29,22 @@ class Seats:
 
     @property
     def zones(self) -> dict[int, Polygon]:
+        """In the picture."""
         if self.are_set:
             return {seat: zone for seat, zone in enumerate(self.settings.seats, start=1) if zone}
-        return self.found
+        return {seat: self.plane.to_picture.polygon(zone) for seat, zone in self.found.items()}
 
-    def is_dealers(self, outline: Polygon) -> bool:
-        point = self._relative(centre(outline))
+    def left_to_right(self, hand: Hand) -> float:
+        """In the picture. A hand with no place comes last."""
+        return (
+            self.plane.to_picture.point(hand.first_place)[0] if hand.first_place[0] < math.inf else math.inf
+        )
+
+    def is_dealers(self, round_: Round, outline: Polygon) -> bool:
+        """Whether a card that lay alone there would be the dealer's."""
+        if self.settings.find_dealer:
+            return round_.dealer.gap_to_place(outline) < min(WITHIN_REACH, nearest(round_.hands, outline)[0])
+        point = self.plane.to_picture.point(centre(outline))
         if any(contains(zone, point) for zone in self.settings.seats if zone):
             return False
         if self.settings.dealer_zone:
@@ -40,69 +53,66 @@ class Seats:
 
     def surely_at(self, card: Card) -> int | None:
         """The seat that this card lies at beyond doubt."""
-        for seat, zone in self.zones.items():
-            if self.are_set and contains(zone, self._relative(centre(card.corners))):
-                return seat
-            if not self.are_set and card.distance_to(self._centre_of(seat)) < _SQUARELY:
-                return seat
-        return None
+        if self.are_set:
+            point = self.plane.to_picture.point(centre(card.corners))
+            return next((seat for seat, zone in self.zones.items() if contains(zone, point)), None)
+        return next((seat for seat, at in self._centres.items() if card.distance_to(at) < _SQUARELY), None)
 
     def assign(self, round_: Round) -> None:
-        """Seat every hand that has no seat yet."""
-        waiting = [hand for hand in round_.hands if not hand.seat]
-        if waiting and not self.zones:
+        """Seat everyone who has no seat yet. Where the deal passes on, the dealer sits at one too."""
+        people = self._people(round_)
+        waiting = [hand for hand in people if not hand.seat]
+        if waiting and not self._centres:
             # Nothing is known yet, so the first round's numbers can still run left to right.
-            waiting = [hand for hand in round_.hands if not hand.seat_chosen]
+            waiting = [hand for hand in people if not hand.seat_chosen]
         for hand in waiting:
             hand.seat = 0
         for hand in sorted(waiting, key=self._surest_first):
             if not hand.seat:
-                seat = self._seat_for(hand, {other.seat for other in round_.hands if other.present})
-                for sibling in round_.family_of(hand):
+                seat = self._seat_for(hand, {other.seat for other in people if other.present or other.start})
+                for sibling in round_.family_of(hand) or [hand]:
                     sibling.seat = seat
 
-    def learn(self, round_: Round, starts: dict[int, Card]) -> None:
+    def learn(self, round_: Round) -> None:
         """Remember where each seat's first card lay. A lone stray card makes no seat."""
-        for hand in round_.hands:
-            card = starts.get(hand.family)
-            if card and len(hand.cards) > 1 and hand.seat <= MAX_SEATS and not self.are_set:
-                del starts[hand.family]
-                self._settle(hand.seat, card)
+        starts = {hand.seat: hand.start for hand in reversed(round_.hands) if hand.start}
+        if starts and round_.dealer.seat and round_.dealer.first_place[0] < math.inf:
+            starts[round_.dealer.seat] = round_.dealer.first_place
+        for seat, (x, y) in starts.items() if not self.are_set else ():
+            if seat in self.found and math.dist((x, y), old := centre(self.found[seat])) < _REACH:
+                x, y = old[0] + _DRIFT * (x - old[0]), old[1] + _DRIFT * (y - old[1])
+            half = _ZONE_HALF_SIDE
+            self.found[seat] = rectangle(x - half, y - half, x + half, y + half)
 
-    def follow_bump(self, by: Point) -> None:
-        dx, dy = self._relative(by)
-        self.found = {seat: tuple((x + dx, y + dy) for x, y in zone) for seat, zone in self.found.items()}
+    def reframe(self, change: Transform) -> None:
+        self.found = {seat: change.polygon(zone) for seat, zone in self.found.items()}
 
-    def _settle(self, seat: int, card: Card) -> None:
-        x, y = centre(card.corners)
-        if seat in self.found and card.distance_to(self._centre_of(seat)) < _REACH:
-            old_x, old_y = self._centre_of(seat)
-            x, y = old_x + _DRIFT * (x - old_x), old_y + _DRIFT * (y - old_y)
-        half = _ZONE_HALF_SIDE * card.width
-        square = ((x - half, y - half), (x + half, y - half), (x + half, y + half), (x - half, y + half))
-        self.found[seat] = tuple(self._relative(point) for point in square)
+    @property
+    def _centres(self) -> dict[int, Point]:
+        if self.are_set:
+            return {
+                seat: self.plane.to_picture.inverse.point(centre(zone)) for seat, zone in self.zones.items()
+            }
+        return {seat: centre(zone) for seat, zone in self.found.items()}
+
+    def _people(self, round_: Round) -> list[Hand]:
+        return round_.holders if self.settings.find_dealer and round_.dealer.cards else round_.hands
 
     def _surest_first(self, hand: Hand) -> tuple[float, float]:
-        return min(self._distances(hand).values(), default=0.0), hand.left_to_right
+        return min(self._distances(hand).values(), default=0.0), self.left_to_right(hand)
 
     def _distances(self, hand: Hand) -> dict[int, float]:
         return {
-            seat: min((card.distance_to(self._centre_of(seat)) for card in hand.located), default=math.inf)
-            for seat in self.zones
+            seat: min((card.distance_to(at) for card in hand.located), default=math.inf)
+            for seat, at in self._centres.items()
         }
 
     def _seat_for(self, hand: Hand, taken: set[int]) -> int:
         if self.are_set and hand.located and (inside := self.surely_at(hand.located[0])):
             return inside
-        free = {seat: far for seat, far in self._distances(hand).items() if seat not in taken}
-        nearest = min(free, key=free.__getitem__, default=None)
-        if nearest and (free[nearest] < _REACH or not hand.located):
-            return nearest
-        unused = next(seat for seat in range(1, 999) if seat not in taken and seat not in self.zones)
-        return nearest if nearest and unused > MAX_SEATS else unused
-
-    def _centre_of(self, seat: int) -> Point:
-        return centre(scaled(self.zones[seat], *self.size))
-
-    def _relative(self, point: Point) -> Point:
-        return point[0] / self.size[0], point[1] / self.size[1]
+        distances = self._distances(hand)
+        free = sorted(set(distances) - taken, key=distances.__getitem__)
+        if free and (distances[free[0]] < _REACH or not hand.located):
+            return free[0]
+        unused = [seat for seat in range(1, MAX_SEATS + 1) if seat not in taken and seat not in distances]
+        return (*unused, *free, MAX_SEATS)[0]

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from device.errors import BadInput
 from service.blackjack.hands import HI_LO
 from service.blackjack.rules import Rules
-from service.table.layout import Round
+from service.table.lifecycle import is_swept
+from service.table.model import Round
 from service.table.state import ShoeState
-from service.table.sweeps import is_swept
 
 _DECK = 52
 _UNDO_ROUNDS = 3  # closed rounds for which a shuffle can still be undone

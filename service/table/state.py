@@ -43,13 +43,14 @@ class HandState(TypedDict):
     ahead: str | None  # "player", "dealer" or "level", by the totals showing
     outcome: str | None
     advice: AdviceState | None
-    # Why a hand has no advice although it may have a decision: "unread", "blocked", "dark", "no-camera",
-    # "impossible-shoe", "no-upcard", "thinking", "practice", "error", or "unclear" while one of its cards
-    # is missing or a stray card lies beside it.
+    # Why a hand has no advice although it may have a decision: "unread", "no-upcard", "thinking",
+    # "practice", any status but "ok", or "unclear" while one of its cards is missing or a stray card lies
+    # beside it.
     withheld: str | None
 
 
 class DealerState(TypedDict):
+    seat: int | None  # only where the dealer is found from the cards
     cards: list[CardState]  # the upcard first
     face_down: int
     backs: list[Polygon]
@@ -99,7 +100,9 @@ class SeatState(TypedDict):
 
 
 class TableState(TypedDict):
-    status: str  # "ok", "no-camera", "dark", "blocked", "impossible-shoe" or "error"
+    # "ok", "no-camera", "dark", "blocked", "cluttered", "impossible-shoe", "impossible-table" or "error"
+    status: str
+    hint: str | None  # for an impossible table: "find-dealer" or "check-cards"
     led: str
     round: int  # rises with each round
     insurance: InsuranceState | None

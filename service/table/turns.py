@@ -4,12 +4,13 @@ import math
 
 from service.blackjack.hands import legal_moves
 from service.settings.schema import Settings
-from service.table.layout import Hand, Round
+from service.table.doubles import is_doubled
+from service.table.model import Hand, Round
 
 
 def may_have_decision(round_: Round, hand: Hand, settings: Settings) -> bool:
     """False only when the cards rule a decision out."""
-    closed = hand.surrendered or hand.is_doubled(settings.table.sideways_double)
+    closed = hand.surrendered or is_doubled(hand, settings.table.sideways_double)
     if closed or round_.void or round_.dealer_has_played or len(hand.cards) < 2:
         return False
     return hand.ranks is None or bool(legal_moves(settings.rules, hand.ranks, len(round_.family_of(hand))))
@@ -45,5 +46,5 @@ def led_seat(round_: Round, settings: Settings) -> int:
 def in_playing_order(hands: list[Hand]) -> list[Hand]:
     """Left to right, unless the dealer shows another order by serving a hand first."""
     return sorted(
-        hands, key=lambda hand: (hand.cards[1].turn if len(hand.cards) > 1 else math.inf, hand.left_to_right)
+        hands, key=lambda hand: (hand.cards[1].turn if len(hand.cards) > 1 else math.inf, hand.first_place)
     )

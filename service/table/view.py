@@ -1,26 +1,53 @@
-"""Describes cards and hands in the published state's shape."""
+"""Describes the table in the published state's shape. It only reads."""
 
-from device.geometry import Polygon
+from device.geometry import Polygon, Transform
 from service.blackjack.hands import is_natural, total
 from service.settings.schema import Settings
-from service.table.layout import Card, Hand, Round
-from service.table.state import CardState, DealerState, HandState
-from service.table.turns import active_hand
+from service.table.advice import Counsel
+from service.table.doubles import is_doubled
+from service.table.model import Card, Hand, Round
+from service.table.seats import Seats
+from service.table.state import CardState, DealerState, HandState, ShoeState, TableState
+from service.table.turns import active_hand, led_seat
 
-Size = tuple[int, int]
+_INSURANCE_TURN = 2.0  # seconds that the LEDs give to insurance, then to the move
+_FAULTS = ("no-camera", "error")
+_IMPOSSIBLE = ("impossible-shoe", "impossible-table")
 
 
-def rounded(polygon: Polygon, size: Size = (1, 1)) -> Polygon:
-    return tuple((round(x / size[0], 4), round(y / size[1], 4)) for x, y in polygon)
+def describe(
+    round_: Round, seats: Seats, shoe: ShoeState, counsel: Counsel, settings: Settings, now: float
+) -> TableState:
+    to_picture = seats.plane.to_picture
+    lying = sorted((hand for hand in round_.hands if hand.present), key=seats.left_to_right)
+    hands = [_hand_state(round_, hand, counsel, settings, to_picture) for hand in lying]
+    seat = led_seat(round_, settings)
+    return {
+        "status": counsel.status,
+        "hint": counsel.hint,
+        "led": _led([hand for hand in hands if hand["seat"] == seat], counsel, now),
+        "round": round_.number,
+        "insurance": counsel.insurance,
+        "dealer": _dealer_state(round_.dealer, to_picture),
+        "hands": hands,
+        "seats": [{"seat": seat, "zone": _rounded(zone)} for seat, zone in sorted(seats.zones.items())],
+        "shoe": shoe,
+        "practice": None,
+    }
 
 
-def dealer_state(round_: Round, backs: list[Polygon], size: Size) -> DealerState:
-    ranks = round_.dealer.ranks if round_.dealer.present else None
+def _rounded(polygon: Polygon) -> Polygon:
+    return tuple((round(x, 4), round(y, 4)) for x, y in polygon)
+
+
+def _dealer_state(dealer: Hand, to_picture: Transform) -> DealerState:
+    ranks = dealer.ranks if dealer.present else None
     points, soft = total(ranks) if ranks else (None, False)
     return {
-        "cards": [_card_state(card, size) for card in round_.dealer.present],
-        "face_down": len(backs),
-        "backs": [rounded(back, size) for back in backs],
+        "seat": dealer.seat or None,
+        "cards": [_card_state(card, to_picture) for card in dealer.present],
+        "face_down": len(dealer.backs),
+        "backs": [_rounded(to_picture.polygon(back)) for back in dealer.backs],
         "total": points,
         "soft": soft,
         "natural": is_natural(ranks or []),
@@ -28,35 +55,36 @@ def dealer_state(round_: Round, backs: list[Polygon], size: Size) -> DealerState
     }
 
 
-def hand_state(round_: Round, hand: Hand, settings: Settings, size: Size) -> HandState:
-    """Without advice, which the table adds."""
+def _hand_state(
+    round_: Round, hand: Hand, counsel: Counsel, settings: Settings, to_picture: Transform
+) -> HandState:
     points, soft = total(hand.ranks) if hand.ranks else (None, False)
-    outcome = round_.outcome_of(hand, settings.rules)
+    outcome = None if counsel.hint else round_.outcome_of(hand, settings.rules)
     return {
         "id": hand.id,
         "seat": hand.seat,
         "active": hand is active_hand(round_, hand.seat, settings),
-        "cards": [_card_state(card, size) for card in hand.present],
+        "cards": [_card_state(card, to_picture) for card in hand.present],
         "total": points,
         "soft": soft,
         "natural": is_natural(hand.ranks or [], len(round_.family_of(hand))),
         "bust": (points or 0) > 21,
         "stood": hand.said_stand,
-        "doubled": hand.is_doubled(settings.table.sideways_double),
+        "doubled": is_doubled(hand, settings.table.sideways_double),
         "split": round_.is_split(hand),
-        "ahead": _ahead(points, round_.dealer.ranks, outcome),
+        "ahead": None if counsel.hint else _ahead(points, round_.dealer.ranks, outcome),
         "outcome": outcome,
-        "advice": None,
-        "withheld": None,
+        "advice": counsel.advice.get(hand),
+        "withheld": counsel.withheld.get(hand),
     }
 
 
-def _card_state(card: Card, size: Size) -> CardState:
+def _card_state(card: Card, to_picture: Transform) -> CardState:
     return {
         "id": card.id,
         "rank": card.rank,
         "suit": card.suit,
-        "corners": rounded(card.corners, size) or None,
+        "corners": _rounded(to_picture.polygon(card.corners)) or None,
         "corrected": card.told is not None,
     }
 
@@ -68,3 +96,18 @@ def _ahead(points: int | None, dealer: list[str] | None, outcome: str | None) ->
         return None
     against = total(dealer)[0]
     return "level" if points == against else "player" if points > against else "dealer"
+
+
+def _led(own: list[HandState], counsel: Counsel, now: float) -> str:
+    """For the hands of the LEDs' seat."""
+    if counsel.status in _FAULTS:
+        return "fault"
+    active = next((hand for hand in own if hand["active"]), None)
+    in_doubt = active and (
+        active["withheld"] not in (None, "thinking", "no-upcard") or active["total"] is None
+    )
+    if in_doubt or counsel.status in _IMPOSSIBLE:
+        return "unsure"
+    move = active["advice"]["action"] if active and active["advice"] else "idle"
+    insurance_turn = move == "idle" or now // _INSURANCE_TURN % 2 == 0
+    return "insurance" if own and counsel.insurance and counsel.insurance["take"] and insurance_turn else move

@@ -31,6 +31,9 @@ _WARNINGS = {
     "dark": "TOO DARK TO READ",
     "blocked": "CARDS HIDDEN",
     "impossible-shoe": "IMPOSSIBLE SHOE: SHUFFLED?",
+    "cluttered": "TOO MUCH TO READ",
+    "find-dealer": "TURN THE PICTURE, OR FIND THE DEALER",
+    "check-cards": "IMPOSSIBLE TABLE: CHECK THE CARDS",
 }
 
 NO_CAMERA: Line = (Piece("NO CAMERA", TEXT, GROUND),)
@@ -88,7 +91,8 @@ def corner_line(state: State, practice: bool) -> Line:
     return (*pieces, plain(f"{round(state['fps'])} fps", MUTED))
 
 
-def warning_line(status: str) -> Line:
+def warning_line(state: State) -> Line:
+    status = state["hint"] if state["hint"] and state["status"] == "impossible-table" else state["status"]
     return () if status == "ok" else (Piece(_WARNINGS.get(status, status.upper()), GROUND, UNREAD),)
 
 

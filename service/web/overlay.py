@@ -31,7 +31,7 @@ _EDGE = 12
 _DASH = 18
 _APART = 0.14  # of the picture: the least room that a hand's caption needs
 _SPARE_SPOTS = tuple(((column + 0.5) / 7, y) for y in (0.8, 0.62, 0.44, 0.26) for column in range(7))
-_DRAWN_KEYS = ("status", "dealer", "hands", "seats", "insurance")
+_DRAWN_KEYS = ("status", "hint", "dealer", "hands", "seats", "insurance")
 
 
 def render_jpeg(
@@ -111,12 +111,13 @@ def _points(cards: list[CardState]) -> Polygon:
 
 
 def _draw_zones(sheet: Sheet, table: TableSettings) -> None:
-    zones = [("region", table.region), ("dealer", table.dealer_zone), ("discard", table.discard)]
+    zones = [("region", table.region), ("discard", table.discard)]
+    zones += [] if table.find_dealer else [("dealer", table.dealer_zone)]
     for kind, zone in zones + [("seat", seat) for seat in table.seats]:
         sheet.outline_zone(zone, captions.ZONES[kind])
     if table.discard:
         sheet.write((captions.plain("DISCARD", captions.MUTED),), _TINY, centre(sheet.pixels(table.discard)))
-    if not table.dealer_zone:
+    if not (table.dealer_zone or table.find_dealer):
         y, dash = round(table.dealer_line * sheet.height), max(2, round(_DASH * sheet.zoom))
         dashes = np.arange(sheet.width) // dash % 2 == 0
         sheet.canvas[y : y + max(1, round(2 * sheet.zoom)), dashes] = captions.MUTED
@@ -148,7 +149,7 @@ def _label_cards(sheet: Sheet, state: State) -> None:
 def _draw_notices(sheet: Sheet, state: State, practice: bool) -> None:
     edge = _EDGE * sheet.zoom
     sheet.write(captions.corner_line(state, practice), _SMALL, (edge, edge), (1, 1))
-    sheet.write(captions.warning_line(state["status"]), _LARGE, (sheet.width / 2, sheet.height * 0.42))
+    sheet.write(captions.warning_line(state), _LARGE, (sheet.width / 2, sheet.height * 0.42))
 
 
 def _no_camera(quality: Quality) -> Image:

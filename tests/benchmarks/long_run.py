@@ -12,7 +12,6 @@ from pathlib import Path
 
 import cv2
 
-from service.settings.schema import BadSetting
 from service.table.notation import one_line
 from tests.demo.tables import TABLES
 
@@ -28,13 +27,7 @@ def main():
         table = TABLES[name].changed(rounds=-(-args.rounds // len(names)))
         with ExitStack() as cleanup:
             watch = Watch(args.video and recorder(args.video, table.size, cleanup), args.trace)
-            try:
-                verdicts.append(
-                    table.follow(100 * args.seed + list(TABLES).index(name), fps=FPS, watch=watch)
-                )
-            except BadSetting as error:
-                print(f"{name}: not run, since {error}")
-                continue
+            verdicts.append(table.follow(100 * args.seed + list(TABLES).index(name), fps=FPS, watch=watch))
         report(name, verdicts[-1:])
         if not args.quiet:
             list_faults(verdicts[-1], f"seed {args.seed} table {name}")

@@ -29,7 +29,7 @@ from device.camera.frames import LazyFrame
 from service.blackjack.rules import Rules
 from service.daemon.core import Daemon
 from service.demo.camera import DemoCamera
-from service.demo.plan import Plan
+from service.demo.plan import LIVE
 from service.web.server import WebServer
 
 FPS, SLOTS, ROUNDS, WARM_UP_FRAMES = 15, 32, 8, 90
@@ -138,7 +138,7 @@ def main(slowdown):
             serve(home, numbers_out, port_in)
         try:
             address = f"http://127.0.0.1:{os.read(port_out, 9).decode()}/"
-            camera = DemoCamera(Rules(decks=6), seed=1, live=False, plan=replace(Plan(), rounds=ROUNDS))
+            camera = DemoCamera(Rules(decks=6), seed=1, live=False, plan=replace(LIVE, rounds=ROUNDS))
             events, pictures = [[], [], []], [[], [], []]
             jobs = [(collect, address + "api/events", into, b"data:") for into in events]
             jobs += [(collect, address + "stream.mjpg", into, b"Content-Type") for into in pictures]

@@ -7,7 +7,7 @@ import pytest
 from device.vision.reader import Reader
 from device.vision.reading import Reading
 from service.blackjack.rules import Rules
-from service.demo.plan import BRISK, ROUGH, Plan
+from service.demo.plan import BRISK, LIVE, ROUGH
 from tests.demo.referee import follow
 
 SHOE = Rules(decks=6, shuffle="shoe")
@@ -58,7 +58,7 @@ def test_the_count_runs_through_a_shoe_and_starts_again():
 
 
 def test_the_default_demo():
-    assert_perfect(Rules(), Plan(rounds=2), seats=3)
+    assert_perfect(Rules(), replace(LIVE, rounds=2), seats=3)
 
 
 def test_the_referee_notices_a_blind_reader(monkeypatch):

@@ -1,23 +1,25 @@
 """Plays scenes to a Table with no pixels. Positions are in card widths on a 12.8 by 7.2 table."""
 
+import itertools
 import json
 import math
 from dataclasses import replace
 
-from device.vision.scene import Scene, TrackedCard
+from device.geometry import Transform
+from device.vision.scene import Plane, Scene, TrackedCard
 from service.settings.schema import Settings
 from service.table.advisor import Advisor
 from service.table.notation import one_line
 from service.table.table import Table
 
-WIDTH = 100
+PLANE = Plane(Transform.scaling(1 / 12.8, 1 / 7.2))
 DEALER_Y, PLAYER_Y = 1.2, 5.5
 
 
 def outline(x, y, angle=0):
     cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
     corners = ((-0.5, -0.7), (0.5, -0.7), (0.5, 0.7), (-0.5, 0.7))
-    return tuple((WIDTH * (x + dx * cos - dy * sin), WIDTH * (y + dx * sin + dy * cos)) for dx, dy in corners)
+    return tuple((x + dx * cos - dy * sin, y + dx * sin + dy * cos) for dx, dy in corners)
 
 
 class Felt:
@@ -25,8 +27,8 @@ class Felt:
         rules = {"decks": 6, "shuffle": "shoe"} | sections.pop("rules", {})
         self.settings = Settings().changed({"rules": rules, **sections})
         self.table = Table(self.settings, advisor or Advisor())
-        self.cards, self.now, self.last_track = {}, 0.0, 0
-        self.dark, self.shift = False, (0.0, 0.0)
+        self.cards, self.now, self.tracks = {}, 0.0, itertools.count(1)
+        self.dark, self.plane = False, PLANE
         self.lines = []
         self.show()
 
@@ -42,9 +44,9 @@ class Felt:
     def seen(self):
         return self.state["shoe"]["cards_seen"]
 
-    def show(self, after=0.7):
+    def show(self, after=0.7, retracted=()):
         self.now += after
-        self.scene = Scene((1280, 720), tuple(self.cards.values()), self.dark, shift=self.shift)
+        self.scene = Scene(self.plane, tuple(self.cards.values()), frozenset(retracted), self.dark)
         self.table.see(self.scene, self.now)
         self.lines.append(self.line)
 
@@ -54,14 +56,11 @@ class Felt:
             self.table.see(self.scene, self.now)
         self.lines.append(self.line)
 
-    def put(self, name, x, y=PLAYER_Y, angle=0, track=None):
+    def put(self, name, x, y=PLAYER_Y, angle=0):
         """`KH`, `?` for an unread card or `#` for a back; further characters only tell equal cards apart."""
-        self.last_track += 1
         face = name.rstrip("'")
         rank, suit = (None, None) if face in "?#" else (face[:-1], face[-1])
-        self.cards[name] = TrackedCard(
-            track or self.last_track, rank, suit, outline(x, y, angle), face == "#"
-        )
+        self.cards[name] = TrackedCard(next(self.tracks), rank, suit, outline(x, y, angle), face == "#")
 
     def lay(self, *args, **options):
         self.put(*args, **options)
@@ -85,8 +84,21 @@ class Felt:
     def change(self, name, **fields):
         self.cards[name] = replace(self.cards[name], **fields)
 
-    def slide(self, name, x, y=PLAYER_Y):
-        self.change(name, corners=outline(x, y))
+    def slide(self, name, x, y=PLAYER_Y, angle=0):
+        """To the tracker, a card in another place is another card."""
+        self.change(name, id=next(self.tracks), corners=outline(x, y, angle), hidden_since=None)
+
+    def hide(self, *names):
+        for name in names:
+            self.change(name, hidden_since=self.now)
+
+    def find_again(self):
+        """A new tracker gives new ids, and knows nothing of what is buried."""
+        self.cards = {
+            name: replace(card, id=next(self.tracks))
+            for name, card in reversed(self.cards.items())
+            if not card.buried
+        }
 
     def take(self, *names):
         for name in names or list(self.cards):
@@ -100,9 +112,7 @@ class Felt:
     def lose_camera(self):
         self.table.reconnect()
         self.table.lose_sight("no-camera")
-        for name in self.cards:
-            self.last_track += 1
-            self.change(name, id=self.last_track)
+        self.find_again()
 
     def restart(self):
         """A new process: the saved table, a new clock and new tracker ids."""
@@ -110,6 +120,4 @@ class Felt:
         self.table = Table(self.settings, Advisor())
         self.table.restore(saved)
         self.now = 0.0
-        for track, name in enumerate(reversed(self.cards), start=1):
-            self.change(name, id=track)
-        self.last_track = len(self.cards)
+        self.find_again()

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from device.geometry import Transform, centre
 from tests.table.felt import DEALER_Y, PLAYER_Y, Felt, outline
 
 
@@ -74,10 +75,9 @@ def test_a_bust_hand_cleared_early_stays_in_the_round_and_its_face_can_come_agai
     felt = Felt()
     felt.deal("9H", "KS 6D", "5S 4D")
     felt.lay("QC", 3.6)
-    track = felt.cards["KS"].id
     felt.take("KS", "6D", "QC")
     assert felt.state["led"] == "idle"
-    felt.lay("KS", 9.6, track=track)
+    felt.lay("KS", 9.6)
     assert (felt.line, felt.seen) == ("9 # | 2: 5 4 K = stand", 7)
     felt.reveal("8D")
     felt.take()
@@ -112,7 +112,7 @@ def test_a_card_that_may_be_left_from_the_last_round_makes_the_new_hand_unsure()
     felt.cards = {"KS": replace(felt.cards["KS"], buried=True)}
     felt.put("2C", 6.3)
     felt.lay("5H", 5.5, DEALER_Y)
-    assert (felt.line, felt.state["led"]) == ("5 | 1: 2 ? = unread", "unsure")
+    assert (felt.line, felt.state["led"]) == ("5 | 1: ? 2 = unread", "unsure")
 
 
 def test_a_hand_left_lying_is_not_counted_in_the_next_round():
@@ -128,10 +128,9 @@ def test_swept_cards_put_down_in_view_are_not_counted_again():
     felt = Felt()
     felt.deal("9H", "KS 9D")
     felt.reveal("8D")
-    tracks = {name: card.id for name, card in felt.cards.items()}
     felt.take()
-    felt.put("KS", 11.5, DEALER_Y, track=tracks["KS"])
-    felt.lay("9D", 11.8, DEALER_Y, track=tracks["9D"])
+    felt.put("KS", 11.5, DEALER_Y)
+    felt.lay("9D", 11.8, DEALER_Y)
     felt.deal("6C", "10H 7C")
     assert (felt.line, felt.seen) == ("6 # | 1: 10 7 = stand", 7)
 
@@ -197,9 +196,10 @@ def test_a_bump_moves_the_seats_with_the_cards():
     felt.deal("9H", "KS 9D", "5S 4D", places=[4, 6])
     felt.reveal("8D")
     felt.take()
-    felt.shift = (150.0, 0.0)
-    felt.deal("6C", "10H 7C", places=[5.5])
+    felt.plane = replace(felt.plane, motion=Transform.scaling(1, 1, (0.15, 0)))
+    felt.deal("6C", "10H 7C", places=[4])
     assert felt.line == "6 # | 1: 10 7 = stand"
+    assert centre(felt.state["seats"][0]["zone"])[0] == pytest.approx(4 / 12.8 + 0.15, abs=0.001)
 
 
 @pytest.mark.parametrize("unread", ["9H", "3D"])
@@ -215,10 +215,10 @@ def test_an_unread_card_means_no_advice_until_a_better_reading(unread):
     assert (felt.state["led"], felt.seen) == ("hit", 3)
 
 
-def test_a_face_down_card_on_a_hand_means_no_advice():
+def test_a_face_down_card_beside_a_hand_means_no_advice():
     felt = Felt()
     felt.deal("9H", "5S 6D")
-    felt.lay("#'", 6.6, angle=90)
+    felt.lay("#'", 7.5)
     assert felt.line == "9 # | 1: 5 6 = unread"
 
 
@@ -323,7 +323,9 @@ class TestSplits:
     def test_half_of_the_pair_seen_anew_before_its_old_place_is_in_view(self):
         felt = Felt()
         felt.deal("6H", "8S 8D")
+        felt.hide("8S", "8D")
         felt.lay("8D'", 9)
+        assert (felt.line, felt.seen) == ("6 # | 1: 8 8 = unclear", 3)
         felt.take("8D")
         assert (felt.line, felt.seen) == ("6 # | 1: 8 | 1: 8", 3)
 
@@ -380,11 +382,13 @@ class TestSeats:
 
     def test_a_stray_card_beside_a_hand_withholds_its_advice_until_it_is_joined(self):
         felt = Felt()
-        felt.deal("9H", "KS 3D")
+        felt.lay("9H", 5.5, DEALER_Y)
+        felt.lay("KS", 6)
+        felt.lay("3D", 6.3)
         felt.lay("7C", 8.3)
         assert felt.state["led"] == "unsure"
         felt.wait(5)
-        assert felt.line == "9 # | 1: K 3 7 = stand"
+        assert felt.line == "9 | 1: K 3 7 = stand"
 
     def test_two_seats_taken_for_one_hand_are_parted_by_the_next_card(self):
         felt = Felt()

@@ -89,8 +89,8 @@ class TestRestart:
     def test_a_buried_card_is_still_known(self):
         felt = Felt()
         felt.deal("9H", "KS 3D")
+        felt.change("3D", buried=True)
         felt.lay("5C", 6.3)
-        del felt.cards["3D"]
         felt.restart()
         felt.show()
         felt.wait(10)
@@ -111,8 +111,8 @@ class TestRestart:
 
     def test_a_newer_format_is_refused(self):
         felt = Felt()
-        with pytest.raises(StorageError, match="version 2"):
-            felt.table.restore(felt.table.save() | {"version": 2})
+        with pytest.raises(StorageError, match="version 3"):
+            felt.table.restore(felt.table.save() | {"version": 3})
 
 
 class TestCorrections:

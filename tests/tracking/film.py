@@ -1,15 +1,16 @@
-"""Plays drawn scenes to a watcher, and records what it publishes and what that cost."""
+"""Plays drawn scenes to the pipeline, and records what it publishes and what that cost."""
 
 from dataclasses import replace
 
 from device.camera.frames import LazyFrame
-from device.geometry import centre
+from device.geometry import centre, scaled
 from device.vision.reader import Reader
-from device.vision.watcher import Watcher
-from service.demo.art.tables import table_top
 from service.demo.optics import Look
 from service.demo.scene import Stage
 from service.demo.things import Arm
+from service.pipeline import Pipeline
+from service.settings.schema import Settings
+from service.table.notation import one_line
 
 SIZE = (960, 540)
 WIDTH = 104.0  # of a card
@@ -39,15 +40,16 @@ class _Exposure(LazyFrame):
 
 
 class Film:
-    def __init__(self, surface="felt", size=SIZE, fps=15, region=(), ignore=()):
+    def __init__(self, surface="felt", size=SIZE, fps=15, tilt=0, **table):
         self.lens = Lens()
-        self.watcher = Watcher(self.lens, region, ignore)
-        self.look = Look()
+        self.settings = Settings().changed({"rules": {"decks": 6, "shuffle": "shoe"}, "table": table})
+        self.pipeline = Pipeline(self.settings, self.lens)
+        self.look = Look(tilt=tilt)
         self.retouch = lambda image, number: image
-        self.scenes = []
+        self.states = []
         self.frames = self.frames_used = 0
         self.size, self._fps = size, fps
-        self._stage = Stage(table_top(surface, size, 1))
+        self._stage = Stage.of(surface, size, tilt=tilt)
 
     @property
     def now(self):
@@ -55,37 +57,51 @@ class Film:
 
     @property
     def scene(self):
-        return self.scenes[-1]
+        return self.pipeline.scene
+
+    @property
+    def state(self):
+        return self.pipeline.table.state
+
+    @property
+    def line(self):
+        return one_line(self.state)
 
     @property
     def names(self):
-        return names(self.scene)
+        return names(self.state)
 
     @property
     def ids(self):
-        return {name(card): card.id for card in self.scene.cards}
+        return {name(card["rank"], card["suit"]): card["id"] for card in listed(self.state)}
 
     @property
-    def issued(self):
-        return len({card.id for scene in self.scenes for card in scene.cards})
+    def counted(self):
+        return self.state["shoe"]["cards_seen"]
 
     @property
     def hidden(self):
-        return sorted(name(card) for card in self.scene.cards if card.hidden_since is not None)
+        return sorted(
+            name(card.rank, card.suit) for card in self.scene.cards if card.hidden_since is not None
+        )
 
     def place_of(self, wanted):
-        return next(centre(card.corners) for card in self.scene.cards if name(card) == wanted)
+        card = next(card for card in listed(self.state) if card["id"] == self.ids[wanted])
+        return centre(scaled(card["corners"], *self.size))
+
+    def configure(self, **sections):
+        self.settings = self.settings.changed(sections)
+        self.pipeline.configure(self.settings, self.lens)
 
     def frame(self, things):
         def develop():
             self.frames_used += 1
-            picture = self.look.photograph(self._stage.show(things), self.frames)
-            return self.retouch(picture, self.frames)
+            return self.retouch(self._stage.photograph(things, self.look, self.frames), self.frames)
 
-        scene = self.watcher.step(_Exposure(self.frames, self.now, self.size, develop))
+        state = self.pipeline.step(_Exposure(self.frames, self.now, self.size, develop))
         self.frames += 1
-        if not self.scenes or scene is not self.scene:
-            self.scenes.append(scene)
+        if not self.states or state is not self.states[-1]:
+            self.states.append(state)
 
     def show(self, things, seconds=1.2):
         for _ in range(round(seconds * self._fps)):
@@ -109,9 +125,14 @@ def arm(point, **style):
     return Arm(point, **{"card_width": WIDTH, **style})
 
 
-def name(card):
-    return "back" if card.face_down else f"{card.rank}{card.suit}" if card.rank else "?"
+def listed(state):
+    return [card for holder in (state["dealer"], *state["hands"]) for card in holder["cards"]]
 
 
-def names(scene):
-    return " ".join(sorted(name(card) for card in scene.cards))
+def name(rank, suit):
+    return f"{rank}{suit}" if rank else "?"
+
+
+def names(state):
+    faces = sorted(name(card["rank"], card["suit"]) for card in listed(state))
+    return " ".join(faces + ["back"] * state["dealer"]["face_down"])

@@ -46,7 +46,7 @@ class WildReader:
 @pytest.mark.parametrize("seed", range(8))
 def test_nonsense_never_raises(seed):
     random = Random(seed)
-    watcher = Watcher(WildReader(random), region=[(), (), CORNER, SLIVER][seed % 4])
+    watcher = Watcher(WildReader(random), (483, 271), region=[(), (), CORNER, SLIVER][seed % 4])
     picture = np.full((271, 483, 3), 90, np.uint8)
     for number in range(300):
         if random.random() < 0.1:

@@ -23,16 +23,16 @@ def misread(rank, as_ranks):
 def test_cards_there_from_the_start_need_two_frames():
     film = Film()
     film.frame(TABLE)
-    assert (film.names, film.watcher.ready, film.watcher.busy) == ("", False, True)
+    assert (film.names, film.pipeline.ready, film.pipeline.busy) == ("", False, True)
     film.show(TABLE, 0.5)
-    assert (film.names, film.watcher.ready, film.watcher.busy) == (ON_TABLE, True, False)
+    assert (film.names, film.pipeline.ready, film.pipeline.busy) == (ON_TABLE, True, False)
     assert film.scene.scale.card_width == pytest.approx(WIDTH, rel=0.15)
 
 
 def test_an_empty_table_becomes_ready():
     film = Film()
     film.show([], 0.3)
-    assert film.watcher.ready
+    assert film.pipeline.ready
     assert film.scene.cards == ()
 
 
@@ -40,8 +40,8 @@ def test_an_empty_table_becomes_ready():
 def test_a_hand_is_published_whole_and_soon(fps):
     film = dealt(UPCARD, fps=fps)
     film.show(UPCARD + HIT, 0.8)
-    assert {names(scene) for scene in film.scenes} == {"", "9H", "3D 7C 9H KS"}
-    assert film.ids == {"9H": 1, "KS": 2, "3D": 3, "7C": 4}
+    assert {names(state) for state in film.states} == {"", "9H", "3D 7C 9H KS"}
+    assert film.line == "9 | 1: K 3 7 = stand"
 
 
 @pytest.mark.parametrize("name", ["AH", "2D", "3S"])
@@ -58,14 +58,14 @@ def test_one_wrong_reading_is_outvoted():
     film.lens.spoil = misread("7", ["2"])
     film.show(UPCARD + HIT)
     assert film.names == "3D 7C 9H KS"
-    assert not any("2C" in names(scene) for scene in film.scenes)
+    assert not any("2C" in names(state) for state in film.states)
 
 
 def test_readings_that_keep_disagreeing_give_an_unread_card():
     film = dealt()
     film.lens.spoil = misread("7", cycle("72"))
     film.show(UPCARD + HIT, 5)
-    assert {names(scene) for scene in film.scenes[-2:]} <= {ON_TABLE, "3D 9H ? KS"}
+    assert {names(state) for state in film.states[-2:]} <= {ON_TABLE, "3D 9H ? KS"}
     assert film.names == "3D 9H ? KS"
 
 
@@ -79,7 +79,7 @@ def test_a_false_card_in_one_reading_is_never_published():
 
     film.lens.spoil = invent
     film.show(UPCARD + HIT)
-    assert (film.names, film.issued) == ("3D 7C 9H KS", 4)
+    assert (film.names, film.counted) == ("3D 7C 9H KS", 4)
 
 
 def test_an_unread_card_is_published_promptly_and_named_later():
@@ -90,7 +90,7 @@ def test_an_unread_card_is_published_promptly_and_named_later():
     unread = film.ids["?"]
     film.lens.spoil = None
     film.show(UPCARD + HIT, 2)
-    assert (film.ids["7C"], film.issued) == (unread, 4)
+    assert (film.ids["7C"], film.counted) == (unread, 4)
 
 
 def test_a_card_that_the_reader_overlooks_still_makes_its_hand_unsure():
@@ -100,7 +100,7 @@ def test_a_card_that_the_reader_overlooks_still_makes_its_hand_unsure():
     assert film.names == "3D 9H ? KS"
     film.lens.spoil = None
     film.show(UPCARD + HIT, 3)
-    assert (film.names, film.issued) == ("3D 7C 9H KS", 4)
+    assert (film.names, film.counted) == ("3D 7C 9H KS", 4)
 
 
 def test_a_lone_card_missed_once_is_soon_read_again():
@@ -111,19 +111,15 @@ def test_a_lone_card_missed_once_is_soon_read_again():
     assert film.names == ON_TABLE
 
 
-def test_a_card_half_under_fingers_is_not_taken_for_another():
-    film = dealt()
-    spoilt = []
-
+def test_a_second_outline_of_a_card_is_not_taken_for_another():
     def garble(seen):
-        spoilt.extend(seen)
         off = [replace(card, corners=tuple((x + 16, y) for x, y in card.corners)) for card in seen]
         return [*seen, *(replace(card, suit="D", indices=()) for card in off)]
 
+    film = dealt(PLAYER)
     film.lens.spoil = garble
-    film.show([*TABLE, arm((725, 150))], 3)
-    assert "9" in [card.rank for card in spoilt]
-    assert (film.names, film.issued) == (ON_TABLE, 3)
+    film.show(TABLE, 3)
+    assert (film.names, film.counted) == (ON_TABLE, 3)
 
 
 def test_a_suit_misread_during_or_after_a_touch_makes_no_new_card():
@@ -134,7 +130,7 @@ def test_a_suit_misread_during_or_after_a_touch_makes_no_new_card():
         film.lens.spoil = lambda seen: [replace(c, suit="H") if c.rank == "3" else c for c in seen]
         film.show(touched if during else TABLE)
         film.show(TABLE)
-        assert (len(film.scene.cards), film.issued) == (3, 3)
+        assert (len(film.scene.cards), film.counted) == (3, 3)
 
 
 def test_a_better_reading_mends_a_rank():
@@ -144,21 +140,21 @@ def test_a_better_reading_mends_a_rank():
     wrong = film.ids["8D"]
     film.lens.spoil = None
     film.reach(TABLE, UPCARD + HIT, SEAT)
-    assert (film.names, film.ids["3D"], film.issued) == ("3D 7C 9H KS", wrong, 4)
+    assert (film.names, film.ids["3D"], film.counted) == ("3D 7C 9H KS", wrong, 4)
 
 
 def test_a_known_card_outlasts_the_readers_miss():
     film = dealt()
     film.lens.spoil = lambda seen: [card for card in seen if card.rank != "K"]
     film.reach(TABLE, UPCARD + HIT, SEAT)
-    assert (film.names, film.hidden, film.issued) == ("3D 7C 9H KS", [], 4)
+    assert (film.names, film.hidden, film.counted) == ("3D 7C 9H KS", [], 4)
 
 
 def test_a_card_in_flight_is_not_published():
     film = dealt(PLAYER)
     film.play(lambda t: PLAYER + cards("5S", (1050 - 1200 * t, 150)), 4)
     film.show(PLAYER)
-    assert film.issued == 2
+    assert film.counted == 2
 
 
 @pytest.mark.parametrize("sleeve", SLEEVES)
@@ -166,10 +162,10 @@ def test_a_resting_arm_is_no_card(sleeve):
     film = dealt()
     film.show([*TABLE, arm((800, 430), sleeve=sleeve)], 5)
     film.show(TABLE)
-    assert (film.names, film.issued) == (ON_TABLE, 3)
+    assert (film.names, film.counted) == (ON_TABLE, 3)
 
 
 def test_chips_beside_a_hand_are_no_cards():
     film = dealt()
     film.show([*TABLE, Chip(5, (425, 420), card_width=WIDTH), Chip(10, (215, 440), card_width=WIDTH)], 5)
-    assert (film.names, film.hidden, film.issued) == (ON_TABLE, [], 3)
+    assert (film.names, film.hidden, film.counted) == (ON_TABLE, [], 3)

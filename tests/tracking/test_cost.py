@@ -27,7 +27,7 @@ def test_a_still_table_is_not_read_and_most_frames_are_skipped(camera):
     assert film.scene is scene
     assert len(film.lens.areas) == reads
     assert film.frames_used - used <= 150 / 4
-    assert not film.watcher.busy
+    assert not film.pipeline.busy
 
 
 def test_a_trembling_mount_changes_nothing():
@@ -35,7 +35,7 @@ def test_a_trembling_mount_changes_nothing():
     scene = film.scene
     film.retouch = lambda image, number: np.roll(image, number % 2, axis=1)
     film.show(TABLE, 10)
-    assert (film.scene.cards, film.scene.shift) == (scene.cards, scene.shift)
+    assert film.scene == scene
 
 
 def test_an_arm_that_only_passes_costs_no_reading():

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from service.demo.art.arms import SKINS, SLEEVES
-from tests.tracking.film import Film, arm, names
+from service.table.notation import one_line
+from tests.tracking.film import Film, arm, listed, names
 from tests.tracking.table import DEALER, ON_TABLE, PLAYER, SEAT, TABLE, UPCARD, cards, dealt, shifted
 
 SURFACES = ("felt", "wood", "cloth", "white")
@@ -19,19 +20,19 @@ def test_cards_under_a_resting_hand_are_hidden_and_stay(surface, skin):
     assert (film.ids, film.hidden) == (ids, ["3D", "KS"])
     assert max(card.hidden_since or 0 for card in film.scene.cards) == pytest.approx(covered_at, abs=0.5)
     film.show(TABLE)
-    assert (film.ids, film.hidden, film.issued) == (ids, [], 3)
+    assert (film.ids, film.hidden, film.counted) == (ids, [], 3)
 
 
 @pytest.mark.parametrize("surface", SURFACES)
 @pytest.mark.parametrize("sleeve", SLEEVES[1:])
 def test_a_card_under_a_trembling_sleeve_stays(surface, sleeve):
     film = dealt(surface=surface)
-    before = len(film.scenes)
+    before = len(film.states)
     film.play(lambda t: [*TABLE, arm((620 + 3 * np.sin(60 * t), 470), sleeve=sleeve, nearness=1.3)], 4)
     assert film.hidden == ["9H"]
     film.show(TABLE)
-    assert {names(scene) for scene in film.scenes[before:]} == {ON_TABLE}
-    assert (film.hidden, film.issued) == ([], 3)
+    assert {names(state) for state in film.states[before - 1 :]} == {ON_TABLE}
+    assert (film.hidden, film.counted) == ([], 3)
 
 
 @pytest.mark.parametrize("step", [(0.0, 0.0), (-0.08, -0.1), (-0.3, -0.05)])
@@ -40,7 +41,7 @@ def test_a_buried_card_stays_and_is_not_hidden(step):
     top = PLAYER[-1]
     buried = TABLE + cards("7C", (top.centre[0] + step[0] * 40, top.centre[1] + step[1] * 104))
     film.reach(TABLE, buried, SEAT)
-    assert (film.names, film.hidden, film.issued) == ("3D 7C 9H KS", [], 4)
+    assert (film.names, film.hidden, film.counted) == ("3D 7C 9H KS", [], 4)
     film.reach(buried, UPCARD, SEAT)
     assert film.names == "9H"
 
@@ -55,7 +56,9 @@ def test_swept_cards_leave_a_hand_at_a_time(surface, from_the_start):
     assert film.names == "9H"
     film.reach(UPCARD, [], DEALER)
     assert film.names == ""
-    assert {names(scene) for scene in film.scenes} == {"", "9H", ON_TABLE}
+    assert {one_line(state) for state in film.states if state["hands"] and state["hands"][0]["advice"]} == {
+        "9 | 1: K 3 = hit"
+    }
 
 
 @pytest.mark.parametrize("surface", SURFACES)
@@ -76,7 +79,7 @@ def test_cards_leave_although_a_shadow_has_fallen_on_their_place():
 
 
 @pytest.mark.parametrize("offset", [(0, 0), (5, -4), (25, 12)])
-@pytest.mark.parametrize(("upcard", "hand"), [("4C", "8D 6S"), ("9D", "KC 3H")])
+@pytest.mark.parametrize(("upcard", "hand"), [("4C", "8D 6S"), ("8H", "QS 2D")])
 def test_a_sweep_and_a_deal_behind_one_arm_replace_every_card_at_once(offset, upcard, hand):
     film = dealt()
     old = set(film.ids.values())
@@ -86,8 +89,8 @@ def test_a_sweep_and_a_deal_behind_one_arm_replace_every_card_at_once(offset, up
     film.show(new)
     assert film.names == " ".join(sorted([upcard, *hand.split()]))
     assert not old & set(film.ids.values())
-    for scene in film.scenes:
-        assert len({card.id in old for card in scene.cards}) <= 1
+    for state in film.states:
+        assert len({card["id"] in old for card in listed(state)}) <= 1
 
 
 def test_a_new_seat_seen_first_waits_for_the_rest_of_a_hidden_deal():
@@ -96,19 +99,20 @@ def test_a_new_seat_seen_first_waits_for_the_rest_of_a_hidden_deal():
     film.show([*TABLE, arm((330, 420), angle=225, nearness=2.5)], 1)
     film.show([*new, arm((330, 420), angle=225, nearness=2.5)], 1)
     film.show(new, 1.5)
-    assert {names(scene) for scene in film.scenes} == {"", ON_TABLE, "2H 4C 5H 6S 8D"}
+    assert (film.names, film.counted) == ("2H 4C 5H 6S 8D", 8)
+    assert not any({"9H", "2H"} <= set(names(state).split()) for state in film.states)
 
 
-def test_a_face_dealt_again_in_its_very_place_keeps_no_old_card_alive():
+def test_a_face_dealt_again_unseen_in_its_very_place_gives_no_advice():
     film = dealt(cards("9H 7S", DEALER) + PLAYER)
     film.show(cards("4C", DEALER) + cards("KS 6S", SEAT))
-    assert (film.names, film.issued) == ("4C 6S KS", 7)
+    assert (film.state["round"], film.state["led"]) == (2, "unsure")
 
 
 def test_a_face_dealt_again_in_a_hidden_deal_is_a_new_card():
     film = dealt()
     film.show(cards("4C", DEALER) + cards("8D KS", SEAT))
-    assert (film.names, film.issued) == ("4C 8D KS", 6)
+    assert (film.names, film.counted) == ("4C 8D KS", 6)
 
 
 @pytest.mark.parametrize("beside", [1.1, 0.35])
@@ -119,7 +123,7 @@ def test_a_turned_hole_card_replaces_its_back(beside):
     assert film.names == f"{ON_TABLE} back"
     upcard = film.ids["9H"]
     film.reach(before, TABLE + cards("QC", place), place)
-    assert (film.names, film.ids["9H"], film.issued) == (f"{ON_TABLE} QC", upcard, 5)
+    assert (film.names, film.ids["9H"], film.counted) == (f"{ON_TABLE} QC", upcard, 4)
 
 
 @pytest.mark.parametrize("colour", [(235, 235, 235), (90, 110, 190), (70, 70, 70)])

@@ -13,7 +13,7 @@ def test_a_shifted_hand_keeps_its_ids(by):
     film = dealt()
     ids = film.ids
     film.reach(TABLE, UPCARD + shifted(PLAYER, *by), SEAT)
-    assert (film.ids, film.issued) == (ids, 3)
+    assert (film.ids, film.counted) == (ids, 3)
     assert math.dist(film.place_of("KS"), (SEAT[0] + by[0], SEAT[1] + by[1])) < 10
 
 
@@ -22,7 +22,7 @@ def test_a_card_nudged_on_its_hand_keeps_its_id(by):
     film = dealt()
     ids = film.ids
     film.reach(TABLE, UPCARD + PLAYER[:1] + shifted(PLAYER[1:], *by), SEAT)
-    assert (film.ids, film.issued) == (ids, 3)
+    assert (film.ids, film.counted) == (ids, 3)
 
 
 def test_a_slowly_slid_card_keeps_its_id():
@@ -30,7 +30,7 @@ def test_a_slowly_slid_card_keeps_its_id():
     ids = film.ids
     film.play(lambda t: PLAYER + shifted(UPCARD, -400 * t, 0), 3)
     film.show(PLAYER + shifted(UPCARD, -400, 0))
-    assert (film.ids, film.issued) == (ids, 3)
+    assert (film.ids, film.counted) == (ids, 3)
 
 
 @pytest.mark.parametrize("pair", ["8S 8H", "8S 8S"])
@@ -41,15 +41,15 @@ def test_a_split_pair_keeps_both_ids(pair, left):
     first, second = pair.split()
     apart = UPCARD + cards(first, (SEAT[0] + left, SEAT[1])) + cards(second, (SEAT[0] + 190, SEAT[1]))
     film.reach(together, apart, SEAT)
-    assert (len(film.scene.cards), film.issued) == (3, 3)
+    assert (len(film.scene.cards), film.counted) == (3, 3)
 
 
 def test_a_split_and_the_next_card_between_two_looks_count_nothing_twice():
     film = dealt(UPCARD + cards("8S 8D", SEAT))
     ids = film.ids
     film.show(UPCARD + cards("8S KC", SEAT) + cards("8D", (SEAT[0] + 220, SEAT[1])))
-    assert film.ids == {**ids, "KC": 4}
-    assert len(film.scene.cards) == 4
+    assert film.ids.items() > ids.items()
+    assert (film.line, film.counted) == ("9 | 1: 8 K = stand | 1: 8", 4)
 
 
 def test_a_hand_lifted_and_put_down_keeps_its_ids():
@@ -67,7 +67,7 @@ def test_a_card_seen_elsewhere_while_its_old_place_is_covered_has_moved():
     after = PLAYER + shifted(UPCARD, 210, 0)
     film.show([*after, arm(DEALER, nearness=1.3)], 3)
     film.show(after)
-    assert (film.ids, film.issued) == (ids, 3)
+    assert (film.ids, film.counted) == (ids, 3)
 
 
 def test_a_buried_card_moves_with_its_hand():
@@ -76,7 +76,7 @@ def test_a_buried_card_moves_with_its_hand():
     film.reach(TABLE, UPCARD + pile, SEAT)
     ids = film.ids
     film.reach(UPCARD + pile, UPCARD + shifted(pile, 250, 0), SEAT)
-    assert (film.ids, film.issued) == (ids, 4)
+    assert (film.ids, film.counted) == (ids, 4)
     assert film.place_of("3D") == pytest.approx(film.place_of("7C"), abs=12)
 
 
@@ -84,14 +84,14 @@ def test_a_buried_card_moves_with_its_hand():
 def test_two_identical_cards_are_two(where):
     film = dealt()
     film.reach(TABLE, TABLE + where, SEAT)
-    assert (film.names, film.issued) == ("3D 3D 9H KS", 4)
+    assert (film.names, film.counted) == ("3D 3D 9H KS", 4)
 
 
 def test_the_same_faces_after_a_sweep_are_new_cards():
     film = dealt()
-    film.show([])
+    film.show([], 6)
     film.show(TABLE)
-    assert film.issued == 6
+    assert film.counted == 6
 
 
 def test_one_face_of_a_cleared_hand_dealt_to_another_is_a_new_card():
@@ -99,4 +99,4 @@ def test_one_face_of_a_cleared_hand_dealt_to_another_is_a_new_card():
     film = dealt(UPCARD + bust + other[:2])
     film.show(UPCARD + other[:2])
     film.show(UPCARD + other)
-    assert (film.names, film.issued) == ("3D 4C 5H 9H", 7)
+    assert (film.names, film.counted) == ("3D 4C 5H 9H", 7)

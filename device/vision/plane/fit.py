@@ -22,7 +22,9 @@ SLOPE_ERROR = 0.35
 SQUEEZE_ERROR = 0.04
 LENGTH_ERROR = 0.04
 # Errors beyond so many times the expected count for little: a bent card, or one held in the air.
-TOLERANCES = (30, 30, 10, 5, 3, 2, 2)
+# One search believes every border at first, and one doubts them from the start.
+TOLERANCES = ((30, 30, 10, 4, 2, 2), (2, 2, 2))
+MOST_SQUEEZE = 0.4
 NEAREST_HORIZON = 0.15  # the least depth in the picture, with 1 at its centre
 
 _NUDGE = 1e-5
@@ -36,20 +38,32 @@ def fit(cards: Sequence[Borders], size: tuple[int, int], card_width: float) -> T
     centred = Transform.scaling(1 / side, 1 / side, (-size[0] / 2 / side, -size[1] / 2 / side))
     ends = (np.array([card.ends for card in cards]).reshape(-1, 4, 2) - complex(*size) / 2) / side
     shown = np.array([card.shown for card in cards]).reshape(-1, 4)
-    view = usual = np.array([0, 0, 0, 0, np.log(card_width / side), np.log(USUAL_LENGTH)])
-    for tolerance in TOLERANCES:
+    usual = np.array([0, 0, 0, 0, np.log(card_width / side), np.log(USUAL_LENGTH)])
+    corner = np.array(size) / 2 / side
+    _, view = min(
+        (_descend(usual, steps, ends, shown, corner) for steps in TOLERANCES), key=lambda found: found[0]
+    )
+    a, b, stretch, shear, width, _ = view
+    to_table = np.array([[1 + stretch, shear, 0], [shear, 1 - stretch, 0], [a, b, 1]])
+    to_table[:2] /= np.exp(np.clip(width, usual[4] - 1, usual[4] + 1))
+    return Transform.of(to_table) @ centred
+
+
+def _descend(
+    usual: NDArray, tolerances: Sequence[float], ends: NDArray, shown: NDArray, corner: NDArray
+) -> tuple[float, NDArray]:
+    """The best view that can be reached from the usual one, after its cost."""
+    view = usual
+    for tolerance in tolerances:
         errors = _errors(view + _TRIALS, ends, shown, usual[4])
         weights = 1 / (1 + (errors[0] / tolerance) ** 2)
         weights[-_PRIORS:] = 1
         slopes = (errors[1:] - errors[0]) / _NUDGE
         view = view - np.linalg.solve(slopes * weights @ slopes.T, slopes * weights @ errors[0])
-        falls = (abs(view[0]) * size[0] + abs(view[1]) * size[1]) / 2 / side
-        view[:2] /= max(1.0, falls / (1 - NEAREST_HORIZON))
-        view[2:4] = np.clip(view[2:4], -0.45, 0.45)
-    a, b, stretch, shear, width, _ = view
-    to_table = np.array([[1 + stretch, shear, 0], [shear, 1 - stretch, 0], [a, b, 1]])
-    to_table[:2] /= np.exp(np.clip(width, usual[4] - 1, usual[4] + 1))
-    return Transform.of(to_table) @ centred
+        view[:2] /= max(1.0, np.abs(view[:2]) @ corner / (1 - NEAREST_HORIZON))
+        view[2:4] = np.clip(view[2:4], -MOST_SQUEEZE, MOST_SQUEEZE)
+    squares = _errors(view[None], ends, shown, usual[4])[0] ** 2
+    return (tolerance**2 * np.log1p(squares[:-_PRIORS] / tolerance**2)).sum() + squares[-_PRIORS:].sum(), view
 
 
 def _errors(views: NDArray, ends: NDArray, shown: NDArray, usual_width: float) -> NDArray:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import TypeVar
 
 import cv2
 import numpy as np
@@ -10,6 +11,8 @@ import numpy as np
 from device.camera.base import Image
 from device.geometry import Polygon, Transform, bounds, rectangle
 from device.vision.reading import Card, Index, Reading
+
+AnyCard = TypeVar("AnyCard", bound=Card)
 
 
 def overhead(bgr: Image, to_view: Transform, size: tuple[int, int]) -> Image:
@@ -36,7 +39,7 @@ def carried(reading: Reading, transform: Transform) -> Reading:
     return replace(reading, cards=cards, backs=tuple(map(transform.polygon, reading.backs)))
 
 
-def carried_card(card: Card, transform: Transform) -> Card:
+def carried_card(card: AnyCard, transform: Transform) -> AnyCard:
     indices = tuple(carried_index(index, transform) for index in card.indices)
     return replace(card, corners=transform.polygon(card.corners), indices=indices)
 

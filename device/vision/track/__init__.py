@@ -1,1 +1,1 @@
-"""The parts behind the watcher: where to look, what was seen there, and which card is which."""
+"""Says what lies where on the table, from frame to frame. docs/tracking.md describes the method."""

@@ -1,160 +1,222 @@
-"""The cards believed to be on the table, and when that belief is whole enough to publish."""
+"""The cards that lie on the table: which to look at again, and which to publish."""
 
-from collections.abc import Callable, Sequence
+import itertools
+import math
 
-from device.vision.scene import TrackedCard
-from device.vision.track.identity import NEARBY, Identities
-from device.vision.track.review import Fate, Findings
-from device.vision.track.shapes import Box, Motion, distance
-from device.vision.track.sightings import Sighting, pair_up
-from device.vision.track.tracks import Track, piles
+from device.camera.base import Frame, Image
+from device.geometry import Polygon, centre, contains, rectangle, scaled
+from device.vision.reader import Reader
+from device.vision.scene import Scene, TrackedCard
+from device.vision.track.backdrop import Backdrop, View, reduced
+from device.vision.track.examination import Agenda, Examination
+from device.vision.track.gate import RESTLESS_WAIT, Gate
+from device.vision.track.masks import Mask, Thumbnail, area, grown, joined_to, share
+from device.vision.track.mount import Mount
+from device.vision.track.portrait import Change, Portrait
+from device.vision.track.scanner import Scanner
+from device.vision.track.tracks import PROMPT_READINGS, SECOND_OPINION, Track, piles
 
-# Seconds that news is kept back while the rest of the same event may still come into view.
-WAIT_FOR_MOVE = 0.5
-WAIT_FOR_VIEW = 1.2
-WAIT_FOR_ARM = 3.0  # while the arm that hides cards is on the move
+# In seconds.
+ROUTINE_EVERY = 1.0  # while the picture creeps, as with wandering light or a sagging mount
+BACKSTOP_EVERY = 60.0  # between readings of the whole table
+LULL = 10.0  # of stillness, which such a reading waits for
+CALM = 0.5  # stillness after which bare table is learnt afresh
+WAIT_FOR_VOTES = 0.4  # that news waits for the other cards of the same event
+WIDESPREAD = 0.04  # the share of the picture whose change may mean that the camera moved
+TOUCHED = 0.25  # the share of a new card over which something may move while it gets its votes
+BEYOND_DOUBT = 0.98  # confidence
+NEW_PLANE = 0.15  # the distortion after which cards are read again
+NOTICEABLE = 0.04  # card widths; a smaller shift is not published
+SAME_PAPER = 0.05
+
+_ids = itertools.count(1)  # never used twice, even by a new tracker
 
 
 class Tracker:
-    def __init__(self) -> None:
-        self.tracks: list[Track] = []  # lowest first
-        self._identities = Identities()
-        self._news_since: float | None = None
-        self._departed = False
-        self._displaced: list[Track] = []
+    def __init__(self, reader: Reader, thumbnail: Thumbnail, size: tuple[int, int]) -> None:
+        self._thumbnail, self._size = thumbnail, size
+        self._scanner = Scanner(reader, size)
+        self._tracks: list[Track] = []
+        self._retracted: set[int] = set()
+        self._backdrop: Backdrop | None = None
+        self._mount: Mount | None = None
+        self._region: Polygon = ()
+        self._ignore: Polygon = ()
+        self._paper_level: float | None = None
+        self._routine_at = self._backstop_at = -math.inf
+        self._has_news = False
 
     @property
-    def has_news(self) -> bool:
-        return self._news_since is not None
+    def busy(self) -> bool:
+        return self._has_news or any(
+            not track.id and track.readings < PROMPT_READINGS for track in self._tracks
+        )
 
-    def piles_at(self, box: Box) -> list[Track]:
-        """The cards in a box, and all that overlap those."""
-        found = {track for track in self.tracks if track.card.box.meets(box)}
-        frontier = list(found)
-        while frontier:
-            card = frontier.pop().card
-            more = [track for track in self.tracks if track not in found and card.overlap(track.card) > 0]
-            found.update(more)
-            frontier += more
-        return [track for track in self.tracks if track in found]
+    def configure(self, reader: Reader, region: Polygon, ignore: Polygon) -> None:
+        """Cards that are now out of play were never part of it."""
+        self._scanner.reader = reader
+        self._region = scaled(region or rectangle(0, 0, 1, 1), *self._size)
+        self._ignore = scaled(ignore, *self._size)
+        self._retracted |= {track.id for track in self._tracks if not self._in_play(track)}
+        self._tracks = [track for track in self._tracks if self._in_play(track)]
+        self.read_everything()
 
-    def knows(self, card: Sighting) -> bool:
-        return bool(pair_up([card], [track.card for track in self.tracks if track.card.same_face(card)]))
+    def read_everything(self) -> None:
+        self._backstop_at = -math.inf
 
-    def contradicts(self, card: Sighting) -> bool:
-        """For a card that is not known: whether another face is believed to lie in its very place."""
-        return bool(pair_up([card], [track.card for track in self.tracks if track.card.rank]))
+    def step(self, frame: Frame, gate: Gate, looked: bool) -> None:
+        """`looked` says that the gate has seen this frame. Otherwise only a vote may be due."""
+        now = frame.time
+        if looked and gate.active:
+            for track in self._tracks:
+                if track.touched_at is None and area(gate.moving & track.footprint):
+                    track.touched_at = now
+            self._backstop_at = max(self._backstop_at, now + LULL) if self._backstop_at > 0 else 0.0
+        everything = looked and now >= self._backstop_at
+        routine = everything or (looked and now - self._routine_at >= ROUTINE_EVERY and gate.has_crept())
+        settled = gate.settled(now) if looked else self._thumbnail.mask()
+        wanted = [
+            t for t in self._tracks if routine or t.read_at <= now or (looked and t.touched_at is not None)
+        ]
+        checked = [t for pile in piles(self._tracks, wanted) if _is_at_rest(pile, gate, now) for t in pile]
+        if routine or checked or area(settled):
+            self._examine(frame.image(), gate, now, checked, settled, routine=routine, everything=everything)
 
-    def apply(self, found: Findings, since: float, now: float) -> None:
-        """Take in a review of a place that has been disturbed `since` then."""
-        for pile in piles(track for track in self.tracks if track in found.fates):
-            partly_hidden = any(found.fates[track] is Fate.HIDDEN for track in pile)
-            for track in pile:
-                fate = found.fates[track]
-                track.card = found.updates.get(track, track.card)
-                track.vacated = fate is Fate.GONE and partly_hidden
-                if fate is Fate.HIDDEN or track.vacated:
-                    track.hidden_since = since if track.hidden_since is None else track.hidden_since
-                elif fate is Fate.GONE:
-                    self._remove(track, pile, now)
-                else:
-                    if fate is Fate.COVERED and not track.buried:
-                        track.covered_at = now
-                    track.hidden_since, track.buried = None, fate is not Fate.SEEN
-        self.tracks += [Track(card) for card in found.arrivals]
-        self._displaced += [track for track in found.displaced if track.card.rank]
-        self._note_news(now)
-
-    def hide_all(self, now: float) -> None:
-        for track in self.tracks:
-            if track.hidden_since is None:
-                track.hidden_since = now
-                self._note_news(now)
-
-    def follow(self, motion: Motion, now: float) -> None:
-        for track in self.tracks:
-            track.card = track.card.moved(motion)
-        self._identities.follow(motion)
-        self._note_news(now)
-
-    def keep_only(self, wanted: Callable[[Sighting], bool], now: float) -> None:
-        self.tracks = [track for track in self.tracks if wanted(track.card)]
-        self._note_news(now)
-
-    def publish(
-        self, now: float, unsettled: bool, disturbed: Callable[[Box], bool]
-    ) -> tuple[TrackedCard, ...] | None:
-        """The cards, or None while half of a move or of a new deal is all that has been seen."""
-        waited = 0.0 if self._news_since is None else now - self._news_since
-        if self._departed and unsettled and waited < WAIT_FOR_MOVE:
+    def scene(self, last: Scene, now: float) -> Scene | None:
+        """None while there is no news, or only part of it."""
+        newcomers = [track for track in self._tracks if not track.id]
+        undecided = [track for track in newcomers if not track.is_believed]
+        if not self._has_news or any(now - track.first_read < WAIT_FOR_VOTES for track in undecided):
             return None
-        if strangers := self._identities.strangers(self.tracks, now):
-            stirring = [track for track in self.tracks if track.id and disturbed(track.card.box)]
-            unseen = [t for t in self.tracks if t.id and (t.hidden_since is not None or t in stirring)]
-            emerging = any(track.hidden_since is not None for track in stirring)
-            if waited < (WAIT_FOR_ARM if emerging else WAIT_FOR_VIEW) and self._in_doubt(strangers, unseen):
-                return None
-            self._start_any_new_deal(strangers, unseen)
-            self._free_moved_cards(strangers, unseen, now)
-        self._identities.number(self.tracks, now)
-        self._news_since, self._departed, self._displaced = None, False, []
-        return tuple(track.published() for track in sorted(self.tracks, key=lambda track: track.id))
+        # A lower card shows fewer indices.
+        for track in sorted(set(newcomers) - set(undecided), key=lambda t: (len(t.card.indices), t.corners)):
+            track.id = next(_ids)
+            for other in self._tracks:  # a new card may be one of these, moved
+                other.hidden_since = other.touched_at if other.hidden_since is None else other.hidden_since
+        survey, paper = self._scanner.survey, self._paper_level
+        before = {card.id: card.corners for card in last.cards}
+        cards = [self._published(track, before.get(track.id)) for track in self._tracks if track.id]
+        if paper and last.paper_level and abs(paper / last.paper_level - 1) < SAME_PAPER:
+            paper = last.paper_level
+        retracted, self._retracted, self._has_news = frozenset(self._retracted - {0}), set(), False
+        self._scanner.gave_up &= bool(cards)
+        return Scene(
+            survey.plane,
+            tuple(sorted(cards, key=lambda card: card.id)),
+            retracted,
+            cluttered=self._scanner.gave_up,
+            mirrored=self._scanner.mirrored,
+            bumps=self._mount.bumps if self._mount else 0,
+            scale=survey.scale,
+            paper_level=paper,
+        )
 
-    def _in_doubt(self, strangers: Sequence[Track], unseen: Sequence[Track]) -> bool:
-        """Whether what the new cards mean depends on places that are out of sight."""
-        if not unseen:
-            return False
-        known = [track for track in self.tracks if track.id]
-        hidden = [track for track in known if track.hidden_since is not None]
-        in_view = [track.card for track in known if track not in hidden]
-        new_hand = not any(new.card.overlap(old) for new in strangers for old in in_view)
-        behind_arm = new_hand and len(hidden) > max(2, len(in_view))
-        return behind_arm or bool(self._displaced or _twins(strangers, unseen))
+    def _examine(
+        self,
+        image: Image,
+        gate: Gate,
+        now: float,
+        checked: list[Track],
+        settled: Mask,
+        routine: bool,
+        everything: bool,
+    ) -> None:
+        self._has_news, colours = True, None
+        if routine or area(settled) > WIDESPREAD * settled.size:
+            colours = reduced(image, self._thumbnail.size)
+            self._follow_camera(colours)
+        changes = {track: change for track in checked if (change := self._check(track, image, now))}
+        due = [track for track in checked if track.read_at <= now or (everything and not track.buried)]
+        if changes or due or routine or area(settled):
+            colours = reduced(image, self._thumbnail.size) if colours is None else colours
+            view = View(colours, self._backdrop)
+            examination = Examination(image, now, view, self._scanner, self._thumbnail, self._tracks)
+            examination.run(Agenda(changes, due, [self._region] * everything, settled))
+            self._tracks = [track for track in examination.tracks if self._in_play(track)]
+            self._retracted |= {track.id for track in examination.retracted}
+            if self._backdrop is None:
+                self._backdrop = Backdrop(
+                    colours, self._thumbnail.mask(track.corners for track in self._tracks), now
+                )
+                view = View(colours, self._backdrop)
+            if examination.sees_table and (routine or self._backdrop.paper is None):
+                self._learn_table(self._backdrop, view, gate, now)
+        self._survey(image, now)
+        gate.accept(settled)
+        for track in checked:
+            track.touched_at = None
+        self._routine_at = now if routine else self._routine_at
+        self._backstop_at = now + BACKSTOP_EVERY if everything else self._backstop_at
 
-    def _start_any_new_deal(self, strangers: Sequence[Track], unseen: Sequence[Track]) -> None:
-        """Whole piles have given way to new cards, and most of what left has not come back."""
-        returned = sum(not track.id for track in self.tracks) - len(strangers)
-        new_faces = any(track.card.rank for track in strangers)
-        if self._displaced and new_faces and 2 * returned < self._identities.away:
-            if len(self._displaced) > 1:
-                self._clear_old_deal(unseen)
-            self._identities.forget()
+    def _follow_camera(self, colours: Image) -> None:
+        grey = colours[..., 1].copy()
+        if self._mount is None:
+            self._mount = Mount(grey)
+        elif self._backdrop and (motion := self._mount.motion(grey)):
+            self._backdrop.follow(motion)
+            motion = self._thumbnail.from_pixels.inverse @ motion @ self._thumbnail.from_pixels
+            self._scanner.survey.follow(motion)
+            for track in self._tracks:
+                track.move(motion)
 
-    def _clear_old_deal(self, unseen: Sequence[Track]) -> None:
-        """A known face in a new hand was dealt afresh, and the cards it seemed to vouch for are gone."""
-        new_hands = [pile for pile in piles(self.tracks) if not all(track.id for track in pile)]
-        redealt = [track for pile in new_hands for track in pile if track.id]
-        self.tracks = [t for t in self.tracks if t not in unseen and not (t in redealt and t.buried)]
-        for track in redealt:
-            track.id = 0
+    def _check(self, track: Track, image: Image, now: float) -> Change | None:
+        """The cheap look at a known card: has its place changed? If not, a new card gets its second vote."""
+        portrait = Portrait(image, track.corners)
+        if change := portrait.change_since(track.portrait):
+            return change
+        track.move(change.creep)
+        track.hidden_since, track.seen_at = None, now
+        if track.named and not track.buried:
+            self._paper_level = portrait.paper_level
+        if not track.confirmed:
+            track.confirm(self._scanner.index_shows(image, track.card, track.votes.leader))
+        return None
 
-    def _free_moved_cards(self, strangers: Sequence[Track], unseen: Sequence[Track], now: float) -> None:
-        """A card that turns up near the covered place of one just like it is taken to be that card."""
-        # What looked like burial may be a card laid where one of a parted pair had just been.
-        covered = [track for track in self.tracks if track.buried and now - track.covered_at < WAIT_FOR_VIEW]
-        moved_out = [(new, old) for new, old in _twins(strangers, covered) if not new.card.overlap(old.card)]
-        matched: set[Track] = set()
-        for arrival, twin in _twins(strangers, unseen) + moved_out:
-            near = distance(arrival.card.corners, twin.card.corners) < NEARBY * twin.card.width
-            if twin in self.tracks and arrival not in matched and (twin.vacated or near):
-                matched.add(arrival)
-                self._remove(twin, [twin], now)
+    def _survey(self, image: Image, now: float) -> None:
+        """Newly named cards refine the plane, and what was read on a much worse one is read again."""
+        named = [track for track in self._tracks if track.named and not track.surveyed]
+        for track in named:
+            track.surveyed, self._paper_level = True, track.portrait.paper_level
+            if track.card.confidence < BEYOND_DOUBT:
+                track.read_at = now + SECOND_OPINION
+        if (
+            self._scanner.survey.learn(image, [track.card for track in named if track.card.indices])
+            > NEW_PLANE
+        ):
+            for track in self._tracks:
+                if len(track.card.indices) < 2 and not track.buried:
+                    track.read_at = now
 
-    def _remove(self, track: Track, pile: Sequence[Track], now: float) -> None:
-        self.tracks.remove(track)
-        self._identities.depart(track, pile, now)
-        self._departed = True
+    def _learn_table(self, backdrop: Backdrop, view: View, gate: Gate, now: float) -> None:
+        cards, hidden, faces = (self._thumbnail.mask() for _ in range(3))
+        for track in self._tracks:
+            cards |= track.footprint
+            if track.hidden_since is not None:
+                hidden |= track.footprint
+            elif track.named and not track.buried and track.touched_at is None:
+                faces |= track.footprint
+        spared = grown(cards) | (joined_to(hidden, grown(view.foreign, 2)) if area(hidden) else hidden)
+        backdrop.learn(view, gate.still_for(CALM, now), spared, grown(faces, -1), now)
 
-    def _note_news(self, now: float) -> None:
-        if self._news_since is None:
-            self._news_since = now
+    def _in_play(self, track: Track) -> bool:
+        middle = centre(track.corners)
+        return contains(self._region, middle) and not contains(self._ignore, middle)
+
+    def _published(self, track: Track, before: Polygon | None) -> TrackedCard:
+        corners = self._scanner.survey.to_table.polygon(track.corners)
+        if before and any(
+            max(map(math.dist, before, corners[turn:] + corners[:turn])) < NOTICEABLE for turn in (0, 2)
+        ):
+            corners = before
+        return TrackedCard(
+            track.id, *track.votes.face, corners, track.card.face_down, track.hidden_since, track.buried
+        )
 
 
-def _twins(arrivals: Sequence[Track], unseen: Sequence[Track]) -> list[tuple[Track, Track]]:
-    """Arrivals that may be cards whose own places are out of sight."""
-    return [
-        (arrival, twin)
-        for arrival in arrivals
-        for twin in unseen
-        if arrival.card.rank and arrival.card.same_face(twin.card)
-    ]
+def _is_at_rest(pile: list[Track], gate: Gate, now: float) -> bool:
+    """Cards that touch are judged together, since each may explain what became of another."""
+    touched = [track for track in pile if track.touched_at is not None]
+    if not touched or any(now - (track.touched_at or 0.0) > RESTLESS_WAIT for track in touched):
+        return True
+    allowed = TOUCHED if any(not track.id for track in pile) else 0.0
+    return all(share(gate.moving, track.footprint) <= allowed for track in touched)

@@ -1,50 +1,102 @@
-"""A card that is being followed, and the piles that such cards form."""
+"""One card for as long as it stays in its place. Positions are pixels of the picture."""
 
 import math
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from device.geometry import contains
-from device.vision.scene import TrackedCard
-from device.vision.track.shapes import Box
-from device.vision.track.sightings import Sighting
+from device.geometry import Polygon, Transform
+from device.vision.plane.overhead import carried_card
+from device.vision.track.detections import Detection
+from device.vision.track.masks import Mask, Thumbnail, area
+from device.vision.track.portrait import Portrait
+from device.vision.track.votes import Votes
 
-TOUCHING = 0.02  # overlap
+# Seconds from each reading of a card that has no name yet to the next.
+READ_AGAIN = (0.06, 0.06, 0.4, 1.0, 2.0, 4.0, 8.0)
+UNSEEN_WAIT = 0.4  # seconds between tries at a new card that was covered before it had a name
+PROMPT_READINGS = 3  # after which it is published as unread
+SECOND_OPINION = 0.6  # seconds after which a card that was named with some doubt is read once more
 
 
 @dataclass(eq=False)
 class Track:
-    card: Sighting
-    id: int = 0  # none until it is published
+    card: Detection  # its pose, from the latest reading
+    portrait: Portrait
+    thumbnail: Thumbnail
+    first_read: float
+    votes: Votes = field(default_factory=Votes)
+    id: int = 0  # until it is published
+    readings: int = 0
+    misses: int = 0  # readings in a row that did not find it, although nothing there had changed
+    confirmed: bool = False  # its place looked the same in a frame after its latest reading
+    surveyed: bool = False  # the plane has learnt from it
+    seen_at: float = -math.inf
+    buried: bool = False
     hidden_since: float | None = None
-    hidden_in: Box | None = None  # a place large enough to show the edges of what hides it
-    buried: bool = False  # it is there, but the last reading of its pile did not show it
-    covered_at: float = -math.inf  # when other cards were found to fill its place
-    vacated: bool = False  # its place is empty, but the rest of its pile is still hidden
+    touched_at: float | None = None  # something has moved over it since it was last checked
+    read_at: float = math.inf
+    footprint: Mask = field(init=False)
 
-    def published(self) -> TrackedCard:
-        card = self.card
-        return TrackedCard(
-            self.id, card.rank, card.suit, card.corners, card.face_down, self.hidden_since, self.buried
+    def __post_init__(self) -> None:
+        self.place(self.card)
+
+    @property
+    def corners(self) -> Polygon:
+        return self.card.corners
+
+    @property
+    def named(self) -> bool:
+        return self.votes.face[0] is not None
+
+    @property
+    def is_believed(self) -> bool:
+        if self.card.face_down:
+            return self.confirmed
+        return self.named or (self.readings >= PROMPT_READINGS and not self.card.guessed)
+
+    @property
+    def is_plainly_there(self) -> bool:
+        return self.named and not self.buried and self.hidden_since is None and self.touched_at is None
+
+    def hide(self, now: float) -> None:
+        if self.hidden_since is None:
+            self.hidden_since = now if self.touched_at is None else self.touched_at
+
+    def place(self, card: Detection) -> None:
+        self.card, self.footprint = card, self.thumbnail.mask([card.corners])
+
+    def move(self, motion: Transform) -> None:
+        self.place(carried_card(self.card, motion))
+
+    def confirm(self, index_shows: bool) -> None:
+        self.confirmed = True
+        if index_shows:
+            self.votes.confirm()
+        if self.named or self.card.face_down:
+            self.read_at = math.inf
+
+    def note_reading(self, reading: Detection, now: float) -> None:
+        was_blank, was_named = not (self.votes.leader or self.card.face_down), self.named
+        self.votes.add(reading)
+        if (was_blank and not reading.unread) or (was_named and not self.named):
+            self.readings = 0  # the votes begin here
+        self.confirmed = self.named or (reading.face_down and self.readings > 0)
+        self.seen_at, self.misses, self.readings = now, 0, self.readings + 1
+        settled = (
+            self.named
+            or (self.card.face_down and self.confirmed)
+            or self.readings > (PROMPT_READINGS if self.card.guessed else len(READ_AGAIN))
         )
+        self.read_at = math.inf if settled else now + READ_AGAIN[self.readings - 1]
 
 
-def piles(tracks: Iterable[Track]) -> list[list[Track]]:
-    """Groups of overlapping cards, each in the order given."""
-    order = {track: place for place, track in enumerate(tracks)}
-    groups: list[list[Track]] = []
-    for track in order:
-        touched = [g for g in groups if any(track.card.overlap(other.card) > TOUCHING for other in g)]
-        groups = [group for group in groups if group not in touched]
-        groups.append([track, *(member for group in touched for member in group)])
-    return [sorted(group, key=order.__getitem__) for group in groups]
-
-
-def lowest_first(cards: Sequence[Sighting]) -> list[Sighting]:
-    """Cards found together, in the order they were laid: an index in view is above what it overlaps."""
-
-    def height(card: Sighting) -> tuple[int, int]:
-        others = [other for other in cards if other is not card and other.box.meets(card.box)]
-        return sum(any(contains(o.corners, index) for index in card.indices) for o in others), card.box.left
-
-    return sorted(cards, key=height)
+def piles(tracks: list[Track], seeds: list[Track]) -> list[list[Track]]:
+    """The groups of overlapping cards that hold any of the seeds."""
+    rest, found = list(tracks), []
+    for seed in seeds:
+        if seed in rest:
+            rest.remove(seed)
+            found.append(pile := [seed])
+            for member in pile:
+                pile += (touching := [track for track in rest if area(track.footprint & member.footprint)])
+                rest = [track for track in rest if track not in touching]
+    return found

@@ -25,7 +25,7 @@ export function tableHeadline(state, mine) {
 function mainWords(state, mine) {
   const { active, hands, seat } = mine;
   if (active?.advice) return move(state, active);
-  if (state.status !== "ok") return reason(state.status);
+  if (state.status !== "ok") return reason(state.status === "impossible-table" ? state.hint : state.status);
   if (active?.withheld === "practice")
     return { ...reason("practice"), detail: situation(state, active), loud: true };
   if (active?.withheld) return reason(active.withheld);

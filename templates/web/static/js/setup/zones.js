@@ -44,11 +44,13 @@ export function rotationChanges(degrees) {
 
 function draw() {
   const { table } = settings.value;
-  showZones([regionZone(table), dealerZone(table), ...seatZones(table), ...discardZones(table)]);
-  setText(byId("zone-help"), t(`zone.${tool.value}.help`));
+  const dealers = table.find_dealer ? [] : [dealerZone(table)];
+  const unused = table.find_dealer && tool.value === "dealer";
+  showZones([regionZone(table), ...dealers, ...seatZones(table), ...discardZones(table)]);
+  setText(byId("zone-help"), t(unused ? "zone.dealer.found" : `zone.${tool.value}.help`));
   syncList(
     byId("zone-actions"),
-    Object.entries(ACTIONS[tool.value](table)).filter(([, act]) => act),
+    Object.entries(unused ? {} : ACTIONS[tool.value](table)).filter(([, act]) => act),
     {
       key: ([key]) => key,
       create: () => element("button"),

@@ -1,23 +1,22 @@
-"""The round on the table: its cards, and the hands that they form. Positions are pixels."""
+"""The round on the table: its cards, and the hands that they form. Positions are in card widths."""
 
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from device.geometry import Point, Polygon, centre, separation
+from device.geometry import Point, Polygon, Transform, centre, separation
 from service.blackjack.hands import dealer_draws, is_natural, outcome
 from service.blackjack.rules import Rules
 
 Face = tuple[str | None, str | None]  # rank and suit
 
-# Gaps between two cards, in card widths.
+# Gaps between two cards; a negative one is an overlap.
 ON_TOP = -0.3
 TOUCHING = 0.05
 NEAR = 0.5
 WITHIN_REACH = 1.5
 
-SAME_SPOT = 0.25  # card widths that a card's centre may be off without its having moved
-_ACROSS = math.cos(math.radians(55))
+SAME_SPOT = 0.25  # how far a card's centre may be off without its having moved
 
 
 @dataclass(eq=False)
@@ -28,13 +27,15 @@ class Card:
     read: Face = (None, None)  # what the camera says
     told: Face | None = None  # what a person says, which wins
     corners: Polygon = ()  # empty for a card added by hand
-    track: int | None = None  # the tracker's id; None when the camera does not follow this card
     placed_at: Point = (0.0, 0.0)  # where it lay when it was given to its hand
-    gone_since: float | None = None
+    track: int | None = None  # the tracker's id; None when the camera does not follow this card
+    tracked_since: float = -math.inf
+    left_at: float | None = None
     hidden_since: float | None = None
+    buried: bool = False
     doubted: bool = False  # it may not be a card of this hand at all, so it counts as unread
     pinned: bool = False  # a person chose its hand
-    stirred: bool = False  # it moved after the round was over
+    removed: bool = False  # a person said that it is no card of the game
 
     @property
     def rank(self) -> str | None:
@@ -46,24 +47,17 @@ class Card:
 
     @property
     def present(self) -> bool:
-        return self.gone_since is None
+        return self.left_at is None
 
     @property
-    def width(self) -> float:
-        return math.dist(*self.corners[:2]) or 1.0
+    def in_view(self) -> bool:
+        return self.track is not None and self.hidden_since is None
 
     def gap_to(self, outline: Polygon) -> float:
-        """In card widths; negative when they overlap."""
-        return separation(self.corners, outline) / self.width
+        return separation(self.corners, outline)
 
     def distance_to(self, point: Point) -> float:
-        """From this card's centre, in card widths."""
-        return math.dist(centre(self.corners), point) / self.width
-
-    def lies_across(self, other: "Card") -> bool:
-        (ax, ay), (bx, by) = self.corners[:2]
-        (cx, cy), (dx, dy) = other.corners[:2]
-        return abs((bx - ax) * (dx - cx) + (by - ay) * (dy - cy)) < _ACROSS * self.width * other.width
+        return math.dist(centre(self.corners), point)
 
 
 @dataclass(eq=False)
@@ -71,11 +65,15 @@ class Hand:
     id: int
     family: int  # shared by hands that were split from one another
     cards: list[Card] = field(default_factory=list)  # in the order dealt
+    backs: list[Polygon] = field(default_factory=list)  # face-down cards that lie on it or beside it
+    start: Point | None = None  # where its first card lay once there were two
     seat: int = 0
     seat_chosen: bool = False  # by a person
     told_doubled: bool | None = None
+    doubled_face_down: bool = False
     surrendered: bool = False
-    stood_with: int = 0  # how many cards it held when someone said "next"
+    cleared_early: bool = False  # it had left the table when the dealer showed a second card
+    stood_on: tuple[int, ...] = ()  # the ids of its cards when someone said "next"
 
     @property
     def present(self) -> list[Card]:
@@ -92,35 +90,32 @@ class Hand:
         return ranks if len(ranks) == len(self.cards) else None
 
     @property
+    def card_ids(self) -> tuple[int, ...]:
+        return tuple(card.id for card in self.cards)
+
+    @property
     def said_stand(self) -> bool:
-        return self.stood_with == len(self.cards)
+        return self.stood_on == self.card_ids
 
     @property
     def last_turn(self) -> int:
         return max(card.turn for card in self.cards)
 
     @property
-    def left_to_right(self) -> float:
-        return next((card.placed_at[0] for card in self.cards if card.corners), math.inf)
+    def first_place(self) -> Point:
+        return next((card.placed_at for card in self.cards if card.corners), (math.inf, 0.0))
 
-    def gap_to(self, card: Card) -> float:
-        """From the card to the nearest other card of this hand."""
-        return min((card.gap_to(own.corners) for own in self.located if own is not card), default=math.inf)
+    def gap_to(self, outline: Polygon, without: Card | None = None) -> float:
+        """From the nearest of its cards on the table."""
+        return min((own.gap_to(outline) for own in self.located if own is not without), default=math.inf)
 
-    def is_doubled(self, sideways_double: bool) -> bool:
-        if self.told_doubled is not None:
-            return self.told_doubled
-        if not sideways_double or len(self.cards) != 3:
-            return False
-        located = [card for card in self.cards if card.corners]
-        return len(located) > 1 and any(
-            card.turn == self.last_turn and all(card.lies_across(own) for own in located if own is not card)
-            for card in located
-        )
+    def gap_to_place(self, outline: Polygon) -> float:
+        """The same, but counting where its missing cards last lay."""
+        return min((own.gap_to(outline) for own in self.cards if own.corners), default=math.inf)
 
 
-def nearest(holders: list[Hand], card: Card) -> tuple[float, Hand | None]:
-    gaps = [(holder.gap_to(card), holder) for holder in holders if holder.located]
+def nearest(holders: list[Hand], outline: Polygon) -> tuple[float, Hand | None]:
+    gaps = [(holder.gap_to(outline), holder) for holder in holders if holder.located]
     return min(gaps, key=lambda pair: pair[0], default=(math.inf, None))
 
 
@@ -134,7 +129,10 @@ class Round:
     dealer: Hand = field(default_factory=lambda: Hand(id=0, family=0))
     hands: list[Hand] = field(default_factory=list)
     taken_back: list[Card] = field(default_factory=list)  # seen, so counted, but in no hand
+    spent: list[Card] = field(default_factory=list)  # not counted: the last round's cards, and removed ones
+    last_starts: list[Point] = field(default_factory=list)  # where the last round's hands began
     splits: list[tuple[int, int]] = field(default_factory=list)  # the ids of each pair that was split
+    hole_card_showed: bool = False  # it lay beside the upcard, not under it
     void: bool = False
 
     def following(self) -> "Round":
@@ -148,11 +146,8 @@ class Round:
         hand_id = self.new_id()
         hand = Hand(hand_id, family=hand_id, cards=[card])
         if split_from:
-            hand.family, hand.seat, hand.seat_chosen = (
-                split_from.family,
-                split_from.seat,
-                split_from.seat_chosen,
-            )
+            hand.family, hand.start = split_from.family, split_from.start
+            hand.seat, hand.seat_chosen = split_from.seat, split_from.seat_chosen
         self.hands.append(hand)
         return hand
 
@@ -163,6 +158,10 @@ class Round:
     def cards(self) -> Iterator[Card]:
         return (card for holder in self.holders for card in holder.cards)
 
+    def known_cards(self) -> list[Card]:
+        """Those in play and those that are not."""
+        return [*self.cards(), *self.taken_back, *self.spent]
+
     def seen(self) -> list[str | None]:
         return [card.rank for card in (*self.cards(), *self.taken_back)]
 
@@ -170,16 +169,17 @@ class Round:
         return next(holder for holder in self.holders if card in holder.cards)
 
     def take_out(self, card: Card) -> None:
-        holder = self.holder_of(card)
-        holder.cards.remove(card)
-        if not holder.cards and holder is not self.dealer:
-            self.hands.remove(holder)
+        """From wherever it is, and so from the count."""
+        for cards in (self.taken_back, self.spent, *(holder.cards for holder in self.holders)):
+            if card in cards:
+                cards.remove(card)
+        self.hands = [hand for hand in self.hands if hand.cards]
 
     def give(self, holder: Hand, card: Card) -> None:
         holder.cards.append(card)
         # A split hand's first card stays first: it decides whether these are split aces.
         keep = 1 if self.is_split(holder) else 0
-        holder.cards[keep:] = sorted(holder.cards[keep:], key=lambda own: own.turn)
+        holder.cards[keep:] = sorted(holder.cards[keep:], key=lambda own: (own.turn, own.id))
 
     def split(self, hand: Hand, card: Card) -> Hand:
         hand.cards.remove(card)
@@ -191,6 +191,14 @@ class Round:
 
     def is_split(self, hand: Hand) -> bool:
         return len(self.family_of(hand)) > 1
+
+    def reframe(self, change: Transform) -> None:
+        """The table's coordinates have changed under everything."""
+        for card in self.known_cards():
+            card.corners, card.placed_at = change.polygon(card.corners), change.point(card.placed_at)
+        for holder in self.holders:
+            holder.start = holder.start and change.point(holder.start)
+        self.last_starts = list(map(change.point, self.last_starts))
 
     @property
     def upcard(self) -> Card | None:
@@ -209,13 +217,13 @@ class Round:
             return "void"
         if hand.surrendered:
             return "lose" if is_natural(self.dealer.ranks or []) else "surrender"
-        if hand.ranks is None:
+        if hand.ranks is None or (hand.doubled_face_down and len(hand.cards) == 2):
             return None
         return outcome(rules, hand.ranks, self.dealer.ranks or [], len(self.family_of(hand)))
 
-    def is_settled(self, rules: Rules) -> bool:
+    def is_decided(self, rules: Rules) -> bool:
         return bool(self.hands) and all(self.outcome_of(hand, rules) for hand in self.hands)
 
     def is_over(self, rules: Rules) -> bool:
         """No player can have another decision to make."""
-        return self.void or self.dealer_has_played or self.is_settled(rules)
+        return self.void or self.dealer_has_played or self.is_decided(rules)

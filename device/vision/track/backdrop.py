@@ -1,0 +1,161 @@
+"""What the bare table looks like, and what stands out from it now.
+
+Pictures here are colour thumbnails of logarithms, so that a difference is a ratio and means the same on dark
+felt as on white paper. Light changes smoothly from place to place; a thing has an outline.
+"""
+
+from functools import cached_property
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from device.camera.base import Image
+from device.geometry import Transform
+from device.vision.track.masks import Mask, above, area, contrast, grown, middle
+
+BLACK = 16.0  # added before the logarithm, so that noise in the dark stays small
+OTHER_TINT = 0.075
+OTHER_BRIGHTNESS = 0.2
+EDGE_SHARE = 0.35  # of the table's own contrast round a pixel, allowed for a trembling mount
+SAME_LIGHT = (0.09, 0.17, 0.09)  # how far the light in one place may have changed from that in the rest
+LIGHT_CELL = 10  # pixels
+NEW_LIGHT = 0.2  # after a greater change all over, the picture must show that it is still the table
+LIKENESS = 0.5  # the correlation that shows it
+PART_OF_TABLE = 4.0  # seconds
+SHADE = (0.35, 1.6)  # how much darker or lighter a shadow or a lamp makes the table
+SHADE_TINT = 0.05
+ALL_SHADE = 0.85  # of a thing
+PAPER_TINT = 0.16
+PAPER_SHADE = 0.5  # how much darker paper may be
+
+_LOGARITHMS = np.log(np.arange(256, dtype=np.float32) + BLACK)
+_TINTS = np.array([[1, -1, 0], [0, 1, 0], [0, -1, 1]], np.float32)  # blue and red against green
+_COLOURS = np.linalg.inv(_TINTS).T
+_SAME = np.array((2 * OTHER_TINT, 2 * OTHER_BRIGHTNESS, 2 * OTHER_TINT))
+_SAMPLES = np.s_[::5, ::5]
+
+
+def reduced(bgr: Image, size: tuple[int, int]) -> Image:
+    """Each pixel averages sixteen samples, at a small part of the cost of averaging them all."""
+    return cv2.resize(cv2.resize(bgr, (2 * size[0], 2 * size[1])), size, interpolation=cv2.INTER_AREA)
+
+
+class Backdrop:
+    def __init__(self, colours: Image, cards: Mask, now: float) -> None:
+        """The table under cards that are there from the start is guessed from what lies round them."""
+        bare = cv2.inpaint(colours, grown(cards), 2, cv2.INPAINT_TELEA) if area(cards) else colours
+        self.table = self._last = _logarithms(bare)
+        self._steady_since = np.full(cards.shape, now)
+        self.paper: NDArray | None = None  # the colour of card paper, in the same light
+
+    def follow(self, motion: Transform) -> None:
+        shift, size = np.array(motion.rows[:2]), self.table.shape[1::-1]
+        self.table = cv2.warpAffine(
+            self.table, shift, size, flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
+        )
+
+    def learn(self, view: "View", calm: Mask, spared: Mask, faces: Mask, now: float) -> None:
+        """Take in bare table that is `calm`, and things that have stayed put, such as chips.
+
+        Whatever is `spared` only follows the light round it. `faces` are face-up cards in plain view.
+        """
+        steady = cv2.inRange(view.now - self._last - view.light, -_SAME, _SAME)
+        self._steady_since[grown(steady, -1) == 0] = now
+        fixtures = above(now - self._steady_since, PART_OF_TABLE)
+        is_table: Mask = ((calm & ~grown(view.foreign)) | fixtures) & ~spared
+        self.table, self._last = cv2.copyTo(view.now, is_table, self.table + view.light), view.now
+        self.paper = view.paper_colour
+        if area(faces):
+            colours = view.now[faces > 0]
+            self.paper = colours[np.argsort(colours[:, 1])[-1 - len(colours) // 3 :]].mean(axis=0)
+
+
+class View:
+    """One frame beside the backdrop."""
+
+    def __init__(self, colours: Image, backdrop: Backdrop | None) -> None:
+        self.now, self.is_first = _logarithms(colours), backdrop is None
+        self._table = backdrop.table if backdrop else self.now
+        change = self.now - self._table
+        samples = change[_SAMPLES].reshape(-1, 3)
+        self._overall = np.sort(samples, axis=0)[len(samples) // 2].astype(float)
+        self.light = _smooth_part(change, self._overall)
+        self.paper_colour = (
+            None if backdrop is None or backdrop.paper is None else backdrop.paper + self._overall
+        )
+        self._unlit = change - self.light
+
+    @cached_property
+    def is_table(self) -> bool:
+        """False if something may be filling the picture."""
+        if np.abs(self._overall).max() < NEW_LIGHT:
+            return True
+        now, table = (picture[..., 1] - picture[..., 1].mean() for picture in (self.now, self._table))
+        return bool((now * table).sum() > LIKENESS * np.sqrt((now**2).sum() * (table**2).sum()))
+
+    @cached_property
+    def foreign(self) -> Mask:
+        """Whatever is not the table."""
+        noise = 3 * middle(np.abs(self._unlit[..., 1][_SAMPLES]))
+        excess = np.abs(self._unlit) - EDGE_SHARE * contrast(self._table)
+        blue, brightness, red = cv2.split(excess)
+        return above(np.maximum(blue, red), OTHER_TINT + noise / 2) | above(
+            brightness, OTHER_BRIGHTNESS + noise
+        )
+
+    @cached_property
+    def paper(self) -> Mask:
+        """What is foreign and could be card paper. Until a card has been read, that is anything lighter."""
+        if self.paper_colour is None:
+            return self.foreign & above(self._unlit[..., 1], 0)
+        lowest = self.paper_colour - (PAPER_TINT, PAPER_SHADE, PAPER_TINT)
+        highest = np.add(self.paper_colour, (PAPER_TINT, np.inf, PAPER_TINT))
+        return self.foreign & cv2.inRange(self.now, lowest, highest)
+
+    @cached_property
+    def papery_table(self) -> Mask:
+        """Where the table is so like card paper that only a card's ink stands out from it."""
+        if self.paper_colour is None:
+            return np.zeros_like(self.foreign)
+        paper, reach = self.paper_colour - self._overall, np.array((OTHER_TINT, OTHER_BRIGHTNESS, OTHER_TINT))
+        return cv2.inRange(self._table, paper - 1.3 * reach, paper + 1.3 * reach)
+
+    def is_solid(self, thing: Mask, cards: Mask) -> bool:
+        """Not a shadow, nor something that has left, whose outline is in the backdrop alone."""
+        around = grown(thing, 2) & ~thing & ~grown(cards)
+        rim = thing & grown(around, 2)
+        return _step(self.now, rim, around) > _step(self._table, rim, around) and not self._is_shadow(thing)
+
+    def _is_shadow(self, thing: Mask) -> bool:
+        """A shadow takes the same share of every colour."""
+        inside = np.flatnonzero(thing)[::3]
+        now, table = (
+            np.exp(one.reshape(-1, 3)[inside] @ _COLOURS) for one in (self.now, self._table + self.light)
+        )
+        lit = (now.sum(axis=1) - 3 * BLACK + 1) / (np.maximum(table.sum(axis=1) - 3 * BLACK, 0) + 1)
+        off = np.abs(now / (np.maximum(table - BLACK, 0) * lit[:, None] + BLACK) - 1).max(axis=1)
+        return bool(((off < SHADE_TINT) & (lit > SHADE[0]) & (lit < SHADE[1])).mean() > ALL_SHADE)
+
+
+def _logarithms(colours: Image) -> NDArray:
+    """Tint of blue, brightness, tint of red."""
+    return cv2.transform(cv2.LUT(colours, _LOGARITHMS), _TINTS)
+
+
+def _smooth_part(change: NDArray, overall: NDArray) -> NDArray:
+    """The change of light at each place, from the pixels round it that have changed about as most have."""
+    height, width = change.shape[:2]
+    cells = (max(1, width // LIGHT_CELL), max(1, height // LIGHT_CELL))
+    agreeing = cv2.inRange(change, overall - SAME_LIGHT, overall + SAME_LIGHT)
+    sums, counts = (
+        cv2.blur(cv2.resize(picture, cells, interpolation=cv2.INTER_AREA), (3, 3))
+        for picture in (cv2.copyTo(change, agreeing), agreeing.astype(np.float32) / 255)
+    )
+    return cv2.resize(
+        (sums + 0.02 * overall.astype(np.float32)) / (counts[..., None] + 0.02), (width, height)
+    )
+
+
+def _step(picture: NDArray, inside: Mask, outside: Mask) -> float:
+    return float(np.abs(np.subtract(cv2.mean(picture, inside), cv2.mean(picture, outside))).sum())

@@ -1,0 +1,116 @@
+"""Cards as a single reading shows them, in pixels of the picture."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from device.geometry import Polygon
+from device.vision.reading import Card, Reading
+
+RED = ("H", "D")
+SURE = 0.95  # confidence
+SAME_INDEX = 0.5  # glyph heights. Indices are placed exactly; corners are partly guessed
+# Shares of the smaller outline.
+SAME_CARD = 0.8  # for two with one face
+SAME_OUTLINE = 0.65  # for a card with no index to go by
+
+
+@dataclass(frozen=True)
+class Detection(Card):
+    face_down: bool = False
+    guessed: bool = False  # it is only a patch of paper, which the reader did not report
+
+    @property
+    def face(self) -> tuple[str | None, str | None]:
+        return self.rank, self.suit
+
+    @property
+    def unread(self) -> bool:
+        return self.rank is None and not self.face_down
+
+    @property
+    def sure(self) -> bool:
+        return self.confidence >= SURE
+
+    def is_like(self, other: "Detection") -> bool:
+        """In rank and colour. Two suits of one colour are easily confused."""
+        return bool(self.rank) and self.rank == other.rank and (self.suit in RED) == (other.suit in RED)
+
+    def shares_index(self, other: "Detection", within: float = SAME_INDEX) -> bool:
+        return any(
+            math.dist(a.centre, b.centre) < within * a.height for a in self.indices for b in other.indices
+        )
+
+    def offset(self, other: "Detection") -> float | None:
+        """None unless both are in the same place; the less, the surer."""
+        apart = [math.dist(a.centre, b.centre) / a.height for a in self.indices for b in other.indices]
+        if apart and min(apart) < SAME_INDEX:
+            return min(apart)
+        indexed = self.rank and other.rank and apart
+        if (indexed and not self.is_like(other)) or (
+            self.face_down != other.face_down and (self.rank or other.rank)
+        ):
+            return None
+        shared = overlap(self.corners, other.corners)
+        return 2 - shared if shared > (SAME_CARD if indexed else SAME_OUTLINE) else None
+
+
+def detections_in(reading: Reading) -> list[Detection]:
+    """Two indices of one face that lie on one outline are one card, however they were read."""
+    found: list[Detection] = []
+    for card in sorted(reading.cards, key=lambda card: (-len(card.indices), -card.confidence)):
+        one = Detection(card.rank, card.suit, card.confidence, card.corners, card.indices)
+        if not any(_is_part_of(one, known) for known in found):
+            found.append(one)
+    found += [Detection(None, None, 0.0, _short_side_first(back), face_down=True) for back in reading.backs]
+    return [one for one in found if cv2.isContourConvex(np.array(one.corners, np.float32))]
+
+
+def pair_up(found: Sequence[Detection], known: Sequence[Detection]) -> dict[int, int]:
+    """Which of `known` lies where each of `found` does, one to one, like faces first."""
+    options = [
+        ((new.rank, new.face_down) != (old.rank, old.face_down), offset, i, j)
+        for i, new in enumerate(found)
+        for j, old in enumerate(known)
+        if (offset := new.offset(old)) is not None
+    ]
+    pairs: dict[int, int] = {}
+    for _, _, i, j in sorted(options):
+        if i not in pairs and j not in pairs.values():
+            pairs[i] = j
+    return pairs
+
+
+def merged(first: Sequence[Detection], second: Sequence[Detection]) -> list[Detection]:
+    """Two readings of overlapping parts of one picture as one, with the better account of each card."""
+    cards, pairs = list(first), pair_up(second, first)
+    for i, card in enumerate(second):
+        if i in pairs:
+            cards[pairs[i]] = max(first[pairs[i]], card, key=lambda one: (one.confidence, len(one.indices)))
+        else:
+            cards.append(card)
+    return cards
+
+
+def overlap(first: Polygon, second: Polygon) -> float:
+    """As a share of the smaller."""
+    a, b = np.array(first, np.float32), np.array(second, np.float32)
+    return cv2.intersectConvexConvex(a, b)[0] / max(1e-6, min(cv2.contourArea(a), cv2.contourArea(b)))
+
+
+def _is_part_of(one: Detection, known: Detection) -> bool:
+    """A scrap of a half-covered index is often read as another rank, but never surely."""
+    if not one.indices:
+        return bool(known.rank and one.rank) and overlap(one.corners, known.corners) > SAME_CARD
+    if len(one.indices) != 1 or len(known.indices) != 1 or (one.sure and one.rank != known.rank):
+        return False
+    opposed = np.dot(one.indices[0].up, known.indices[0].up) < 0
+    return bool(opposed) and overlap(one.corners, known.corners) > SAME_CARD
+
+
+def _short_side_first(outline: Polygon) -> Polygon:
+    turned = math.dist(*outline[:2]) > math.dist(*outline[1:3])
+    return outline[1:] + outline[:1] if turned else outline

@@ -1,0 +1,86 @@
+"""Masks over the thumbnail, the tiny picture in which motion and things on the table are found."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from device.geometry import Polygon, Transform
+
+Mask = NDArray[Any]  # uint8, 0 or 255
+
+LONG_SIDE = 160
+SQUARE = np.ones((3, 3), np.uint8)
+
+
+class Thumbnail:
+    """The geometry of the thumbnail of a picture of this size."""
+
+    def __init__(self, size: tuple[int, int]) -> None:
+        width, height = (max(1, round(side * LONG_SIDE / max(size))) for side in size)
+        self.size = (width, height)
+        by_x, by_y = width / size[0], height / size[1]
+        self.from_pixels = Transform.scaling(by_x, by_y, ((by_x - 1) / 2, (by_y - 1) / 2))
+        self.border = ~self.mask()
+        self.border[1:-1, 1:-1] = 0
+
+    def mask(self, outlines: Iterable[Polygon] = ()) -> Mask:
+        mask = np.zeros(self.size[::-1], np.uint8)
+        for outline in map(self.from_pixels.polygon, outlines):
+            cv2.fillPoly(mask, [(np.clip(outline, -1e3, 1e3) * 16).astype(np.int32)], (255,), shift=4)
+        return mask
+
+    def outline(self, mask: Mask) -> Polygon:
+        """The smallest rectangle round a mask, in pixels of the picture, from a short side on."""
+        middle, (width, height), angle = cv2.minAreaRect(cv2.findNonZero(mask))
+        box = cv2.boxPoints((middle, (width + 1, height + 1), angle))
+        first = int(np.linalg.norm(box[1] - box[0]) > np.linalg.norm(box[2] - box[1]))
+        return self.from_pixels.inverse.polygon(np.roll(box, -first, axis=0).tolist())
+
+
+def area(mask: Mask) -> int:
+    return cv2.countNonZero(mask)
+
+
+def above(values: NDArray, limit: NDArray | float) -> Mask:
+    return (values > limit).view(np.uint8) * np.uint8(255)
+
+
+def grown(mask: Mask, by: int = 1) -> Mask:
+    return cv2.dilate(mask, SQUARE, iterations=by) if by > 0 else cv2.erode(mask, SQUARE, iterations=-by)
+
+
+def share(mask: Mask, of: Mask) -> float:
+    return area(mask & of) / max(1, area(of))
+
+
+def parts(mask: Mask, least_area: float = 1) -> Iterator[Mask]:
+    """Each connected piece."""
+    if area(mask) >= least_area:
+        labels: NDArray = cv2.connectedComponents(mask)[1]
+        for label in np.flatnonzero(np.bincount(labels[mask > 0]) >= max(1, least_area)):
+            yield (labels == label).view(np.uint8) * np.uint8(255)
+
+
+def larger_than(mask: Mask, least_area: float) -> Mask:
+    """Without its smaller pieces."""
+    return sum(parts(mask, least_area), np.zeros_like(mask))
+
+
+def joined_to(seeds: Mask, mask: Mask) -> Mask:
+    """The pieces of a mask that hold any of the seeds."""
+    labels: NDArray = cv2.connectedComponents(mask)[1]
+    chosen = np.zeros(labels.max() + 1, np.uint8)
+    chosen[labels[(seeds & mask) > 0]] = 255
+    return chosen.take(labels)
+
+
+def contrast(picture: NDArray) -> NDArray:
+    return cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, SQUARE)
+
+
+def middle(values: NDArray) -> float:
+    """The median. np.median is far slower, and imports much on first use."""
+    return float(np.sort(values, axis=None)[values.size // 2]) if values.size else 0.0

@@ -1,0 +1,40 @@
+"""What has become of a known card that a reading did not find. No pixels here."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+LEAST_OPEN = 0.08  # of a card: less may be only the error in another card's outline
+MOSTLY_BARE = 0.5
+UNDER_CARDS = 0.1
+REPLACED = 0.6
+
+
+class Presence(Enum):
+    SEEN = "seen"
+    BURIED = "buried"
+    HIDDEN = "hidden"
+    GONE = "gone"
+
+
+@dataclass(frozen=True)
+class Evidence:
+    index_shows: bool
+    under_cards: float  # the share of its place that other cards lie on
+    open: float  # the share that none does, where a card would stand out from the table
+    bare: float  # the share of that which shows the table
+    under_cover: bool  # something that is no card reaches over it
+    anchored: bool  # a card that it touched is still there, and its own face has not turned up elsewhere
+
+
+def presence(evidence: Evidence) -> Presence:
+    """Memory needs a reason: with nothing positively on top of it, a card that is not seen is gone."""
+    in_part_open = evidence.open > LEAST_OPEN
+    if in_part_open and evidence.bare > MOSTLY_BARE:
+        return Presence.GONE
+    if evidence.index_shows:
+        return Presence.SEEN
+    if evidence.under_cover:
+        return Presence.HIDDEN if evidence.anchored or evidence.under_cards < REPLACED else Presence.GONE
+    if evidence.under_cards > UNDER_CARDS and (in_part_open or evidence.anchored):
+        return Presence.BURIED
+    return Presence.GONE

@@ -1,0 +1,38 @@
+"""What the readings of one card agree on."""
+
+from device.vision.track.detections import Detection
+
+NAMED = 3  # the lead that names a card: a sure reading is two votes, and any other look one
+MOST = 4  # so that a name can always be overturned
+POORER = 0.02  # in confidence
+
+
+class Votes:
+    def __init__(self) -> None:
+        self._best: Detection | None = None  # the clearest reading of the leading rank
+        self._lead = 0
+
+    @property
+    def leader(self) -> str | None:
+        return self._best.rank if self._best else None
+
+    @property
+    def face(self) -> tuple[str | None, str | None]:
+        return self._best.face if self._best and self._lead >= NAMED else (None, None)
+
+    def add(self, reading: Detection) -> None:
+        """A poorer look never overrules a better one."""
+        best, votes = self._best, 2 if reading.sure else 1
+        if reading.rank is None:
+            return
+        if best and best.rank == reading.rank:
+            self._lead = min(MOST, self._lead + votes)
+            self._best = reading if reading.confidence >= best.confidence and reading.suit else best
+        elif best is None or reading.confidence > best.confidence - POORER or self._lead < NAMED:
+            self._lead -= votes
+            if self._lead < 0:
+                self._best, self._lead = reading, -self._lead
+
+    def confirm(self) -> None:
+        """In a later frame, its index alone named the leader again."""
+        self._lead = min(MOST, self._lead + 1)

@@ -1,0 +1,117 @@
+"""Which hands get advice, and why the others do not. Wrong advice is worse than none."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from device.errors import BadInput
+from service.blackjack.solver import insurance
+from service.table import neighbours
+from service.table.advisor import Advisor, Question
+from service.table.follower import Follower
+from service.table.legality import hint_if_impossible
+from service.table.model import WITHIN_REACH, Hand
+from service.table.shoe import Shoe
+from service.table.state import AdviceState, InsuranceState
+from service.table.turns import active_hand, led_seat, may_have_decision
+
+BLOCKED_AFTER = 10.0  # seconds
+
+
+@dataclass
+class Counsel:
+    status: str = "ok"
+    hint: str | None = None
+    advice: dict[Hand, AdviceState] = field(default_factory=dict)
+    withheld: dict[Hand, str] = field(default_factory=dict)
+    insurance: InsuranceState | None = None
+
+
+def consult(follower: Follower, shoe: Shoe, advisor: Advisor, fault: str | None, now: float) -> Counsel:
+    """`fault` is what keeps frames from coming, if anything does."""
+    round_, settings, scene = follower.round, follower.settings, follower.scene
+    hint = hint_if_impossible(round_, settings.table)
+    troubles = {
+        "dark": scene and scene.dark,
+        "impossible-table": hint,
+        "cluttered": scene and scene.cluttered,
+        "impossible-shoe": shoe.state(round_, settings.rules)["impossible"],
+    }
+    trouble = fault or next((name for name, found in troubles.items() if found), None)
+    counsel, seen = Counsel(hint=hint), [rank for rank in shoe.seen(round_) if rank]
+    first_seat, questions = led_seat(round_, settings), {}
+    deciding = [hand for hand in round_.hands if hand.present and may_have_decision(round_, hand, settings)]
+    for hand in sorted(
+        deciding, key=lambda h: (h.seat != first_seat, h is not active_hand(round_, h.seat, settings))
+    ):
+        if reason := trouble or _doubt_about(follower, hand, now):
+            counsel.withheld[hand] = reason
+        else:
+            questions[hand] = _question(follower, hand, seen)
+    answers = advisor.ask(list(questions.values()))
+    for hand, question in questions.items():
+        answer = answers.get(question, "thinking")
+        if isinstance(answer, str):
+            counsel.withheld[hand], trouble = answer, trouble if answer == "thinking" else answer
+        else:
+            counsel.advice[hand] = answer
+    counsel.status = trouble or (
+        "blocked" if any(_is_blocked(holder, now) for holder in round_.holders) else "ok"
+    )
+    counsel.insurance = None if trouble else _insurance(follower, seen, now)
+    return counsel
+
+
+def _doubt_about(follower: Follower, hand: Hand, now: float) -> str | None:
+    round_ = follower.round
+    dealer = round_.dealer
+    if hand.ranks is None or dealer.ranks is None or hand.backs:
+        return "unread"
+    if not dealer.present:
+        return "no-upcard"
+    if follower.scene is None:
+        return "thinking"
+    if _is_blocked(hand, now) or _is_blocked(dealer, now):
+        return "blocked"
+    card_is_pending = any(
+        holder.gap_to(tracked.corners) < WITHIN_REACH or not any(card.in_view for card in holder.cards)
+        for tracked in follower.waiting
+        for holder in (hand, dealer)
+    )
+    if (
+        card_is_pending
+        or len(hand.present) < len(hand.cards)
+        or neighbours.may_own_a_stray(round_, follower.seats, hand)
+    ):
+        return "unclear"
+    return None
+
+
+def _is_blocked(holder: Hand, now: float) -> bool:
+    return any(
+        card.hidden_since is not None and now - card.hidden_since > BLOCKED_AFTER for card in holder.present
+    )
+
+
+def _question(follower: Follower, hand: Hand, seen: list[str]) -> Question:
+    round_ = follower.round
+    assert hand.ranks and round_.dealer.ranks
+    upcard = round_.dealer.ranks[0]
+    others = tuple(sorted((Counter(seen) - Counter([*hand.ranks, upcard])).elements()))
+    return Question(follower.settings.rules, tuple(hand.ranks), upcard, others, len(round_.family_of(hand)))
+
+
+def _insurance(follower: Follower, seen: list[str], now: float) -> InsuranceState | None:
+    """On offer from a hand's second card until anyone plays."""
+    round_ = follower.round
+    played = any(
+        len(hand.cards) > 2 or round_.is_split(hand) or hand.doubled_face_down for hand in round_.hands
+    )
+    if round_.dealer.ranks != ["A"] or round_.void or played:
+        return None
+    if not any(len(hand.present) == 2 and not _doubt_about(follower, hand, now) for hand in round_.hands):
+        return None
+    try:
+        bet = insurance(follower.settings.rules, seen)
+    except BadInput:
+        return None
+    return {"take": bet.take, "ev": bet.ev}

@@ -1,0 +1,46 @@
+"""Finds the dealer from the cards, for a table where the deal passes on."""
+
+from service.table.model import NEAR, Hand, Round
+from service.table.neighbours import lone_hands
+
+_DEAL_IS_OVER = 0.8  # seconds with no new card; until then a lone card may be about to get its second
+
+
+def find_dealer(round_: Round, now: float) -> None:
+    """The dealer is whoever has the hole card, or one card when the others have two."""
+    lone = [hand for hand in lone_hands(round_) if hand.cards[0].rank]
+    if lone and _is_open_to_doubt(round_):
+        give_up_dealer(round_)
+        return find_dealer(round_, now)
+    if round_.dealer.cards or not lone:
+        return None
+    with_hole_card = [hand for hand in lone if hand.backs]
+    others_have_two = len(lone) == 1 and any(len(hand.cards) > 1 for hand in round_.hands)
+    if len(with_hole_card) == 1:
+        _appoint(round_, with_hole_card[0])
+    elif others_have_two and now - max(card.arrived for card in round_.cards()) > _DEAL_IS_OVER:
+        _appoint(round_, lone[0])
+    return None
+
+
+def give_up_dealer(round_: Round) -> None:
+    """The dealer's cards become a hand like any other."""
+    dealer, round_.dealer = round_.dealer, Hand(id=0, family=0)
+    if dealer.cards:
+        hand = round_.new_hand(dealer.cards[0])
+        hand.cards, hand.backs, hand.seat = dealer.cards, dealer.backs, dealer.seat
+
+
+def _is_open_to_doubt(round_: Round) -> bool:
+    """Another lone card may be the real upcard, unless the hole card shows or play has begun."""
+    dealer = round_.dealer
+    if not dealer.located or any(card.pinned for card in dealer.cards):
+        return False
+    has_hole_card = len(dealer.cards) == 1 and any(dealer.gap_to(back) < NEAR for back in dealer.backs)
+    has_begun = any(len(hand.cards) > 2 or round_.is_split(hand) for hand in round_.holders)
+    return not has_hole_card and not has_begun
+
+
+def _appoint(round_: Round, hand: Hand) -> None:
+    round_.hands.remove(hand)
+    round_.dealer = Hand(id=0, family=0, cards=hand.cards, backs=hand.backs, seat=hand.seat)

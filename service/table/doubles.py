@@ -1,0 +1,53 @@
+"""Whether a hand was doubled, as far as the way its third card lies shows it."""
+
+import cmath
+import math
+
+from service.blackjack.hands import total
+from service.table.model import TOUCHING, Card, Hand, Round
+
+# Degrees by which the third card may be off square to the first two. A thrown card can land any way, so the
+# less a hand invites a double, the more deliberate it must look.
+_INVITING = 35  # a hard 9 to 11
+_POSSIBLE = 20  # any other hand that cannot bust
+_RECKLESS = 10
+
+
+def note_face_down_doubles(round_: Round) -> None:
+    """A back on a hand of two closes it, and is remembered if it stays until the dealer plays."""
+    for hand in round_.hands:
+        if (
+            len(hand.cards) == 2
+            and hand.located
+            and not (hand.doubled_face_down and round_.dealer_has_played)
+        ):
+            hand.doubled_face_down = any(hand.gap_to(back) < TOUCHING for back in hand.backs)
+
+
+def is_doubled(hand: Hand, sideways_double: bool) -> bool:
+    if hand.told_doubled is not None:
+        return hand.told_doubled
+    if hand.doubled_face_down:
+        return len(hand.cards) in (2, 3)
+    located = [card for card in hand.cards if card.corners]
+    if not sideways_double or len(hand.cards) != 3 or len(located) < 2:
+        return False
+    return any(card.turn == hand.last_turn and _lies_across(card, hand) for card in located)
+
+
+def _lies_across(third: Card, hand: Hand) -> bool:
+    first_two = [card for card in hand.cards if card is not third]
+    points, soft = total([card.rank or "5" for card in first_two])
+    ways = [_way(card) / _way(third) for card in first_two if card.corners]
+    if 9 <= points <= 11:
+        return _off_square(sum(ways)) < _INVITING
+    return max(map(_off_square, ways)) < (_POSSIBLE if soft or points < 9 else _RECKLESS)
+
+
+def _way(card: Card) -> complex:
+    """Twice the angle at which it lies, so that a card turned end for end lies the same way."""
+    return cmath.rect(1, 2 * cmath.phase(complex(*card.corners[2]) - complex(*card.corners[1])))
+
+
+def _off_square(way: complex) -> float:
+    return math.degrees(math.pi - abs(cmath.phase(way))) / 2

@@ -1,0 +1,168 @@
+"""Which hand a card belongs to, from where it lies and who may still draw."""
+
+import math
+
+from device.geometry import Polygon, centre
+from service.blackjack.hands import VALUES, is_pair, total
+from service.table.legality import hint_if_impossible
+from service.table.model import NEAR, ON_TOP, TOUCHING, WITHIN_REACH, Card, Hand, Round, nearest
+from service.table.neighbours import part_two_hands
+from service.table.seats import Seats
+
+# In card widths.
+_GRAZING = -0.15  # a hand that overlaps a card by less has no better claim to it than the dealer's row
+_OUT_OF_TURN = 0.3  # added to the gap from a holder who cannot be drawing
+_SPLIT_SPREAD = 0.3  # how much further apart a pair must get
+
+
+def place(round_: Round, seats: Seats, cards: list[Card]) -> None:
+    """Give each card to the hand that it lies on, else to the dealer or a new hand."""
+    gaps = {card: nearest(round_.holders, card.corners)[0] for card in cards}
+    while gaps:
+        # From the players' side and then outwards, so that a hand stepped up to the dealer's row stays whole.
+        card = min(
+            gaps, key=lambda card: (min(gaps[card], _GRAZING), -round(centre(card.corners)[1]), card.corners)
+        )
+        del gaps[card]
+        card.placed_at = centre(card.corners)
+        if holder := _claimant(round_, seats, card):
+            round_.give(holder, card)
+            part_two_hands(round_, holder, card)
+        else:
+            _place_apart(round_, seats, card, alone=len(cards) == 1)
+        gaps = {other: min(gap, other.gap_to(card.corners)) for other, gap in gaps.items()}
+
+
+def follow_moves(round_: Round, seats: Seats, moved: list[Card], most_hands: int) -> None:
+    """A pair that moves apart is split; a card that leaves its hand is placed again."""
+    for hand in [hand for hand in round_.hands if any(card in moved for card in hand.cards)]:
+        if len(round_.family_of(hand)) < most_hands and _has_moved_apart(round_, seats, hand):
+            round_.split(hand, hand.cards[1])
+    leaving = [card for card in moved if not card.pinned and _has_left(round_, seats, card)]
+    for card in moved:
+        holder = round_.holder_of(card)
+        if len(holder.present) == len(holder.cards):
+            card.placed_at = centre(card.corners)
+        if all(own in moved for own in holder.cards) and not (holder.seat_chosen or round_.is_split(holder)):
+            holder.seat = 0
+    for card in leaving:
+        round_.take_out(card)
+    place(round_, seats, leaving)
+
+
+def place_again(round_: Round, seats: Seats) -> None:
+    """The set-up has changed under the cards: whoever is now on the other side is placed as if newly seen."""
+    crossed = [
+        card
+        for holder in round_.holders
+        if holder.located and seats.is_dealers(round_, holder.located[0].corners) != (holder is round_.dealer)
+        for card in holder.located
+        if not card.pinned
+    ]
+    for card in crossed:
+        round_.take_out(card)
+    place(round_, seats, crossed)
+    for hand in round_.holders:
+        if not hand.seat_chosen and (hand.present or hand is round_.dealer):
+            hand.seat = 0
+
+
+def part_dealers_cards(round_: Round, seats: Seats) -> None:
+    """The dealer is to be found from now on, and what lay in the dealer's area may be several hands."""
+    if round_.dealer_has_played and not hint_if_impossible(round_, seats.settings):
+        return
+    cards = [card for card in round_.dealer.located if not card.pinned]
+    for card in cards:
+        round_.take_out(card)
+    place(round_, seats, cards)
+
+
+def give_backs(round_: Round, seats: Seats, backs: list[Polygon]) -> None:
+    """A back beside the dealer's cards is the hole card; one far from every card is the pack."""
+    for holder in round_.holders:
+        holder.backs = []
+    dealer = round_.dealer
+    for back in backs:
+        gap, hand = nearest(round_.hands, back)
+        beside_dealer = (
+            dealer.gap_to(back) < WITHIN_REACH if dealer.located else any(h.located for h in round_.hands)
+        )
+        if beside_dealer and seats.is_dealers(round_, back) and gap > min(_GRAZING, dealer.gap_to(back)):
+            dealer.backs.append(back)
+            round_.hole_card_showed = True
+        elif hand and gap < NEAR:
+            hand.backs.append(back)
+
+
+def _claimant(round_: Round, seats: Seats, card: Card) -> Hand | None:
+    claims = [
+        (gap + _OUT_OF_TURN * (round_.dealer_has_played or total(hand.ranks or [])[0] >= 21), hand)
+        for hand in round_.hands
+        if (gap := hand.gap_to(card.corners)) < TOUCHING
+    ]
+    gap = round_.dealer.gap_to(card.corners)
+    if gap < TOUCHING or seats.is_dealers(round_, card.corners):
+        hole_card_is_down = bool(round_.dealer.backs) and len(round_.dealer.cards) == 1
+        claims.append((min(gap, _GRAZING) + _OUT_OF_TURN * hole_card_is_down, round_.dealer))
+    return min(claims, key=lambda claim: claim[0])[1] if claims else None
+
+
+def _place_apart(round_: Round, seats: Seats, card: Card, alone: bool) -> None:
+    seat = seats.surely_at(card) if seats.are_set else None
+    seated = [
+        hand for hand in round_.hands if hand.located and seat and seats.surely_at(hand.located[0]) == seat
+    ]
+    gap, closest = nearest(seated or round_.hands, card.corners)
+    by_hand = [hand for hand in round_.hands if hand.present and not hand.located]
+    held = [
+        hand
+        for hand in round_.hands
+        if _is_held(round_, hand) and hand.gap_to_place(card.corners) < min(gap, NEAR)
+    ]
+    if closest and NEAR < gap < WITHIN_REACH and _is_resplit(round_, closest, card):
+        round_.new_hand(card, split_from=closest)
+    elif held and alone:
+        round_.give(held[0], card)
+    elif closest and seated:
+        round_.give(closest, card)
+    elif by_hand and not closest:
+        round_.give(by_hand[0], card)
+    else:
+        round_.new_hand(card)
+
+
+def _is_held(round_: Round, hand: Hand) -> bool:
+    """Its player has picked it up, and may be dealt a card meanwhile."""
+    live = len(hand.cards) > 1 and total(hand.ranks or [])[0] < 21 and not hand.surrendered
+    return live and not hand.present and not round_.dealer_has_played
+
+
+def _is_resplit(round_: Round, hand: Hand, card: Card) -> bool:
+    """Dealers often lay a third card of the split rank straight into a place of its own."""
+    first = hand.cards[0].rank
+    return bool(round_.is_split(hand) and first and card.rank and VALUES[first] == VALUES[card.rank])
+
+
+def _has_moved_apart(round_: Round, seats: Seats, hand: Hand) -> bool:
+    if len(hand.located) < 2 or not is_pair(hand.ranks or []):
+        return False
+    first, second = hand.cards
+    spread = first.distance_to(centre(second.corners)) - math.dist(first.placed_at, second.placed_at)
+    others = [holder for holder in round_.holders if holder is not hand]
+    given_away = any(
+        seats.is_dealers(round_, card.corners) or nearest(others, card.corners)[0] < ON_TOP
+        for card in hand.cards
+    )
+    return spread > _SPLIT_SPREAD and first.gap_to(second.corners) > -TOUCHING and not given_away
+
+
+def _has_left(round_: Round, seats: Seats, card: Card) -> bool:
+    holder = round_.holder_of(card)
+    own, is_dealer = holder.gap_to(card.corners, without=card), holder is round_.dealer
+    if own < TOUCHING or len(holder.present) < len(holder.cards):
+        return False
+    if nearest([other for other in round_.holders if other is not holder], card.corners)[0] < ON_TOP:
+        return True
+    if seats.is_dealers(round_, card.corners) != is_dealer:
+        return True
+    return not is_dealer and WITHIN_REACH < own < math.inf

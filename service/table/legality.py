@@ -1,0 +1,47 @@
+"""A table that the rules cannot produce is a misreading, or has the dealer in the wrong place."""
+
+from collections.abc import Callable
+
+from service.blackjack.hands import total
+from service.settings.schema import MAX_SEATS, TableSettings
+from service.table.model import Hand, Round
+
+
+def hint_if_impossible(round_: Round, settings: TableSettings) -> str | None:
+    """What a person should try: "find-dealer" (or turn the picture) or "check-cards"."""
+    if round_.void:
+        return None
+    if _drew_too_many(round_.dealer, _dealer_may_draw) or _dealer_played_first(round_):
+        return "check-cards" if settings.find_dealer else "find-dealer"
+    too_many_players = len({hand.family for hand in round_.hands if hand.present and hand.ranks}) > MAX_SEATS
+    if too_many_players or any(
+        _drew_too_many(hand, lambda ranks: total(ranks)[0] <= 21) for hand in round_.hands
+    ):
+        return "check-cards"
+    return None
+
+
+def _dealer_may_draw(ranks: list[str]) -> bool:
+    """On soft 17 too, whatever the setting: the outcome is right either way."""
+    points, soft = total(ranks)
+    return points < 17 + soft
+
+
+def _drew_too_many(holder: Hand, may_draw: Callable[[list[str]], bool]) -> bool:
+    """Whichever card came last. A buried card may be read late, so the order seen proves nothing."""
+    ranks = [card.rank for card in holder.cards if card.rank]
+    return len(ranks) > 2 and not any(
+        may_draw(ranks[:last] + ranks[last + 1 :]) for last in range(len(ranks))
+    )
+
+
+def _dealer_played_first(round_: Round) -> bool:
+    """Before any player had two cards."""
+    if not round_.dealer_has_played or not round_.hands or round_.dealer.cards[1].pinned:
+        return False
+    played_at = round_.dealer.cards[1].turn
+    return not any(
+        round_.is_split(hand)
+        or (len(hand.cards) > 1 and (hand.cards[1].turn <= played_at or hand.cards[1].pinned))
+        for hand in round_.hands
+    )

@@ -1,0 +1,112 @@
+"""The stages of a round, and what ends one: a sweep, or the first cards of the next."""
+
+from enum import Enum
+
+from device.vision.scene import TrackedCard
+from service.blackjack.rules import Rules
+from service.table.matching import Matches
+from service.table.model import Card, Round
+from service.table.seats import Seats
+
+# Seconds that a swept round waits for its cards to be put down again.
+_UNFINISHED_WAIT = 3.0
+_HOLE_CARD_WAIT = 1.5  # the upcard may be in the air, being turned with the hole card
+
+_AT_ONCE = 1.5  # seconds; cards that left so shortly before a new deal showed were swept out of sight
+_MOST = 2 / 3
+
+
+class Phase(Enum):
+    DEALING = "dealing"  # there is no upcard yet, or no hand of two cards
+    PLAYING = "playing"
+    SETTLED = "settled"  # no player has a decision left
+    CLEARING = "clearing"  # the cards are being gathered up
+
+
+def phase(round_: Round, rules: Rules) -> Phase:
+    finished = round_.void or round_.dealer_has_finished(rules)
+    if is_swept(round_) or (finished and not all(card.present for card in round_.dealer.cards)):
+        return Phase.CLEARING
+    if round_.is_over(rules):
+        return Phase.SETTLED
+    return (
+        Phase.PLAYING
+        if round_.upcard and any(len(hand.cards) > 1 for hand in round_.hands)
+        else Phase.DEALING
+    )
+
+
+def is_swept(round_: Round) -> bool:
+    """Cards have left, and none is in view. Something unread that stays, such as a scrap, is no card."""
+    located = [card for card in round_.cards() if card.corners]
+    telling = [card for card in located if card.rank] or located
+    return any(not card.present for card in telling) and not any(card.in_view for card in telling)
+
+
+def has_ended(round_: Round, rules: Rules, now: float) -> bool:
+    if not is_swept(round_):
+        return round_.void and not any(card.track for card in round_.cards())
+    if round_.void or round_.dealer_has_played or (round_.hole_card_showed and round_.is_decided(rules)):
+        return not _may_be_hidden(round_)
+    waited = now - max(card.left_at or 0.0 for card in round_.cards())
+    return waited > (
+        _HOLE_CARD_WAIT if round_.is_decided(rules) else _UNFINISHED_WAIT
+    ) and not _may_be_hidden(round_)
+
+
+def is_new_deal(
+    round_: Round, rules: Rules, seats: Seats, fresh: list[TrackedCard], matches: Matches
+) -> bool:
+    """Whether these cards, which the round does not know, begin the next one."""
+    named = [tracked for tracked in fresh if tracked.rank]
+    if not named:
+        return False
+    back = set(matches.values()) & set(round_.cards())
+    for_players = any(not seats.is_dealers(round_, tracked.corners) for tracked in named)
+    if (
+        round_.upcard
+        and not round_.dealer_has_played
+        and not round_.void
+        and len(named) == 1
+        and not for_players
+    ):
+        return False  # the hole card
+    if is_swept(round_):
+        # A few faces recur by chance; most of them coming back is the same round going on.
+        most_are_back = len(back) >= _MOST * sum(bool(card.corners) for card in round_.cards())
+        return not most_are_back and (3 if round_.dealer_has_finished(rules) else 1) * len(named) >= len(back)
+
+    def gone(cards: list[Card]) -> float:
+        return sum(not card.present and card not in back for card in cards) / max(1, len(cards))
+
+    dealer, players = gone(round_.dealer.cards), gone([card for hand in round_.hands for card in hand.cards])
+    if dealer == 1:
+        return round_.is_over(rules) or players >= 0.5
+    if for_players:
+        return round_.is_over(rules) and players >= 0.5
+    return round_.dealer_has_played and dealer >= 0.5 and players > 0
+
+
+def next_round(closed: Round, now: float) -> Round:
+    """Old cards that still lie there are spent. Any that prove to be of the new deal arrive again in it."""
+    following = closed.following()
+    left = [card.left_at for card in closed.cards() if card.left_at is not None]
+    lying = [card for card in closed.cards() if card.in_view]
+    swept_unseen = sum(now - time < _AT_ONCE for time in left) >= 2 * len(lying)
+    for card in lying:
+        alone = closed.holder_of(card).present == [card]
+        if alone and swept_unseen and not card.buried:
+            card.track = None  # the same face was dealt again in the same place
+        elif alone and card.tracked_since > max(left, default=now):
+            card.track = None  # it came after the sweep
+            if card.arrived == card.tracked_since and len(closed.holder_of(card).cards) != 3:
+                closed.take_out(card)
+    following.spent = [
+        card for card in closed.known_cards() if card.track or (card.corners and not card.present)
+    ]
+    following.last_starts = [holder.start or holder.first_place for holder in closed.holders if holder.cards]
+    return following
+
+
+def _may_be_hidden(round_: Round) -> bool:
+    return any(card.track and card.rank for card in round_.cards())

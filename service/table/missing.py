@@ -1,0 +1,65 @@
+"""What a card that the camera no longer finds means for a hand that is still there."""
+
+from service.blackjack.rules import Rules
+from service.table.model import SAME_SPOT, Card, Hand, Round
+
+GLIMPSE = 1.0  # seconds; a card that was there for less was a misreading
+_PUT_DOWN_WITHIN = 1.0  # seconds for all cards of a moved hand to be found again
+_TAKEN_BACK_AFTER = 5.0  # seconds that a hand waits for a card that was lifted off it
+
+
+def account_for_missing(round_: Round, rules: Rules, now: float) -> None:
+    for holder in round_.holders:
+        followed = [card for card in holder.cards if card.track and card.present]
+        for card in [card for card in holder.cards if card.track is None]:
+            if card.present and not followed and any(own.corners for own in holder.cards if own is not card):
+                card.left_at = now  # it goes with the rest of its hand
+            elif card.left_at is not None and followed:
+                _account_for(round_, rules, holder, card, followed, now - card.left_at)
+
+
+def _account_for(
+    round_: Round, rules: Rules, holder: Hand, card: Card, followed: list[Card], away: float
+) -> None:
+    assert card.left_at is not None
+    mates = [own for own in followed if own.arrived < card.left_at]
+    hand_moved = bool(mates) and all(own.tracked_since > card.left_at - _PUT_DOWN_WITHIN for own in mates)
+    waited = away - (max(own.tracked_since for own in followed) - card.left_at)
+    replaced = any(
+        own not in mates and card.corners and own.distance_to(card.placed_at) < SAME_SPOT for own in followed
+    )
+    glimpsed = card.left_at - card.arrived < GLIMPSE
+    if mates and (not card.corners or (hand_moved and card.buried)):
+        card.left_at = None
+        _put_under(card, mates[-1])
+    elif not mates and holder is not round_.dealer:
+        return  # the hand is held, and what lies there was dealt to it meanwhile
+    elif (
+        (glimpsed or (replaced and not hand_moved))
+        and away > GLIMPSE
+        and not round_.dealer_has_finished(rules)
+    ):
+        round_.take_out(card)
+    elif not _plays_on(round_, rules, holder):
+        return
+    elif hand_moved and holder is not round_.dealer:
+        if waited > _PUT_DOWN_WITHIN:
+            card.left_at, card.buried, card.doubted = None, True, True  # under the others, or never there
+            _put_under(card, mates[-1])
+    elif away > _TAKEN_BACK_AFTER:
+        round_.take_out(card)
+        round_.taken_back.append(card)
+
+
+def _put_under(card: Card, top: Card) -> None:
+    if card.corners and card.gap_to(top.corners) > -SAME_SPOT:
+        card.corners, card.placed_at = top.corners, top.placed_at
+
+
+def _plays_on(round_: Round, rules: Rules, holder: Hand) -> bool:
+    """False where a missing card is rather the start of a slow sweep."""
+    if holder is not round_.dealer:
+        return not round_.dealer_has_played and not round_.outcome_of(holder, rules)
+    hands_untouched = all(card.present for hand in round_.hands for card in hand.cards)
+    turned_back = bool(holder.backs) and holder.present == holder.cards[:1]
+    return hands_untouched and not round_.void and (turned_back or not round_.dealer_has_played)

@@ -1,0 +1,276 @@
+"""What people really do with cards, and tables that no deal could give."""
+
+import pytest
+
+from device.geometry import Transform
+from device.vision.scene import Plane
+from service.table import advisor, commands
+from tests.table.felt import DEALER_Y, PLANE, PLAYER_Y, Felt
+
+
+def advised(felt):
+    return {line for line in felt.lines if line.endswith(("hit", "stand", "double", "split"))}
+
+
+class TestTheDealersCards:
+    @pytest.mark.parametrize("bust", [False, True])
+    def test_the_upcard_is_lifted_to_turn_the_hole_card_under_it(self, bust):
+        felt = Felt()
+        for name, x, y in (("KS", 6, PLAYER_Y), ("9H", 5.5, DEALER_Y), ("6D", 6.3, PLAYER_Y)):
+            felt.lay(name, x, y)
+        if bust:
+            felt.lay("QC", 6.6)
+            felt.wait(2)
+            felt.take("KS", "6D", "QC")
+        felt.take("9H")
+        felt.lay("8C", 6.2, DEALER_Y)
+        felt.lay("9H", 5.1, DEALER_Y)
+        assert (felt.line.split(" |")[0], felt.seen, felt.state["round"]) == ("9 8", 4 + bust, 1)
+
+    def test_a_peek_that_slides_the_upcard_out_from_under_the_dealers_hand(self):
+        felt = Felt()
+        felt.deal("KH", "KS 6D")
+        felt.hide("KH")
+        felt.lay("KH'", 5.5, 0.7)
+        felt.wait(1)
+        assert (felt.line, felt.seen) == ("K # | 1: K 6 = hit", 3)
+
+    @pytest.mark.parametrize("at_once", [False, True])
+    def test_a_hand_that_steps_up_to_the_row_keeps_its_cards(self, at_once):
+        felt = Felt()
+        lay = felt.put if at_once else felt.lay
+        lay("KH", 7, DEALER_Y)
+        for step, name in enumerate(("6H", "2D", "7C", "5S")):
+            lay(name, 3.3 + 0.5 * step, 4.0 - 0.48 * step)
+        for name, x in (("2H", 8.1), ("2S", 5.9), ("4S", 4.8)):
+            lay(name, x, DEALER_Y)
+        felt.show()
+        assert (felt.state["dealer"]["total"], felt.line.split("| ")[1]) == (18, "1: 6 2 7 5 = win")
+
+
+class TestDoubles:
+    def test_a_face_down_double_closes_the_hand_and_waits_to_be_turned(self):
+        felt = Felt()
+        felt.deal("6H", "5S 6D")
+        felt.lay("#'", 6.7, 5.0, angle=90)
+        assert (felt.line, felt.state["led"]) == ("6 # | 1: 5 6 x2", "idle")
+        felt.reveal("KC", "2C")
+        assert felt.line == "6 K 2 | 1: 5 6 x2"
+        felt.take("#'")
+        felt.lay("9C", 6.7, 5.0)
+        assert felt.line == "6 K 2 | 1: 5 6 9 x2 = win"
+
+    @pytest.mark.parametrize(
+        ("hand", "angles"), [("KS 3D", (0, 0, 70)), ("KS 3D", (-25, 30, 92)), ("2S 3D", (0, 20, 75))]
+    )
+    def test_a_thrown_card_that_lands_crosswise_is_a_hit(self, hand, angles):
+        felt = Felt()
+        felt.lay("9H", 5.5, DEALER_Y)
+        for place, (name, angle) in enumerate(zip([*hand.split(), "2C"], angles, strict=True)):
+            felt.lay(name, 6 + 0.4 * place, angle=angle)
+        assert felt.state["led"] == "hit"
+
+
+class TestHandsThatMove:
+    def test_a_hand_is_picked_up_hit_and_put_down(self):
+        felt = Felt()
+        felt.deal("9H", "2S 3D")
+        felt.take("2S", "3D")
+        felt.lay("4C", 6.2)
+        felt.lay("5C", 6.6)
+        felt.wait(20)
+        assert felt.line == "9 # | 1: 4 5 = unclear"
+        for place, name in enumerate(("2S", "3D")):
+            felt.lay(name, 5.4 + 0.3 * place)
+        assert (felt.line, felt.seen) == ("9 # | 1: 2 3 4 5 = hit", 5)
+        assert advised(felt) == {"9 | 1: 2 3 = hit", "9 # | 1: 2 3 = hit", felt.line}
+
+    def test_a_card_that_is_not_found_again_in_a_tidied_hand_is_asked_about(self):
+        felt = Felt()
+        felt.deal("9H", "KS 5D")
+        felt.lay("2C", 6.6)
+        felt.wait(2)
+        felt.slide("5D", 7)
+        felt.slide("2C", 7.3)
+        felt.take("KS")
+        felt.wait(20)
+        assert (felt.line, felt.seen) == ("9 # | 1: ? 5 2 = unread", 4)
+
+    def test_a_thrown_hit_that_lands_clear_of_its_hand_joins_it_at_once(self):
+        felt = Felt()
+        felt.deal("9H", "KS 3D", "5S 4D")
+        felt.lay("7C", 4.9)
+        assert felt.line == "9 # | 1: K 3 7 = stand | 2: 5 4 = hit"
+
+    def test_a_corrected_unread_card_keeps_its_correction_when_it_is_slid(self):
+        felt = Felt()
+        felt.deal("9H", "KS ?")
+        felt.table.command(commands.SetCard(felt.id_of(None), "8"))
+        felt.wait(3)
+        felt.slide("?", 6.8)
+        felt.show()
+        assert (felt.line, felt.seen) == ("9 # | 1: K 8 = stand", 3)
+
+    def test_a_stand_on_a_pair_does_not_outlast_its_split(self):
+        felt = Felt()
+        felt.deal("6H", "8S 8D")
+        felt.table.command(commands.NextHand())
+        felt.slide("8D", 8)
+        felt.show()
+        felt.lay("3C", 6.3)
+        assert (felt.state["hands"][0]["stood"], felt.state["led"]) == (False, "double")
+
+
+class TestMemory:
+    def test_a_phantom_leaves_the_hand_and_the_count_as_soon_as_it_is_retracted(self):
+        felt = Felt()
+        felt.deal("9H", "KS 3D")
+        felt.lay("5C", 6.6)
+        felt.wait(3)
+        felt.show(retracted=[felt.cards.pop("5C").id])
+        assert (felt.line, felt.seen) == ("9 # | 1: K 3 = hit", 3)
+
+    def test_a_sweep_takes_the_cards_under_an_arm_too_but_they_may_still_be_there(self):
+        felt = Felt()
+        felt.deal("9H", "KS 9D")
+        felt.reveal("8D")
+        felt.hide("KS", "9D")
+        felt.take("9H", "8D")
+        assert felt.line == "-"
+        for name in ("KS", "9D"):
+            felt.change(name, hidden_since=None)
+        felt.show()
+        assert (felt.line, felt.seen) == ("- | 1: K 9 = win", 4)
+
+    def test_a_card_of_the_last_round_that_is_found_afresh_is_not_counted_again(self):
+        felt = Felt()
+        felt.deal("9H", "KS 9D", "5S 4D")
+        felt.reveal("8D")
+        felt.take("9H", "8D", "KS", "9D", "4D")
+        felt.wait(3)
+        felt.deal("6C", "10H 7C", places=[3])
+        for name, card in list(felt.cards.items()):  # a bump that could not be measured
+            felt.change(name, id=next(felt.tracks), corners=tuple((x + 0.5, y) for x, y in card.corners))
+        felt.show()
+        assert (felt.line, felt.seen) == ("6 # | 1: 10 7 = stand", 9)
+
+    def test_a_better_plane_moves_nothing_in_the_picture(self):
+        felt = Felt()
+        felt.deal("9H", "KS 9D")
+        felt.reveal("8D")
+        felt.take()
+        seats = felt.state["seats"]
+        felt.plane = Plane(PLANE.fitted @ Transform.scaling(1, 1, (4, 0)))
+        felt.show()
+        assert felt.state["seats"] == seats
+        felt.deal("6C", "10H 7C", places=[2])
+        assert felt.line == "6 # | 1: 10 7 = stand"
+
+    @pytest.mark.parametrize("interruption", [Felt.restart, Felt.lose_camera])
+    def test_a_surrender_outlasts_an_interruption_after_the_dealer_has_played(self, interruption):
+        felt = Felt(rules={"surrender": True})
+        felt.deal("10H", "KS 6D", "QS JD")
+        felt.take("KS", "6D")
+        felt.reveal("6C", "KD")
+        interruption(felt)
+        felt.show()
+        felt.take()
+        assert [hand["outcome"] for hand in felt.table.take_closed_rounds()[0]["hands"]] == [
+            "surrender",
+            "win",
+        ]
+
+
+PLACES = {"left": (1.5, 3.6), "top": (5, 1.2), "bottom": (7, 6), "right": (11, 3.6)}
+
+
+def deal_round_table(felt, dealer, upcard, hands, hole_card=True):
+    players = [PLACES[place] for place in PLACES if place != dealer]
+    for (x, y), hand in zip(players, hands, strict=True):
+        felt.lay(hand.split()[0], x, y)
+    felt.lay(upcard, *PLACES[dealer])
+    for (x, y), hand in zip(players, hands, strict=True):
+        felt.lay(hand.split()[1], x + 0.3, y)
+    if hole_card:
+        felt.lay("#", PLACES[dealer][0] + 1.1, PLACES[dealer][1])
+    else:
+        felt.wait(1.2)
+
+
+class TestFindingTheDealer:
+    @pytest.mark.parametrize("hole_card", [True, False])
+    def test_a_seat_stays_a_persons_place_whoever_deals(self, hole_card):
+        felt = Felt(table={"find_dealer": True}, rules={"peek": hole_card})
+        for seat, (dealer, (x, y)) in enumerate(PLACES.items(), start=1):
+            deal_round_table(felt, dealer, "9H", ["KS 9D", "5S 3D", "2S 4D"], hole_card)
+            assert felt.state["dealer"]["seat"] == seat
+            assert [(hand["seat"], hand["advice"]["action"]) for hand in felt.state["hands"]] == list(
+                zip(sorted({1, 2, 3, 4} - {seat}), ("stand", "hit", "hit"), strict=True)
+            )
+            felt.cards.pop("#", None)
+            felt.lay("8C", x + 1.1, y)
+            felt.take()
+            felt.wait(6)
+        assert [record["dealer_seat"] for record in felt.table.take_closed_rounds()] == [1, 2, 3, 4]
+        assert all(line.startswith("9 ") for line in advised(felt))
+
+    def test_a_player_who_waited_long_for_a_second_card_gives_way_to_the_real_dealer(self):
+        felt = Felt(table={"find_dealer": True})
+        for name, x in (("KS", 2), ("5S", 6), ("9D", 2.3)):
+            felt.lay(name, x)
+        felt.wait(2)
+        felt.lay("3D", 6.3)
+        felt.lay("7H", 10)
+        felt.wait(1.2)
+        assert felt.line == "7 | 1: K 9 = stand | 2: 5 3 = hit"
+
+
+class TestImpossibleTables:
+    @pytest.fixture
+    def upside_down(self):
+        felt = Felt()
+        for name, x, y in (("KS", 3, DEALER_Y), ("5S", 9, DEALER_Y), ("6H", 6, PLAYER_Y)):
+            felt.lay(name, x, y)
+        for name, x, y in (("9D", 3.3, DEALER_Y), ("3D", 9.3, DEALER_Y), ("#", 7.1, PLAYER_Y)):
+            felt.lay(name, x, y)
+        return felt
+
+    def test_players_on_the_dealers_side_get_a_hint_and_no_outcome(self, upside_down):
+        del upside_down.cards["#"]
+        upside_down.lay("KD", 7.1)
+        state = upside_down.state
+        assert (state["status"], state["hint"], state["led"]) == ("impossible-table", "find-dealer", "unsure")
+        assert {hand["outcome"] for hand in state["hands"]} == {None}
+        upside_down.take()
+        assert upside_down.table.take_closed_rounds()[0]["hands"][0]["outcome"] == "void"
+
+    def test_finding_the_dealer_mends_it_with_the_cards_lying_there(self, upside_down):
+        upside_down.table.configure(upside_down.settings.changed({"table": {"find_dealer": True}}))
+        assert (upside_down.line, upside_down.seen) == ("6 # | 1: K 9 = stand | 3: 5 3 = hit", 5)
+
+    def test_a_dealer_who_drew_on_twenty(self):
+        felt = Felt()
+        felt.deal("KH", "KS 9D")
+        felt.reveal("QC", "JC")
+        assert (felt.state["status"], felt.state["hands"][0]["outcome"]) == ("impossible-table", None)
+        felt.table.command(commands.RemoveCard(felt.id_of("J")))
+        assert (felt.state["status"], felt.line) == ("ok", "K Q | 1: K 9 = lose")
+
+    def test_there_is_no_eighth_seat(self):
+        felt = Felt()
+        hands = [f"{rank}S {rank}H" for rank in "23456789"]
+        felt.deal("KH", *hands, places=[0.6 + 1.6 * seat for seat in range(8)])
+        assert (max(hand["seat"] for hand in felt.state["hands"]), felt.state["hint"]) == (7, "check-cards")
+        felt.take()
+        felt.wait(4)
+        assert [seat["seat"] for seat in felt.state["seats"]] == [1, 2, 3, 4, 5, 6, 7]
+
+    def test_a_failure_of_the_solver_is_not_blamed_on_the_shoe(self, monkeypatch):
+        monkeypatch.setattr(advisor, "advise", lambda *_: 1 / 0)
+        felt = Felt()
+        felt.deal("9H", "KS 3D")
+        assert (felt.state["status"], felt.line, felt.state["led"]) == (
+            "error",
+            "9 # | 1: K 3 = error",
+            "fault",
+        )

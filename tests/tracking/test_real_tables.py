@@ -1,0 +1,107 @@
+"""Tilt, wandering light, drift and changes of set-up, through the whole pipeline."""
+
+import warnings
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from service.demo.optics import Look
+from tests.tracking.film import Film
+from tests.tracking.table import DEALER, ON_TABLE, SEAT, TABLE, UPCARD, cards, dealt
+
+
+@pytest.mark.parametrize("tilt", [0, 30, 50])
+def test_every_card_is_one_card_wide_on_the_table_at_any_angle(tilt):
+    film = dealt(TABLE + cards("5C 8H", (700, 400), angle=30), tilt=tilt)
+    film.show(TABLE + cards("5C 8H", (700, 400), angle=30))
+    assert (film.names, film.counted) == ("3D 5C 8H 9H KS", 5)
+    for card in film.scene.cards:
+        sides = np.linalg.norm(np.diff(card.corners, axis=0, append=card.corners[:1]), axis=1)
+        assert sides == pytest.approx([1, 1.4, 1, 1.4], rel=0.08)
+
+
+@pytest.mark.parametrize("surface", ["casino-felt", "checked", "wood"])
+def test_a_sweep_is_seen_after_the_light_has_wandered_and_the_mount_has_sagged(surface):
+    film = Film(surface)
+    film.look = Look(wander=0.12, drift=2)
+    film.show([], 0.5)
+    film.show(TABLE)
+    ids, reads = film.ids, len(film.lens.areas)
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        film.show(TABLE, 9)
+        assert (film.ids, film.counted) == (ids, 3)
+        assert len(film.lens.areas) - reads <= 2
+        film.show([], 1)
+    assert film.names == ""
+
+
+def test_black_and_burnt_out_places_raise_no_warning():
+    film = Film()
+    film.retouch = lambda image, number: np.hstack([image[:, :800], image[:, 800:] * 0 + 255 * (number > 15)])
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        film.show([], 0.5)
+        film.show(TABLE, 2)
+    assert film.names == ON_TABLE
+
+
+def test_a_new_picture_size_keeps_a_buried_card():
+    film = dealt(UPCARD + cards("KS 5D", SEAT))
+    buried = UPCARD + cards("KS 5D", SEAT) + cards("2C", (SEAT[0] - 45, SEAT[1] + 4))
+    film.reach(UPCARD + cards("KS 5D", SEAT), buried, SEAT)
+    assert [card.rank for card in film.scene.cards if card.buried] == ["K"]
+    film.size = (1280, 720)
+    film.retouch = lambda image, _: cv2.resize(image, film.size)
+    film.show(buried, 7)
+    assert (film.line, film.counted) == ("9 | 1: K 5 2 = stand", 4)
+
+
+def test_a_bump_does_not_count_a_card_of_the_last_round_again():
+    left_lying = cards("5C", (760, 420))
+    film = dealt(TABLE + left_lying + cards("6C", (795, 400)))
+    film.show(TABLE + left_lying + cards("6C", (795, 400)) + cards("8D", (DEALER[0] + 115, DEALER[1])))
+    film.show(left_lying, 2)
+    next_round = left_lying + cards("4C", DEALER) + cards("8H 2S", SEAT)
+    film.show(next_round)
+    film.look = Look(shift=(40, -20))
+    film.show(next_round, 2)
+    assert (film.line, film.counted) == ("4 | 1: 8 2 = double", 9)
+
+
+def test_a_phantom_is_taken_out_of_the_count_once_its_place_is_read_rightly():
+    def add_phantom(seen):
+        for card in seen:
+            yield card
+            if card.rank == "K":
+                index = replace(card.indices[0], centre=tuple(np.add(card.indices[0].centre, (3, 40))))
+                yield replace(card, rank="4", confidence=0.96, indices=(index,))
+
+    film = dealt(UPCARD)
+    film.lens.spoil = add_phantom
+    while film.counted < 4 and film.now < 4:
+        film.frame(TABLE)
+    assert film.names == "3D 4S 9H KS"
+    film.lens.spoil = None
+    film.show(TABLE, 1)
+    assert (film.line, film.counted) == ("9 | 1: K 3 = hit", 3)
+
+
+def test_a_blurred_look_never_overrules_a_sharp_one():
+    film = dealt()
+    film.lens.spoil = lambda seen: [
+        replace(c, rank="J", confidence=0.9) if c.rank == "3" else c for c in seen
+    ]
+    for hit in ("KS 3D 2C", "KS 3D 2C 2H", "KS 3D 2C 2H AH"):
+        film.show(UPCARD + cards(hit, SEAT))
+    assert film.line == "9 | 1: K 3 2 2 A = stand"
+
+
+def test_turning_the_picture_with_cards_lying_there_swaps_dealer_and_player():
+    film = dealt(cards("KS 9D", (300, 130)) + cards("6H", (600, 420)))
+    assert (film.state["status"], film.state["hint"]) == ("impossible-table", "find-dealer")
+    film.configure(camera={"rotate": 180})
+    film.show(cards("KS 9D", (300, 130)) + cards("6H", (600, 420)))
+    assert (film.line, film.counted, film.state["status"]) == ("6 | 1: K 9 = stand", 3, "ok")
