@@ -41,7 +41,15 @@ def hand(names, x=0.45, move=None, width=0.09, **changes):
 def state(*hands, dealer="9H", **changes):
     shoe = {"cards_seen": 3, "running_count": -1, "true_count": -1.06, "cards_left": 49, "unread": 0}
     return {
-        **{"frame": 0, "status": "ok", "source": "file", "fps": 15.0, "size": SIZE, "led": "idle"},
+        **{
+            "frame": 0,
+            "status": "ok",
+            "hint": None,
+            "source": "file",
+            "fps": 15.0,
+            "size": SIZE,
+            "led": "idle",
+        },
         "dealer": {**holding(cards_at(dealer, 0.45, 0.12)), "face_down": 0, "backs": []},
         "hands": list(hands),
         "shoe": {**shoe, "confirmed": True, "impossible": None, "can_undo_shuffle": False},
