@@ -19,6 +19,8 @@ from service.pipeline import Pipeline
 from service.replay.progress import Progress, minutes
 from service.settings.file import load_settings
 from service.settings.schema import Settings
+from service.table.advisor import Advisor
+from service.table.edge import Edges
 from service.table.notation import one_line
 from service.table.published import whole_state
 from service.table.state import State, TableState
@@ -35,12 +37,14 @@ _GAPS_NAMED = 3
     type=click.Path(path_type=Path),
     help="Also write the video with the cards and advice drawn on it (.mp4, .mov, .mkv or .avi).",
 )
+@click.option("--edge", is_flag=True, help="Also work out shoe.edge between rounds, which is slower.")
 @rotate_option
 @find_dealer_option
 @rule_options
 def command(
     video: Path,
     as_json: bool,
+    edge: bool,
     overlay: Path | None,
     rotate: str | None,
     find_dealer: bool | None,
@@ -64,7 +68,9 @@ def command(
             film = stack.enter_context(closing(Film(overlay, video, camera.reel.period, settings.table)))
         progress = Progress(camera.reel.seconds, sys.stderr)
         stack.callback(progress.clear)
-        pipeline = Pipeline(settings, reader_for(home, settings.table.deck))
+        pipeline = Pipeline(
+            settings, reader_for(home, settings.table.deck), Advisor(Edges() if edge else None)
+        )
         earlier, said = None, ""
         for frame, state in _follow(camera, pipeline):
             if state is not earlier and (as_json or _in_words(state) != said):

@@ -5,11 +5,14 @@ from dataclasses import dataclass, field
 
 from device.errors import BadInput
 from service.blackjack.solver import insurance
+from service.settings.schema import Settings
 from service.table import neighbours
 from service.table.advisor import Advisor, Question
+from service.table.edge import NextRound
 from service.table.follower import Follower
 from service.table.legality import hint_if_impossible
-from service.table.model import WITHIN_REACH, Hand
+from service.table.lifecycle import is_swept
+from service.table.model import WITHIN_REACH, Hand, Round
 from service.table.shoe import Shoe
 from service.table.state import AdviceState, InsuranceState
 from service.table.turns import active_hand, led_seat, may_have_decision
@@ -24,6 +27,7 @@ class Counsel:
     advice: dict[Hand, AdviceState] = field(default_factory=dict)
     withheld: dict[Hand, str] = field(default_factory=dict)
     insurance: InsuranceState | None = None
+    edge: float | None = None
 
 
 def consult(follower: Follower, shoe: Shoe, advisor: Advisor, fault: str | None, now: float) -> Counsel:
@@ -58,7 +62,17 @@ def consult(follower: Follower, shoe: Shoe, advisor: Advisor, fault: str | None,
         "blocked" if any(_is_blocked(holder, now) for holder in round_.holders) else "ok"
     )
     counsel.insurance = None if trouble else _insurance(follower, seen, now)
+    if advisor.edges:
+        known = not trouble and shoe.confirmed and _edge_is_due(round_, settings)
+        counsel.edge = advisor.edges.ask(NextRound(settings.rules, tuple(sorted(seen))) if known else None)
     return counsel
+
+
+def _edge_is_due(round_: Round, settings: Settings) -> bool:
+    """No more cards will be shown before the next bet, and the edge is worth knowing and may be shown."""
+    rules = settings.rules
+    between_rounds = not any(round_.seen()) or round_.is_decided(rules) or is_swept(round_)
+    return between_rounds and rules.shuffle == "shoe" and not settings.table.practice
 
 
 def _doubt_about(follower: Follower, hand: Hand, now: float) -> str | None:

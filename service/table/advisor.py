@@ -8,6 +8,7 @@ from device.errors import BadInput
 from service.blackjack.chart import basic_action
 from service.blackjack.rules import Rules
 from service.blackjack.solver import advise
+from service.table.edge import BackgroundEdges, Edges
 from service.table.state import AdviceState
 
 log = logging.getLogger(__name__)
@@ -40,9 +41,10 @@ def solve(question: Question) -> AdviceState | str:
 
 
 class Advisor:
-    """Answers before it returns."""
+    """Answers before it returns. Without `edges`, the next round's edge stays unknown."""
 
-    def __init__(self) -> None:
+    def __init__(self, edges: Edges | None = None) -> None:
+        self.edges = edges
         self._answers: Answers = {}
         self.serial = 0  # rises when an answer comes in later than its question
 
@@ -54,14 +56,15 @@ class Advisor:
         return self._answers
 
     def close(self) -> None:
-        pass
+        if self.edges:
+            self.edges.close()
 
 
 class BackgroundAdvisor(Advisor):
     """Works through the newest questions in their order. A superseded answer is dropped."""
 
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(BackgroundEdges(self._count_answer))
         self._wanted: list[Question] = []
         self._changed = threading.Condition()
         self._closed = False
@@ -78,10 +81,15 @@ class BackgroundAdvisor(Advisor):
             return dict(self._answers)
 
     def close(self) -> None:
+        super().close()
         with self._changed:
             self._closed = True
             self._changed.notify()
         self._worker.join(timeout=0.5)
+
+    def _count_answer(self) -> None:
+        with self._changed:
+            self.serial += 1
 
     def _next(self) -> Question | None:
         with self._changed:

@@ -4,15 +4,15 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from device.errors import BadInput
+from service.blackjack.counting import DECK, suggested_bet
 from service.blackjack.hands import HI_LO
 from service.blackjack.rules import Rules
 from service.table.lifecycle import is_swept
 from service.table.model import Round
 from service.table.state import ShoeState
 
-_DECK = 52
 _UNDO_ROUNDS = 3  # closed rounds for which a shuffle can still be undone
-_MOST_SEEN = 2 * 8 * _DECK  # far past impossible: nobody is saying "shuffled"
+_MOST_SEEN = 2 * 8 * DECK  # far past impossible: nobody is saying "shuffled"
 
 
 @dataclass
@@ -54,15 +54,15 @@ class Shoe:
             raise BadInput("there is no recent shuffle to undo")
         self.past, self.before_shuffle, self.shuffled_round = self.before_shuffle + self.past, None, 0
 
-    def state(self, round_: Round, rules: Rules) -> ShoeState:
+    def state(self, round_: Round, rules: Rules, edge: float | None = None, spread: int = 1) -> ShoeState:
         seen = self.seen(round_)
         named = Counter(rank for rank in seen if rank)
         running = sum(HI_LO[rank] * count for rank, count in named.items())
-        left = max(0, rules.decks * _DECK - len(seen))
+        left = max(0, rules.decks * DECK - len(seen))
         return {
             "cards_seen": len(seen),
             "running_count": running,
-            "true_count": round(running * _DECK / max(1, left), 2),
+            "true_count": round(running * DECK / max(1, left), 2),
             "cards_left": left,
             "unread": len(seen) - named.total(),
             "confirmed": self.confirmed or rules.shuffle == "every-round",
@@ -70,4 +70,6 @@ class Shoe:
                 (rank for rank, count in named.most_common(1) if count > 4 * rules.decks), None
             ),
             "can_undo_shuffle": self.before_shuffle is not None,
+            "edge": edge,
+            "bet": None if edge is None else suggested_bet(edge, spread),
         }

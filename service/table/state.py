@@ -69,6 +69,8 @@ class ShoeState(TypedDict):
     confirmed: bool  # False after a restart in mid-shoe, until someone confirms it or shuffles
     impossible: str | None  # a rank seen more often than the shoe holds it
     can_undo_shuffle: bool
+    edge: float | None  # the gain on a bet of 1 in the next round; None during a round and while unknown
+    bet: int | None  # what that edge calls for, in units
 
 
 class VerdictState(TypedDict):

@@ -150,9 +150,8 @@ class Table:
         counsel = consult(self._follower, self._shoe, self._advisor, self.trouble, now)
         for hand, advice in counsel.advice.items():
             note_advice(self._offers, round_, hand, advice["ev"])
-        state = view.describe(
-            round_, self._seats, self._shoe.state(round_, settings.rules), counsel, settings, now
-        )
+        shoe = self._shoe.state(round_, settings.rules, counsel.edge, settings.counting.spread)
+        state = view.describe(round_, self._seats, shoe, counsel, settings, now)
         if settings.table.practice:
             decisions = decisions_of(self._offers, round_, settings)
             self._practice.follow(decisions, round_.number, round_.is_decided(settings.rules))

@@ -147,3 +147,24 @@ def test_the_indices_cost_nothing_until_they_are_unfolded(rig, open_phone):
     rows = page.locator("#index-rows tr")
     expect(rows.first.locator("th, td")).to_have_text(["Insurance", "A", "+3", "Take it", "No"])
     expect(rows.nth(1).locator("th, td")).to_have_text(["16", "10", "+1", "Stand", "Hit"])
+
+
+def test_the_edge_and_the_bet_show_between_rounds_but_not_in_practice(rig, open_phone):
+    page = open_phone()
+    line = page.locator("#next-round")
+    expect(page.locator("#shoe")).to_be_visible()
+    expect(line).to_be_hidden()
+    rig.set(rules={"shuffle": "shoe"})
+    expect(line).to_have_text("Next round: your edge is +0.18%. Bet 1 unit.")
+    rig.deal("6H back", "5S 4D")
+    expect(line).to_be_hidden()
+    rig.sweep()
+    expect(line).to_contain_text("Bet 5 units.")
+
+    link(page, "Set-up").tap()
+    link(page, "House rules").tap()
+    page.get_by_role("combobox", name="Largest bet").select_option("3")
+    link(page, "Table").tap()
+    expect(line).to_contain_text("Bet 3 units.")
+    rig.set(table={"practice": True})
+    expect(line).to_be_hidden()

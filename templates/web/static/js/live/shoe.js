@@ -4,7 +4,7 @@ import { rankName } from "../cards.js";
 import { all, byId, setText, show, showText } from "../dom.js";
 import { state } from "../link.js";
 import { attempt, toast } from "../toast.js";
-import { signed, t } from "../words.js";
+import { decimal, signed, t } from "../words.js";
 import { correctCard } from "./card-sheet.js";
 import { allCards } from "./seat.js";
 
@@ -27,6 +27,12 @@ function suspect(now) {
     .sort((a, b) => b.id - a.id)[0];
 }
 
+function nextRound({ edge, bet }) {
+  if (edge == null) return "";
+  const figure = decimal(edge, 2, { style: "percent", signDisplay: "exceptZero" });
+  return t(bet === 1 ? "shoe.bet_least" : "shoe.bet_more", { edge: figure, bet });
+}
+
 export function drawShoe(now) {
   const shoe = now?.shoe;
   show(byId("shoe"), shoe);
@@ -42,6 +48,7 @@ export function drawShoe(now) {
   setText(byId("true_count"), shoe.true_count === null ? "•••" : signed(shoe.true_count, 1));
   setText(byId("cards_seen"), shoe.cards_seen);
   setText(byId("cards_left"), shoe.cards_left);
+  showText(byId("next-round"), nextRound(shoe));
   showText(byId("shoe-note"), shoe.unread && t("shoe.unread", { count: shoe.unread }));
   show(byId("undo-shuffle"), shoe.can_undo_shuffle);
 }
