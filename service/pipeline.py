@@ -32,6 +32,10 @@ class Pipeline:
     def ready(self) -> bool:
         return self._watcher is not None and self._watcher.ready
 
+    @property
+    def flipped(self) -> bool:
+        return self._flipped
+
     def upright(self, frame: Frame) -> Frame:
         """Turned as the settings say, and flipped back if the cards show that the camera mirrors it."""
         turned = rotated(frame, self._settings.camera.rotate)

@@ -18,6 +18,7 @@ from device.vision.reading import CardScale
 from service.daemon.mailbox import Mailbox
 from service.daemon.panel import Panel
 from service.daemon.pulse import Pulse
+from service.daemon.refocus import Refocus
 from service.daemon.setup import Setup
 from service.daemon.supply import Supply
 from service.latest import Latest
@@ -75,7 +76,7 @@ class Daemon:
             Database(home), "table" if names_a_camera(self._source) else self._supply.name, self._tenure
         )
         self._panel = Panel(self.post, pins)
-        self._keeper = Keeper()
+        self._keeper, self._refocus = Keeper(), Refocus()
         self._stopping = False  # set from a signal handler, where taking a lock could deadlock
         self._frame_number, self._size = 0, (0, 0)
         self._error: str | None = None
@@ -223,7 +224,13 @@ class Daemon:
     def _take(self, frame: Frame) -> None:
         taken, upright = self._clock(), self._pipeline.upright(frame)
         self._frame_number, self._size = frame.number, upright.size
-        self._pipeline.step_upright(upright)
+        focus = self._supply.focus
+        if not (focus and focus.scanning):
+            self._pipeline.step_upright(upright)
+        elif self._pipeline.table.trouble != "focusing":  # blurred cards would read as cards leaving
+            self._pipeline.interrupt("focusing")
+        if focus:
+            self._refocus.see(focus, self._pipeline.scene.bumps, self._pipeline.table.state)
         if self._pipeline.ready:
             self._error = None
         self._publish()  # the advice goes out before any picture is copied
@@ -231,7 +238,13 @@ class Daemon:
         if self._pulse.take_picture(taken, busy):
             self.pictures.publish(upright.image())
         self._keeper.see(
-            frame, self.states.value, self._applied[0], taken, busy=busy, strained=self.strained()
+            frame,
+            self.states.value,
+            self._applied[0],
+            taken,
+            busy=busy,
+            strained=self.strained(),
+            flipped=self._pipeline.flipped,
         )
         self._pulse.note_frame(taken, self._clock(), busy)
         if camera := self._supply.camera:

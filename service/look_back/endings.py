@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from device.camera.base import Image
-from device.camera.frames import ArrayFrame, rotated
+from device.camera.frames import ArrayFrame, mirrored, rotated
 from device.camera.tiles import Grid, Tiles
 from service.look_back.footage import weight
 from service.settings.schema import Settings
@@ -20,19 +20,27 @@ _STILL_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
+class Shot:
+    grid: Grid
+    tiles: Tiles
+    rotate: int
+    flipped: bool
+
+    def upright(self) -> Image:
+        picture = self.grid.blank()
+        self.grid.paint(picture, self.tiles)
+        turned = rotated(ArrayFrame(0, 0.0, picture), self.rotate)
+        return (mirrored(turned) if self.flipped else turned).image()
+
+
+@dataclass(frozen=True)
 class Ending:
     id: int  # new with each picture
     taken: float
     ended: str
     state: State
     settings: Settings
-    grid: Grid
-    tiles: Tiles
-
-    def picture(self) -> Image:
-        picture = self.grid.blank()
-        self.grid.paint(picture, self.tiles)
-        return rotated(ArrayFrame(0, 0.0, picture), self.settings.camera.rotate).image()
+    shot: Shot
 
     def public(self) -> dict[str, Any]:
         return {"id": self.id, "round": self.state["round"], "ended": self.ended, **_summary(self.state)}
@@ -51,9 +59,7 @@ class Endings:
         self._moved_at = -math.inf
         self._pictures = 0
 
-    def see(
-        self, state: State, settings: Settings, now: float, busy: bool, look: Callable[[], tuple[Grid, Tiles]]
-    ) -> None:
+    def see(self, state: State, settings: Settings, now: float, busy: bool, look: Callable[[], Shot]) -> None:
         last, table = self._last, _summary(state)
         self._last = state["round"], table
         if busy:
@@ -68,14 +74,14 @@ class Endings:
         if due:
             self._pictures += 1
             ended = datetime.now(UTC).isoformat(timespec="seconds")
-            self._by_round[state["round"]] = Ending(self._pictures, now, ended, state, settings, *look())
+            self._by_round[state["round"]] = Ending(self._pictures, now, ended, state, settings, look())
             self.forget_old(now)
 
     def forget_old(self, now: float) -> None:
         while (kept := list(self._by_round.values())) and (
             len(kept) > MOST_ROUNDS
             or now - kept[0].taken > LONGEST_KEPT
-            or sum(weight(ending.tiles) for ending in kept) > MOST_BYTES
+            or sum(weight(ending.shot.tiles) for ending in kept) > MOST_BYTES
         ):
             del self._by_round[kept[0].state["round"]]
 

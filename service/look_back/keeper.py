@@ -7,9 +7,8 @@ from typing import Any
 
 from device.camera.base import Frame
 from device.camera.clip import clip_parts
-from device.camera.tiles import Grid, Tiles
 from device.errors import NotFound
-from service.look_back.endings import Ending, Endings
+from service.look_back.endings import Ending, Endings, Shot
 from service.look_back.footage import Footage
 from service.settings.schema import Settings
 from service.table.notation import one_line
@@ -25,9 +24,17 @@ class Keeper:
         self._endings = Endings()
 
     def see(
-        self, frame: Frame, state: State, settings: Settings, now: float, *, busy: bool, strained: bool
+        self,
+        frame: Frame,
+        state: State,
+        settings: Settings,
+        now: float,
+        *,
+        busy: bool,
+        strained: bool,
+        flipped: bool,
     ) -> None:
-        """`frame` is as the camera gave it, before `camera.rotate`."""
+        """`frame` is as the camera gave it, before it is turned or `flipped`."""
         if not settings.camera.keep_seconds:
             return
         with self._lock:
@@ -35,9 +42,9 @@ class Keeper:
                 self._footage = Footage(frame, now)
             footage = self._footage
 
-            def look() -> tuple[Grid, Tiles]:
+            def look() -> Shot:
                 footage.catch_up(frame, now)
-                return footage.grid, dict(footage.latest)
+                return Shot(footage.grid, dict(footage.latest), settings.camera.rotate, flipped)
 
             self._endings.see(state, settings, now, busy, look)
             footage.see(frame, now, settings.camera.keep_seconds, busy=busy, strained=strained)

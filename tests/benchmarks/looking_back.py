@@ -37,7 +37,15 @@ def follow(path, keeper=None):
             tables.append((frame.time, one_line(state)))
             if keeper:
                 began = time.process_time()
-                keeper.see(frame, state, SETTINGS, frame.time, busy=pipeline.busy, strained=False)
+                keeper.see(
+                    frame,
+                    state,
+                    SETTINGS,
+                    frame.time,
+                    busy=pipeline.busy,
+                    strained=False,
+                    flipped=pipeline.flipped,
+                )
                 costs[pipeline.busy].append(1000 * (time.process_time() - began))
     return tables, costs, b"".join(keeper.clip(state, SETTINGS, tables[-1][0])) if keeper else b""
 

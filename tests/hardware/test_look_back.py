@@ -33,6 +33,14 @@ def saved(table, path):
     return path
 
 
+def play(table, number):
+    """Each round has other cards."""
+    player = f"{number + 2}S 10D"
+    table.show("6H back", player)
+    table.show("6H 5C KC", player)
+    table.show()
+
+
 def last_frame(path):
     camera = FileCamera(path, live=False)
     with pytest.raises(EndOfVideo):
@@ -42,12 +50,12 @@ def last_frame(path):
 
 
 def test_nothing_is_kept_by_default_or_once_it_is_switched_off(table):
-    table.start().play_round()
-    for seconds in (0, 60, 0):
+    table.start().run(1)
+    for number, seconds in enumerate((0, 60, 0)):
         table.ask(table.daemon.change_settings, {"camera": {"keep_seconds": seconds}})
         assert table.state["status"] == "ok", "the camera is not opened again"
         assert table.daemon.endings() == []
-        table.play_round()
+        play(table, number)
         assert len(table.daemon.endings()) == bool(seconds)
     with pytest.raises(NotFound, match="keep_seconds"):
         table.daemon.clip()
@@ -99,11 +107,19 @@ def test_each_round_is_pictured_as_it_ended_and_not_as_it_was_swept(table):
     assert client.get(f"/api/endings/{ending['id'] + 1}").status_code == 404
 
 
+def test_a_round_seen_by_a_turned_and_mirrored_camera_is_pictured_upright(table):
+    table.start({"camera": {"keep_seconds": 60, "rotate": 180}})
+    table.picture = cv2.flip(picture("6H 5C KC", "2S 3D"), 0)
+    table.run(6)
+    [ending] = table.daemon.endings()
+    assert np.mean(cv2.absdiff(ending.shot.upright(), picture("6H 5C KC", "2S 3D")) > 60) < 0.002
+
+
 def test_pictures_of_rounds_are_few_and_do_not_last(table, monkeypatch):
     monkeypatch.setattr(endings, "MOST_ROUNDS", 2)
     table.start(KEEP)
-    for _ in range(3):
-        table.play_round()
+    for number in range(3):
+        play(table, number)
     first, second = (ending.state["round"] for ending in table.daemon.endings())
     assert first == second + 1
     table.now += endings.LONGEST_KEPT

@@ -39,6 +39,6 @@ def ending_picture(picture: int) -> Response:
     if ending is None:
         raise NotFound("that picture is no longer kept")
     with web().slots.held("ending"), _drawing:
-        jpeg = render_jpeg(ending.picture(), ending.state, ending.settings.table, overlay=overlay)
+        jpeg = render_jpeg(ending.shot.upright(), ending.state, ending.settings.table, overlay=overlay)
     return_free_memory()
     return Response(jpeg, content_type="image/jpeg")
