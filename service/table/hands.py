@@ -95,11 +95,11 @@ def give_backs(round_: Round, seats: Seats, backs: list[Polygon]) -> None:
 
 
 def _claimant(round_: Round, seats: Seats, card: Card) -> Hand | None:
-    claims = [
-        (gap + _OUT_OF_TURN * (round_.dealer_has_played or total(hand.ranks or [])[0] >= 21), hand)
-        for hand in round_.hands
-        if (gap := hand.gap_to(card.corners)) < TOUCHING
-    ]
+    claims = []
+    for hand in round_.hands:
+        if (gap := hand.gap_to(card.corners)) < TOUCHING:
+            is_finished = round_.dealer_has_played or total(hand.ranks or [])[0] >= 21
+            claims.append((gap + _OUT_OF_TURN * (is_finished and gap > ON_TOP), hand))
     gap = round_.dealer.gap_to(card.corners)
     if gap < TOUCHING or seats.is_dealers(round_, card.corners):
         hole_card_is_down = bool(round_.dealer.backs) and len(round_.dealer.cards) == 1
