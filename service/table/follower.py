@@ -189,7 +189,8 @@ class Follower:
         ]
         for old in under:
             self.round.take_out(old)
-            old.turn, old.doubted, old.told, old.pinned = self.round.last_turn, True, None, False
+            old.turn, old.told, old.pinned = self.round.last_turn, None, False
+            old.doubted = old.distance_to(old.placed_at) < WITHIN_REACH  # from farther off, it was dealt here
         return under
 
     def _arrange(self, now: float) -> None:

@@ -91,18 +91,22 @@ def next_round(closed: Round, now: float) -> Round:
     """Old cards that still lie there are spent. Any that prove to be of the new deal arrive again in it."""
     following = closed.following()
     left = [card.left_at for card in closed.cards() if card.left_at is not None]
-    lying = [card for card in closed.cards() if card.in_view]
-    swept_unseen = sum(now - time < _AT_ONCE for time in left) >= 2 * len(lying)
-    for card in lying:
-        alone = closed.holder_of(card).present == [card]
-        if alone and swept_unseen and not card.buried:
-            card.track = None  # the same face was dealt again in the same place
-        elif alone and card.tracked_since > max(left, default=now):
-            card.track = None  # it came after the sweep
-            if card.arrived == card.tracked_since and len(closed.holder_of(card).cards) != 3:
+    showing = {holder: [c for c in holder.cards if c.in_view and not c.buried] for holder in closed.holders}
+    swept_unseen = sum(now - time < _AT_ONCE for time in left) >= 2 * sum(map(len, showing.values()))
+    for holder, cards in showing.items():
+        if len(cards) != 1:
+            continue
+        (card,) = cards
+        if card.tracked_since > max(left, default=now):  # it came after the sweep
+            card.track = None
+            if card.arrived == card.tracked_since:
                 closed.take_out(card)
+        elif swept_unseen:  # its face was dealt again in its very place, and nothing lies under it
+            for other in holder.cards:
+                other.removed = True
+            card.track = None
     following.spent = [
-        card for card in closed.known_cards() if card.track or (card.corners and not card.present)
+        card for card in closed.known_cards() if card.track or not (card.present or card.removed)
     ]
     following.last_starts = [holder.start or holder.first_place for holder in closed.holders if holder.cards]
     return following

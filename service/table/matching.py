@@ -67,7 +67,8 @@ class Matcher:
             return True
         stayed = bool(card.corners) and card.distance_to(centre(outline)) < SAME_SPOT
         if card in round_.spent:
-            at_a_start = any(math.dist(start, centre(outline)) < _START_REACH for start in round_.last_starts)
+            starts = (*round_.last_starts, *self.seats.centres.values())
+            at_a_start = any(math.dist(start, centre(outline)) < _START_REACH for start in starts)
             dealt = nearest(round_.holders, outline)[0] < TOUCHING or (at_a_start and not put_down)
             just_left = card.left_at is None or self.now - card.left_at < _AT_ONCE
             return (

@@ -56,13 +56,13 @@ class Seats:
         if self.are_set:
             point = self.plane.to_picture.point(centre(card.corners))
             return next((seat for seat, zone in self.zones.items() if contains(zone, point)), None)
-        return next((seat for seat, at in self._centres.items() if card.distance_to(at) < _SQUARELY), None)
+        return next((seat for seat, at in self.centres.items() if card.distance_to(at) < _SQUARELY), None)
 
     def assign(self, round_: Round) -> None:
         """Seat everyone who has no seat yet. Where the deal passes on, the dealer sits at one too."""
         people = self._people(round_)
         waiting = [hand for hand in people if not hand.seat]
-        if waiting and not self._centres:
+        if waiting and not self.centres:
             # Nothing is known yet, so the first round's numbers can still run left to right.
             waiting = [hand for hand in people if not hand.seat_chosen]
         for hand in waiting:
@@ -88,7 +88,7 @@ class Seats:
         self.found = {seat: change.polygon(zone) for seat, zone in self.found.items()}
 
     @property
-    def _centres(self) -> dict[int, Point]:
+    def centres(self) -> dict[int, Point]:
         if self.are_set:
             return {
                 seat: self.plane.to_picture.inverse.point(centre(zone)) for seat, zone in self.zones.items()
@@ -104,7 +104,7 @@ class Seats:
     def _distances(self, hand: Hand) -> dict[int, float]:
         return {
             seat: min((card.distance_to(at) for card in hand.located), default=math.inf)
-            for seat, at in self._centres.items()
+            for seat, at in self.centres.items()
         }
 
     def _seat_for(self, hand: Hand, taken: set[int]) -> int:

@@ -103,10 +103,10 @@ def test_a_new_seat_seen_first_waits_for_the_rest_of_a_hidden_deal():
     assert not any({"9H", "2H"} <= set(names(state).split()) for state in film.states)
 
 
-def test_a_face_dealt_again_unseen_in_its_very_place_gives_no_advice():
+def test_a_face_dealt_again_in_its_very_place_keeps_no_old_card_alive():
     film = dealt(cards("9H 7S", DEALER) + PLAYER)
     film.show(cards("4C", DEALER) + cards("KS 6S", SEAT))
-    assert (film.state["round"], film.state["led"]) == (2, "unsure")
+    assert (film.names, film.counted) == ("4C 6S KS", 7)
 
 
 def test_a_face_dealt_again_in_a_hidden_deal_is_a_new_card():

@@ -133,16 +133,17 @@ class Examination:
         return {track: card for track, card in pairs if not self._replaces(card, track, found)}
 
     def _replaces(self, card: Detection, track: Track, found: list[Detection]) -> bool:
-        """Another rank in a card's very place is another card, unless these pixels were misread before."""
-        rank, suit = track.votes.face
-        if not card.sure or rank in (None, card.rank):
+        """Another face in a card's very place is another card, unless these pixels were misread before."""
+        if not card.sure or not track.named or card.is_like(track.card):
             return False
         change = Portrait(self._image, track.corners).change_since(track.portrait)
         upon = [
             one.corners for one in found if not any(one.shares_index(known.card) for known in self.tracks)
         ]
         is_unchanged = change.is_explained_by(self._thumbnail.mask(upon), self._thumbnail)
-        return bool(change) and not (is_unchanged and card.suit == suit and track.hidden_since is None)
+        return bool(change) and not (
+            is_unchanged and card.suit == track.card.suit and track.hidden_since is None
+        )
 
     def _see(self, track: Track, card: Detection) -> None:
         track.note_reading(card, self._now)

@@ -53,7 +53,7 @@ class Things:
         # Of a card on a white table only the ink shows, so the card may reach far beyond that.
         ink = lying if view.paper_colour is None else lying & grown(view.papery_table)
         return (
-            larger_than(self._foreign & view.paper & stirred, LEAST_NEW * self._card_area)
+            larger_than(joined_to(stirred, self._foreign & view.paper), LEAST_NEW * self._card_area)
             | larger_than(lying, LEAST_THING * self._card_area)
             | joined_to(beside_change, larger_than(lying, LEAST_NEW * self._card_area))
             | grown(larger_than(ink, LEAST_INK), self.card_width // 2)

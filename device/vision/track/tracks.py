@@ -14,6 +14,7 @@ from device.vision.track.votes import Votes
 READ_AGAIN = (0.06, 0.06, 0.4, 1.0, 2.0, 4.0, 8.0)
 UNSEEN_WAIT = 0.4  # seconds between tries at a new card that was covered before it had a name
 PROMPT_READINGS = 3  # after which it is published as unread
+GUESSES = 2  # further readings of something that the reader says nothing about
 SECOND_OPINION = 0.6  # seconds after which a card that was named with some doubt is read once more
 
 
@@ -84,7 +85,7 @@ class Track:
         settled = (
             self.named
             or (self.card.face_down and self.confirmed)
-            or self.readings > (PROMPT_READINGS if self.card.guessed else len(READ_AGAIN))
+            or self.readings > (GUESSES if self.card.guessed else len(READ_AGAIN))
         )
         self.read_at = math.inf if settled else now + READ_AGAIN[self.readings - 1]
 
