@@ -17,7 +17,7 @@ T = TypeVar("T")
 
 _RETRY_SECONDS = 15.0
 _MOST_WAITING = 500  # rounds held in memory while the disk refuses them
-_LAST_WRITE_SECONDS = 1.0
+_LAST_WRITE_SECONDS = 5.0  # a stalling card, within the 10 s that systemd allows for stopping
 
 
 class Recorder:

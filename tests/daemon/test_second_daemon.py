@@ -46,10 +46,11 @@ def test_it_takes_over_when_the_first_ends_without_the_rounds_that_both_saw(rig,
     rig.start()
     second.start().play_round()
     rig.play_round()
+    rig.until(lambda: rig.daemon.rounds(1))
     rig.stop()
     second.until(lambda: not second.faults)
     second.play_round()
-    second.stop()
+    second.until(lambda: not second.daemon._recorder._is_behind())
     assert len(Database(rig.home).rounds(9)) == 2
 
 
