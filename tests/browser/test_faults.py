@@ -62,7 +62,9 @@ def test_a_missing_deck_and_broken_settings_are_named_while_advice_goes_on(rig, 
 
 
 def test_storage_and_pin_faults_have_their_own_words(rig, open_phone, monkeypatch):
-    monkeypatch.setattr(rig.daemon._setup, "_faults", {"storage": "the disk is full", "gpio": "pin 5 is busy"})
+    monkeypatch.setattr(
+        rig.daemon._setup, "_faults", {"storage": "the disk is full", "gpio": "pin 5 is busy"}
+    )
     expect(open_phone().locator("#faults").get_by_role("alert")).to_have_text(
         [WORDS["fault.storage"] + "the disk is full", WORDS["fault.gpio"] + "pin 5 is busy"]
     )

@@ -49,9 +49,10 @@ def test_it_takes_over_when_the_first_ends_without_the_rounds_that_both_saw(rig,
     rig.until(lambda: rig.daemon.rounds(1))
     rig.stop()
     second.until(lambda: not second.faults)
-    second.play_round()
+    for dealer, player in (("9H back", "KS 7D"), ("9H QC", "KS 7D"), ("", "")):
+        second.show(dealer, player)
     second.until(lambda: not second.daemon._recorder._is_behind())
-    assert len(Database(rig.home).rounds(9)) == 2
+    assert [record["dealer"][0] for record in Database(rig.home).rounds(9)] == ["9", "6"]
 
 
 def test_between_processes_and_after_a_kill(home):
