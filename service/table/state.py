@@ -102,7 +102,8 @@ class SeatState(TypedDict):
 
 
 class TableState(TypedDict):
-    # "ok", "no-camera", "dark", "blocked", "cluttered", "impossible-shoe", "impossible-table" or "error"
+    # "ok", "no-camera", "focusing", "dark", "blocked", "cluttered", "impossible-shoe", "impossible-table"
+    # or "error"
     status: str
     hint: str | None  # for an impossible table: "find-dealer" or "check-cards"
     led: str
