@@ -1,12 +1,11 @@
 """Answers from a pipe, one to a line, or from a terminal, key by key. None depends on typing speed."""
 
 import codecs
-import os
 import re
-import select
 from collections import deque
 from collections.abc import Callable
 
+from device.system.console import read_input
 from service.game.look import to_ascii
 
 LONGEST_ANSWER = 24
@@ -30,9 +29,9 @@ class Keys:
     def peek(self, seconds: float | None) -> str:
         """The next character, left in place; "" if none comes in time."""
         while not self._waiting:
-            if not select.select([self._descriptor], [], [], seconds)[0]:
+            data = read_input(self._descriptor, seconds)
+            if data is None:
                 return ""
-            data = os.read(self._descriptor, 4096)
             if not data:
                 raise EOFError
             self._waiting.extend(_ESCAPE_CODE.sub("", self._decode(data)))

@@ -1,16 +1,14 @@
 """The bankroll and the drill record, kept between games."""
 
-import fcntl
 import json
-import os
-import signal
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from device.errors import StorageError
+from device.system.console import uninterrupted
+from device.system.files import locked
 from service.files import storage_error, write_whole
 from service.game.look import CHIP
 
@@ -19,8 +17,7 @@ FILE_NAME = "game.json"
 STARTING_BANKROLL = 1000 * CHIP
 _LARGEST_FILE = 64 * 1024
 _LARGEST_NUMBER = 10**15
-_LOCK_TRIES, _LOCK_WAIT = 500, 0.02
-_ENDING_SIGNALS = {signal.SIGINT, signal.SIGHUP, signal.SIGTERM, signal.SIGTSTP}
+_LOCK_SECONDS = 10
 
 
 @dataclass
@@ -60,7 +57,7 @@ class Record:
     def change(self, edit: Callable[[Saved], None]) -> None:
         if not self.fault:
             try:
-                with _locked(self._path.parent):
+                with _locked(self._path):
                     saved = _load(self._path)
                     edit(saved)
                     write_whole(self._path, json.dumps({"version": VERSION, **asdict(saved)}).encode())
@@ -94,29 +91,12 @@ def _load(path: Path) -> Saved:
 
 
 @contextmanager
-def _locked(folder: Path) -> Iterator[None]:
+def _locked(path: Path) -> Iterator[None]:
     """Keeps other games out, and holds back Ctrl-C and hang-ups until the write is over."""
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        descriptor = os.open(folder, os.O_RDONLY)
+        with uninterrupted(), locked(path, _LOCK_SECONDS):
+            yield
+    except TimeoutError:
+        raise StorageError(f"another program keeps {path} locked") from None
     except OSError as error:
-        raise storage_error("write", folder, error) from None
-    held_before = signal.pthread_sigmask(signal.SIG_BLOCK, _ENDING_SIGNALS)
-    try:
-        _wait_for_lock(descriptor, folder)
-        yield
-    finally:
-        os.close(descriptor)
-        signal.pthread_sigmask(signal.SIG_SETMASK, held_before)
-
-
-def _wait_for_lock(descriptor: int, folder: Path) -> None:
-    for _ in range(_LOCK_TRIES):
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            return
-        except BlockingIOError:
-            time.sleep(_LOCK_WAIT)
-        except OSError as error:
-            raise storage_error("lock", folder, error) from None
-    raise StorageError(f"another program keeps {folder} locked")
+        raise storage_error("write", path.parent, error) from None

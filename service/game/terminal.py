@@ -3,8 +3,6 @@
 import os
 import signal
 import sys
-import termios
-import tty
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from io import StringIO
@@ -13,6 +11,7 @@ from typing import Literal, NamedTuple, TextIO
 from rich.console import Console
 from rich.text import Text
 
+from device.system.console import polite_endings, single_keys
 from service.game.keyboard import Keys, read_keys, read_line
 from service.game.look import Look, Words
 
@@ -198,27 +197,12 @@ def open_terminal(words: Words, one_key: bool) -> Iterator[Terminal]:
     """A hang-up or a polite kill ends the game as quitting does."""
 
     def leave(*_: object) -> None:
-        for number in (signal.SIGHUP, signal.SIGTERM):
+        for number in polite_endings():
             signal.signal(number, signal.SIG_IGN)  # a second one must not cut the tidying short
         raise Leave
 
-    def take_keys_singly(*_: object) -> None:
-        with suppress(termios.error):
-            tty.setcbreak(descriptor, termios.TCSANOW)
-
     descriptor = 0
-    at_keyboard = os.isatty(descriptor)
-    found = termios.tcgetattr(descriptor) if at_keyboard else None
-    for number in (signal.SIGHUP, signal.SIGTERM):
+    for number in polite_endings():
         signal.signal(number, leave)
-    try:
-        with suppress(Leave):
-            if found:
-                take_keys_singly()
-                signal.signal(signal.SIGCONT, take_keys_singly)  # a shell undoes it on Ctrl-Z
-            yield Terminal(words, Keys(descriptor), at_keyboard, one_key)
-    finally:
-        if found:
-            signal.signal(signal.SIGCONT, signal.SIG_DFL)
-            with suppress(termios.error):
-                termios.tcsetattr(descriptor, termios.TCSAFLUSH, found)
+    with suppress(Leave), single_keys(descriptor) as at_keyboard:
+        yield Terminal(words, Keys(descriptor), at_keyboard, one_key)

@@ -16,7 +16,7 @@ def test_games_at_once_lose_no_change(home):
     with ThreadPoolExecutor(2) as pool:
         assert list(pool.map(win, [1, 100])) == [None, None]
     assert Record(home).saved.bankroll == STARTING_BANKROLL + 15 * 101
-    assert [path.name for path in home.iterdir()] == [FILE_NAME]
+    assert [path.name for path in home.iterdir() if path.suffix != ".lock"] == [FILE_NAME]
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import threading
@@ -61,6 +62,21 @@ def test_serve_pair_and_doctor_need_nothing_of_unix():
         finally:
             daemon.terminate()
     assert daemon.returncode == 0
+
+
+def test_play_needs_nothing_of_unix(home):
+    game = run("play", "--seed", "1", stdin="\ns\nq\n")
+    assert game.returncode == 0, game.stderr
+    assert json.loads((home / "game.json").read_text())["version"]
+
+
+def test_only_the_seam_imports_a_unix_module():
+    unix = re.compile(r"^\s*(import|from) (fcntl|termios|tty|pty|pwd|grp|resource)\b", re.MULTILINE)
+    seam = Path(system.__file__).parent
+    sources = [
+        path for package in ("device", "service") for path in (seam.parents[1] / package).rglob("*.py")
+    ]
+    assert {path.parent for path in sources if unix.search(path.read_text())} == {seam}
 
 
 @pytest.mark.parametrize(
