@@ -7,7 +7,7 @@ from dataclasses import replace
 import cv2
 
 from device.camera.base import Image
-from device.geometry import Transform, bounds, centre, contains, rectangle
+from device.geometry import Transform, bounds, centre, contains, rectangle, separation
 from device.vision.plane.borders import measure
 from device.vision.plane.fit import fit
 from device.vision.plane.overhead import carried, distortion, overhead
@@ -34,7 +34,7 @@ def read_photo(reader: Reader, picture: Image) -> Reading:
 def _from_above(reader: Reader, picture: Image, first: Reading) -> Reading:
     reading = first
     size, to_view = (picture.shape[1], picture.shape[0]), Transform()
-    for _ in range(ROUNDS):
+    for attempt in range(ROUNDS):
         named = [card for card in reading.cards if card.rank and card.indices]
         borders = [found for card in named if (found := measure(picture, card))]
         if not borders or not first.scale or first.incomplete:
@@ -44,7 +44,9 @@ def _from_above(reader: Reader, picture: Image, first: Reading) -> Reading:
             break
         to_view, view_size = _framed(to_table, size, reading)
         from_above = carried(reader.read(overhead(picture, to_view, view_size)), to_view.inverse)
-        if _indices_read(from_above) < _indices_read(reading):
+        gain = _not_in(reading, from_above) - _not_in(from_above, reading)
+        split = attempt and len(from_above.cards) > len(reading.cards) + gain
+        if gain < 0 or split:
             break
         reading = _in_picture(from_above, size)
     return replace(
@@ -52,9 +54,13 @@ def _from_above(reader: Reader, picture: Image, first: Reading) -> Reading:
     )
 
 
-def _indices_read(reading: Reading) -> int:
-    """Unlike the number of cards, this does not fall when two halves of a card are joined."""
-    return sum(len(card.indices) for card in reading.cards if card.rank)
+def _not_in(reading: Reading, other: Reading) -> int:
+    """How many cards only the other reading names. Two halves of a card that were joined are no loss."""
+    return sum(
+        not any(own.rank == card.rank and separation(own.corners, card.corners) < 0 for own in reading.cards)
+        for card in other.cards
+        if card.rank
+    )
 
 
 def _framed(

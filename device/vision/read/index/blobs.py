@@ -29,7 +29,7 @@ PIP_FILL = 0.3  # of the square on its length
 DOT_FILL = 0.45
 BAND_PIXELS = 400_000
 DOTTED = 2500  # blobs in a band; cards alone never make so many
-MOST_BLOBS = 6000
+MOST_BLOBS = 10_000
 
 _SPOT = grid([-0.25, 0.25], [-0.25, 0.25])
 _TURN = np.linspace(0, 2 * np.pi, 12, endpoint=False)

@@ -97,8 +97,10 @@ def search(bgr: Image, matcher: RankMatcher) -> View:
     height = best.glyph_height / best.zoom
     if _zoom_for(bgr, height) == best.zoom:
         return _again(best, _times(CLOSE_SPREAD, best.glyph_height), matcher)
+    in_earnest = bool(best.sure) or best.incomplete  # and not at a size that a scrap suggested
     del views, best  # to make room
-    return search_at(bgr, height, matcher)
+    view = search_at(bgr, height, matcher)
+    return replace(view, incomplete=view.incomplete and (in_earnest or bool(view.sure)))
 
 
 def _times(spread: tuple[float, float], height: float) -> tuple[float, float]:

@@ -12,6 +12,7 @@ from device.vision.read.outline.fitting import MIDDLE, Outline, round_groups, ro
 from device.vision.read.outline.grouping import BOTTOM_RIGHT, TOP_LEFT, TOP_RIGHT, Group, group, median
 from device.vision.read.patches import Array
 
+FLUSH = 0.13  # of a card
 TALLEST = 1.9  # times the usual glyph
 
 
@@ -71,12 +72,12 @@ def _add(card: Outline, index: Sighting, cards: list[Outline]) -> None:
 
 
 def continues(corners: Array, card: Outline) -> bool:
-    """Whether a patch is only the far end of a card that is longer than was thought, being nearer."""
+    """Whether a patch is only more of a card that is larger than was thought, being nearer or tilted."""
     if card.whole or TOP_LEFT not in card.members:
         return False
     places = np.array([card.place(corner) for corner in corners.tolist()])
-    flush = np.count_nonzero(np.abs(places.real) < 0.13) == 2
-    return bool(flush and 0 < places.imag.min() < 0.4)
+    flush = np.count_nonzero(np.abs(places.real) < FLUSH) == 2
+    return bool((flush and 0 < places.imag.min() < 0.4) or np.abs(places).min() < FLUSH)
 
 
 def usual_size(cards: list[Outline]) -> complex | None:

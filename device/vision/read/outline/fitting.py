@@ -14,17 +14,22 @@ from device.vision.read.outline.grouping import BOTTOM_RIGHT, CLEAR_CORNER, TOP_
 from device.vision.read.paper import paper_likeness
 from device.vision.read.patches import Array, from_complex, grid, sample
 
-CARD_ASPECT = 0.69  # between bridge and poker cards
+CARD_ASPECTS = np.array([[0.69], [0.85], [1.05]])  # between bridge and poker cards, and as a tilt widens them
 CARD_LENGTHS = 4.0 * 1.13 ** np.arange(-5, 9)  # in glyph heights
 USUAL_LENGTH = 7.5
-MOST_VOTERS = 8
+MOST_VOTERS = 6
 UNUSUAL_LENGTH = 0.45  # weights in the vote on a length
+UNUSUAL_SHAPE = 0.5
 MARGIN_ENDS = 0.5
 MARGIN_ENDED_BEFORE = 0.12
 LEFT_BIAS = 0.1  # cards are fanned to show their left sides
 
 MIDDLE = 0.5 + 0.5j  # of a card, as `Outline.place` has it
 
+_SIZES = (CARD_ASPECTS + 1j) * CARD_LENGTHS
+_ODDNESS = UNUSUAL_LENGTH * np.abs(np.log(CARD_LENGTHS / USUAL_LENGTH)) + UNUSUAL_SHAPE * np.log(
+    CARD_ASPECTS / CARD_ASPECTS[0]
+)
 _PAST_ENDS = grid([0.4], CARD_LENGTHS + 0.6)
 _UNIT = np.array([0, 1, 1 + 1j, 1j])
 
@@ -163,16 +168,15 @@ def _sizes_by_edges(bgr: Image, indices: list[Sighting], corners: list[Corner]) 
     votes = np.average(
         [_ends_at(bgr, *voter) for voter in voters], axis=0, weights=[index.sure + 0.1 for index, _ in voters]
     )
-    length = CARD_LENGTHS[np.argmax(votes - UNUSUAL_LENGTH * np.abs(np.log(CARD_LENGTHS / USUAL_LENGTH)))]
-    return [complex(CARD_ASPECT, 1) * float(length) * index.height for index in indices]
+    size = complex(_SIZES.flat[np.argmax(votes - _ODDNESS)])
+    return [size * index.height for index in indices]
 
 
 def _ends_at(bgr: Image, index: Sighting, corner: Corner) -> Array:
-    """For each of CARD_LENGTHS, the evidence that the card is that long."""
-    sizes = CARD_LENGTHS * index.height * complex(CARD_ASPECT, 1)
-    guesses = np.array([_from_corner(corner, size) for size in sizes])
-    support = _sides(bgr, guesses, [index] * len(sizes), reach=0.6).support.reshape(-1, 4)
-    far = support[:, 2] + support[:, 1 if corner.hand == LEFT else 3]
+    """For each shape and length, the evidence that the card is of that size."""
+    guesses = np.array([_from_corner(corner, size * index.height) for size in _SIZES.ravel().tolist()])
+    support = _sides(bgr, guesses, [index] * _SIZES.size, reach=0.6).support.reshape(*_SIZES.shape, 4)
+    far = support[..., 2] + support[..., 1 if corner.hand == LEFT else 3]
     # A line of print across the card is no end of it if the margin runs on beyond.
     margin = from_complex(np.array([[corner.inward * index.height, corner.down * index.height, corner.tip]]))
     broken = 1 - paper_likeness((sample(bgr, margin, _PAST_ENDS)[0] / index.paper).T)

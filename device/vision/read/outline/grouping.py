@@ -21,7 +21,7 @@ TOP_LEFT, TOP_RIGHT, BOTTOM_RIGHT, BOTTOM_LEFT = range(4)
 USUAL_ASPECT = 0.62
 WIDEST_USUAL = 0.72
 NARROWED = 0.74  # the most that a tilted camera takes from that
-ASPECTS = (0.22, 1.25)  # wide, since a tilted camera skews it
+ASPECTS = (0.22, 1.45)  # wide, since a tilted camera skews it
 SKEWED_ASPECTS = (0.05, 1.7)  # when both are plainly in left corners
 LENGTHS = (1.4, 11.5)  # in glyph heights: from giant indices to the smallest
 
@@ -34,6 +34,16 @@ RANK_SLACK = 0.3
 PLAUSIBLE = 0.25
 CLEAR_CORNER = 0.55
 MOST_PARTNERS = 16  # four equal cards with four indices each
+HEIGHT_MISFIT = (0.5, 0.7)  # logarithm of the ratio of two glyphs, if either is doubtful and if both are sure
+CORNER_MISFIT = 0.3  # of the rectangle's height
+
+# The cost of a grouping. A misfit to the deck's size counts in full, and so do pips that differ.
+SHAPE_COST = 0.5  # where that size is not known
+SIZE_COST = 0.3  # of two rectangles alike in shape, the inner one
+TWIST_COST = 0.3
+HAND_GAIN = 0.3
+SURE_GAIN = 0.1
+SCORE_GAIN, GOOD_ENOUGH = 0.5, 0.7
 
 
 @dataclass(frozen=True)
@@ -74,7 +84,7 @@ def median(sizes: list[complex]) -> complex:
 
 
 def agree(first: Sighting, second: Sighting) -> bool:
-    if abs(math.log(first.height / second.height)) > (0.7 if first.sure and second.sure else 0.5):
+    if abs(math.log(first.height / second.height)) > HEIGHT_MISFIT[first.sure and second.sure]:
         return False
     if (first.redness > RED) != (second.redness > RED) and abs(first.redness - second.redness) > RED:
         return False
@@ -182,7 +192,7 @@ def _filled(pair: Group, others: list[Sighting]) -> Group:
         up = pair.right * (-1j if corner in (TOP_LEFT, TOP_RIGHT) else 1j)
         facing = [one for one in others if (one.up / up).real > 0 and _handed(one, corner) > -WRONG_HAND]
         nearest = min(facing, key=lambda other: abs(other.centre - pair.spot(corner)), default=None)
-        if nearest and abs(nearest.centre - pair.spot(corner)) < 0.3 * pair.span.imag:
+        if nearest and abs(nearest.centre - pair.spot(corner)) < CORNER_MISFIT * pair.span.imag:
             members[corner] = nearest
     return Group(members, pair.origin, pair.right, pair.span)
 
@@ -191,36 +201,36 @@ def _rightly_handed(option: Group) -> bool:
     """The left indices of two equal cards in a row are not the left and right of one."""
     hands = [_handed(index, corner) for corner, index in option.members.items() if corner % 2]
     edged = any(index.corners[1].aside > WRONG_HAND for corner, index in option.members.items() if corner % 2)
-    return not hands or (edged and sum(hands) / len(hands) > -WRONG_HAND)
+    slack = WRONG_HAND if TOP_LEFT in option.members else WRONG_HAND / 2
+    return not hands or (edged and statistics.mean(hands) > -slack)
 
 
 def _choose(options: list[Group], span: complex | None, taken: set[Sighting]) -> list[Group]:
-    def cost(option: Group) -> float:
-        if span:
-            misfit = abs(option.span - span) / abs(span)
-        else:
-            misfit = abs(math.log(option.span.real / option.span.imag / USUAL_ASPECT)) / 2
-            misfit += 0.3 * math.log(abs(option.span))  # of two rectangles alike in shape, the inner one
-        members = option.members.values()
-        worst = sorted(one.score for one in members)[-2]
-        discord = (sum(one.pip_score for one in members) - np.max(sum(one.suits for one in members))) / len(
-            members
-        )
-        misfit -= 0.3 * sum(_handed(index, corner) for corner, index in option.members.items()) / len(members)
-        return (
-            misfit
-            + 0.3 * option.twist
-            + discord
-            - 0.1 * sum(one.sure for one in members)
-            - 0.5 * min(worst, 0.7)
-        )
-
+    """The cheapest that share no index with each other or with `taken`, to which theirs are added."""
     chosen = []
     options = [one for one in options if taken.isdisjoint(one.members.values()) and _rightly_handed(one)]
-    for option in sorted(options, key=cost) if len(options) > 1 else options:
-        if taken.isdisjoint(option.members.values()) and len(set(option.members.values())) == len(
-            option.members
-        ):
+    for option in sorted(options, key=lambda one: _cost(one, span)) if len(options) > 1 else options:
+        indices = set(option.members.values())
+        if taken.isdisjoint(indices) and len(indices) == len(option.members):
             chosen.append(option)
-            taken.update(option.members.values())
+            taken |= indices
     return chosen
+
+
+def _cost(option: Group, span: complex | None) -> float:
+    if span:
+        misfit = abs(option.span - span) / abs(span)
+    else:
+        misfit = SHAPE_COST * abs(math.log(option.span.real / option.span.imag / USUAL_ASPECT))
+        misfit += SIZE_COST * math.log(abs(option.span))
+    indices = option.members.values()
+    discord = sum(one.pip_score for one in indices) - np.max(sum(one.suits for one in indices))
+    handed = sum(_handed(index, corner) for corner, index in option.members.items())
+    second_best = sorted(one.score for one in indices)[-2]
+    return (
+        misfit
+        + TWIST_COST * option.twist
+        + (discord - HAND_GAIN * handed) / len(indices)
+        - SURE_GAIN * sum(one.sure for one in indices)
+        - SCORE_GAIN * min(second_best, GOOD_ENOUGH)
+    )
