@@ -8,6 +8,7 @@ import pytest
 
 from device.vision.reader import Reader
 from service.demo.art.arms import SKINS, SLEEVES
+from service.demo.optics import Look
 from service.demo.scene import hand, render
 from service.demo.things import Arm, Chip, DrawnCard
 from tests.reader.scenes import (
@@ -40,6 +41,25 @@ def test_all_corners_of_a_card_are_one_card(deck, indices):
 def test_equal_cards_are_not_merged(deck, step, known):
     picture = render(hand("8S 8S", (130, 160), step, deck=deck), (380, 480))
     assert names(read(picture, scale_of(deck) if known else None)) == ["8S", "8S"]
+
+
+@pytest.mark.parametrize(
+    ("deck", "cards", "step", "angle", "tilt"),
+    [
+        (
+            FOUR_INDEX,
+            "7H 7H 10S",
+            (0.44, -0.01),
+            -5,
+            0,
+        ),  # the two left indices make a narrow rectangle
+        (FOUR_INDEX, "6S 6S KH", (0.56, 0.35), 4, 0),  # a scrap would be a card lying off the paper
+        (JUMBO, "5H 3H 3H", (0.55, -0.19), -28, 30),  # the near end of a card reaches past its outline
+    ],
+)
+def test_a_pair_in_a_stepped_hand(deck, cards, step, angle, tilt):
+    laid = hand(cards, (150, 230), step, angle=angle, deck=deck)
+    assert names(read(render(laid, (460, 460), look=Look(tilt=tilt)))) == dealt(laid)
 
 
 @each_deck

@@ -52,6 +52,18 @@ def pale_back(_name, _deck):
     return art
 
 
+def test_a_back_with_no_border():
+    def lattice(_name, _deck):
+        art = faces.without_indices("AS", Deck())
+        rows, columns = np.indices(art.shape[:2])
+        art[:] = np.where(((rows + columns) // 14 % 3 == 0)[..., None], (130, 120, 215), (50, 40, 180))
+        return art
+
+    cards = [DrawnCard("7H", (130, 150)), *faces.printed([DrawnCard("back", (290, 155), 4)], lattice)]
+    reading = read(render(cards, (440, 310)))
+    assert (names(reading), len(reading.backs)) == (["7H"], 1)
+
+
 def test_a_pale_back_on_a_checked_cloth():
     cards = [DrawnCard("7H", (130, 150)), *faces.printed([DrawnCard("back", (290, 155), 4)], pale_back)]
     reading = read(render(cards, (440, 310), "cloth"))
@@ -94,6 +106,16 @@ def test_a_number_card_without_indices_is_read_by_its_pips(name):
     card = DrawnCard(name, (300, 150))
     picture = without_indices(render([DrawnCard("KH", (120, 150)), card], (440, 300)), card)
     assert names(read(picture)) == sorted(["KH", name])
+
+
+def test_two_plain_glyphs_name_a_card_with_no_pips_at_all():
+    def glyphs_alone(name, deck):
+        art = faces.ordinary(name, deck)
+        art[15 * faces.PER_MM : -15 * faces.PER_MM] = faces.PAPER
+        return art
+
+    cards = [DrawnCard("7H", (120, 150)), *faces.printed([DrawnCard("KS", (300, 150))], glyphs_alone)]
+    assert names(read(render(cards, (440, 300)))) == ["7H", "K"]
 
 
 def test_one_pip_alone_does_not_make_an_ace():

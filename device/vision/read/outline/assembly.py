@@ -9,7 +9,7 @@ from device.vision.read.index.corners import inset
 from device.vision.read.index.sightings import Sighting, pip_proportion
 from device.vision.read.outline.evidence import IN_A_FAN, REAL, Weigher, is_plain
 from device.vision.read.outline.fitting import MIDDLE, Outline, round_groups, round_singles
-from device.vision.read.outline.grouping import BOTTOM_RIGHT, TOP_LEFT, TOP_RIGHT, Group, group, median
+from device.vision.read.outline.grouping import TOP_LEFT, TOP_RIGHT, Group, group, median
 from device.vision.read.patches import Array
 
 FLUSH = 0.13  # of a card
@@ -31,7 +31,7 @@ def assemble(bgr: Image, sightings: list[Sighting], height: float, size: complex
         (index,) = card.members.values()
         explained = _is_artwork(card, whole) or any(_is_on(index, other, four) for other in cards)
         if not explained and weigher.is_real(bgr, index, card, cards):
-            _add(card, index, cards)
+            cards.append(card)
     return _vouched_for(cards)
 
 
@@ -58,17 +58,6 @@ def _with_several_indices(
         elif sum(map(weigher.weigh, one.members.values())) > REAL:
             cards.append(card)
     return cards, singles
-
-
-def _add(card: Outline, index: Sighting, cards: list[Outline]) -> None:
-    """Two cards cannot show in one place. Such indices are on one card, however they were read."""
-    for row, other in enumerate(cards):
-        if set(other.members) == {TOP_LEFT} == set(card.members):
-            apart = np.abs(other.corners - card.corners[[2, 3, 0, 1]]).max()
-            if apart < 0.6 * index.height:
-                cards[row] = Outline({**other.members, BOTTOM_RIGHT: index}, other.corners)
-                return
-    cards.append(card)
 
 
 def continues(corners: Array, card: Outline) -> bool:

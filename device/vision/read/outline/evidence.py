@@ -32,14 +32,13 @@ TWO_LARGE_PIPS = 0.6
 SOLID_GLYPH = 0.35
 OFF_PAPER = 0.14  # for a card that would lie on something else
 
-ODD_HEIGHT = 0.45  # logarithm of the ratio to the usual glyph's
+ODD_RATIO = 0.45  # logarithm: of a glyph's height to the usual one, and likewise for its pip's share
 LARGE_PIP = 1.3  # times the usual pip
 LARGE_FOR_ITS_GLYPH = 1.15
 HEAVY = 0.8  # a glyph's weight
 PLAIN_GLYPH = 0.85  # template scores
 FAINT_GLYPH = 0.33
-PLAIN_CORNER = 0.5  # edge support
-FAINT_CORNER = 0.3
+FAINT_CORNER = 0.3  # edge support
 FANNED = 0.85  # cosine of the angle between neighbours
 SOME_PAPER, MOSTLY_PAPER = 0.5, 0.7  # shares of a card's margins
 
@@ -62,15 +61,13 @@ class Weigher:
             + (legible if index.score > LEGIBLE else ILLEGIBLE_GLYPH)
             + PIP_WEIGHT * min(index.pip_score, 1)
             + CORNER_WEIGHT * max(index.corner, WORST_CORNER)
-            - ODD_SIZE * (abs(math.log(index.height / self.glyph)) > ODD_HEIGHT)
-            - ODD_PIP * (abs(math.log(index.pip_height / index.height * self.glyph / self.pip)) > ODD_HEIGHT)
+            - ODD_SIZE * (abs(math.log(index.height / self.glyph)) > ODD_RATIO)
+            - ODD_PIP * (abs(math.log(index.pip_height / index.height * self.glyph / self.pip)) > ODD_RATIO)
             - self._like_large_pips(index)
         )
 
     def is_real(self, bgr: Image, index: Sighting, card: Outline, others: list[Outline]) -> bool:
         """For a card with one index. A close call goes by whether there is paper where the rest would be."""
-        if index.pip_beside and not card.giant and index.corner < PLAIN_CORNER:
-            return False  # that is how a book writes cards
         alone = not any(other.holds(index.centre) for other in others)
         if alone and index.corner < FAINT_CORNER and not is_plain(card):
             return False

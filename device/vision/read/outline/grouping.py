@@ -22,7 +22,6 @@ USUAL_ASPECT = 0.62
 WIDEST_USUAL = 0.72
 NARROWED = 0.74  # the most that a tilted camera takes from that
 ASPECTS = (0.22, 1.45)  # wide, since a tilted camera skews it
-SKEWED_ASPECTS = (0.05, 1.7)  # when both are plainly in left corners
 LENGTHS = (1.4, 11.5)  # in glyph heights: from giant indices to the smallest
 
 MOST_TWIST = 0.8  # radians
@@ -154,9 +153,7 @@ def _across(first: Sighting, second: Sighting, span: complex | None) -> Group | 
     width, length = abs(offset.real), offset.imag
     if not inverted or not LENGTHS[0] < 2 * length / (first.height + second.height) < LENGTHS[1]:
         return None
-    plain = offset.real > 0 and min(first.leftness, second.leftness) > 2 * WRONG_HAND
-    narrowest, widest = SKEWED_ASPECTS if plain else ASPECTS
-    if not narrowest < width / length < widest:
+    if not ASPECTS[0] < width / length < ASPECTS[1]:
         return None
     if span and abs(math.log(abs(offset) / abs(span))) > DIAGONAL_MISFIT:
         return None
