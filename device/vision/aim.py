@@ -15,7 +15,7 @@ ADVICE = {
     "blurred": "the picture is out of focus: focus the lens, or move the camera farther away",
     "dark": "the picture is too dark: add light",
     "glare": "there is glare: move the lamp to one side, or shade it",
-    "busy": "unsure: the picture is too busy to search in full, so cards may be missing; "
+    "cluttered": "unsure: the picture is too busy to search in full, so cards may be missing; "
     "use a plain cloth, or aim at the cards alone",
 }
 
@@ -53,7 +53,7 @@ def assess(picture: Image, scale: CardScale | None, incomplete: bool = False) ->
         "blurred": glyph > 0 and _blur(green, glyph, paper) > max(_LENS_BLUR, _MOST_BLUR * glyph),
         "dark": paper < _DARKEST_PAPER,
         "glare": _has_glare(cv2.min(cv2.min(blue, red), overview), max(glyph, SMALLEST_GLYPH) * shrink),
-        "busy": incomplete,
+        "cluttered": incomplete,
     }
     problems = [name for name, found in faults.items() if found]
     if scale is None and not (faults["too-small"] or faults["blurred"] or incomplete):

@@ -16,6 +16,7 @@ from device.vision.read.index.sightings import Sighting
 from device.vision.read.ink import lightness
 from device.vision.read.mirror import flipped, seems_mirrored
 from device.vision.read.outline.assembly import assemble, continues, usual_size
+from device.vision.read.outline.evidence import is_plain
 from device.vision.read.outline.fitting import Outline
 from device.vision.read.patches import GLYPH, Array, middle_row
 from device.vision.read.unindexed.leftovers import Leftover, find_leftovers
@@ -81,7 +82,12 @@ class Reader:
         paper = middle_row(np.array([index.paper for index in indices])) if indices else None
         explained = [outline.corners for outline in outlines]
         leftovers, gave_up = find_leftovers(view.ink.bgr, explained, size or usual_size(outlines), paper)
-        cards = [_card(one, by_indices(view.ink, one), view) for one in outlines]
+        # Among so much print, a scrap beside a real card can pass for an index.
+        verdicts = [
+            Verdict() if view.incomplete and not is_plain(one) else by_indices(view.ink, one)
+            for one in outlines
+        ]
+        cards = [_card(one, verdict, view) for one, verdict in zip(outlines, verdicts, strict=True)]
         for face in leftovers:
             if face.side == "face" and not any(continues(face.corners, one) for one in outlines):
                 cards.append(self._without_index(face, height, view))

@@ -64,7 +64,7 @@ def test_a_pictures_name_is_refused_as_the_folder_to_annotate_into(upcard, tmp_p
 def test_a_picture_too_busy_to_search_is_unsure_and_gets_advice(upcard, tmp_path):
     page = write(tmp_path / "page.png", fine_print((2304, 1296)))
     line = json.loads(upcard("read", "--json", page).stdout)
-    assert (line["cards"], line["incomplete"], line["problems"]) == ([], True, ["busy"])
+    assert (line["cards"], line["incomplete"], line["problems"]) == ([], True, ["cluttered"])
 
 
 def test_a_mirrored_picture_is_listed_and_annotated_the_right_way_round(upcard, tmp_path):

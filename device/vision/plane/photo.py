@@ -24,15 +24,7 @@ REACH = 8.0  # card widths beyond the cards found; the far end of a table may go
 
 def read_photo(reader: Reader, picture: Image) -> Reading:
     """Positions are pixels of the picture as it was given."""
-    first = reader.read(picture)
-    if not first.mirrored:
-        return _from_above(reader, picture, first)
-    width = picture.shape[1]
-    return flipped(_from_above(reader, cv2.flip(picture, 1), flipped(first, width)), width)
-
-
-def _from_above(reader: Reader, picture: Image, first: Reading) -> Reading:
-    reading = first
+    first = reading = reader.read(picture)
     size, to_view = (picture.shape[1], picture.shape[0]), Transform()
     for attempt in range(ROUNDS):
         named = [card for card in reading.cards if card.rank and card.indices]
@@ -43,7 +35,9 @@ def _from_above(reader: Reader, picture: Image, first: Reading) -> Reading:
         if distortion(to_table @ to_view.inverse, (to_view.polygon(card.corners) for card in named)) < TILTED:
             break
         to_view, view_size = _framed(to_table, size, reading)
-        from_above = carried(reader.read(overhead(picture, to_view, view_size)), to_view.inverse)
+        from_above = carried(
+            _read(reader, overhead(picture, to_view, view_size), first.mirrored), to_view.inverse
+        )
         gain = _not_in(reading, from_above) - _not_in(from_above, reading)
         split = attempt and len(from_above.cards) > len(reading.cards) + gain
         if gain < 0 or split:
@@ -52,6 +46,11 @@ def _from_above(reader: Reader, picture: Image, first: Reading) -> Reading:
     return replace(
         reading, scale=first.scale, mirrored=first.mirrored, incomplete=reading.incomplete or first.incomplete
     )
+
+
+def _read(reader: Reader, view: Image, mirrored: bool) -> Reading:
+    """A view known to be mirrored is turned over in place, which saves the reader finding out."""
+    return flipped(reader.read(cv2.flip(view, 1, dst=view)), view.shape[1]) if mirrored else reader.read(view)
 
 
 def _not_in(reading: Reading, other: Reading) -> int:

@@ -21,9 +21,9 @@ def up_to(picture: Image, level: float) -> Image:
 
 def lightness(bgr: Image) -> Image:
     """The green channel, which is sharpest and shows red ink; but darker for yellow and cyan."""
-    blue, green, red = cv2.split(bgr)
-    cv2.convertScaleAbs(cv2.min(blue, red, dst=red), blue, STRONGEST_CAST)
-    return cv2.min(green, blue, dst=green)
+    darkest, channel = cv2.extractChannel(bgr, 0), cv2.extractChannel(bgr, 2)
+    cv2.convertScaleAbs(cv2.min(darkest, channel, dst=darkest), darkest, STRONGEST_CAST)
+    return cv2.min(cv2.extractChannel(bgr, 1, channel), darkest, dst=darkest)
 
 
 class Ink:

@@ -54,7 +54,9 @@ def aim() -> Response:
         state = backend.states.value
         cards = state["dealer"]["cards"] + [card for hand in state["hands"] for card in hand["cards"]]
         any_read = any(card["rank"] and card["corners"] for card in cards)
-        assessment = assess(picture, backend.card_scale() if any_read else None)
+        assessment = assess(
+            picture, backend.card_scale() if any_read else None, state["status"] == "cluttered"
+        )
     return_free_memory()
     return jsonify(assessment)
 
