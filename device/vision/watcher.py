@@ -64,7 +64,7 @@ class Watcher:
     def step(self, frame: Frame) -> Scene:
         """Take in one frame. The same object is returned for as long as nothing changes."""
         now = frame.time
-        looking = now - self._looked_at >= self._pause(now)
+        looking = now - self._looked_at >= BUSY_LOOK_EVERY and now - self._looked_at >= self._pause(now)
         if looking:
             self._look(frame.small(), now)
         if self._gate and not self._scene.dark:

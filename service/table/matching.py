@@ -69,7 +69,7 @@ class Matcher:
         if card in round_.spent:
             starts = (*round_.last_starts, *self.seats.centres.values())
             at_a_start = any(math.dist(start, centre(outline)) < _START_REACH for start in starts)
-            dealt = nearest(round_.holders, outline)[0] < TOUCHING or (at_a_start and not put_down)
+            dealt = nearest(round_.holders, outline)[0] < TOUCHING or (at_a_start and not put_down) or stayed
             just_left = card.left_at is None or self.now - card.left_at < _AT_ONCE
             return (
                 card.removed or (just_left and card.distance_to(centre(outline)) < WITHIN_REACH) or not dealt

@@ -88,10 +88,10 @@ def test_two_identical_cards_are_two(where):
 
 
 def test_the_same_faces_after_a_sweep_are_new_cards():
-    film = dealt()
-    film.show([], 6)
-    film.show(TABLE)
-    assert film.counted == 6
+    film = dealt(finished := TABLE + cards("8D", (DEALER[0] + 115, DEALER[1])))
+    film.show([])
+    film.show(finished)
+    assert film.counted == 8
 
 
 def test_one_face_of_a_cleared_hand_dealt_to_another_is_a_new_card():

@@ -4,7 +4,6 @@ import math
 import statistics
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import astuple
 
 import numpy as np
 
@@ -17,9 +16,10 @@ from device.vision.reading import Card, CardScale
 from device.vision.scene import Plane
 
 USUAL_CARD = 0.08  # a card's width as a share of the picture's, until one has been read
-REMEMBERED = 24  # cards; older ones give way, so that a camera that was turned is followed
-EAGER = 10  # after so many cards, only every few are measured
-THEN_EVERY = 4
+REMEMBERED = 12  # cards; older ones give way, so that a camera that was turned is followed
+EAGER = 4  # after so many cards, only those that misfit and every few others are measured
+THEN_EVERY = 10
+MISFIT = 0.06
 WORTH_CHANGING = 0.02  # distortion
 OTHER_SIZE = 0.22  # the logarithm of a ratio
 OUTLINE_WEIGHT = 0.3  # of an outline whose borders do not show, as on a white table
@@ -40,13 +40,15 @@ class Survey:
     def follow(self, motion: Transform) -> None:
         self._set_motion(motion @ self._motion)
 
-    def fits(self, card: Card) -> bool:
+    def fits(self, card: Card, within: float = OTHER_SIZE) -> bool:
         """Whether a card has the size and shape that this plane and deck give one where it lies."""
         if self.deck is None:
             return True
-        measured = 3 if len(card.indices) > 1 else 1  # one index gives the size of a glyph, but not of a card
-        found = astuple(_proportions([carried_card(card, self.to_table)]))[:measured]
-        return all(abs(math.log(a / b)) < OTHER_SIZE for a, b in zip(found, astuple(self.deck), strict=False))
+        found, deck = _proportions([carried_card(card, self.to_table)]), self.deck
+        if len(card.indices) < 2:  # one index gives the size of a glyph, roughly, but not that of a card
+            return abs(math.log(found.glyph_height / deck.glyph_height)) < OTHER_SIZE
+        ratios = (found.card_width / deck.card_width, found.card_height / deck.card_height)
+        return all(abs(math.log(ratio)) < within for ratio in ratios)
 
     def forget(self) -> None:
         """It is another deck, or the camera stands somewhere else."""
@@ -55,13 +57,17 @@ class Survey:
 
     def learn(self, bgr: Image, cards: Sequence[Card]) -> float:
         """Take in newly read cards. Returns the distortion by which the plane has changed."""
-        back, measured = self._motion.inverse, False
+        measured = False
         for card in cards:
             self._offered += 1
-            if self._offered <= EAGER or self._offered % THEN_EVERY == 0 or not self.deck:
+            if self._offered <= EAGER or self._offered % THEN_EVERY == 0 or not self._is_usual(card):
+                back = self._motion.inverse
                 self._cards.append((carried_card(card, back), _borders(bgr, card).through(back)))
                 measured = True
         return self._refit() if measured else 0.0
+
+    def _is_usual(self, card: Card) -> bool:
+        return self.deck is not None and self.fits(card, within=MISFIT)
 
     def _refit(self) -> float:
         cards, borders = zip(*self._cards, strict=True)

@@ -56,11 +56,11 @@ class Examination:
         self._things = Things(view, self._places_of(tracks), card_area, thumbnail.border)
 
     def run(self, agenda: Agenda) -> None:
+        if not (agenda.changes or agenda.due or agenda.places or area(agenda.settled)):
+            self.sees_table = self._sees_table(agenda, [])
+            return
         found = self._read(agenda)
-        untouched = any(track not in agenda.changes and track.hidden_since is None for track in self.tracks)
-        self.sees_table = (
-            not self.tracks or untouched or any(card.rank for card in found) or self._view.is_table
-        )
+        self.sees_table = self._sees_table(agenda, found)
         certain = [card for card in found if not card.unread]
         unread = [card for card in found if card.unread] + self._overlooked(found, agenda)
         matches = self._matches(certain, self.tracks)
@@ -80,6 +80,10 @@ class Examination:
                     track := Track(card, Portrait(self._image, card.corners), self._thumbnail, self._now)
                 )
                 track.note_reading(card, self._now)
+
+    def _sees_table(self, agenda: Agenda, found: list[Detection]) -> bool:
+        untouched = any(track not in agenda.changes and track.hidden_since is None for track in self.tracks)
+        return not self.tracks or untouched or any(card.rank for card in found) or self._view.is_table
 
     def _read(self, agenda: Agenda) -> list[Detection]:
         """Whatever is new, due or changed, with the cards that touch it."""
@@ -182,9 +186,10 @@ class Examination:
         # The most open first, since one that stays may vouch for those that it touches.
         for track in sorted(lost, key=lambda track: share(under_others, track.footprint)):
             claims = [card for card in certain if card.shares_index(track.card)]
-            index_shows = not claims and self._scanner.index_shows(
-                self._image, track.card, track.votes.leader
+            may_show = (
+                not claims and share(self._view.foreign | self._view.papery_table, track.footprint) > NOT_BARE
             )
+            index_shows = may_show and self._scanner.index_shows(self._image, track.card, track.votes.leader)
             is_duplicate = any(card.is_like(track.card) and card not in arrivals for card in claims)
             if is_duplicate or not (track in agenda.changes or track.buried or index_shows):
                 self._doubt(track)

@@ -56,12 +56,12 @@ class Gate:
             return self._waiting
         beside_motion = joined_to(self.moving, grown(self._waiting))
         waited = grown(self.still_for(CROWDED_WAIT, now), -2) | above(
-            now - self._waiting_since, RESTLESS_WAIT
+            now - RESTLESS_WAIT, self._waiting_since
         )
         return self._waiting & (~beside_motion | waited)
 
     def still_for(self, seconds: float, now: float) -> Mask:
-        return above(now - self._moved_at, seconds)
+        return above(now - seconds, self._moved_at)
 
     def accept(self, examined: Mask) -> None:
         self._set_waiting(self._waiting & ~examined)

@@ -44,8 +44,8 @@ def area(mask: Mask) -> int:
     return cv2.countNonZero(mask)
 
 
-def above(values: NDArray, limit: NDArray | float) -> Mask:
-    return (values > limit).view(np.uint8) * np.uint8(255)
+def above(values: NDArray | float, limit: NDArray | float) -> Mask:
+    return np.greater(values, limit).view(np.uint8) * np.uint8(255)
 
 
 def grown(mask: Mask, by: int = 1) -> Mask:

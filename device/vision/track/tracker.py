@@ -17,7 +17,7 @@ from device.vision.track.scanner import Scanner
 from device.vision.track.tracks import PROMPT_READINGS, SECOND_OPINION, Track, piles
 
 # In seconds.
-ROUTINE_EVERY = 1.0  # while the picture creeps, as with wandering light or a sagging mount
+ROUTINE_EVERY = 2.0  # while the picture creeps, as with wandering light or a sagging mount
 BACKSTOP_EVERY = 60.0  # between readings of the whole table
 LULL = 10.0  # of stillness, which such a reading waits for
 CALM = 0.5  # stillness after which bare table is learnt afresh
@@ -67,6 +67,8 @@ class Tracker:
     def step(self, frame: Frame, gate: Gate, looked: bool) -> None:
         """`looked` says that the gate has seen this frame. Otherwise only a vote may be due."""
         now = frame.time
+        if not looked and all(track.read_at > now for track in self._tracks):
+            return
         if looked and gate.active:
             for track in self._tracks:
                 if track.touched_at is None and area(gate.moving & track.footprint):
@@ -84,9 +86,11 @@ class Tracker:
 
     def scene(self, last: Scene, now: float) -> Scene | None:
         """None while there is no news, or only part of it."""
+        if not self._has_news:
+            return None
         newcomers = [track for track in self._tracks if not track.id]
         undecided = [track for track in newcomers if not track.is_believed]
-        if not self._has_news or any(now - track.first_read < WAIT_FOR_VOTES for track in undecided):
+        if any(now - track.first_read < WAIT_FOR_VOTES for track in undecided):
             return None
         # A lower card shows fewer indices.
         for track in sorted(set(newcomers) - set(undecided), key=lambda t: (len(t.card.indices), t.corners)):
@@ -122,7 +126,7 @@ class Tracker:
         everything: bool,
     ) -> None:
         self._has_news, colours = True, None
-        if routine or area(settled) > WIDESPREAD * settled.size:
+        if routine or (area(settled) > WIDESPREAD * settled.size and not area(gate.moving)):
             colours = reduced(image, self._thumbnail.size)
             self._follow_camera(colours)
         changes = {track: change for track in checked if (change := self._check(track, image, now))}
@@ -164,7 +168,8 @@ class Tracker:
         portrait = Portrait(image, track.corners)
         if change := portrait.change_since(track.portrait):
             return change
-        track.move(change.creep)
+        if any(change.creep):
+            track.move(change.motion())
         track.hidden_since, track.seen_at = None, now
         if track.named and not track.buried:
             self._paper_level = portrait.paper_level
