@@ -105,3 +105,19 @@ def test_turning_the_picture_with_cards_lying_there_swaps_dealer_and_player():
     film.configure(camera={"rotate": 180})
     film.show(cards("KS 9D", (300, 130)) + cards("6H", (600, 420)))
     assert (film.line, film.counted, film.state["status"]) == ("6 | 1: K 9 = stand", 3, "ok")
+
+
+def test_a_known_index_that_turns_too_soft_to_read_keeps_its_name():
+    film = dealt()
+    film.lens.spoil = lambda seen: [replace(c, rank=None, confidence=0) if c.rank == "3" else c for c in seen]
+    film.show(UPCARD + cards("KS 3D 7C", SEAT))
+    assert film.line == "9 | 1: K 3 7 = stand"
+
+
+def test_a_doubtful_card_on_one_that_was_named_by_its_pips_is_another_card():
+    film = dealt(UPCARD)
+    film.lens.spoil = lambda seen: [replace(card, indices=()) for card in seen]
+    film.show(UPCARD + cards("6C", SEAT))
+    film.lens.spoil = lambda seen: [replace(card, confidence=0.9) for card in seen if card.rank == "5"]
+    film.show(UPCARD + cards("6C 5S", SEAT, step=(0.28, 0)))
+    assert film.line == "9 | 1: 6 5 = double"

@@ -37,7 +37,8 @@ class Detection(Card):
 
     def is_like(self, other: "Detection") -> bool:
         """In rank and colour. Two suits of one colour are easily confused."""
-        return bool(self.rank) and self.rank == other.rank and (self.suit in RED) == (other.suit in RED)
+        same_colour = None in (self.suit, other.suit) or (self.suit in RED) == (other.suit in RED)
+        return bool(self.rank) and self.rank == other.rank and same_colour
 
     def shares_index(self, other: "Detection", within: float = SAME_INDEX) -> bool:
         return any(
@@ -49,13 +50,13 @@ class Detection(Card):
         apart = [math.dist(a.centre, b.centre) / a.height for a in self.indices for b in other.indices]
         if apart and min(apart) < SAME_INDEX:
             return min(apart)
-        indexed = self.rank and other.rank and apart
-        if (indexed and not self.is_like(other)) or (
-            self.face_down != other.face_down and (self.rank or other.rank)
+        named = self.rank and other.rank
+        if (named and not self.is_like(other)) or (
+            (self.rank or other.rank) and self.face_down != other.face_down
         ):
             return None
         shared = overlap(self.corners, other.corners)
-        return 2 - shared if shared > (SAME_CARD if indexed else SAME_OUTLINE) else None
+        return 2 - shared if shared > (SAME_CARD if named else SAME_OUTLINE) else None
 
 
 def detections_in(reading: Reading) -> list[Detection]:

@@ -64,7 +64,15 @@ class Examination:
         certain = [card for card in found if not card.unread]
         unread = [card for card in found if card.unread] + self._overlooked(found, agenda)
         matches = self._matches(certain, self.tracks)
-        nameless = [t for t in self.tracks if not (t.named or t.card.face_down or t in matches)]
+        # An index that is now too soft to read is still that card's, unless it was out of sight meanwhile.
+        nameless = [
+            track
+            for track in self.tracks
+            if not (track in matches or track.card.face_down)
+            and (
+                not track.named or (track.hidden_since is None and any(map(track.card.shares_index, unread)))
+            )
+        ]
         matches |= self._matches(unread, nameless)
         strangers = [card for card in certain + unread if card not in matches.values()]
         for track, card in matches.items():
