@@ -116,7 +116,9 @@ class Follower:
         lying = [card for card in round_.cards() if card.present and card.track]
         hidden = [card for card in lying if not card.in_view]
         joins_play = any(card.in_view and card.gap_to(tracked.corners) < TOUCHING for card in lying)
-        may_be_a_new_deal = len(hidden) > max(2, len(lying) / 2) and not joins_play
+        may_be_a_new_deal = (len(hidden) > max(2, len(lying) / 2) and not joins_play) or (
+            lifecycle.may_go_on_unseen(round_, self.settings.rules)
+        )
         return waited < _LONGEST_WAIT and (
             may_be_a_new_deal or any(c.read == (tracked.rank, tracked.suit) for c in hidden)
         )

@@ -43,6 +43,11 @@ def is_swept(round_: Round) -> bool:
     return any(not card.present for card in telling) and not any(card.in_view for card in telling)
 
 
+def may_go_on_unseen(round_: Round, rules: Rules) -> bool:
+    """It seems swept before its end, but something covers a card of it, which may yet be there."""
+    return is_swept(round_) and not round_.is_over(rules) and _may_be_hidden(round_)
+
+
 def has_ended(round_: Round, rules: Rules, now: float) -> bool:
     if not is_swept(round_):
         return round_.void and not any(card.track for card in round_.cards())

@@ -274,3 +274,15 @@ class TestImpossibleTables:
             "9 # | 1: K 3 = error",
             "fault",
         )
+
+
+def test_a_card_under_an_arm_is_not_lost_when_its_neighbour_is_lifted_during_the_deal():
+    felt = Felt()
+    felt.lay("AS", 6)
+    felt.lay("3C", 6.3)
+    felt.hide("3C")
+    felt.take("AS")
+    felt.lay("9S", 5.5, DEALER_Y)
+    felt.change("3C", hidden_since=None)
+    felt.lay("AS", 6)
+    assert (felt.line, felt.seen, felt.state["round"]) == ("9 | 1: A 3 = hit", 3, 1)

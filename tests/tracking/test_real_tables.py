@@ -121,3 +121,23 @@ def test_a_doubtful_card_on_one_that_was_named_by_its_pips_is_another_card():
     film.lens.spoil = lambda seen: [replace(card, confidence=0.9) for card in seen if card.rank == "5"]
     film.show(UPCARD + cards("6C 5S", SEAT, step=(0.28, 0)))
     assert film.line == "9 | 1: 6 5 = double"
+
+
+def test_cards_that_are_named_without_an_index_teach_the_plane_too():
+    film = dealt(UPCARD, tilt=40)
+    before = film.scene.plane.fitted
+    film.lens.spoil = lambda seen: [replace(card, indices=()) for card in seen]
+    film.show(UPCARD + cards("5C", (150, 420)) + cards("8H", (800, 400), angle=30))
+    assert film.names == "5C 8H 9H"
+    assert film.scene.plane.fitted != before
+
+
+@pytest.mark.parametrize("all_at_once", [True, False])
+def test_a_mirrored_camera_is_noticed_and_turned_back(all_at_once):
+    film = Film()
+    film.retouch = lambda image, number: np.ascontiguousarray(image[:, ::-1])
+    laid = UPCARD + cards("KS 3D", (200, 400)) + cards("5C 6H", (640, 400))
+    for count in range(len(laid) if all_at_once else 0, len(laid) + 1):
+        film.show(laid[:count], 1.5)
+    assert (film.line, film.counted) == ("9 | 1: K 3 = hit | 2: 5 6 = double", 5)
+    assert film.pipeline.flipped

@@ -44,9 +44,12 @@ class Borders:
 
 
 def measure(bgr: Image, card: Card) -> Borders | None:
-    """Only a border with an index at one end is known to be the card's own. None without two of them."""
+    """A border is known to be the card's own if an index is at one end. None without two of them.
+
+    A card that was named with no index is in full view.
+    """
     corners = np.array([complex(*corner) for corner in card.corners])
-    indexed = {int(np.abs(corners - complex(*index.centre)).argmin()) for index in card.indices}
+    indexed = {int(np.abs(corners - complex(*index.centre)).argmin()) for index in card.indices} or {0, 2}
     width = max(1.0, abs(corners[1] - corners[0]))
     ends, shown = np.stack([corners, np.roll(corners, -1)], axis=1), np.zeros(4)
     for side, (start, end) in enumerate(ends.tolist()):

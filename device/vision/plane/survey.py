@@ -44,8 +44,8 @@ class Survey:
         """Whether a card has the size and shape that this plane and deck give one where it lies."""
         if self.deck is None:
             return True
-        found, deck = _proportions([carried_card(card, self.to_table)]), self.deck
-        if len(card.indices) < 2:  # one index gives the size of a glyph, roughly, but not that of a card
+        found, deck = _proportions([carried_card(card, self.to_table)], self.deck), self.deck
+        if len(card.indices) == 1:  # one index gives the size of a glyph, roughly, but not that of a card
             return abs(math.log(found.glyph_height / deck.glyph_height)) < OTHER_SIZE
         ratios = (found.card_width / deck.card_width, found.card_height / deck.card_height)
         return all(abs(math.log(ratio)) < within for ratio in ratios)
@@ -58,7 +58,7 @@ class Survey:
     def learn(self, bgr: Image, cards: Sequence[Card]) -> float:
         """Take in newly read cards. Returns the distortion by which the plane has changed."""
         measured = False
-        for card in cards:
+        for card in (card for card in cards if card.indices or self.deck):
             self._offered += 1
             if self._offered <= EAGER or self._offered % THEN_EVERY == 0 or not self._is_usual(card):
                 back = self._motion.inverse
@@ -71,8 +71,8 @@ class Survey:
 
     def _refit(self) -> float:
         cards, borders = zip(*self._cards, strict=True)
-        whole = [card for card in cards if len(card.indices) > 1]
-        in_pixels = _proportions(whole or cards)
+        whole = [card for card in cards if len(card.indices) != 1]
+        in_pixels = _proportions(whole or cards, self.scale)
         fitted, before = fit(borders, self._size, in_pixels.card_width), self._first_to_table
         outlines = [before.polygon(card.corners) for card in cards]
         change = fitted @ before.inverse
@@ -81,7 +81,7 @@ class Survey:
             self._first_to_table, self.scale = fitted, in_pixels
             self._set_motion(self._motion)
         if whole:
-            self.deck = _proportions([carried_card(card, self._first_to_table) for card in whole])
+            self.deck = _proportions([carried_card(card, self._first_to_table) for card in whole], self.deck)
         return amount
 
     def _set_motion(self, motion: Transform) -> None:
@@ -93,12 +93,13 @@ class Survey:
 
 def _borders(bgr: Image, card: Card) -> Borders:
     outline = np.array(edges(card.corners)) @ (1, 1j)
-    return measure(bgr, card) or Borders(outline, np.full(4, OUTLINE_WEIGHT * (len(card.indices) > 1)))
+    return measure(bgr, card) or Borders(outline, np.full(4, OUTLINE_WEIGHT * (len(card.indices) != 1)))
 
 
-def _proportions(cards: Sequence[Card]) -> CardScale:
+def _proportions(cards: Sequence[Card], known: CardScale | None) -> CardScale:
+    heights = [index.height for card in cards for index in card.indices]
     return CardScale(
-        statistics.median(index.height for card in cards for index in card.indices),
+        known.glyph_height if known and not heights else statistics.median(heights),
         statistics.median(math.dist(*card.corners[:2]) for card in cards),
         statistics.median(math.dist(*card.corners[1:3]) for card in cards),
     )

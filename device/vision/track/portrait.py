@@ -14,7 +14,7 @@ from device.vision.track.masks import Mask, Thumbnail, above, area, grown
 WIDTH, HEIGHT = 32, 44
 SLACK = 3  # pixels that the card may have crept
 FEW_PIXELS = 4  # less than a pip
-SAMPLE_EVERY = 1.7  # pixels of the picture, at most; or fine print would flicker
+SAMPLE_EVERY = 1.3  # pixels of the picture, at most; or fine print would flicker
 MOST_SAMPLES = 4  # along each side of a portrait's pixel
 # In grey levels, with the paper made PAPER.
 PAPER = 200

@@ -17,7 +17,7 @@ from device.vision.track.scanner import Scanner
 from device.vision.track.tracks import PROMPT_READINGS, SECOND_OPINION, Track, piles
 
 # In seconds.
-ROUTINE_EVERY = 2.0  # while the picture creeps, as with wandering light or a sagging mount
+ROUTINE_EVERY = 1.5  # while the picture creeps, as with wandering light or a sagging mount
 BACKSTOP_EVERY = 60.0  # between readings of the whole table
 LULL = 10.0  # of stillness, which such a reading waits for
 CALM = 0.5  # stillness after which bare table is learnt afresh
@@ -184,10 +184,7 @@ class Tracker:
             track.surveyed, self._paper_level = True, track.portrait.paper_level
             if track.card.confidence < BEYOND_DOUBT:
                 track.read_at = now + SECOND_OPINION
-        if (
-            self._scanner.survey.learn(image, [track.card for track in named if track.card.indices])
-            > NEW_PLANE
-        ):
+        if self._scanner.survey.learn(image, [track.card for track in named]) > NEW_PLANE:
             for track in self._tracks:
                 if len(track.card.indices) < 2 and not track.buried:
                     track.read_at = now
