@@ -22,7 +22,7 @@ def checked(name: str, check: Check, value: object) -> Any:
     try:
         return check(value)
     except BadInput as error:
-        raise BadInput(f"{name} {error}") from None
+        raise BadInput(f"{name} {error}").because(error.reason, **error.values) from None
 
 
 def known_key(key: object, known: Collection[str], kind: str) -> str:

@@ -34,6 +34,7 @@ from service.table.advisor import BackgroundAdvisor
 from service.table.commands import Command, Shuffle
 from service.table.published import whole_state
 from service.table.state import Fault, State, TableState
+from service.table.undo import zones_back
 
 if TYPE_CHECKING:
     from service.demo.camera import DemoCamera
@@ -152,9 +153,20 @@ class Daemon:
 
     def change_settings(self, changes: Mapping[str, object]) -> Settings:
         self.check_may_store()
-        settings = self._setup.change(changes)
-        self._mailbox.call(self._catch_up)
+        old, settings = self.settings, self._setup.change(changes)
+        self._mailbox.call(lambda: self._catch_up(undone_by=zones_back(old, settings)))
         return settings
+
+    def undo(self, step_id: int | None) -> State:
+        def take_back() -> Mapping[str, object]:
+            earlier = self._pipeline.table.undo(step_id)
+            self._publish(force=True)
+            return earlier
+
+        if earlier := self._mailbox.call(take_back):
+            self._setup.change(earlier)  # here, so that the frame loop never waits for the disk
+            self._mailbox.call(self._catch_up)
+        return self.states.value
 
     def reload_deck(self) -> None:
         self._setup.follow_files(decks_changed=True)
@@ -281,11 +293,13 @@ class Daemon:
         if self._setup.current is not self._applied:
             self._catch_up()
 
-    def _catch_up(self) -> None:
+    def _catch_up(self, undone_by: Mapping[str, object] | None = None) -> None:
         old = self._applied[0]
         self._applied = settings, reader = self._setup.current
         self._panel.configure(settings)
         self._pipeline.configure(settings, reader)
+        if undone_by:
+            self._pipeline.table.note_zone_change(undone_by)
         if self._demo and settings.rules != old.rules:
             self._demo.set_rules(settings.rules)
         self._keeper.forget_old(settings, self._clock())

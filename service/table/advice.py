@@ -1,13 +1,14 @@
 """Which hands get advice, and why the others do not. Wrong advice is worse than none."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from device.errors import BadInput
 from service.blackjack.solver import insurance
 from service.settings.schema import Settings
 from service.table import neighbours
-from service.table.advisor import Advisor, Question
+from service.table.advisor import Advisor, Answers, Question
 from service.table.edge import NextRound
 from service.table.follower import Follower
 from service.table.legality import hint_if_impossible
@@ -28,10 +29,18 @@ class Counsel:
     withheld: dict[Hand, str] = field(default_factory=dict)
     insurance: InsuranceState | None = None
     edge: float | None = None
+    answers: Answers = field(default_factory=dict)
 
 
-def consult(follower: Follower, shoe: Shoe, advisor: Advisor, fault: str | None, now: float) -> Counsel:
-    """`fault` is what keeps frames from coming, if anything does."""
+def consult(
+    follower: Follower,
+    shoe: Shoe,
+    advisor: Advisor,
+    fault: str | None,
+    now: float,
+    also: Iterable[Question] = (),
+) -> Counsel:
+    """`fault` is what keeps frames from coming, if anything does. `also` waits for the open decisions."""
     round_, settings, scene = follower.round, follower.settings, follower.scene
     hint = hint_if_impossible(round_, settings.table)
     troubles = {
@@ -51,7 +60,7 @@ def consult(follower: Follower, shoe: Shoe, advisor: Advisor, fault: str | None,
             counsel.withheld[hand] = reason
         else:
             questions[hand] = _question(follower, hand, seen)
-    answers = advisor.ask(list(questions.values()))
+    answers = counsel.answers = advisor.ask([*questions.values(), *also])
     for hand, question in questions.items():
         answer = answers.get(question, "thinking")
         if isinstance(answer, str):

@@ -19,6 +19,7 @@ class AddCard:
     to: Place
     suit: str | None = None
     seat: int | None = None  # of a new hand
+    known: tuple[int, ...] | None = None  # the ids of the cards that its sender could see
 
 
 @dataclass(frozen=True)
@@ -81,20 +82,8 @@ class ForgetSeats:
 @dataclass(frozen=True)
 class AnswerCount:
     count: int
+    phone: str | None = None  # each answers for itself
 
 
-Command = (
-    SetCard
-    | AddCard
-    | RemoveCard
-    | MoveCard
-    | SetDoubled
-    | SetSurrendered
-    | NextHand
-    | VoidRound
-    | Shuffle
-    | UndoShuffle
-    | ConfirmShoe
-    | ForgetSeats
-    | AnswerCount
-)
+Correction = SetCard | AddCard | RemoveCard | MoveCard | SetDoubled | SetSurrendered | NextHand | VoidRound
+Command = Correction | Shuffle | UndoShuffle | ConfirmShoe | ForgetSeats | AnswerCount

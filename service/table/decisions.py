@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import Any, TypedDict
+from typing import Any, NamedTuple, TypedDict
 
 from service.blackjack.hands import is_natural
 from service.settings.schema import Settings
 from service.table.doubles import is_doubled
 from service.table.legality import hint_if_impossible
-from service.table.model import Hand, Round
+from service.table.model import Card, Hand, Round
+from service.table.state import AdviceState
 from service.table.turns import has_stood
 
 
@@ -17,54 +18,68 @@ class Decision(TypedDict):
     cards: list[str]
     upcard: str
     best: str
+    basic: str | None  # what the chart says
     ev: dict[str, float]
     move: str | None
     cost: float | None
 
 
+class Situation(NamedTuple):
+    card_ids: tuple[int, ...]
+    cards: tuple[str, ...]
+    upcard: str
+
+
 @dataclass
 class Offer:
-    card_ids: list[int]
-    cards: list[str]
-    upcard: str
+    situation: Situation
+    basic: str | None
     evs: list[dict[str, float]] = field(default_factory=list)  # they change as other seats draw
 
 
-def note_advice(offers: list[Offer], round_: Round, hand: Hand, ev: dict[str, float]) -> None:
-    assert hand.ranks and round_.upcard and round_.upcard.rank
-    offer = Offer([card.id for card in hand.cards], hand.ranks, round_.upcard.rank)
-    for earlier in offers:
-        if (earlier.card_ids, earlier.cards, earlier.upcard) == (offer.card_ids, offer.cards, offer.upcard):
-            offer = earlier
-            break
-    else:
-        offers.append(offer)
-    if ev not in offer.evs[-1:]:
-        offer.evs.append(ev)
+def situation_of(cards: list[Card], upcard: Card | None) -> Situation | None:
+    """None while any of them is unread."""
+    ranks = tuple(card.rank for card in cards if card.rank)
+    if not (upcard and upcard.rank) or len(ranks) < len(cards):
+        return None
+    return Situation(tuple(card.id for card in cards), ranks, upcard.rank)
 
 
-def decisions_of(offers: list[Offer], round_: Round, settings: Settings) -> dict[int, Decision]:
-    """By each offer's position. Worked out afresh from the cards, so that corrections carry through."""
-    cards = {card.id: card for card in round_.cards()}
-    decisions: dict[int, Decision] = {}
-    for position, offer in enumerate(offers):
-        ranks = [cards[card_id].rank if card_id in cards else None for card_id in offer.card_ids]
-        if ranks != offer.cards or not round_.upcard or round_.upcard.rank != offer.upcard:
+def note_advice(offers: list[Offer], situation: Situation, advice: AdviceState) -> None:
+    offer = next((offer for offer in offers if offer.situation == situation), None)
+    if offer is None:
+        ids = situation.card_ids
+        # One that is judged in hindsight goes before those that followed from it.
+        later = (at for at, other in enumerate(offers) if other.situation.card_ids[:-1][: len(ids)] == ids)
+        offers.insert(next(later, len(offers)), offer := Offer(situation, advice["basic"]))
+    if advice["ev"] not in offer.evs[-1:]:
+        offer.evs.append(advice["ev"])
+
+
+def decisions_of(offers: list[Offer], round_: Round, settings: Settings) -> dict[Situation, Decision]:
+    """Worked out afresh from the cards, so that corrections carry through."""
+    by_id = {card.id: card for card in round_.cards()}
+    decisions: dict[Situation, Decision] = {}
+    for offer in offers:
+        ids, ranks, upcard = offer.situation
+        cards = [by_id[card_id] for card_id in ids if card_id in by_id]
+        if situation_of(cards, round_.upcard) != offer.situation:
             continue
-        hand = round_.holder_of(cards[offer.card_ids[0]])
-        if tuple(offer.card_ids) in round_.splits and round_.is_split(hand):
+        hand = round_.holder_of(cards[0])
+        if ids in round_.splits and round_.is_split(hand):
             move: str | None = "split"
-        elif [card.id for card in hand.cards[: len(ranks)]] == offer.card_ids:
-            move = _move_made(round_, hand, len(ranks), settings)
+        elif hand.card_ids[: len(ids)] == ids:
+            move = _move_made(round_, hand, len(ids), settings)
         else:
             continue
         # When a player stood is not known, so a stand is judged on the shoe that suits it best.
         ev = min(offer.evs, key=lambda ev: _cost(ev, "stand") or 0.0) if move == "stand" else offer.evs[-1]
-        decisions[position] = {
+        decisions[offer.situation] = {
             "seat": hand.seat,
-            "cards": offer.cards,
-            "upcard": offer.upcard,
+            "cards": list(ranks),
+            "upcard": upcard,
             "best": max(ev, key=ev.__getitem__),
+            "basic": offer.basic,
             "ev": ev,
             "move": move,
             "cost": _cost(ev, move),

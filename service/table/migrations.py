@@ -32,6 +32,7 @@ def from_version_1(old: Json) -> Json:
             "placed_at": from_pixels.point(data["placed_at"]),
             "buried": bool(data["corners"]) and any(separation(data["corners"], top) < 0 for top in later),
             "removed": removed,
+            "removed_from": None,
         }
 
     def hand(data: Json) -> Json:
@@ -47,6 +48,8 @@ def from_version_1(old: Json) -> Json:
 
     return old | {
         "version": 2,
+        "shoe": old["shoe"] | {"shuffles": _shuffles(old["shoe"], round_["number"])},
+        "offers": [offer | {"basic": None} for offer in old["offers"]],
         "to_picture": to_picture.rows,
         "seats": [(seat, to_picture.inverse.polygon(zone)) for seat, zone in old["seats"]],
         "round": round_
@@ -57,3 +60,19 @@ def from_version_1(old: Json) -> Json:
             "spent": [card(left["card"], [], left["removed"]) for left in old["leftovers"]],
         },
     }
+
+
+def _shuffles(shoe: Json, round_number: int) -> list[Json]:
+    """Version 1 kept only the latest."""
+    if shoe["before_shuffle"] is None and shoe["shuffled_round"] != round_number:
+        return []
+    called_in = round_number - shoe["rounds_since_shuffle"]
+    return [
+        {
+            "set_aside": shoe["before_shuffle"] or [],
+            "round": called_in,
+            "took_round": shoe["shuffled_round"] == called_in,
+            "turn": -1,
+            "was_confirmed": True,
+        }
+    ]

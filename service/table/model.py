@@ -36,6 +36,7 @@ class Card:
     doubted: bool = False  # it may not be a card of this hand at all, so it counts as unread
     pinned: bool = False  # a person chose its hand
     removed: bool = False  # a person said that it is no card of the game
+    removed_from: int | None = None  # the seat that it was then at; 0 is the dealer
 
     @property
     def rank(self) -> str | None:

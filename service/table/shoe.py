@@ -11,48 +11,70 @@ from service.table.lifecycle import is_swept
 from service.table.model import Round
 from service.table.state import ShoeState
 
-_UNDO_ROUNDS = 3  # closed rounds for which a shuffle can still be undone
+UNDO_ROUNDS = 3  # closed rounds for which a shuffle can still be undone
+_MOST_SHUFFLES = 20
 _MOST_SEEN = 2 * 8 * DECK  # far past impossible: nobody is saying "shuffled"
+
+
+@dataclass(eq=False)
+class Shuffled:
+    """What it takes to undo one shuffle."""
+
+    set_aside: list[str | None]  # the cards that it took out of the count
+    round: int  # the number of the round in which it was called
+    took_round: bool  # that round was finished, so its cards went into the shuffle too
+    turn: int  # of the newest card at the time
+    was_confirmed: bool
 
 
 @dataclass
 class Shoe:
     past: list[str | None] = field(default_factory=list)
     confirmed: bool = True
-    before_shuffle: list[str | None] | None = None
-    rounds_since_shuffle: int = 0
-    shuffled_round: int = 0  # a finished round that still lay on the table when the shuffle was called
+    shuffles: list[Shuffled] = field(default_factory=list)  # the recent ones, oldest first
 
     def seen(self, round_: Round) -> list[str | None]:
-        return self.past + ([] if round_.number == self.shuffled_round else round_.seen())
+        return self.past + ([] if self._shuffle_that_took(round_) else round_.seen())
 
     def close(self, round_: Round, rules: Rules) -> None:
-        if round_.number == self.shuffled_round and self.before_shuffle is not None:
-            self.before_shuffle += round_.seen()
         if rules.shuffle == "shoe":
+            if shuffle := self._shuffle_that_took(round_):
+                shuffle.set_aside += round_.seen()
             self.past = self.seen(round_)[:_MOST_SEEN]
-        self.rounds_since_shuffle += 1
-        if self.rounds_since_shuffle > _UNDO_ROUNDS:
-            self.before_shuffle = None
+        self.shuffles = [shuffle for shuffle in self.shuffles if round_.number - shuffle.round < UNDO_ROUNDS]
 
     def follow_rules(self, rules: Rules) -> None:
         if rules.shuffle == "every-round":
             # Should the rule be switched back, the cards dropped here are missing from the count.
-            self.past, self.before_shuffle, self.confirmed = [], None, self.confirmed and not self.past
+            self.past, self.confirmed = [], self.confirmed and not self.past
+            self.shuffles = [shuffle for shuffle in self.shuffles if not shuffle.set_aside]
 
-    def shuffle(self, round_: Round, rules: Rules) -> None:
+    def follow_correction(self, round_: Round, rules: Rules) -> None:
+        """A round that proves to be live after all cannot have gone into a shuffle."""
+        while (shuffle := self._shuffle_that_took(round_)) and not _is_finished(round_, rules):
+            shuffle.took_round = False
+
+    def shuffle(self, round_: Round, rules: Rules) -> Shuffled:
         """A live round was dealt from the new shoe; a finished one is about to go into it."""
-        # A second press must not cost the undo.
-        if self.past or self.before_shuffle is None:
-            self.before_shuffle = self.past
-        self.past, self.confirmed, self.rounds_since_shuffle = [], True, 0
-        if round_.is_over(rules) or is_swept(round_):
-            self.shuffled_round = round_.number
+        finished = _is_finished(round_, rules)
+        shuffle = Shuffled(self.past, round_.number, finished, round_.last_turn, self.confirmed)
+        self.past, self.confirmed, self.shuffles = [], True, [*self.shuffles, shuffle][-_MOST_SHUFFLES:]
+        return shuffle
+
+    def undo_press(self) -> None:
+        shuffle = self.shuffles.pop()
+        self.past, self.confirmed = shuffle.set_aside + self.past, self.confirmed and shuffle.was_confirmed
 
     def undo_shuffle(self) -> None:
-        if self.before_shuffle is None:
-            raise BadInput("there is no recent shuffle to undo")
-        self.past, self.before_shuffle, self.shuffled_round = self.before_shuffle + self.past, None, 0
+        """Presses with no card between them were one shuffle."""
+        if not self.shuffles:
+            raise BadInput("there is no recent shuffle to undo").because("nothing-to-undo")
+        turn = self.shuffles[-1].turn
+        while self.shuffles and self.shuffles[-1].turn == turn:
+            self.undo_press()
+
+    def _shuffle_that_took(self, round_: Round) -> Shuffled | None:
+        return next((one for one in self.shuffles if one.took_round and one.round == round_.number), None)
 
     def state(self, round_: Round, rules: Rules, edge: float | None = None, spread: int = 1) -> ShoeState:
         seen = self.seen(round_)
@@ -69,7 +91,11 @@ class Shoe:
             "impossible": next(
                 (rank for rank, count in named.most_common(1) if count > 4 * rules.decks), None
             ),
-            "can_undo_shuffle": self.before_shuffle is not None,
+            "can_undo_shuffle": bool(self.shuffles),
             "edge": edge,
             "bet": None if edge is None else suggested_bet(edge, spread),
         }
+
+
+def _is_finished(round_: Round, rules: Rules) -> bool:
+    return round_.is_over(rules) or is_swept(round_)

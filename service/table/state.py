@@ -80,6 +80,7 @@ class VerdictState(TypedDict):
     upcard: str
     move: str
     best: str
+    basic: str | None  # what the chart says
     right: bool
     cost: float  # in first bets
 
@@ -94,6 +95,12 @@ class PracticeState(TypedDict):
     verdicts: list[VerdictState]  # each seat's latest decision, oldest first
     ask_count: bool
     count_answer: CountAnswerState | None
+    count_answers: dict[str, CountAnswerState] | None  # by phone; None unless the question is open
+
+
+class UndoState(TypedDict):
+    id: int
+    action: str
 
 
 class SeatState(TypedDict):
@@ -114,6 +121,7 @@ class TableState(TypedDict):
     seats: list[SeatState]  # every known seat, set or found, with cards or not
     shoe: ShoeState
     practice: PracticeState | None  # None unless practice mode is on
+    undo: UndoState | None  # what an undo would take back
 
 
 class LightStep(TypedDict):

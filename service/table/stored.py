@@ -8,10 +8,10 @@ from typing import Any
 
 from device.errors import StorageError
 from device.geometry import Polygon, Transform
-from service.table.decisions import Offer
+from service.table.decisions import Offer, Situation
 from service.table.migrations import from_version_1
 from service.table.model import Card, Hand, Round
-from service.table.shoe import Shoe
+from service.table.shoe import Shoe, Shuffled
 
 VERSION = 2  # raise the database's version with it, so that an older release leaves the whole file alone
 
@@ -50,14 +50,9 @@ def dump(stored: Stored) -> Json:
         "shoe": {
             "past": list(shoe.past),
             "confirmed": shoe.confirmed,
-            "before_shuffle": None if shoe.before_shuffle is None else list(shoe.before_shuffle),
-            "rounds_since_shuffle": shoe.rounds_since_shuffle,
-            "shuffled_round": shoe.shuffled_round,
+            "shuffles": [_dump_shuffle(shuffle) for shuffle in shoe.shuffles],
         },
-        "offers": [
-            {"card_ids": offer.card_ids, "cards": offer.cards, "upcard": offer.upcard, "evs": list(offer.evs)}
-            for offer in stored.offers
-        ],
+        "offers": [_dump_offer(offer) for offer in stored.offers],
     }
 
 
@@ -70,22 +65,34 @@ def load(data: Json) -> Stored:
         shoe = data["shoe"]
         return Stored(
             _load_round(data["round"]),
-            Shoe(
-                shoe["past"],
-                shoe["confirmed"],
-                shoe["before_shuffle"],
-                shoe["rounds_since_shuffle"],
-                shoe["shuffled_round"],
-            ),
+            Shoe(shoe["past"], shoe["confirmed"], [_load_shuffle(one) for one in shoe["shuffles"]]),
             {seat: _polygon(zone) for seat, zone in data["seats"]},
-            [
-                Offer(offer["card_ids"], offer["cards"], offer["upcard"], offer["evs"])
-                for offer in data["offers"]
-            ],
+            [_load_offer(offer) for offer in data["offers"]],
             Transform.of(data["to_picture"]).inverse.inverse,  # one that cannot be undone is refused here
         )
     except (KeyError, TypeError, ValueError, ZeroDivisionError) as error:
         raise StorageError(f"the saved shoe cannot be understood ({error})") from None
+
+
+def _dump_shuffle(shuffle: Shuffled) -> Json:
+    return {
+        "set_aside": list(shuffle.set_aside),
+        "round": shuffle.round,
+        "took_round": shuffle.took_round,
+        "turn": shuffle.turn,
+        "was_confirmed": shuffle.was_confirmed,
+    }
+
+
+def _dump_offer(offer: Offer) -> Json:
+    card_ids, cards, upcard = offer.situation
+    return {
+        "card_ids": card_ids,
+        "cards": cards,
+        "upcard": upcard,
+        "evs": list(offer.evs),
+        "basic": offer.basic,
+    }
 
 
 def _dump_hand(hand: Hand) -> Json:
@@ -117,7 +124,17 @@ def _dump_card(card: Card) -> Json:
         "doubted": card.doubted,
         "pinned": card.pinned,
         "removed": card.removed,
+        "removed_from": card.removed_from,
     }
+
+
+def _load_shuffle(data: Json) -> Shuffled:
+    return Shuffled(data["set_aside"], data["round"], data["took_round"], data["turn"], data["was_confirmed"])
+
+
+def _load_offer(data: Json) -> Offer:
+    situation = Situation(tuple(data["card_ids"]), tuple(data["cards"]), data["upcard"])
+    return Offer(situation, data["basic"], data["evs"])
 
 
 def _load_round(data: Json) -> Round:
@@ -165,6 +182,7 @@ def _load_card(data: Json) -> Card:
         doubted=data["doubted"],
         pinned=data["pinned"],
         removed=data["removed"],
+        removed_from=data["removed_from"],
     )
 
 

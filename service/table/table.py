@@ -1,23 +1,36 @@
 """The table: scenes and commands in, one state out. Time is passed in."""
 
 import math
+from collections.abc import Callable, Mapping
 from typing import Any
 
-from device.geometry import Transform
+from device.geometry import Polygon, Transform
 from device.vision.scene import Plane, Scene
 from service.settings.schema import Settings
 from service.table import commands, hands, neighbours, stored, view
 from service.table.advice import consult
 from service.table.advisor import Advisor
 from service.table.corrections import correct
-from service.table.decisions import Offer, decisions_of, note_advice, record_of
+from service.table.decisions import Offer, decisions_of, note_advice, record_of, situation_of
 from service.table.follower import Follower
+from service.table.hindsight import unjudged
 from service.table.model import Round
 from service.table.practice import Practice
-from service.table.shoe import Shoe
+from service.table.shoe import UNDO_ROUNDS, Shoe, Shuffled
 from service.table.state import TableState
+from service.table.undo import Snapshot, Step, Steps, reversal
 
 _TICK = 0.25  # seconds between looks at the clock while something waits on it
+_ACTIONS: dict[type, str] = {
+    commands.SetCard: "card",
+    commands.AddCard: "add",
+    commands.RemoveCard: "remove",
+    commands.MoveCard: "move",
+    commands.SetDoubled: "double",
+    commands.SetSurrendered: "surrender",
+    commands.NextHand: "stand",
+    commands.VoidRound: "void",
+}
 
 
 class Table:
@@ -28,6 +41,8 @@ class Table:
         self._shoe = Shoe()
         self._practice = Practice()
         self._offers: list[Offer] = []
+        self._steps = Steps()
+        self._corrected: Round | None = None
         self._closed: list[dict[str, Any]] = []
         self.trouble: str | None = None
         self._now = 0.0
@@ -79,6 +94,8 @@ class Table:
         self._shoe.follow_rules(settings.rules)
         if settings.rules.decks != old.rules.decks and self._shoe.past:
             self._shoe.confirmed = False
+        if settings.table.practice != old.table.practice:
+            self._practice = Practice()
         if settings.table.find_dealer and not old.table.find_dealer:
             hands.part_dealers_cards(self._round, self._seats)
         elif settings.table != old.table:
@@ -86,23 +103,34 @@ class Table:
         return self._settle()
 
     def command(self, command: commands.Command) -> TableState:
-        rules = self._settings.rules
         match command:
             case commands.Shuffle():
-                self._shoe.shuffle(self._round, rules)
+                self._note_shuffle(self._shoe.shuffle(self._round, self._settings.rules))
             case commands.UndoShuffle():
                 self._shoe.undo_shuffle()
             case commands.ConfirmShoe():
+                if not self._shoe.confirmed:
+                    self._steps.note(Step("confirm", self._while_recent(), self.doubt_count))
                 self._shoe.confirmed = True
             case commands.ForgetSeats():
-                self._seats.found = {}
-                hands.place_again(self._round, self._seats)
-            case commands.AnswerCount(said):
-                count = self._shoe.state(self._round, rules)["running_count"] or 0
-                self._practice.answer(said, count)
+                self._forget_seats()
+            case commands.AnswerCount(said, phone):
+                self._practice.answer(said, phone)
             case _:
-                correct(self._round, command, self._settings, self._now)
+                self._correct(command)
         return self._settle()
+
+    def note_zone_change(self, earlier: Mapping[str, object]) -> None:
+        """`earlier` is the change of settings that would take it back."""
+        self._steps.note(Step("zones", self._while_recent(), settings=earlier))
+        self._publish()
+
+    def undo(self, step_id: int | None = None) -> Mapping[str, object]:
+        """Gives the settings to put back, if that is what the step changed."""
+        step = self._steps.take_back(step_id)
+        self._shoe.follow_correction(self._round, self._settings.rules)
+        self._settle()
+        return step.settings
 
     def take_closed_rounds(self) -> list[dict[str, Any]]:
         closed, self._closed = self._closed, []
@@ -122,20 +150,52 @@ class Table:
         if self._shoe.seen(self._round) and self._settings.rules.shuffle == "shoe":
             self.doubt_count()
         self._shoe.follow_rules(self._settings.rules)
+        for shuffle in self._shoe.shuffles:
+            self._note_shuffle(shuffle)
         self.reconnect()
+
+    def _correct(self, command: commands.Correction) -> None:
+        round_, before = self._round, Snapshot(self._round)
+        correct(round_, command, self._settings, self._now)
+        if take_back := reversal(round_, before):
+            self._steps.note(Step(_ACTIONS[type(command)], lambda: self._round is round_, take_back))
+            self._corrected = round_
+        self._shoe.follow_correction(round_, self._settings.rules)
+
+    def _note_shuffle(self, shuffle: Shuffled) -> None:
+        self._steps.note(Step("shuffle", lambda: shuffle in self._shoe.shuffles, self._shoe.undo_press))
+
+    def _forget_seats(self) -> None:
+        seats = self._seats
+        zones = {seat: seats.plane.to_picture.polygon(zone) for seat, zone in seats.found.items()}
+
+        def use(found: dict[int, Polygon]) -> None:
+            seats.found = {seat: seats.plane.to_picture.inverse.polygon(zone) for seat, zone in found.items()}
+            hands.place_again(self._round, seats)
+
+        use({})
+        if zones:
+            self._steps.note(Step("seats", self._while_recent(), lambda: use(zones)))
+
+    def _while_recent(self) -> Callable[[], bool]:
+        last_round = self._round.number + UNDO_ROUNDS
+        return lambda: self._round.number <= last_round
+
+    def _running_count(self, round_: Round) -> int:
+        return self._shoe.state(round_, self._settings.rules)["running_count"] or 0
 
     def _settle(self) -> TableState:
         self._follower.follow(self._now)
         return self._publish()
 
     def _close(self, round_: Round) -> None:
-        rules = self._settings.rules
+        rules, count = self._settings.rules, self._running_count(round_)
         if round_.hands and round_.dealer.cards:
-            count = self._shoe.state(round_, rules)["running_count"]
             round_.hands.sort(key=self._seats.left_to_right)
             self._closed.append(record_of(round_, self._offers, self._settings, count))
         self._shoe.close(round_, rules)
-        self._practice.close_round(count_carries_on=rules.shuffle == "shoe")
+        if self._settings.table.practice:
+            self._practice.close_round(round_, rules, count)
         self._offers = []
 
     def _publish(self) -> TableState:
@@ -147,14 +207,19 @@ class Table:
     def _advise(self) -> TableState:
         round_, settings, now = self._round, self._settings, self._now
         self._answers_seen = self._advisor.serial
-        counsel = consult(self._follower, self._shoe, self._advisor, self.trouble, now)
-        for hand, advice in counsel.advice.items():
-            note_advice(self._offers, round_, hand, advice["ev"])
+        past = unjudged(round_, self._shoe, self._offers, settings) if round_ is self._corrected else {}
+        counsel = consult(self._follower, self._shoe, self._advisor, self.trouble, now, past.values())
+        advised = {situation: counsel.answers.get(question) for situation, question in past.items()}
+        current = {situation_of(hand.cards, round_.upcard): advice for hand, advice in counsel.advice.items()}
+        for situation, advice in (advised | current).items():
+            if situation and isinstance(advice, dict):
+                note_advice(self._offers, situation, advice)
         shoe = self._shoe.state(round_, settings.rules, counsel.edge, settings.counting.spread)
         state = view.describe(round_, self._seats, shoe, counsel, settings, now)
+        state["undo"] = self._steps.latest
         if settings.table.practice:
             decisions = decisions_of(self._offers, round_, settings)
-            self._practice.follow(decisions, round_.number, round_.is_decided(settings.rules))
+            self._practice.follow(decisions, round_, settings.rules, self._running_count(round_))
             self._practice.hide(state)
         unseen = any(not card.present or card.hidden_since is not None for card in round_.cards())
         pending = self._follower.waiting or neighbours.lone_hands(round_)

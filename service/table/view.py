@@ -33,6 +33,7 @@ def describe(
         "seats": [{"seat": seat, "zone": _rounded(zone)} for seat, zone in sorted(seats.zones.items())],
         "shoe": shoe,
         "practice": None,
+        "undo": None,
     }
 
 

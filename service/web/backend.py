@@ -36,6 +36,9 @@ class Backend(Protocol):
     def command(self, command: Command) -> State:
         """Run it on the pipeline's thread. Raises BadInput, NotFound or Unavailable."""
 
+    def undo(self, step_id: int | None) -> State:
+        """Take back the latest correction, action or zone change. Raises BadInput or StorageError."""
+
     def change_settings(self, changes: Mapping[str, object]) -> Settings:
         """Check, apply and save `{section: {key: value}}`. Raises BadInput, NotFound or StorageError."""
 

@@ -53,12 +53,12 @@ class ErrorAnswers:
 
     def __call__(self, error: Exception) -> Response:
         if isinstance(error, Refused):
-            return _answer(error.cause, str(error), error.retry_after)
+            return _answer(error.cause, str(error), error.retry_after, **_explained(error))
         if isinstance(error, HTTPException):
             return _http_answer(error)
         for kind, cause in _CAUSES.items():
             if isinstance(error, kind):
-                return _answer(cause, str(error))
+                return _answer(cause, str(error), None, **_explained(error))
         if (bug := (request.endpoint, type(error))) not in self._logged:
             self._logged.add(bug)
             # The endpoint and never the URL, which can hold a token.
@@ -66,8 +66,12 @@ class ErrorAnswers:
         return _answer("internal", "Upcard has a bug; its log has the details")
 
 
-def _answer(cause: str, message: str, retry_after: int | None = None) -> Response:
-    response = jsonify(error=" ".join(message.splitlines()), cause=cause)
+def _explained(error: UpcardError) -> dict[str, object]:
+    return {"reason": error.reason, "values": dict(error.values)} if error.reason else {}
+
+
+def _answer(cause: str, message: str, retry_after: int | None = None, /, **more: object) -> Response:
+    response = jsonify(error=" ".join(message.splitlines()), cause=cause, **more)
     response.status_code = STATUSES[cause]
     if retry_after is not None:
         response.headers["Retry-After"] = str(retry_after)

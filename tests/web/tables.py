@@ -54,7 +54,7 @@ def state(*hands, dealer="9H", **changes):
         "hands": list(hands),
         "shoe": {**shoe, "confirmed": True, "impossible": None, "can_undo_shuffle": False},
         "lights": {"backend": "none", "pattern": []},
-        **{"round": 1, "insurance": None, "seats": [], "practice": None, "faults": []},
+        **{"round": 1, "insurance": None, "seats": [], "practice": None, "undo": None, "faults": []},
         **changes,
     }
 
@@ -92,6 +92,10 @@ class FakeBackend:
         if getattr(command, "card", 0) == 99:
             raise NotFound("there is no card 99")
         self.asked.append(command)
+        return self.states.value
+
+    def undo(self, step_id):
+        self.asked.append(("undo", step_id))
         return self.states.value
 
     def change_settings(self, changes):

@@ -6,7 +6,7 @@ from flask import Blueprint, Response, jsonify, request
 
 from device.cards import RANKS, SUITS
 from device.errors import BadInput, NotFound
-from service.checks import boolean, choice, shown, whole
+from service.checks import boolean, choice, shown, text, whole
 from service.settings.schema import MAX_SEATS
 from service.table import commands
 from service.web.bodies import fields
@@ -16,6 +16,7 @@ table = Blueprint("table", __name__, url_prefix="/api")
 
 _ID = re.compile(r"-?[0-9]{1,15}")
 _rank, _suit, _seat = choice(*RANKS), choice(*SUITS), whole(1, MAX_SEATS)
+_any_id = whole(0, 10**15)
 
 
 def _place(value: object) -> commands.Place:
@@ -28,10 +29,16 @@ def _place(value: object) -> commands.Place:
         raise BadInput(f'must be a hand\'s id, "dealer" or "new", not {shown(value)}') from None
 
 
-def _id(kind: str, text: str) -> int:
-    if not _ID.fullmatch(text):
-        raise NotFound(f"there is no {kind} {shown(text)}")
-    return int(text)
+def _card_ids(value: object) -> tuple[int, ...]:
+    if not isinstance(value, list):
+        raise BadInput(f"must be a list of cards' ids, not {shown(value)}")
+    return tuple(map(_any_id, value))
+
+
+def _id(kind: str, spelt: str) -> int:
+    if not _ID.fullmatch(spelt):
+        raise NotFound(f"there is no {kind} {shown(spelt)}")
+    return int(spelt)
 
 
 def _run(command: commands.Command) -> Response:
@@ -44,9 +51,15 @@ def _run_plain(command: commands.Command) -> Response:
     return _run(command)
 
 
+@table.post("/undo")
+def undo() -> Response:
+    return jsonify(web().backend.undo(fields(id=_any_id).get("id")))
+
+
 @table.post("/cards")
 def add_card() -> Response:
-    return _run(commands.AddCard(**fields({"rank": _rank, "to": _place}, suit=_suit, seat=_seat)))
+    body = fields({"rank": _rank, "to": _place}, suit=_suit, seat=_seat, known=_card_ids)
+    return _run(commands.AddCard(**body))
 
 
 @table.patch("/cards/<card>")
@@ -100,4 +113,4 @@ def forget_seats() -> Response:
 
 @table.post("/practice/count")
 def answer_count() -> Response:
-    return _run(commands.AnswerCount(**fields({"count": whole(-999, 999)})))
+    return _run(commands.AnswerCount(**fields({"count": whole(-999, 999)}, phone=text(40))))
