@@ -8,12 +8,11 @@ from device.vision.scene import Scene
 from device.vision.watcher import Watcher
 from service.settings.schema import Settings
 from service.table.advisor import Advisor
+from service.table.arrangement import picture_turn
 from service.table.state import TableState
 from service.table.table import Table
 
-# In 0-to-1 coordinates.
-_QUARTER_TURN = Transform.of(((0, -1, 1), (1, 0, 0), (0, 0, 1)))
-_FLIP = Transform.scaling(-1, 1, (1, 0))
+_FLIP = Transform.scaling(-1, 1, (1, 0))  # in 0-to-1 coordinates
 
 
 class Pipeline:
@@ -70,10 +69,7 @@ class Pipeline:
         old, old_reader = self._settings, self._reader
         self._settings, self._reader = settings, reader
         zones = (settings.table.region, settings.table.discard)
-        if quarters := (settings.camera.rotate - old.camera.rotate) // 90 % 4:
-            turned = Transform()
-            for _ in range(quarters):
-                turned = _QUARTER_TURN @ turned
+        if turned := picture_turn(settings.camera.rotate - old.camera.rotate):
             self._look_afresh(_FLIP @ turned @ _FLIP if self._flipped else turned)
         elif self._watcher and (reader is not old_reader or zones != (old.table.region, old.table.discard)):
             self._watcher.configure(reader, *zones)

@@ -48,6 +48,7 @@ def from_version_1(old: Json) -> Json:
 
     return old | {
         "version": 2,
+        "arrangement": None,
         "shoe": old["shoe"] | {"shuffles": _shuffles(old["shoe"], round_["number"])},
         "offers": [offer | {"basic": None} for offer in old["offers"]],
         "to_picture": to_picture.rows,

@@ -8,6 +8,7 @@ from typing import Any
 
 from device.errors import StorageError
 from device.geometry import Polygon, Transform
+from service.table.arrangement import Arrangement
 from service.table.decisions import Offer, Situation
 from service.table.migrations import from_version_1
 from service.table.model import Card, Hand, Round
@@ -28,6 +29,7 @@ class Stored:
     seats: dict[int, Polygon]
     offers: list[Offer]
     to_picture: Transform  # from the table's coordinates, which all positions are in
+    arrangement: Arrangement | None  # None if it was not stored
 
 
 def dump(stored: Stored) -> Json:
@@ -35,6 +37,7 @@ def dump(stored: Stored) -> Json:
     return {
         "version": VERSION,
         "to_picture": stored.to_picture.rows,
+        "arrangement": stored.arrangement and _dump_arrangement(stored.arrangement),
         "seats": list(stored.seats.items()),
         "round": {
             "number": round_.number,
@@ -69,9 +72,20 @@ def load(data: Json) -> Stored:
             {seat: _polygon(zone) for seat, zone in data["seats"]},
             [_load_offer(offer) for offer in data["offers"]],
             Transform.of(data["to_picture"]).inverse.inverse,  # one that cannot be undone is refused here
+            data["arrangement"] and _load_arrangement(data["arrangement"]),
         )
     except (KeyError, TypeError, ValueError, ZeroDivisionError) as error:
         raise StorageError(f"the saved shoe cannot be understood ({error})") from None
+
+
+def _dump_arrangement(arrangement: Arrangement) -> Json:
+    return {
+        "rotate": arrangement.rotate,
+        "dealer_line": arrangement.dealer_line,
+        "dealer_zone": arrangement.dealer_zone,
+        "seats": arrangement.seats,
+        "find_dealer": arrangement.find_dealer,
+    }
 
 
 def _dump_shuffle(shuffle: Shuffled) -> Json:
@@ -126,6 +140,11 @@ def _dump_card(card: Card) -> Json:
         "removed": card.removed,
         "removed_from": card.removed_from,
     }
+
+
+def _load_arrangement(data: Json) -> Arrangement:
+    zone, seats = _polygon(data["dealer_zone"]), tuple(map(_polygon, data["seats"]))
+    return Arrangement(int(data["rotate"]), data["dealer_line"], zone, seats, data["find_dealer"])
 
 
 def _load_shuffle(data: Json) -> Shuffled:

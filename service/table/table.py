@@ -10,6 +10,7 @@ from service.settings.schema import Settings
 from service.table import commands, hands, neighbours, stored, view
 from service.table.advice import consult
 from service.table.advisor import Advisor
+from service.table.arrangement import Arrangement, picture_turn
 from service.table.corrections import correct
 from service.table.decisions import Offer, decisions_of, note_advice, record_of, situation_of
 from service.table.follower import Follower
@@ -96,10 +97,7 @@ class Table:
             self._shoe.confirmed = False
         if settings.table.practice != old.table.practice:
             self._practice = Practice()
-        if settings.table.find_dealer and not old.table.find_dealer:
-            hands.part_dealers_cards(self._round, self._seats)
-        elif settings.table != old.table:
-            hands.place_again(self._round, self._seats)
+        self._rearrange(Arrangement.of(old))
         return self._settle()
 
     def command(self, command: commands.Command) -> TableState:
@@ -139,7 +137,14 @@ class Table:
     def save(self) -> dict[str, Any]:
         seats = self._seats
         return stored.dump(
-            stored.Stored(self._round, self._shoe, seats.found, self._offers, seats.plane.to_picture)
+            stored.Stored(
+                self._round,
+                self._shoe,
+                seats.found,
+                self._offers,
+                seats.plane.to_picture,
+                Arrangement.of(self._settings),
+            )
         )
 
     def restore(self, data: dict[str, Any]) -> None:
@@ -152,7 +157,16 @@ class Table:
         self._shoe.follow_rules(self._settings.rules)
         for shuffle in self._shoe.shuffles:
             self._note_shuffle(shuffle)
-        self.reconnect()
+        was = kept.arrangement or Arrangement.of(self._settings)
+        self.reconnect(picture_turn(self._settings.camera.rotate - was.rotate))
+        self._rearrange(was)
+        self._settle()
+
+    def _rearrange(self, was: Arrangement) -> None:
+        if self._settings.table.find_dealer and not was.find_dealer:
+            hands.part_dealers_cards(self._round, self._seats)
+        elif Arrangement.of(self._settings) != was:
+            hands.place_again(self._round, self._seats)
 
     def _correct(self, command: commands.Correction) -> None:
         round_, before = self._round, Snapshot(self._round)
