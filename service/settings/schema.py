@@ -11,6 +11,7 @@ from device.errors import BadInput
 from device.geometry import Polygon, bounds
 from service.blackjack.rules import Rules
 from service.checks import Check, boolean, checked, choice, known_key, number, shown, text, whole
+from service.messages import LANGUAGES
 
 MAX_SEATS = 7
 _MAX_CORNERS = 16
@@ -122,6 +123,7 @@ class TableSettings:
     sideways_double: bool = _key(True, boolean)
     deck: str = _key("", text(40))  # a taught deck's name
     practice: bool = _key(False, boolean)
+    language: str = _key("en", choice(*LANGUAGES))  # of the labels on the video, which all viewers share
 
 
 @dataclass(frozen=True)
@@ -223,6 +225,8 @@ def _refuse_shared_pins(settings: Settings) -> None:
     # Defaults first, so that the key named is one that the user wrote.
     for section, key, pin in sorted(wired, key=lambda wire: wire[2] != LedSettings().pins.get(wire[1])):
         if pin in users:
-            raise BadSetting(f"{section}.{key} and {users[pin]} both use pin {pin}", section, key)
+            raise BadSetting(f"{section}.{key} and {users[pin]} both use pin {pin}", section, key).because(
+                "pin-in-use", pin=pin
+            )
         if pin is not None:
             users[pin] = f"{section}.{key}"

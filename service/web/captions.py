@@ -1,6 +1,9 @@
 """What the overlay says, and in which colours. They match the phone page's."""
 
+from functools import cache, partial
+
 from device.vision.draw import UNREAD, Colour
+from service.messages import catalogue
 from service.table.state import CardState, DealerState, HandState, State
 from service.web.tags import Line, Piece
 
@@ -18,26 +21,20 @@ _VIOLET: Colour = (243, 171, 198)
 _MOVES = {"hit": _GREEN, "stand": _RED, "double": _AMBER, "split": _BLUE, "surrender": _VIOLET}
 ZONES = {"region": TEXT, "dealer": _AMBER, "seat": _BLUE, "discard": _VIOLET}
 _OUTCOMES = {
-    "win": ("WIN", _GREEN),
-    "blackjack": ("BLACKJACK", _GREEN),
-    "lose": ("LOSE", _RED),
-    "push": ("PUSH", TEXT),
-    "surrender": ("SURRENDERED", MUTED),
-    "void": ("VOID", MUTED),
+    "win": _GREEN,
+    "blackjack": _GREEN,
+    "lose": _RED,
+    "push": TEXT,
+    "surrender": MUTED,
+    "void": MUTED,
 }
-_LEADS = {"player": ("AHEAD", _GREEN), "dealer": ("BEHIND", _RED), "level": ("LEVEL", MUTED)}
-_WARNINGS = {
-    "no-camera": "NO CAMERA",
-    "dark": "TOO DARK TO READ",
-    "blocked": "CARDS HIDDEN",
-    "impossible-shoe": "IMPOSSIBLE SHOE: SHUFFLED?",
-    "cluttered": "TOO MUCH TO READ",
-    "find-dealer": "TURN THE PICTURE, OR FIND THE DEALER",
-    "check-cards": "IMPOSSIBLE TABLE: CHECK THE CARDS",
-}
+_LEADS = {"player": _GREEN, "dealer": _RED, "level": MUTED}
 
-NO_CAMERA: Line = (Piece("NO CAMERA", TEXT, GROUND),)
-NO_CAMERA_HINT: Line = (Piece("Check the cable, or run: upcard doctor", MUTED, GROUND),)
+
+@cache
+def word(language: str, key: str) -> str:
+    """A status that has no words of its own is spelt out."""
+    return catalogue(language).get(f"overlay.{key}", key.rpartition(".")[2].upper())
 
 
 def plain(text: str, ink: Colour = TEXT) -> Piece:
@@ -50,50 +47,68 @@ def card_line(card: CardState) -> Line:
     return (Piece(card["rank"], _RED_INK if card["suit"] in ("H", "D") else GROUND, _PAPER, card["suit"]),)
 
 
-def hand_lines(hand: HandState, practice: bool) -> tuple[Line, Line]:
+def hand_lines(hand: HandState, practice: bool, language: str) -> tuple[Line, Line]:
     """A large line and a small one. An outcome is never dark on colour, so it cannot pass for a move."""
-    large = [plain(_total(hand))]
-    if hand["outcome"]:
-        large.append(plain(*(("BUST", _RED) if hand["bust"] else _OUTCOMES[hand["outcome"]])))
+    say, large = partial(word, language), [plain(_total(hand))]
+    if outcome := hand["outcome"]:
+        key, ink = ("bust", _RED) if hand["bust"] else (f"outcome.{outcome}", _OUTCOMES[outcome])
+        large.append(plain(say(key), ink))
     elif hand["stood"]:
-        large.append(plain("STOOD", MUTED))
+        large.append(plain(say("stood"), MUTED))
     elif hand["withheld"] in ("unread", "unclear"):
-        large.append(Piece("UNSURE", GROUND, UNREAD))
+        large.append(Piece(say("unsure"), GROUND, UNREAD))
     elif hand["advice"] and not practice:
         move = hand["advice"]["action"]
         # A hand that seems to have stood, or whose turn is still to come, must not shout.
         colours = (GROUND, _MOVES[move]) if hand["active"] else (MUTED, GROUND)
-        large.append(Piece(move.upper(), *colours))
-    small = [plain("SOFT", MUTED)] if hand["soft"] and not hand["natural"] else []
+        large.append(Piece(say(move), *colours))
+    small = [plain(say("seat").format(seat=hand["seat"]), _BLUE)]
+    if hand["soft"] and not hand["natural"]:
+        small.append(plain(say("soft"), MUTED))
     if hand["doubled"]:
-        small.append(plain("DOUBLED", _AMBER))
-    if hand["ahead"] and not hand["outcome"]:
-        small.append(plain(*_LEADS[hand["ahead"]]))
+        small.append(plain(say("doubled"), _AMBER))
+    # Beside a decision that is still open, "ahead" would read as a hint to stand.
+    is_open = len(hand["cards"]) < 2 or (
+        (practice or hand["advice"] or hand["withheld"]) and not hand["stood"]
+    )
+    if hand["ahead"] and not outcome and not is_open:
+        small.append(plain(say(f"ahead.{hand['ahead']}"), _LEADS[hand["ahead"]]))
     return tuple(large), tuple(small)
 
 
-def dealer_lines(state: State, practice: bool) -> tuple[Line, Line]:
-    dealer, insurance = state["dealer"], state["insurance"]
-    large = [plain("DEALER", MUTED)]
+def dealer_lines(state: State, practice: bool, language: str) -> tuple[Line, Line]:
+    say, dealer, insurance = partial(word, language), state["dealer"], state["insurance"]
+    large = [plain(say("dealer"), MUTED)]
     if dealer["cards"]:
-        large.append(plain("BLACKJACK" if dealer["natural"] else _total(dealer)))
+        large.append(plain(say("outcome.blackjack") if dealer["natural"] else _total(dealer)))
     if dealer["bust"]:
-        large.append(plain("BUST", _RED))
+        large.append(plain(say("bust"), _RED))
     if insurance is None or practice:
         return tuple(large), ()
-    verdict = Piece("TAKE INSURANCE", GROUND, _VIOLET) if insurance["take"] else plain("NO INSURANCE")
+    verdict = Piece(say("insure"), GROUND, _VIOLET) if insurance["take"] else plain(say("no_insurance"))
     return tuple(large), (verdict,)
 
 
-def corner_line(state: State, practice: bool) -> Line:
+def corner_line(state: State, practice: bool, language: str) -> Line:
     """The demo needs no badge here: its picture carries one."""
-    pieces = [plain("PRACTICE")] if practice else []
+    pieces = [plain(word(language, "practice"))] if practice else []
     return (*pieces, plain(f"{round(state['fps'])} fps", MUTED))
 
 
-def warning_line(state: State) -> Line:
+def warning_line(state: State, language: str) -> Line:
     status = state["hint"] if state["hint"] and state["status"] == "impossible-table" else state["status"]
-    return () if status == "ok" else (Piece(_WARNINGS.get(status, status.upper()), GROUND, UNREAD),)
+    return () if status == "ok" else (Piece(word(language, f"why.{status}"), GROUND, UNREAD),)
+
+
+def is_starting(state: State) -> bool:
+    """No frame has come yet, and nothing is known to be wrong with the camera."""
+    return state["status"] == "no-camera" and not any(fault["part"] == "camera" for fault in state["faults"])
+
+
+def no_picture_lines(state: State, language: str) -> tuple[Line, Line]:
+    if is_starting(state):
+        return (plain(word(language, "starting")),), ()
+    return (plain(word(language, "why.no-camera")),), (plain(word(language, "no_camera_hint"), MUTED),)
 
 
 def _total(hand: HandState | DealerState) -> str:

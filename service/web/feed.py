@@ -25,7 +25,7 @@ class _Made:
 
     def shows(self, picture: Image | None, facts: object) -> bool:
         if picture is None or self.picture is None:
-            return picture is None and self.picture is None
+            return picture is None and self.picture is None and facts == self.facts
         return self.picture() is picture and facts == self.facts
 
 
@@ -64,7 +64,7 @@ class Feed:
         picture = self.picture()
         with self._lock:
             state, table = self._backend.states.value, self._backend.settings.table
-            facts = drawn_from(state, table) if overlay and picture is not None else None
+            facts = drawn_from(state, table) if overlay or picture is None else None
             made, now = self._made.get((overlay, quality)), self._clock()
             if made is None or not (now - made.at < reuse_for or made.shows(picture, facts)):
                 jpeg = render_jpeg(picture, state, table, quality, overlay)

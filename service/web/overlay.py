@@ -39,7 +39,7 @@ def render_jpeg(
 ) -> bytes:
     """The whole cost of one streamed frame. `picture` is None without a camera, and is never changed."""
     if picture is None:
-        canvas = _no_camera(quality)
+        canvas = _no_camera(state, table, quality)
     elif overlay:
         canvas = render(picture, state, table, quality.most_pixels)
     else:
@@ -56,7 +56,7 @@ def render(picture: Image, state: State, table: TableSettings, most_pixels: int)
 def drawn_from(state: State, table: TableSettings) -> object:
     """While this stays equal, so does the overlay."""
     shown = [value for key, value in state.items() if key in _DRAWN_KEYS]
-    return shown, round(state["fps"]), state["practice"] is None, table
+    return shown, round(state["fps"]), state["practice"] is None, captions.is_starting(state), table
 
 
 def _draw_state(sheet: Sheet, state: State, table: TableSettings) -> None:
@@ -64,9 +64,9 @@ def _draw_state(sheet: Sheet, state: State, table: TableSettings) -> None:
     _draw_cards(sheet, state)
     _draw_zones(sheet, table)
     _label_cards(sheet, state)
-    _draw_notices(sheet, state, practice)
+    _draw_notices(sheet, state, practice, table.language)
     _caption_dealer(sheet, state, table, practice)
-    _caption_hands(sheet, state, practice)
+    _caption_hands(sheet, state, practice, table.language)
 
 
 def _caption_dealer(sheet: Sheet, state: State, table: TableSettings, practice: bool) -> None:
@@ -74,17 +74,17 @@ def _caption_dealer(sheet: Sheet, state: State, table: TableSettings, practice: 
     if dealer["cards"] or dealer["backs"]:
         dealt = _points(dealer["cards"]) + tuple(point for back in dealer["backs"] for point in back)
         middle = centre(table.dealer_zone) if table.dealer_zone else (0.5, table.dealer_line / 2)
-        large, small = captions.dealer_lines(state, practice)
+        large, small = captions.dealer_lines(state, practice, table.language)
         sheet.caption(dealt or (middle,), [(large, _DEALER), (small, _SMALL)], beside=True)
 
 
-def _caption_hands(sheet: Sheet, state: State, practice: bool) -> None:
+def _caption_hands(sheet: Sheet, state: State, practice: bool, language: str) -> None:
     places = hand_places(state)
     middles = [centre(sheet.pixels(place)) for place in places]
     for hand, place, middle in zip(state["hands"], places, middles, strict=True):
         # No wider than the way to the next hand, so that a move is never taken for a neighbour's.
         room = min((math.dist(middle, other) for other in middles if other is not middle), default=math.inf)
-        large, small = captions.hand_lines(hand, practice)
+        large, small = captions.hand_lines(hand, practice, language)
         sheet.caption(place, [(large, _LARGE), (small, _SMALL)], widest=room)
 
 
@@ -116,7 +116,8 @@ def _draw_zones(sheet: Sheet, table: TableSettings) -> None:
     for kind, zone in zones + [("seat", seat) for seat in table.seats]:
         sheet.outline_zone(zone, captions.ZONES[kind])
     if table.discard:
-        sheet.write((captions.plain("DISCARD", captions.MUTED),), _TINY, centre(sheet.pixels(table.discard)))
+        label = captions.plain(captions.word(table.language, "discard"), captions.MUTED)
+        sheet.write((label,), _TINY, centre(sheet.pixels(table.discard)))
     if not (table.dealer_zone or table.find_dealer):
         y, dash = round(table.dealer_line * sheet.height), max(2, round(_DASH * sheet.zoom))
         dashes = np.arange(sheet.width) // dash % 2 == 0
@@ -146,18 +147,19 @@ def _label_cards(sheet: Sheet, state: State) -> None:
         sheet.label(captions.card_line(card), height, min(outline, key=sum))
 
 
-def _draw_notices(sheet: Sheet, state: State, practice: bool) -> None:
+def _draw_notices(sheet: Sheet, state: State, practice: bool, language: str) -> None:
     edge = _EDGE * sheet.zoom
-    sheet.write(captions.corner_line(state, practice), _SMALL, (edge, edge), (1, 1))
-    sheet.write(captions.warning_line(state), _LARGE, (sheet.width / 2, sheet.height * 0.42))
+    sheet.write(captions.corner_line(state, practice, language), _SMALL, (edge, edge), (1, 1))
+    sheet.write(captions.warning_line(state, language), _LARGE, (sheet.width / 2, sheet.height * 0.42))
 
 
-def _no_camera(quality: Quality) -> Image:
+def _no_camera(state: State, table: TableSettings, quality: Quality) -> Image:
     height = round(math.sqrt(quality.most_pixels * 9 / 16))
     sheet = Sheet(filled(height * 16 // 9, height, captions.GROUND))
     middle = sheet.width / 2, sheet.height / 2
-    sheet.write(captions.NO_CAMERA, 1.6 * _LARGE, middle, (0, -1))
-    sheet.write(captions.NO_CAMERA_HINT, _LARGE, middle, (0, 1))
+    title, hint = captions.no_picture_lines(state, table.language)
+    sheet.write(title, 1.6 * _LARGE, middle, (0, -1))
+    sheet.write(hint, _LARGE, middle, (0, 1))
     return sheet.canvas
 
 

@@ -1,5 +1,6 @@
 """Rounded text tags for the overlay. Each is drawn once, smoothly, and from then on only pasted."""
 
+import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -21,7 +22,7 @@ _FONT_SCALE = cv2.getFontScaleFromHeight(_FONT, _CAPITAL, 1)
 
 @dataclass(frozen=True)
 class Piece:
-    """One colour's stretch of a tag: ASCII text, and perhaps a suit sign after it."""
+    """One colour's stretch of a tag: ASCII text or accented capitals, and perhaps a suit sign after it."""
 
     text: str
     ink: Colour
@@ -81,10 +82,17 @@ def _margin(piece: Piece) -> int:
     return _MARGIN // 2 if piece.suit else _MARGIN  # the labels of overlapped cards have little room
 
 
+def _unaccented(text: str) -> str:
+    return unicodedata.normalize("NFD", text).encode("ascii", "ignore").decode()
+
+
+def _text_width(text: str) -> int:
+    return cv2.getTextSize(_unaccented(text), _FONT, _FONT_SCALE, _WEIGHT)[0][0]
+
+
 @lru_cache(maxsize=256)
 def _fine_width(piece: Piece) -> int:
-    text_width = cv2.getTextSize(piece.text, _FONT, _FONT_SCALE, _WEIGHT)[0][0]
-    return text_width + 2 * _margin(piece) + (_CAPITAL if piece.suit else 0)
+    return _text_width(piece.text) + 2 * _margin(piece) + (_CAPITAL if piece.suit else 0)
 
 
 def _painted(piece: Piece) -> Image:
@@ -93,7 +101,7 @@ def _painted(piece: Piece) -> Image:
     baseline = (_FINE + _CAPITAL) // 2 - _WEIGHT // 2
     cv2.putText(
         painted,
-        piece.text,
+        _unaccented(piece.text),
         (margin + _WEIGHT // 2, baseline),
         _FONT,
         _FONT_SCALE,
@@ -101,6 +109,10 @@ def _painted(piece: Piece) -> Image:
         _WEIGHT,
         cv2.LINE_AA,
     )
+    for at, letter in enumerate(piece.text):
+        if not letter.isascii():  # the font has no accents
+            x = margin + (_text_width(piece.text[:at]) + _text_width(piece.text[: at + 1])) // 2
+            cv2.line(painted, (x - 3, 14), (x + 9, 6), piece.ink, _WEIGHT - 2, cv2.LINE_AA)
     if piece.suit:
         middle = (width - margin - _CAPITAL / 2, _FINE / 2)
         for outline in strokes(SUIT_OUTLINES[piece.suit]):

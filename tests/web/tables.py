@@ -129,3 +129,5 @@ class FakeBackend:
 
     def rounds(self, limit):
         return self.stored[:limit]
+
+    own_rounds = rounds

@@ -6,11 +6,13 @@ import numpy as np
 import pytest
 
 from device.vision.draw import UNREAD
+from service.messages import LANGUAGES
 from service.settings.schema import TableSettings
 from service.web import captions, feed
 from service.web.feed import Feed
 from service.web.overlay import LIGHT, drawn_from, hand_places, render_jpeg
 from service.web.pace import Pace
+from service.web.tags import tag
 from tests.web.tables import felt, hand, state
 
 TABLE = TableSettings()
@@ -36,16 +38,34 @@ def renders(monkeypatch):
 @pytest.mark.parametrize(
     ("shown", "expected"),
     [
-        (hand("AS 7D", move="hit"), "18 HIT SOFT AHEAD"),
-        (hand("9S ?", withheld="unread", ahead=None), "? UNSURE"),
-        (hand("6S 5D", move="double", active=False, stood=True), "11 STOOD AHEAD"),
-        (hand("KS 5D 9C", outcome="lose"), "24 BUST"),
-        (hand("KS AD", outcome="blackjack"), "21 BLACKJACK"),
-        (hand("6S 5D 2C", doubled=True, ahead="dealer"), "13 DOUBLED BEHIND"),
+        (hand("AS 7D", move="hit"), "18 HIT SEAT 1 SOFT"),
+        (hand("KS 2D", withheld="practice", seat=3), "12 SEAT 3"),
+        (hand("KS"), "10 SEAT 1"),
+        (hand("9S ?", withheld="unread", ahead=None), "? UNSURE SEAT 1"),
+        (hand("6S 5D", move="double", active=False, stood=True), "11 STOOD SEAT 1 AHEAD"),
+        (hand("KS 5D 9C", outcome="lose"), "24 BUST SEAT 1"),
+        (hand("KS AD", outcome="blackjack"), "21 BLACKJACK SEAT 1"),
+        (hand("6S 5D 2C", doubled=True, ahead="dealer"), "13 SEAT 1 DOUBLED BEHIND"),
     ],
 )
 def test_what_is_said_of_a_hand(shown, expected):
-    assert words(captions.hand_lines(shown, practice=False)) == expected
+    assert words(captions.hand_lines(shown, False, "en")) == expected
+
+
+def test_the_labels_follow_the_devices_language():
+    bust = hand("KS 5D 9C", outcome="lose")
+    assert words(captions.hand_lines(bust, False, "es")) == "24 SE PASÓ PUESTO 1"
+    for picture in (felt(), None):
+        assert len({render_jpeg(picture, state(bust), TableSettings(language=one)) for one in LANGUAGES}) == 2
+    accented, bare = (tag((captions.plain(text),), 60).colours for text in ("PASÓ", "PASO"))
+    assert accented.shape == bare.shape and accented[:10].sum() > bare[:10].sum()
+
+
+def test_a_camera_that_is_starting_is_not_called_missing():
+    starting = state(status="no-camera")
+    missing = starting | {"faults": [{"part": "camera", "message": "none was found"}]}
+    assert words(captions.no_picture_lines(starting, "en")) == "STARTING THE CAMERA"
+    assert words(captions.no_picture_lines(missing, "en")).startswith("NO CAMERA")
 
 
 def test_each_fact_changes_both_the_picture_and_its_cache_key():
@@ -54,7 +74,7 @@ def test_each_fact_changes_both_the_picture_and_its_cache_key():
         (state(usual), TABLE),
         (state(hand("AS 7D", move="stand")), TABLE),
         (state(hand("AS 7H", move="hit")), TABLE),
-        (state({**usual, "ahead": "dealer"}), TABLE),
+        (state({**usual, "seat": 2}), TABLE),
         (state({**usual, "outcome": "win"}), TABLE),
         (state(usual, dealer="8H"), TABLE),
         (state(usual, status="dark"), TABLE),
