@@ -1,6 +1,7 @@
 """Checks for values from outside. Each returns the clean value or raises BadInput with the limits."""
 
 import math
+import unicodedata
 from collections.abc import Callable, Collection
 from typing import Any
 
@@ -84,10 +85,18 @@ def choice(*options: Any) -> Check:
     return check
 
 
+def _is_text(character: str) -> bool:
+    """Emoji are joined and tagged with unprintable marks, and a phone may know newer ones than Python."""
+    in_emoji = character == "\u200d" or "\U000e0020" <= character <= "\U000e007f"
+    new_emoji = "\U0001f000" <= character <= "\U0001faff" and unicodedata.category(character) == "Cn"
+    return character.isprintable() or in_emoji or new_emoji
+
+
 def text(longest: int) -> Callable[[object], str]:
     def check(value: object) -> str:
-        if not isinstance(value, str) or len(value) > longest or not value.isprintable():
-            raise BadInput(f"must be one line of text, at most {longest} characters, not {shown(value)}")
+        if not isinstance(value, str) or len(value) > longest or not all(map(_is_text, value)):
+            problem = f"must be one line of text, at most {longest} characters, not {shown(value)}"
+            raise BadInput(problem).because("bad-text", longest=longest)
         return value.strip()
 
     return check

@@ -16,6 +16,7 @@ from device.errors import BadInput, CameraError, StorageError
 from device.system.heap import return_free_memory
 from device.vision.reading import CardScale
 from service.daemon.mailbox import Mailbox
+from service.daemon.own_rounds import newest_at, table_of
 from service.daemon.panel import Panel
 from service.daemon.pulse import Pulse
 from service.daemon.refocus import Refocus
@@ -153,7 +154,7 @@ class Daemon:
 
     def change_settings(self, changes: Mapping[str, object]) -> Settings:
         self.check_may_store()
-        old, settings = self.settings, self._setup.change(changes)
+        old, settings = self.settings, self._save(changes)
         self._mailbox.call(lambda: self._catch_up(undone_by=zones_back(old, settings)))
         return settings
 
@@ -164,7 +165,7 @@ class Daemon:
             return earlier
 
         if earlier := self._mailbox.call(take_back):
-            self._setup.change(earlier)  # here, so that the frame loop never waits for the disk
+            self._save(earlier)  # here, so that the frame loop never waits for the disk
             self._mailbox.call(self._catch_up)
         return self.states.value
 
@@ -189,7 +190,7 @@ class Daemon:
             if not self._supply.focus:
                 raise BadInput(
                     "this camera has no focus that Upcard can drive, or camera.focus_metres is set"
-                )
+                ).because("no-focus")
             self._supply.focus.find_now()
 
         self._mailbox.call(scan)
@@ -203,13 +204,27 @@ class Daemon:
     def rounds(self, limit: int) -> list[dict[str, Any]]:
         return self._recorder.rounds(limit)
 
+    def own_rounds(self, limit: int) -> list[dict[str, Any]]:
+        table, newest = table_of(self._supply.name), self.rounds(limit)  # which mends a damaged file
+        own = [record for record in newest if table_of(record["source"]) == table]
+        return newest_at(table, Database(self.home), limit) if len(own) < len(newest) == limit else own
+
     def clear_history(self) -> int:
         self.check_may_store()
         return self._recorder.clear()
 
     def check_may_store(self) -> None:
         if refusal := self._tenure.refusal:
-            raise StorageError(refusal)
+            raise StorageError(refusal).because("second-daemon")
+
+    def _save(self, changes: Mapping[str, object]) -> Settings:
+        old = self.settings
+        try:
+            return self._setup.change(changes)
+        except StorageError as error:
+            if self.settings != old:
+                raise error.because("unsaved") from None
+            raise error.because("settings-file" if "settings" in dict(self._setup.faults) else None) from None
 
     def _open_source(self) -> Camera:
         if self._source == "demo":

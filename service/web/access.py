@@ -61,7 +61,9 @@ def guard() -> Answer | None:
             return unknown_host(client.host or request.headers["Host"])
         cause = "forbidden" if public or g.access else "unpaired"
         name = shown(request.headers.get("Host"))
-        raise Refused(cause, f"{name} is not a name of this device; use its address, or set web.hostnames")
+        raise Refused(
+            cause, f"{name} is not a name of this device; use its address, or set web.hostnames"
+        ).because("unknown-host")
     if request.method not in _READS and is_cross_site(request):
         raise Refused("forbidden", "a page on another site may not make changes here")
     if not public and not _is_enough(g.access):

@@ -66,6 +66,9 @@ class Backend(Protocol):
     def clear_history(self) -> int:
         """Says how many rounds were deleted. Raises StorageError."""
 
+    def own_rounds(self, limit: int) -> list[dict[str, Any]]:
+        """Like `rounds`, but only the demo's, a video's or the real table's, whichever is the source."""
+
     def rounds(self, limit: int) -> list[dict[str, Any]]:
         """Stored rounds, newest first. Raises StorageError.
 

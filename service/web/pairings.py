@@ -109,7 +109,9 @@ class Pairings:
 
     def _add(self, contents: _Contents, name: str, kind: str) -> tuple[Device, str]:
         if len(contents.devices) >= MOST_DEVICES:
-            raise BadInput(f"{MOST_DEVICES} devices are paired already; revoke one first")
+            raise BadInput(f"{MOST_DEVICES} devices are paired already; revoke one first").because(
+                "devices-full", most=MOST_DEVICES
+            )
         secret = secrets.token_hex(24)
         created = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
         device = Device(secrets.token_hex(4), name, kind, created, _digest(secret))

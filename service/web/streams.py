@@ -10,6 +10,7 @@ from service.web.feed import Feed
 from service.web.pace import Pace
 
 VIDEO_TYPE = "multipart/x-mixed-replace; boundary=frame"
+BYTES_TYPE = "application/octet-stream"  # for the page, since WebKit cancels a `fetch` of the other
 # Chromium paints a part only when the next part's headers arrive, so these follow each JPEG at once.
 _PART_HEAD = b"--frame\r\nContent-Type: image/jpeg\r\n\r\n"
 # A client that has left is noticed only by writing to it.

@@ -20,7 +20,7 @@ pairing = Blueprint("pairing", __name__)
 def _code(value: object) -> str:
     digits = re.sub(r"[\s-]", "", str(value))
     if not re.fullmatch(f"[0-9]{{{CODE_DIGITS}}}", digits):
-        raise BadInput(f"must be {CODE_DIGITS} digits")
+        raise BadInput(f"must be {CODE_DIGITS} digits").because("code-digits", digits=CODE_DIGITS)
     return digits
 
 

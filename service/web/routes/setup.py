@@ -6,7 +6,7 @@ from dataclasses import asdict
 from flask import Blueprint, Response, jsonify, request
 
 from device.camera.base import Image
-from device.errors import CameraError
+from device.errors import BadInput, CameraError
 from device.geometry import Polygon, bounds, scaled
 from device.leds import PATTERNS
 from device.system.heap import return_free_memory
@@ -19,6 +19,7 @@ from service.settings.schema import clean
 from service.web.bodies import LARGEST_PICTURE, fields, json_object, query, read_body
 from service.web.context import web
 from service.web.errors import Refused
+from service.web.routes.watching import switch
 
 setup = Blueprint("setup", __name__, url_prefix="/api")
 
@@ -103,14 +104,20 @@ def _lesson() -> tuple[str, Image]:
         return fields({"name": _deck_name})["name"], _camera_picture()
     from device.pictures import decode_picture  # Pillow is megabytes that most daemons never need
 
-    return query("name", _deck_name, None), decode_picture(read_body(LARGEST_PICTURE), "the uploaded picture")
+    name, upload = query("name", _deck_name, None), read_body(LARGEST_PICTURE)
+    try:
+        return name, decode_picture(upload, "the uploaded picture")
+    except BadInput as error:
+        raise error.because("bad-picture") from None
 
 
+@setup.delete("/decks")
 @setup.delete("/decks/<path:name>")
-def forget_deck(name: str) -> Response:
+def forget_deck(name: str | None = None) -> Response:
+    """A name that begins with a slash cannot be part of a path, so it may be given as `?name=`."""
     fields()
     backend = web().backend
-    delete_deck(backend.home, name)
+    delete_deck(backend.home, name or query("name", _deck_name, None))
     backend.reload_deck()
     return decks()
 
@@ -118,7 +125,8 @@ def forget_deck(name: str) -> Response:
 @setup.get("/history")
 def history() -> Response:
     backend = web().backend
-    rounds = backend.rounds(query("limit", whole(1, _MOST_ROUNDS), _DEFAULT_ROUNDS))
+    read = backend.own_rounds if query("this_table", switch, False) else backend.rounds
+    rounds = read(query("limit", whole(1, _MOST_ROUNDS), _DEFAULT_ROUNDS))
     if backend.settings.table.practice:
         # The last round's count is the count now, which the player is meant to be keeping.
         rounds = [{**played, "running_count": None} for played in rounds]

@@ -48,7 +48,9 @@ def power_actions() -> Response:
 def use_power() -> Response:
     action = fields({"action": choice(*power.ACTIONS)})["action"]
     if action not in power.possible_actions():
-        raise Refused("forbidden", "only the installed service can switch the device off or restart it")
+        raise Refused(
+            "forbidden", "only the installed service can switch the device off or restart it"
+        ).because("no-power")
     log.info("%s asked for %s", _caller(), power.ACTIONS[action])
     power.ask_for(action)
     return jsonify(action=action)

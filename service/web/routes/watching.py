@@ -34,7 +34,9 @@ def events() -> Response:
 @watching.get("/stream.mjpg")
 def video() -> Response:
     parts = streams.video(web().feed, query("overlay", switch, True), while_allowed())
-    return capped("video", parts, streams.VIDEO_TYPE)
+    return capped(
+        "video", parts, streams.VIDEO_TYPE if query("multipart", switch, True) else streams.BYTES_TYPE
+    )
 
 
 @watching.get("/snapshot.jpg")
