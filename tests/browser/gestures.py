@@ -6,6 +6,13 @@ from playwright.sync_api import expect
 
 from tests.browser.rig import wait_until
 
+FAKE_VOICE = """
+window.said = [];
+window.SpeechSynthesisUtterance = function (text) { this.text = text; };
+const voice = { speak: ({ text }) => text && said.push(text), cancel: () => said.push("(cut off)") };
+Object.defineProperty(window, "speechSynthesis", { value: voice });
+"""
+
 
 def button(within, name):
     return within.get_by_role("button", name=name, exact=True)
@@ -21,6 +28,16 @@ def expect_move(page, text):
 
 def my_cards(page):
     return page.locator("#my-hands .card:not(.add)")
+
+
+def undo(page):
+    """After a pause, or it would be the second half of a double tap."""
+    pause(page)
+    page.locator("[data-undo]:visible").tap()
+
+
+def pause(page):
+    page.clock.run_for(450)
 
 
 def tick_until(page, condition):

@@ -13,7 +13,7 @@ from service.demo.scene import hand, render
 from service.table.notation import one_line
 from service.web.server import WebServer
 
-PATIENCE = 90  # seconds; only a failing test waits this long
+PATIENCE = 45  # seconds; only a failing test waits this long
 CARD_WIDTH = 110
 DEALER = (560, 170)
 LEFT, MIDDLE, RIGHT = (180, 560), (580, 560), (980, 560)
@@ -86,7 +86,7 @@ class Rig:
         self.daemon = None
         self._held_at = None
 
-    def start(self, demo=False):
+    def start(self, demo=False, status="ok"):
         """A restart keeps the port."""
         self.pins = MockFactory()
         source = {"flags": {"camera": {"source": "demo"}}} if demo else {"opener": lambda: self.camera}
@@ -97,7 +97,7 @@ class Rig:
         self._server.start()
         self._loop = threading.Thread(target=self.daemon.run, daemon=True)
         self._loop.start()
-        self.until(lambda state: state["status"] == "ok")
+        self.until(lambda state: state["status"] == status)
 
     def stop(self):
         if self.daemon:

@@ -2,9 +2,10 @@
 
 import cv2
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
-from tests.browser.gestures import button, expect_move, my_cards
+from tests.browser.gestures import button, expect_move, my_cards, pause, undo
 from tests.browser.rig import CARD_WIDTH, LEFT, MIDDLE, RIGHT, cards, dealers, picture_of
 
 
@@ -25,6 +26,45 @@ def test_a_card_is_corrected_or_removed_in_two_taps(rig, open_phone):
     button(sheet(page), "Remove").tap()
     expect_move(page, "Hit")
     expect(my_cards(page)).to_have_text(["10", "2"])
+
+    for step, cards_after in (("removal", ["10", "8", "2"]), ("card", ["10", "4", "2"])):
+        expect(button(page, f"Undo {step}")).to_be_enabled()
+        undo(page)
+        expect(my_cards(page)).to_have_text(cards_after)
+    expect(button(page, "Undo")).to_be_disabled()
+
+
+def tap_twice(page, target):
+    box = target.bounding_box()
+    for _ in range(2):
+        page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
+
+def test_a_double_tap_counts_once(rig, open_phone):
+    rig.deal("9H back", "10S 4D")
+    page, sent = open_phone(), []
+    page.on("request", lambda request: request.method != "GET" and sent.append(request.url.split("/")[4]))
+    for rank in ("7", "6"):  # these keys lie over the toolbar
+        page.locator("#my-hands .card").nth(1).tap()
+        tap_twice(page, button(sheet(page), rank))
+        expect(my_cards(page)).to_have_text(["10", rank])
+    tap_twice(page, button(page, "Shuffled"))
+    expect(button(page, "Undo shuffle")).to_be_enabled()
+    tap_twice(page, button(page, "Undo shuffle"))
+    expect(button(page, "Undo card")).to_be_enabled()
+    assert sent == ["cards", "cards", "shoe", "undo"]
+
+
+def test_two_phones_add_a_missed_card_once(rig, open_phone):
+    rig.deal("9H back", "10S 4D")
+    first, second = open_phone(), open_phone(refusals=True)
+    for page in (first, second):
+        button(page.locator("#my-hands"), "Add a missed card").tap()
+    button(sheet(first), "2").tap()
+    expect(my_cards(first)).to_have_count(3)
+    button(sheet(second), "2").tap()
+    expect(second.locator("#toast")).to_contain_text("That card has just been added")
+    expect(my_cards(second)).to_have_text(["10", "4", "2"])
 
 
 def test_a_missed_card_is_added_and_a_card_is_moved(rig, open_phone):
@@ -107,7 +147,8 @@ def test_a_round_is_voided_and_restored(rig, open_phone):
     button(page, "Void round").tap()
     expect_move(page, "Void")
     expect(page.locator("#move-detail")).to_have_text("Seat 1 · 14 against 9")
-    button(page, "Restore round").tap()
+    expect(button(page, "Void round")).to_be_disabled()
+    undo(page)
     expect_move(page, "Hit")
 
 
@@ -123,7 +164,7 @@ def test_next_hand_moves_on_after_a_split(rig, open_phone):
     expect(page.locator("#move-detail")).to_have_text("Seat 1, hand 1 · 18 against 6")
     button(page, "Next hand").tap()
     expect(page.locator("#my-hands [aria-current]")).to_have_attribute("aria-label", "Seat 1, hand 2")
-    button(page, "Undo").tap()
+    undo(page)
     expect(page.locator("#my-hands [aria-current]")).to_have_attribute("aria-label", "Seat 1, hand 1")
 
     rig.deal("6H back", "8S KC", "8D 3H", places=apart)
@@ -136,7 +177,7 @@ def test_a_stand_can_be_taken_back(rig, open_phone):
     button(page, "I stand").tap()
     expect_move(page, "Hand finished")
     expect(page.locator("#my-hands .tag")).to_have_text("Stood")
-    button(page, "Undo stand").tap()
+    undo(page)
     expect_move(page, "Double")
 
     button(page, "I stand").tap()
@@ -145,8 +186,10 @@ def test_a_stand_can_be_taken_back(rig, open_phone):
     expect(button(page, "I stand")).to_be_disabled()
 
 
-def test_surrender_is_not_offered_against_the_rules(rig, open_phone):
-    rig.deal("10H back", "10S 6D")
+@pytest.mark.parametrize(("allowed", "held"), [(False, "10S 6D"), (True, "10S 4D 2C")])
+def test_surrender_is_not_offered_where_it_would_be_refused(rig, open_phone, allowed, held):
+    rig.set(rules={"surrender": allowed})
+    rig.deal("10H back", held)
     page = open_phone()
     page.locator("#my-hands .summary").tap()
     expect(sheet(page).get_by_role("switch", name="Doubled")).to_be_visible()
@@ -161,11 +204,17 @@ def test_shuffled_can_be_undone(rig, open_phone):
     count = page.locator("#running_count")
     expect(count).to_have_text("+3")
 
-    for undo in ("Undo", "Undo the shuffle"):
+    for said in ("The count starts again.", "Nothing changed"):
+        pause(page)
         button(page, "Shuffled").tap()
-        expect(count).to_have_text("0")
-        button(page, undo).tap()
-        expect(count).to_have_text("+3")
+        expect(page.locator("#toast")).to_contain_text(said)
+    for after in ("0", "+3"):
+        with page.expect_response("**/api/undo"):
+            step = rig.state["undo"]
+            undo(page)
+        rig.until(lambda state, step=step: state["undo"] != step)
+        rig.pass_frames(20)
+        expect(count).to_have_text(after)
 
 
 def test_an_impossible_shoe_asks_whether_it_was_shuffled(rig, open_phone):
@@ -197,10 +246,15 @@ def test_a_count_kept_over_a_restart_asks_to_be_confirmed(rig, open_phone):
     expect(page.locator("#running_count")).to_have_text("+3")
 
 
-def test_a_refused_correction_says_why(rig, open_phone):
+def test_a_refused_correction_says_why_in_the_phones_language(rig, open_phone):
     rig.set(rules={"surrender": True})
-    rig.deal("9H back", "10S 4D 2C")
-    page = open_phone(refusals=True)
+    rig.deal("9H back", "10S 4D")
+    page = open_phone(refusals=True, locale="es-ES")
+    expect_move(page, "Pedir carta")
+    page.wait_for_function("!document.querySelector('[data-setting]').disabled")
     page.locator("#my-hands .summary").tap()
-    sheet(page).get_by_role("switch", name="Surrendered").tap()
-    expect(page.locator("#toast")).to_contain_text("first two cards")
+    rig.deal("9H back", "10S 4D 2C")
+    sheet(page).get_by_role("switch", name="Rendida").tap()
+    expect(page.locator("#toast")).to_have_text(
+        "Solo puedes rendirte con las dos primeras cartas de una mano."
+    )

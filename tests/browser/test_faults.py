@@ -1,7 +1,10 @@
 """The page says why there is no advice, and what is wrong with the device."""
 
+import time
+
 from playwright.sync_api import expect
 
+from device.camera.base import CameraStarting
 from service.messages import catalogue
 from tests.browser.gestures import expect_move
 from tests.browser.rig import MIDDLE, cards, dealers
@@ -68,3 +71,21 @@ def test_storage_and_pin_faults_have_their_own_words(rig, open_phone, monkeypatc
     expect(open_phone().locator("#faults").get_by_role("alert")).to_have_text(
         [WORDS["fault.storage"] + "the disk is full", WORDS["fault.gpio"] + "pin 5 is busy"]
     )
+
+
+def test_pins_that_failed_are_not_called_missing(rig, open_phone, monkeypatch):
+    monkeypatch.setattr(rig.daemon._panel._leds, "backend", "none")
+    page = open_phone("/#lights")
+    expect(page.locator("#no-pins")).to_have_text(WORDS["lights.no_pins"])
+    monkeypatch.setattr(rig.daemon._panel._leds, "fault", "the LEDs are off: no permission")
+    expect(page.locator("#no-pins")).to_have_text(WORDS["lights.failed"])
+
+
+def test_a_camera_that_is_starting_is_not_called_missing(rig, open_phone, monkeypatch):
+    def not_yet():
+        time.sleep(0.02)
+        raise CameraStarting("no frame yet")
+
+    monkeypatch.setattr(rig.camera, "read", not_yet)
+    rig.restart(status="no-camera")
+    expect_reason(open_phone(), "starting")

@@ -4,9 +4,13 @@ import pytest
 from playwright.sync_api import expect
 
 from service.table.commands import AddCard
-from tests.browser.gestures import expect_move
+from tests.browser.gestures import expect_move, link
 
-SCREENS = {"upright": {"width": 320, "height": 568}, "sideways": {"width": 667, "height": 340}}
+SCREENS = {
+    "upright": {"width": 320, "height": 568},
+    "sideways": {"width": 568, "height": 320},
+    "wider": {"width": 640, "height": 360},
+}
 VIEWS = (
     "live",
     "history",
@@ -33,6 +37,11 @@ FLAWS = """() => {
         if (width < 36 || height < 44) flaws.push(`too small: ${name}`);
         if (control.matches("button") && control.scrollWidth > width + 1) flaws.push(`overflows: ${name}`);
     }
+    const stage = document.querySelector(".stage")?.getBoundingClientRect();
+    const lights = document.querySelector(".topline .lights")?.getBoundingClientRect();
+    if (lights?.right > stage?.right + 1) flaws.push("the lights overrun the cards");
+    for (const label of document.querySelectorAll("label.row > span"))
+        if (label.checkVisibility() && label.clientWidth < 100) flaws.push(`squeezed: ${label.textContent}`);
     return flaws;
 }"""
 
@@ -51,12 +60,14 @@ def fill_the_table(rig):
 @pytest.mark.parametrize(("locale", "move"), [("en-US", "Hit"), ("es-ES", "Pedir carta")])
 def test_every_view_fits(rig, open_phone, screen, locale, move):
     fill_the_table(rig)
-    page = open_phone(viewport=SCREENS[screen], screen=SCREENS[screen], locale=locale)
+    rig.set(leds={"seat": 2})
+    seated = "localStorage['upcard.seat'] = 1"
+    page = open_phone(viewport=SCREENS[screen], screen=SCREENS[screen], locale=locale, script=seated)
     expect_move(page, move)
     expect(page.locator(".card.add")).to_have_count(11)
     expect(page.locator("#move")).to_be_in_viewport(ratio=1)
     letters = page.locator("#move").evaluate("(move) => parseFloat(getComputedStyle(move).fontSize)")
-    assert letters >= 38
+    assert letters >= min(38, SCREENS[screen]["width"] / 19)
     assert page.locator("#move").bounding_box()["height"] < 1.5 * letters, "the move is on one line"
 
     page.locator("#dealer .card").first.tap()
@@ -71,6 +82,34 @@ def test_every_view_fits(rig, open_phone, screen, locale, move):
         assert page.evaluate(FLAWS) == [], view
     page.goto(f"{rig.url}/pair")
     assert page.evaluate(FLAWS) == []
+
+
+def test_the_hand_in_play_is_above_the_toolbar_on_a_short_screen(rig, open_phone):
+    fill_the_table(rig)
+    fourth = [hand for hand in rig.state["hands"] if hand["seat"] == 1][3]
+    rig.daemon.command(AddCard("2", fourth["id"]))
+    page = open_phone(viewport=SCREENS["upright"])
+    in_play = page.locator("#my-hands [aria-current]")
+    expect(in_play).to_have_attribute("aria-label", "Seat 1, hand 4")
+    box = in_play.bounding_box()
+    assert box["y"] + box["height"] <= page.locator(".toolbar").bounding_box()["y"]
+
+
+def test_the_back_arrow_adds_nothing_to_the_history(rig, open_phone):
+    page = open_phone()
+    link(page, "Set-up").tap()
+    for view in ("House rules", "Lights"):
+        link(page, view).tap()
+        page.get_by_role("link", name="Back", exact=True).tap()
+        expect(page).to_have_url(f"{rig.url}/#setup")
+    page.go_back()
+    expect(page.locator("[data-view=live]")).to_be_visible()
+
+    page = open_phone("/#rules")
+    entries = page.evaluate("history.length")
+    page.get_by_role("link", name="Back", exact=True).tap()
+    expect(page).to_have_url(f"{rig.url}/#setup")
+    assert page.evaluate("history.length") == entries
 
 
 def test_the_language_is_the_browsers_until_the_phone_chooses(open_phone):

@@ -2,10 +2,12 @@
 
 import json
 import re
+from pathlib import Path
 
 import pytest
 from flask import Flask
 
+import service
 from device.resources import TEMPLATES
 from service.messages import LANGUAGES, catalogue
 from service.web.pages import pages
@@ -38,6 +40,14 @@ def test_every_message_that_a_script_names_exists():
     named = set(re.findall(rf'"((?:{sections})\.[\w.-]+)"', sources("*.js")))
     assert len(named) > 50
     assert named <= catalogue("en").keys()
+
+
+def test_every_reason_for_a_refusal_has_its_words():
+    code = "\n".join(path.read_text(encoding="utf-8") for path in Path(service.__file__).parent.rglob("*.py"))
+    reasons = set(re.findall(r'\.because\(\s*"([\w-]+)"', code))
+    assert {f"refusal.{reason}" for reason in reasons} == {
+        key for key in page_messages("en") if key.startswith("refusal.")
+    }
 
 
 def test_text_never_becomes_markup():

@@ -44,6 +44,24 @@ def test_a_wrong_code_is_explained(rig, open_phone):
     page.get_by_label("Código").fill("000000")
     button(page, "Vincular").tap()
     expect(page.get_by_role("alert")).to_contain_text("Ese código es incorrecto")
+    page.get_by_label("Código").fill("123")
+    button(page, "Vincular").tap()
+    expect(page.get_by_role("alert")).to_have_text("El código tiene 6 cifras.")
+
+
+def test_revoking_says_what_it_does_and_takes_the_cancelled_code_away(rig, open_phone):
+    rig.set(web={"open_viewing": True})
+    Pairings(rig.home).new_token("W" * 60)
+    page = open_phone("/#devices", viewport={"width": 320, "height": 568})
+    expect(page.get_by_role("switch", name="Anyone on this network")).to_be_checked()
+    button(page, "Pair another phone").tap()
+    expect(page.locator("#invitation")).to_be_visible()
+    button(page, "Revoke").tap()
+    expect(page.get_by_role("dialog")).to_contain_text("can still watch")
+    for box in ("#device-list li", "dialog[open]"):
+        assert page.locator(box).evaluate("(box) => box.scrollWidth <= Math.min(box.clientWidth, 320)")
+    button(page.get_by_role("dialog"), "Revoke").tap()
+    expect(page.locator("#invitation")).to_be_hidden()
 
 
 def test_open_viewing_shows_the_table_and_offers_no_changes(rig, open_phone):
@@ -63,3 +81,7 @@ def test_open_viewing_shows_the_table_and_offers_no_changes(rig, open_phone):
     link(viewer, "Set-up").tap()
     expect(viewer.get_by_label("Language")).to_be_visible()
     expect(link(viewer, "House rules")).to_be_hidden()
+    for view in ("camera", "rules", "deck", "lights"):
+        viewer.goto(f"{rig.url}/#{view}")
+        expect(viewer.locator(f"[data-view={view}]")).to_be_visible()
+        expect(viewer.locator("main :is(button, select, input):visible")).to_have_count(0)

@@ -5,7 +5,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.gestures import button, expect_move, link
+from device.errors import StorageError
+from service.store.database import Database
+from tests.browser.gestures import FAKE_VOICE, button, expect_move, link, tick_until
+from tests.browser.rig import LEFT, RIGHT
 
 
 def test_practice_hides_the_advice_until_the_move_is_made(rig, open_phone):
@@ -22,7 +25,7 @@ def test_practice_hides_the_advice_until_the_move_is_made(rig, open_phone):
     assert not any(rig.pins.pin(pin).state for pin in rig.settings.leds.pins.values())
 
     rig.deal("6H back", "10S 6D 2C")
-    verdict = page.locator("#verdict")
+    verdict = page.locator("#headline #verdict")
     expect(verdict).to_contain_text("Not the best move")
     expect(verdict).to_contain_text(
         re.compile(r"“Hit” on 10-6 against 6\. Best was “Stand”; .* cost 0\.\d{3} bets")
@@ -32,11 +35,25 @@ def test_practice_hides_the_advice_until_the_move_is_made(rig, open_phone):
     expect(verdict).to_contain_text("“Stand” on 10-6-2 against 6")
 
 
+def test_the_charts_move_is_explained_where_the_cards_left_favoured_another(rig, open_phone):
+    rig.set(table={"practice": True})
+    rig.deal("10H back", "10S 6D", "4C 5S 2H 3D 5D", places=(LEFT, RIGHT))
+    page = open_phone(script=FAKE_VOICE + "localStorage['upcard.speech'] = true")
+    button(page, "Tap to hear the advice").tap()
+    expect(button(page, "Tap to hear the advice")).to_be_hidden()
+    rig.deal("10H back", "10S 6D KC", "4C 5S 2H 3D 5D", places=(LEFT, RIGHT))
+    expect(page.locator("#verdict h2")).to_have_text("★ Right by the chart")
+    expect(page.locator("#verdict")).to_contain_text("the cards left made “Stand” better")
+    expect_move(page, "Lose")
+    said = page.evaluate("said")
+    assert any("Right by the chart" in words for words in said) and "(cut off)" not in said
+
+
 def test_practice_asks_for_the_count_now_and_then(rig, open_phone):
     rig.set(table={"practice": True}, rules={"shuffle": "shoe", "decks": 6})
     page = open_phone(viewport={"width": 667, "height": 340})
-    for _ in range(6):
-        rig.deal("9H 8C", "KS 7D")
+    for suit in "SHDC":
+        rig.deal(f"9{suit} 8{suit}", f"K{suit} 7{suit}")
         if rig.state["practice"]["ask_count"]:
             break
         rig.sweep()
@@ -51,6 +68,12 @@ def test_practice_asks_for_the_count_now_and_then(rig, open_phone):
     expect(page.locator("#count-question")).to_be_hidden()
     expect(page.locator("#count-answer")).to_be_in_viewport(ratio=1)
     assert page.locator("#count-answer").bounding_box()["y"] == asked_at
+
+    other = open_phone()
+    button(other, "Check").tap()
+    expect(other.locator("#count-answer")).to_contain_text("You said 0")
+    page.reload()
+    expect(page.locator("#count-answer")).to_contain_text("Right")
 
 
 def test_history_lists_rounds_and_plots_accuracy(rig, open_phone):
@@ -90,6 +113,38 @@ def test_history_keeps_a_videos_rounds_apart(rig, open_phone, monkeypatch, sourc
     rounds = [stored(each) | {"id": number} for number, each in enumerate(sources)]
     monkeypatch.setattr(rig.daemon, "rounds", lambda limit: rounds)
     expect(open_phone("/#history").locator("#history-rounds")).to_have_text(counted)
+
+
+def test_the_demos_rounds_do_not_hide_the_real_ones(rig, open_phone):
+    rig.stop()
+    Database(rig.home).write([stored("webcam") | {"running_count": 0, "decisions": []}], "other", {})
+    Database(rig.home).write([stored("demo") | {"running_count": 0, "decisions": []}] * 250, "other", {})
+    rig.start()
+    expect(open_phone("/#history").locator("#history-rounds")).to_have_text("1")
+
+
+def test_a_history_that_fails_to_load_is_not_called_empty(rig, open_phone, monkeypatch):
+    def fail(limit):
+        raise StorageError("the card is unreadable")
+
+    monkeypatch.setattr(rig.daemon, "rounds", fail)
+    page = open_phone("/#history", refusals=True)
+    expect(page.locator("#history-problem")).to_contain_text("could not be loaded")
+    assert page.locator("#rounds").get_attribute("data-empty") is None
+    monkeypatch.undo()
+    tick_until(page, lambda: page.locator("#history-problem").is_hidden())
+    expect(page.locator("#rounds")).to_have_attribute("data-empty", re.compile("No rounds yet"))
+
+
+def test_the_chart_names_every_rule_and_whom_the_edge_favours(rig, open_phone):
+    rig.set(rules={"split_hands": 1, "blackjack_pays": 2})
+    expect(open_phone("/#chart").locator("#chart-rules")).to_have_text(
+        re.compile(
+            "1 deck, dealer stands on 17, double on any two cards, no splits, no surrender, "
+            r"dealer checks a hole card, pays 2:1\. "
+            r"House edge: −(\S+), so these rules favour the player by \1\."
+        )
+    )
 
 
 def test_historys_figures_stand_apart_on_a_narrow_phone(rig, open_phone, monkeypatch):

@@ -1,6 +1,7 @@
 """Setting the table up. Each change must reach the daemon, and its settings file."""
 
 import time
+from itertools import combinations
 
 import cv2
 import pytest
@@ -12,7 +13,7 @@ from service.demo.art.cards import Deck
 from service.demo.optics import Look
 from service.demo.scene import render
 from service.settings.file import load_settings
-from tests.browser.gestures import button, expect_move, link, tick_until
+from tests.browser.gestures import button, expect_move, link, tick_until, undo
 from tests.browser.rig import LEFT, MIDDLE, RIGHT, cards, dealers, picture_of, wait_until
 
 
@@ -93,14 +94,73 @@ def test_seats_are_added_dragged_and_removed(rig, open_phone):
     rig.deal("6H back", "KS 9D", places=(RIGHT,))
     assert rig.state["hands"][0]["seat"] == 3
 
-    drag(page, (0.15, 0.7), (0.15, 0.5))
+    drag(page, (0.167, 0.7), (0.167, 0.5))
     saved(
         rig, lambda settings: bounds(settings.table.seats[0]) == pytest.approx((0, 0.2, 1 / 3, 0.8), abs=0.01)
     )
+    expect(page.locator("#zone-warning")).to_contain_text("Over the dealer's area: seat 1.")
     button(page, "Remove seat 1").tap()
     expect(seats).to_have_count(2)
     button(page, "Find seats automatically").tap()
     saved(rig, lambda settings: not settings.table.seats)
+    expect(page.locator("#zone-warning")).to_be_hidden()
+
+    rig.pass_frames(20)
+    undo(page)
+    saved(rig, lambda settings: len(settings.table.seats) == 2)
+    expect(page.locator("#zone-shapes [data-zone=seats]:not(.automatic)")).to_have_count(2)
+
+
+def box(left, top, right, bottom):
+    return [[left, top], [right, top], [right, bottom], [left, bottom]]
+
+
+@pytest.mark.parametrize("seats", [[box(0.5, 0.5, 1, 1)], [box(0, 0.4, 0.6, 1), box(0.6, 0.4, 1, 1)]])
+def test_a_new_seat_lands_on_no_other(rig, open_phone, seats):
+    rig.set(table={"seats": seats})
+    button(open_zones(open_phone, "Seats"), "Add a seat").tap()
+    saved(rig, lambda settings: len(settings.table.seats) > len(seats))
+    for first, second in combinations(map(bounds, rig.settings.table.seats), 2):
+        shared = [min(first[at + 2], second[at + 2]) - max(first[at], second[at]) for at in (0, 1)]
+        assert min(shared) < 0.01
+
+
+def test_a_second_drag_during_a_slow_save_keeps_the_first(rig, open_phone):
+    rig.set(table={"seats": [box(0.1, 0.5, 0.3, 0.7), box(0.6, 0.5, 0.8, 0.7)]})
+    page, held = open_zones(open_phone, "Seats"), []
+    expect(page.locator("#zone-labels .editable")).to_have_count(2)
+    page.route("**/api/settings", lambda route: route.continue_() if held else held.append(route))
+    drag(page, (0.2, 0.6), (0.2, 0.8))
+    drag(page, (0.7, 0.6), (0.7, 0.8))
+    held[0].continue_()
+    tick_until(page, lambda: rig.settings.table.seats[1][0][1] > 0.6)
+    assert [seat[0][1] for seat in rig.settings.table.seats] == pytest.approx([0.7, 0.7], abs=0.01)
+
+
+def test_a_swipe_over_a_zone_scrolls_and_moves_nothing(rig, open_phone):
+    rig.set(table={"region": box(0.1, 0.3, 0.9, 0.95)})
+    page = open_phone("/#camera", viewport={"width": 320, "height": 568})
+    region = page.locator("#zone-shapes [data-zone=region]")
+    expect(region).to_have_attribute("points", "0.1,0.3 0.9,0.3 0.9,0.95 0.1,0.95")
+    drag(page, (0.5, 0.8), (0.5, 0.4))
+    wait_until(lambda: page.evaluate("scrollY") > 0)
+    expect(region).to_have_attribute("points", "0.1,0.3 0.9,0.3 0.9,0.95 0.1,0.95")
+
+
+def test_rules_that_would_reset_the_count_ask_first(rig, open_phone):
+    rig.set(rules={"shuffle": "shoe"})
+    rig.deal("6H back", "5S 4D")
+    page = open_phone("/#rules")
+    shuffle = page.get_by_role("combobox", name="Shuffle")
+    shuffle.select_option("every-round")
+    button(page.get_by_role("dialog"), "Cancel").tap()
+    expect(shuffle).to_have_value("shoe")
+    page.get_by_role("button", name="Home game").tap()
+    expect(page.get_by_role("dialog")).to_contain_text("throws the count away (cards seen: 3)")
+    assert rig.settings.rules.shuffle == "shoe"
+    button(page.get_by_role("dialog"), "Change the rules").tap()
+    link(page, "Table").tap()
+    expect(page.locator("#every-round")).to_be_visible()
 
 
 def test_found_seats_are_shown_and_forgotten(rig, open_phone):
@@ -164,7 +224,7 @@ def test_kitchen_rules_change_the_advice_and_a_preset_clears_them(rig, open_phon
 
 
 def test_a_deck_is_taught_chosen_and_deleted(rig, open_phone):
-    name = "<b>Oma & Opa"
+    name = "/<b>Oma & Opa// 👩\u200d👧"
     rig.lay(*suit_laid_out())
     rig.pass_frames(15)
     page = open_phone("/#deck")
@@ -179,6 +239,7 @@ def test_a_deck_is_taught_chosen_and_deleted(rig, open_phone):
     button(page, "Delete").tap()
     button(page.get_by_role("dialog"), "Delete").tap()
     expect(page.get_by_role("radio")).to_have_count(1)
+    expect(page.locator("#taught")).to_be_hidden()
 
 
 def test_a_deck_is_taught_from_a_photo_and_a_bad_one_is_explained(rig, open_phone):
@@ -191,7 +252,7 @@ def test_a_deck_is_taught_from_a_photo_and_a_bad_one_is_explained(rig, open_phon
         chooser.value.set_files({"name": "suit.jpg", "mimeType": "image/jpeg", "buffer": data})
 
     send(b"not a picture")
-    expect(page.locator("#taught")).to_contain_text("No deck was learnt")
+    expect(page.locator("#taught")).to_contain_text("not a picture that Upcard can open")
     send(cv2.imencode(".jpg", picture_of(*suit_laid_out()))[1].tobytes())
     expect(page.get_by_role("radio", name="Deck 1")).to_be_checked()
 
@@ -206,8 +267,8 @@ def test_each_led_is_tested_on_its_pin_and_on_the_page(rig, open_phone):
         expect(page.locator(".lamp-test .light.on")).to_have_attribute("data-light", light)
         wait_until(lambda pin=pin: rig.pins.pin(pin).state)
 
-    with page.expect_response("**/api/leds/test"):
-        button(page, "Surrender").tap()
+    button(page, "Surrender").tap()
+    rig.until(lambda state: len(state["lights"]["pattern"]) > 1)
     lit = "[...document.querySelectorAll('.lamp-test .light.on')].map((light) => light.dataset.light)"
     first, second, *_ = rig.state["lights"]["pattern"]
     wait_until(lambda: set(page.evaluate(lit)) == set(first["on"]))
@@ -215,12 +276,14 @@ def test_each_led_is_tested_on_its_pin_and_on_the_page(rig, open_phone):
     assert set(page.evaluate(lit)) == set(second["on"]) != set(first["on"])
 
 
-def test_the_leds_seat_and_pins_are_chosen_and_a_clash_is_refused(rig, open_phone):
+def test_the_leds_seat_and_pins_are_chosen_and_a_clash_is_not_offered(rig, open_phone):
     page = open_phone("/#lights", refusals=True)
     page.get_by_label("The LEDs follow seat").select_option("3")
     page.get_by_role("combobox", name="Split").select_option("off")
     saved(rig, lambda settings: (settings.leds.seat, settings.leds.split) == (3, None))
 
-    page.get_by_role("combobox", name="Hit").select_option("27")
-    expect(page.locator("#toast")).to_contain_text("both use pin 27")
+    expect(page.get_by_role("combobox", name="Hit").locator("option:disabled")).to_have_text(["22", "27"])
+    rig.set(buttons={"next": 5})  # on another phone
+    page.get_by_role("combobox", name="Hit").select_option("5")
+    expect(page.locator("#toast")).to_have_text("Pin 5 is already used by another light or button.")
     expect(page.get_by_role("combobox", name="Hit")).to_have_value("17")

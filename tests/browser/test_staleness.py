@@ -133,7 +133,7 @@ def test_a_video_that_stops_by_itself_is_taken_down(rig, open_phone):
     page = open_phone(refusals=True)
     jpeg = page.request.get(f"{rig.url}/snapshot.jpg").body()
     streams = iter([b"--frame\r\nContent-Type: image/jpeg\r\n\r\n" + jpeg + b"\r\n--frame\r\n"])
-    page.route("**/stream.mjpg", lambda route: route.fulfill(body=next(streams, b"")))
+    page.route("**/stream.mjpg*", lambda route: route.fulfill(body=next(streams, b"")))
     page.route("**/snapshot.jpg", lambda route: route.abort())
     page.reload()
     expect(page.locator("#video img")).to_be_visible()

@@ -4,12 +4,16 @@ import { hasMessage, t } from "./words.js";
 
 const PATIENCE_MS = 10_000;
 
+// For these causes, the page's own words say too little unless the daemon names a reason.
+const VAGUE = ["bad-input", "forbidden", "storage", "internal"];
+
 class Refusal extends Error {
-  /** `detail` is the daemon's own line, which is in English. */
-  constructor(cause, detail = "") {
-    super(t(hasMessage(`error.${cause}`) ? `error.${cause}` : "error.other"));
+  /** `detail` is the daemon's own line, which is in English, and is kept only where it adds something. */
+  constructor({ cause, reason, values, error }) {
+    super(t([`refusal.${reason}`, `error.${cause}`, "error.other"].find(hasMessage), values));
     this.cause = cause;
-    this.detail = detail;
+    this.reason = hasMessage(`refusal.${reason}`) ? reason : null;
+    this.detail = !this.reason && VAGUE.includes(cause) ? error : "";
   }
 }
 
@@ -27,13 +31,13 @@ export async function request(method, path, body, patienceMs = PATIENCE_MS) {
     });
     answer = await decoded(response);
   } catch {
-    throw new Refusal(response?.status === 413 ? "too-large" : "unreachable");
+    throw new Refusal({ cause: response?.status === 413 ? "too-large" : "unreachable" });
   } finally {
     clearTimeout(timer);
   }
   if (response.ok) return answer;
   if (response.status === 401 && location.pathname !== "/pair") location.assign("/pair");
-  throw new Refusal(answer.cause, answer.error);
+  throw new Refusal(answer);
 }
 
 async function decoded(response) {

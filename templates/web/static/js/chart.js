@@ -59,9 +59,11 @@ async function load(rules) {
 }
 
 function draw(chart) {
-  const edge = t("strategy.edge", { edge: percent(chart.house_edge_percent / 100, 2) });
+  const share = chart.house_edge_percent / 100;
+  const sizes = { edge: percent(share, 2), gain: percent(-share, 2) };
+  const edge = t(share < 0 ? "strategy.player_edge" : "strategy.edge", sizes);
   const charlie = chart.rules.charlie ? ` ${t("strategy.charlie", chart.rules)}` : "";
-  setText(byId("chart-rules"), `${rulesSummary(chart.rules)}. ${edge}${charlie}`);
+  setText(byId("chart-rules"), `${rulesSummary(chart.rules, true)}. ${edge}${charlie}`);
   const kinds = Object.keys(ROW_NAMES);
   const used = new Set(kinds.flatMap((kind) => Object.values(chart[kind]).flat()));
   byId("legend").replaceChildren(

@@ -2,10 +2,10 @@
 
 import { request } from "./api.js";
 import { plainCard } from "./cards.js";
-import { byId, element, setText, syncList } from "./dom.js";
-import { connected, state } from "./link.js";
+import { byId, element, setAttributes, setText, show, showText, syncList } from "./dom.js";
+import { connected } from "./link.js";
+import { betterWords, playedWords } from "./live/practice.js";
 import { drawPlot } from "./plot.js";
-import { attempt } from "./toast.js";
 import { repeat, whileShowing } from "./views.js";
 import { decimal, locale, percent, t } from "./words.js";
 
@@ -21,23 +21,21 @@ const when = new Intl.DateTimeFormat(locale, {
   hour: "numeric",
   minute: "2-digit",
 });
-let rounds = [];
-
-// The rounds of the demo, of a video file and of the real table are never mixed.
-const tableOf = ({ source }) => (source === "demo" || source === "file" ? source : "camera");
+let rounds = null; // until they have been loaded
 
 export function startHistory() {
-  byId("history-seat").addEventListener("change", draw);
-  whileShowing("history", [connected], () => {
-    const table = tableOf(state.value);
-    let ask = attempt; // a failure is reported once, not at every refresh
-    return repeat(async () => {
-      const answer = await ask("GET", `/api/history?limit=${ROUNDS_COUNTED}`).catch(() => null);
-      ask = request;
-      rounds = answer?.rounds.filter((round) => tableOf(round) === table) ?? rounds;
-      draw();
-    }, REFRESH_MS);
+  byId("history-seat").addEventListener("change", () => rounds && draw());
+  whileShowing("history", [connected], () => repeat(load, REFRESH_MS));
+}
+
+async function load() {
+  const answer = await request("GET", `/api/history?limit=${ROUNDS_COUNTED}&this_table=1`).catch((refusal) => {
+    showText(byId("history-problem"), `${t("history.failed")} ${refusal.message}`);
   });
+  if (!answer) return;
+  show(byId("history-problem"), false);
+  rounds = answer.rounds;
+  draw();
 }
 
 function draw() {
@@ -49,6 +47,7 @@ function draw() {
   const oldestFirst = [...played].reverse().flatMap(judged);
   drawFigures(played, oldestFirst);
   drawAccuracy(oldestFirst);
+  setAttributes(byId("rounds"), { "data-empty": t(rounds.length ? "history.none_here" : "history.empty") });
   syncList(byId("rounds"), played.slice(0, ROUNDS_LISTED), {
     key: (round) => `${round.id}:${seat}`,
     create: roundNode,
@@ -112,8 +111,7 @@ function outcomeTag({ outcome, doubled }) {
   return element("span", { class: "tag", "data-tone": outcome ?? "idle" }, doubled ? `${text} ×2` : text);
 }
 
-function mistakeNode({ seat, cards, upcard, move, best, cost }) {
-  const played = t("practice.played", { cards: cards.join("-"), upcard, move: t(`action.${move}`) });
-  const better = t("practice.better", { best: t(`action.${best}`), cost: decimal(cost, 3) });
-  return element("p", { class: "mistake" }, `${t("live.seat", { seat })} · ${played} ${better}`);
+function mistakeNode(decision) {
+  const words = `${t("live.seat", decision)} · ${playedWords(decision)} ${betterWords(decision)}`;
+  return element("p", { class: "mistake" }, words);
 }

@@ -23,11 +23,7 @@ async function pair(event) {
     });
     location.replace("/");
   } catch (refusal) {
-    // The daemon's own line says which field was wrong.
-    setText(
-      byId("problem"),
-      refusal.cause === "bad-input" ? `${refusal.message} ${refusal.detail}` : refusal.message,
-    );
+    setText(byId("problem"), refusal.message);
   }
 }
 

@@ -20,7 +20,7 @@ export function playVideo(frame) {
   return screen.run(async () => {
     if (snapshotsDue-- > 0) return screen.fetchOne("/snapshot.jpg");
     snapshotsDue = SNAPSHOTS_BEFORE_RETRY;
-    return screen.fetchStream("/stream.mjpg");
+    return screen.fetchStream("/stream.mjpg?multipart=0");
   });
 }
 

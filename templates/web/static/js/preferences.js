@@ -25,6 +25,7 @@ function orNothing(useStorage) {
 export const chosenSeat = remembered("seat", 0); // 0 follows the lights
 export const wantsVideo = remembered("video", true);
 export const wantsSpeech = remembered("speech", false);
+export const phoneId = remembered("id", Math.random().toString(36).slice(2));
 
 export function bindSwitch(input, preference) {
   input.checked = preference.value;

@@ -11,6 +11,8 @@ import { repeat, view } from "./views.js";
 const REFRESH_MS = 5000;
 
 export const settings = signal(null);
+/** The settings as they will be once every change has been saved. */
+export const wanted = signal(null);
 export const access = signal({ can_change: false, device: null });
 
 let saving = Promise.resolve();
@@ -18,16 +20,23 @@ let edits = 0;
 let unsaved = 0;
 
 /** Saves `{section: {key: value}}`, in the order asked. Resolves to whether it was taken. */
-export function change(changes) {
+export async function change(changes) {
+  const merged = ([section, values]) => [section, { ...values, ...changes[section] }];
+  if (wanted.value) wanted.set(Object.fromEntries(Object.entries(wanted.value).map(merged)));
+  return (await afterSaving(() => attempt("PATCH", "/api/settings", changes))) !== null;
+}
+
+/** Queues a request that may change the settings. Resolves to its answer. */
+export function afterSaving(send) {
   edits += 1;
   unsaved += 1;
   saving = saving.then(async () => {
-    const saved = await attempt("PATCH", "/api/settings", changes);
+    const answer = await send();
     // A change that could not be written to disk may be in force all the same.
-    const current = saved ?? (await request("GET", "/api/settings").catch(() => settings.value));
+    const current = answer?.rules ? answer : await request("GET", "/api/settings").catch(() => settings.value);
     unsaved -= 1;
     if (!unsaved) settings.set(current);
-    return saved !== null;
+    return answer;
   });
   return saving;
 }
@@ -49,8 +58,9 @@ async function refresh() {
 
 export const differs = (first, second) => JSON.stringify(first) !== JSON.stringify(second);
 
-/** `own` maps a setting's name to a function that makes its changes, where one key is not enough. */
+/** `own` maps a setting's name to a function that saves its value, where that takes more than one change. */
 export function startSettings(own) {
+  settings.watch((current) => wanted.set(current));
   for (const control of all("[data-setting]")) bind(control, own[control.dataset.setting]);
   access.watch(({ can_change }) => document.body.classList.toggle("view-only", !can_change));
   let stop;
@@ -60,14 +70,15 @@ export function startSettings(own) {
   });
 }
 
-function bind(control, changesFor) {
+function bind(control, save) {
   const [section, key] = control.dataset.setting.split(".");
   const isSwitch = control.type === "checkbox";
   control.addEventListener("change", () => {
     const value = isSwitch ? control.checked : control.value;
-    change(changesFor?.(value) ?? { [section]: { [key]: value } });
+    if (save) save(value);
+    else change({ [section]: { [key]: value } });
   });
-  settings.watch((current) => {
+  wanted.watch((current) => {
     control.disabled = !current;
     if (!current) return;
     if (isSwitch) control.checked = current[section][key];

@@ -1,24 +1,14 @@
-// Short messages above the buttons: what was done, with its undo, or why it was not.
+// Short messages above the buttons: what was done, or why it was not.
 
 import { request } from "./api.js";
 import { byId, element } from "./dom.js";
-import { t } from "./words.js";
 
 const SHOWN_MS = 7000;
 let timer;
 
-export function toast(text, { detail = "", tone = "idle", undo } = {}) {
+export function toast(text, { detail = "", tone = "idle" } = {}) {
   const words = element("span", {}, text, element("small", { lang: "en" }, detail));
-  const row = element("div", { class: "row", "data-tone": tone }, words);
-  if (undo) {
-    const button = element("button", { class: "primary" }, t("page.undo"));
-    button.addEventListener("click", () => {
-      dismiss();
-      undo();
-    });
-    row.append(button);
-  }
-  byId("toast").replaceChildren(row);
+  byId("toast").replaceChildren(element("div", { class: "row", "data-tone": tone }, words));
   clearTimeout(timer);
   timer = setTimeout(dismiss, SHOWN_MS);
 }

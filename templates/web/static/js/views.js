@@ -8,8 +8,14 @@ export const view = signal(null);
 /** False while the screen is locked or another app or tab is in front. */
 export const inFront = signal(!document.hidden);
 
+let replacing = false;
+
 export function startViews() {
+  if (!history.state) history.replaceState({ cameFromView: false }, "");
+  for (const arrow of all("[data-back]")) arrow.addEventListener("click", goBack);
   addEventListener("hashchange", () => {
+    if (!history.state) history.replaceState({ cameFromView: !replacing }, "");
+    replacing = false;
     route();
     scrollTo(0, 0);
     document.querySelector("[data-view]:not([hidden]) h1").focus();
@@ -18,6 +24,14 @@ export function startViews() {
   document.addEventListener("visibilitychange", () => inFront.set(!document.hidden));
   addEventListener("pagehide", () => inFront.set(false));
   addEventListener("pageshow", ({ persisted }) => persisted && inFront.set(true));
+}
+
+// Like the phone's own Back, the arrow adds nothing to the history.
+function goBack(click) {
+  click.preventDefault();
+  replacing = !history.state?.cameFromView;
+  if (replacing) location.replace(click.currentTarget.href);
+  else history.back();
 }
 
 function route() {

@@ -13,6 +13,7 @@ const placeChoice = byId("card-place");
 let card = null; // null while adding one
 let suit = null;
 let round;
+let known; // the cards that showed when the sheet opened; another phone may add the missed one meanwhile
 
 export function correctCard(id) {
   const hand = state.value.hands.find(({ cards }) => cards.some((each) => each.id === id));
@@ -30,6 +31,7 @@ export function addCard(place) {
 
 function open(title, place) {
   round = state.value.round;
+  known = allCards(state.value).map(({ id }) => id);
   setText(byId("card-title"), title);
   chooseSuit(card?.suit ?? null);
   for (const key of all("[data-rank]", sheet))
@@ -72,7 +74,7 @@ function finish(...command) {
 function chooseRank(rank) {
   const face = suit ? { rank, suit } : { rank };
   if (card) finish("PATCH", `/api/cards/${card.id}`, face);
-  else finish("POST", "/api/cards", { ...face, ...destination() });
+  else finish("POST", "/api/cards", { ...face, ...destination(), known });
 }
 
 export function startCardSheet() {

@@ -17,7 +17,8 @@ export function correctHand(id) {
   setText(byId("hand-title"), handName(state.value, hand));
   byId("doubled").checked = hand.doubled;
   byId("surrendered").checked = hand.outcome === "surrender";
-  show(byId("surrendered").closest("label"), settings.value?.rules.surrender || hand.outcome === "surrender");
+  const maySurrender = settings.value?.rules.surrender && hand.cards.length === 2 && !hand.split;
+  show(byId("surrendered").closest("label"), maySurrender || hand.outcome === "surrender");
   sheet.showModal();
 }
 

@@ -5,7 +5,7 @@ import { byId, element, setAttributes, setText, show, syncList } from "../dom.js
 import { t } from "../words.js";
 import { addCard, correctCard } from "./card-sheet.js";
 import { correctHand } from "./hand-sheet.js";
-import { handName, mayUndoStand } from "./seat.js";
+import { handName, hasDecision } from "./seat.js";
 
 export function drawHands(state, mine, canChange) {
   show(byId("table"), state);
@@ -43,7 +43,7 @@ function emptyRow(seat) {
 }
 
 function handTag(hand) {
-  if (mayUndoStand(hand)) return ["idle", t("hand.stood")];
+  if (hand.stood && hasDecision(hand)) return ["idle", t("hand.stood")];
   if (hand.advice) return adviceTag(hand);
   if (hand.bust && hand.outcome !== "void") return ["lose", t("hand.bust")];
   if (hand.outcome) return [hand.outcome, t(`outcome.${hand.outcome}`)];

@@ -8,6 +8,7 @@ import { handName } from "./seat.js";
 const TONES = {
   "no-camera": "fault",
   error: "fault",
+  starting: "idle",
   thinking: "idle",
   practice: "split",
   "no-upcard": "idle",
@@ -25,6 +26,8 @@ export function tableHeadline(state, mine) {
 function mainWords(state, mine) {
   const { active, hands, seat } = mine;
   if (active?.advice) return move(state, active);
+  if (state.status === "no-camera" && !state.faults.some(({ part }) => part === "camera"))
+    return reason("starting");
   if (state.status !== "ok") return reason(state.status === "impossible-table" ? state.hint : state.status);
   if (active?.withheld === "practice")
     return { ...reason("practice"), detail: situation(state, active), loud: true };
@@ -49,7 +52,7 @@ function move(state, hand) {
 
 function reason(word) {
   const key = hasMessage(`why.${word}`) ? `why.${word}` : "why.error";
-  const passing = word === "thinking" || word === "no-upcard";
+  const passing = ["starting", "thinking", "no-upcard"].includes(word);
   return {
     tone: TONES[word] ?? "unsure",
     title: t(key),

@@ -1,6 +1,7 @@
 // Practice mode: the verdict on each move, and the question about the count.
 
 import { byId, setAttributes, setText, show, showText } from "../dom.js";
+import { phoneId } from "../preferences.js";
 import { attempt } from "../toast.js";
 import { decimal, signed, t } from "../words.js";
 
@@ -15,34 +16,47 @@ export function startPractice() {
   byId("count-down").addEventListener("click", () => step(-1));
   byId("count-up").addEventListener("click", () => step(1));
   byId("count-check").addEventListener("click", async () => {
-    if (await attempt("POST", "/api/practice/count", { count: guess })) step(-guess);
+    if (await attempt("POST", "/api/practice/count", { count: guess, phone: phoneId.value })) step(-guess);
   });
 }
 
 /** Returns what there is to announce, each with a key that changes when it is news. */
-export function drawPractice(practice, seat) {
-  show(byId("count-question"), practice?.ask_count);
-  const verdict = practice?.verdicts.find((each) => each.seat === seat);
-  const answer = practice?.ask_count ? null : practice?.count_answer;
+export function drawPractice(practice, seat, canAnswer) {
+  const answer = practice?.count_answers?.[phoneId.value];
+  const asking = canAnswer && practice?.count_answers && !answer;
+  show(byId("count-question"), asking);
   return {
-    verdict: drawVerdict(verdict),
+    verdict: drawVerdict(practice?.verdicts.find((each) => each.seat === seat)),
     answer: drawCountAnswer(answer),
-    question: practice?.ask_count ? { key: "ask", text: t("practice.ask") } : null,
+    question: asking ? { key: "ask", text: t("practice.ask") } : null,
   };
+}
+
+export const playedWords = ({ cards, upcard, move }) =>
+  t("practice.played", { cards: cards.join("-"), upcard, move: t(`action.${move}`) });
+
+/** For a move that was not the best. */
+export function betterWords({ move, basic, best, cost }) {
+  const values = { best: t(`action.${best}`), cost: decimal(cost, 3) };
+  return t(move === basic ? "practice.cards_left" : "practice.better", values);
 }
 
 function drawVerdict(verdict) {
   const panel = byId("verdict");
   show(panel, verdict);
+  byId("headline").classList.toggle("judged", Boolean(verdict));
   if (!verdict) return null;
-  const { id, cards, upcard, move, best, right, cost } = verdict;
-  const title = t(right ? "practice.right" : "practice.wrong");
-  const played = t("practice.played", { cards: cards.join("-"), upcard, move: t(`action.${move}`) });
-  const better = right ? "" : t("practice.better", { best: t(`action.${best}`), cost: decimal(cost, 3) });
-  setAttributes(panel, { "data-tone": right ? "good" : "unsure" });
-  setText(panel.firstElementChild, `${right ? "✓" : "✗"} ${title}`);
-  setText(panel.lastElementChild, `${played} ${better}`);
-  return { key: id, text: `${title}. ${better}` };
+  const { id, move, basic, right } = verdict;
+  const [key, sign, tone] = right
+    ? ["practice.right", "✓", "good"]
+    : move === basic
+      ? ["practice.by_chart", "★", "split"]
+      : ["practice.wrong", "✗", "unsure"];
+  const better = right ? "" : betterWords(verdict);
+  setAttributes(panel, { "data-tone": tone });
+  setText(panel.firstElementChild, `${sign} ${t(key)}`);
+  setText(panel.lastElementChild, `${playedWords(verdict)} ${better}`);
+  return { key: id, text: `${t(key)}. ${better}` };
 }
 
 function drawCountAnswer(answer) {

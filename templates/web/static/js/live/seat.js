@@ -24,9 +24,6 @@ export function fromSeat(state, wanted) {
 
 export const hasDecision = (hand) => Boolean(hand?.advice || hand?.withheld);
 
-// Once the dealer has played there is nothing to go back to.
-export const mayUndoStand = (hand) => hand.stood && hasDecision(hand);
-
 export function handName(state, hand) {
   const siblings = state.hands.filter((other) => other.seat === hand.seat);
   const number = siblings.indexOf(hand) + 1;

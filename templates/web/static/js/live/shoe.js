@@ -9,15 +9,16 @@ import { correctCard } from "./card-sheet.js";
 import { allCards } from "./seat.js";
 
 export function startShoe() {
-  const undo = () => attempt("DELETE", "/api/shoe/shuffle");
-  for (const button of all("#shuffle, [data-command=shuffle]")) {
-    button.addEventListener("click", async () => {
-      if (await attempt("POST", "/api/shoe/shuffle")) toast(t("live.count_reset"), { undo });
-    });
-  }
-  byId("undo-shuffle").addEventListener("click", undo);
+  for (const button of all("#shuffle, [data-command=shuffle]")) button.addEventListener("click", shuffle);
   byId("confirm-shoe").addEventListener("click", () => attempt("POST", "/api/shoe/confirm"));
   byId("impossible-fix").addEventListener("click", () => correctCard(suspect(state.value).id));
+}
+
+async function shuffle() {
+  const before = state.value.shoe.cards_seen;
+  const after = (await attempt("POST", "/api/shoe/shuffle"))?.shoe.cards_seen;
+  if (after === undefined) return;
+  toast(t(after >= before ? "live.count_same" : after ? "live.count_from_round" : "live.count_reset"));
 }
 
 // The newest card of the rank that there are too many of.
@@ -33,7 +34,7 @@ function nextRound({ edge, bet }) {
   return t(bet === 1 ? "shoe.bet_least" : "shoe.bet_more", { edge: figure, bet });
 }
 
-export function drawShoe(now) {
+export function drawShoe(now, rules) {
   const shoe = now?.shoe;
   show(byId("shoe"), shoe);
   show(byId("impossible"), shoe?.impossible || now?.status === "impossible-shoe");
@@ -50,5 +51,5 @@ export function drawShoe(now) {
   setText(byId("cards_left"), shoe.cards_left);
   showText(byId("next-round"), nextRound(shoe));
   showText(byId("shoe-note"), shoe.unread && t("shoe.unread", { count: shoe.unread }));
-  show(byId("undo-shuffle"), shoe.can_undo_shuffle);
+  show(byId("every-round"), rules?.shuffle === "every-round");
 }

@@ -1,6 +1,6 @@
 // News for the ear: the screen reader's live region, and the phone's voice when that is on.
 
-import { byId, setText } from "../dom.js";
+import { byId, setText, show } from "../dom.js";
 import { bindSwitch, wantsSpeech } from "../preferences.js";
 import { locale, t } from "../words.js";
 
@@ -12,8 +12,14 @@ export function startVoice() {
   bindSwitch(toggle, wantsSpeech);
   toggle.disabled = !synthesiser;
   toggle.addEventListener("change", () => speak(t("setup.speech_on")));
-  // iOS lets a page speak only after it has once done so in answer to a tap.
-  addEventListener("click", () => speak(""), { once: true });
+  // iOS lets a page speak only after it has once done so in answer to a tap. Any tap will do.
+  show(byId("allow-speech"), synthesiser && wantsSpeech.value);
+  addEventListener("click", ({ target }) => allowSpeech(target === byId("allow-speech")), { once: true });
+}
+
+function allowSpeech(aloud) {
+  show(byId("allow-speech"), false);
+  speak(aloud ? t("setup.speech_on") : "");
 }
 
 /** `topics` maps a name to `{key, text, spoken}` or null. A topic is told when its key changes. */
@@ -22,7 +28,7 @@ export function announce(topics) {
   const withdrawn = changed.includes("headline") && told.headline?.isMove;
   told = topics;
   const news = changed.map((name) => topics[name]).filter(Boolean);
-  // A move must not be heard once it no longer holds.
+  // Sentences wait their turn, but a move must not be heard once it no longer holds.
   if (withdrawn) synthesiser?.cancel();
   if (withdrawn || news.length) setText(byId("announcer"), news.map(({ text }) => text).join(" "));
   if (news.length) speak(news.map(({ text, spoken }) => spoken ?? text).join(" "));
@@ -32,7 +38,6 @@ function speak(text) {
   if (!synthesiser || !wantsSpeech.value) return;
   const utterance = new SpeechSynthesisUtterance(text);
   utterance.lang = locale;
-  if (text) synthesiser.cancel();
   synthesiser.speak(utterance);
 }
 

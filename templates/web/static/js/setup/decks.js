@@ -18,6 +18,7 @@ let names = [];
 
 export function startDecks() {
   whileShowing("deck", [connected], () => {
+    show(byId("taught"), false);
     load();
     return playPlain(byId("deck-picture"));
   });
@@ -55,7 +56,11 @@ function unusedName(number = 1) {
 
 function deckRow({ name, ranks, error }) {
   const radio = element("input", { type: "radio", name: "deck" });
-  radio.addEventListener("change", () => choose(name));
+  radio.disabled = Boolean(error);
+  radio.addEventListener("change", () => {
+    show(byId("taught"), false);
+    choose(name);
+  });
   const about = element(
     "small",
     {},
@@ -76,7 +81,8 @@ function deleteButton(name) {
   const button = element("button", { class: "danger" }, t("deck.delete"));
   button.addEventListener("click", () =>
     confirmThen(t("deck.delete_question", { name }), t("deck.delete"), async () => {
-      await attempt("DELETE", `/api/decks/${encodeURIComponent(name)}`);
+      await attempt("DELETE", `/api/decks?${new URLSearchParams({ name })}`);
+      show(byId("taught"), false);
       load();
     }),
   );
@@ -105,7 +111,7 @@ async function teach(path, body) {
     if (missed.length) report("unsure", t("deck.missed", { name, ranks: missed.join(", ") }));
     else report("good", t("deck.learnt", { name }));
   } catch (refusal) {
-    report("fault", refusal.cause === "bad-input" ? t("deck.failed") : refusal.message, refusal.detail);
+    report("fault", refusal.cause === "bad-input" && !refusal.reason ? t("deck.failed") : refusal.message, refusal.detail);
   }
   for (const button of buttons) button.disabled = false;
 }

@@ -3,7 +3,7 @@
 import { request } from "../api.js";
 import { byId, element, setText, show, syncList } from "../dom.js";
 import { connected } from "../link.js";
-import { access } from "../settings.js";
+import { access, settings } from "../settings.js";
 import { confirmThen } from "../sheets.js";
 import { attempt } from "../toast.js";
 import { repeat, whileShowing } from "../views.js";
@@ -12,7 +12,7 @@ import { locale, t } from "../words.js";
 const REFRESH_MS = 3000;
 
 const day = new Intl.DateTimeFormat(locale, { dateStyle: "medium" });
-let listed = 0;
+let listed = null;
 let expiry;
 
 export function startDevices() {
@@ -29,9 +29,10 @@ export function startDevices() {
 async function load(ask) {
   const answer = await ask("GET", "/api/devices").catch(() => null);
   if (!answer) return;
-  // A code works once.
-  if (answer.devices.length > listed) show(byId("invitation"), false);
-  listed = answer.devices.length;
+  // A code works once, and revoking a device cancels it.
+  const ids = answer.devices.map(({ id }) => id).join();
+  if (listed !== null && ids !== listed) show(byId("invitation"), false);
+  listed = ids;
   syncList(byId("device-list"), answer.devices, {
     key: ({ id }) => `${id}:${access.value.device}`,
     create: deviceRow,
@@ -44,8 +45,9 @@ function deviceRow({ id, name, kind, created }) {
   );
   const about = element("small", {}, `${what} · ${day.format(new Date(created))}`);
   const button = element("button", { class: "danger" }, t("devices.revoke"));
+  const question = () => (settings.value?.web.open_viewing ? "devices.revoke_open" : "devices.revoke_question");
   button.addEventListener("click", () =>
-    confirmThen(t("devices.revoke_question", { name }), t("devices.revoke"), async () => {
+    confirmThen(t(question(), { name }), t("devices.revoke"), async () => {
       await attempt("DELETE", `/api/devices/${encodeURIComponent(id)}`);
       load(attempt);
     }),

@@ -1,6 +1,7 @@
 // Polygons as lists of [x, y], in 0-to-1 coordinates of the picture.
 
 const SMALLEST_SIDE = 0.04;
+const GRAZING = 0.005;
 
 const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
 export const rounded = (value) => Math.round(value * 1e4) / 1e4;
@@ -38,10 +39,24 @@ export function withCornerMoved(points, corner, delta) {
   return Math.min(right - left, bottom - top) < SMALLEST_SIDE || crossesItself(moved) ? null : moved;
 }
 
+/** Whether two polygons share more than an edge. One with a dent counts as if it were filled in. */
+export function overlap(first, second) {
+  const parts = ([ax, ay], [bx, by]) => {
+    const length = Math.hypot(bx - ax, by - ay);
+    const [one, other] = [first, second].map((points) =>
+      points.map(([x, y]) => ((by - ay) * x - (bx - ax) * y) / length),
+    );
+    return Math.min(Math.max(...one) - Math.min(...other), Math.max(...other) - Math.min(...one)) < GRAZING;
+  };
+  return Boolean(first.length && second.length) && ![first, second].flatMap(edgesOf).some((edge) => parts(...edge));
+}
+
+const edgesOf = (points) => points.map((point, place) => [point, points[(place + 1) % points.length]]);
+
 function crossesItself(points) {
   const side = ([ax, ay], [bx, by], [x, y]) => (bx - ax) * (y - ay) - (by - ay) * (x - ax);
   const straddles = ([a, b], [c, d]) => side(a, b, c) * side(a, b, d) < 0;
-  const edges = points.map((point, place) => [point, points[(place + 1) % points.length]]);
+  const edges = edgesOf(points);
   return edges.some((first) => edges.some((second) => straddles(first, second) && straddles(second, first)));
 }
 

@@ -1,8 +1,10 @@
 // Common sets of house rules, each set by one tap.
 
 import { byId, element, setAttributes } from "../dom.js";
+import { state } from "../link.js";
 import { rulesSummary } from "../rules.js";
-import { change, settings } from "../settings.js";
+import { change, settings, wanted } from "../settings.js";
+import { confirmThen } from "../sheets.js";
 import { t } from "../words.js";
 
 const HOME = {
@@ -27,6 +29,14 @@ const PRESETS = {
   european: { ...HOME, decks: 6, shuffle: "shoe", double: "9-11", split_hands: 2, peek: false },
 };
 
+/** Asks first if the change would throw the count away. */
+export function changeRules(rules) {
+  const seen = state.value?.shoe.cards_seen;
+  if (!seen || rules.shuffle !== "every-round" || wanted.value?.rules.shuffle !== "shoe") return change({ rules });
+  wanted.set(wanted.value); // the control goes back until the answer is yes
+  confirmThen(t("house.reset_question", { seen }), t("house.reset"), () => change({ rules }));
+}
+
 export function startPresets() {
   for (const [name, rules] of Object.entries(PRESETS)) {
     const button = element(
@@ -36,7 +46,7 @@ export function startPresets() {
       " ",
       element("small", {}, rulesSummary(rules)),
     );
-    button.addEventListener("click", () => change({ rules }));
+    button.addEventListener("click", () => changeRules(rules));
     settings.watch((current) => {
       setAttributes(button, {
         "aria-pressed": Object.keys(rules).every((key) => current?.rules[key] === rules[key]),

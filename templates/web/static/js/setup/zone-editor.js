@@ -1,4 +1,5 @@
 // Draws zones over the picture, and lets a finger or the arrow keys move them.
+// A finger moves a zone by its label or a corner, so that a swipe anywhere else scrolls the page.
 //
 // A zone is {id, kind, label, points, automatic, editable, handles, move, save}: `handles` are
 // points to grip, `move(handle, delta)` gives the zone moved by one (null is the whole zone) or
@@ -12,7 +13,7 @@ const KEY_STEP = 0.01;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 let zones = [];
-let held = null; // the zone being moved, which stays as the finger left it until it is saved
+let held = null; // the zone being moved
 
 export function showZones(next) {
   zones = next;
@@ -36,8 +37,11 @@ function draw() {
     shown.filter(({ label }) => label),
     {
       key: ({ id }) => id,
-      create: ({ kind }) => element("span", { "data-zone": kind }),
-      update: (node, { label, points }) => setText(placed(node, centre(points)), label),
+      create: ({ id, kind }) => grippable(element("span", { "data-zone": kind }), id, null),
+      update: (node, { label, points, editable }) => {
+        node.classList.toggle("editable", editable);
+        setText(placed(node, centre(points)), label);
+      },
     },
   );
   const handles = shown.flatMap((zone) => zone.handles.map((point, handle) => ({ zone, point, handle })));
@@ -74,6 +78,7 @@ function grippable(node, id, handle) {
     const start = current(id);
     const { width, height } = byId("zone-picture").getBoundingClientRect();
     start.select?.();
+    if (node instanceof SVGElement && down.pointerType !== "mouse") return;
     node.setPointerCapture(down.pointerId);
     node.onpointermove = ({ clientX, clientY }) => {
       move(start, handle, [(clientX - down.clientX) / width, (clientY - down.clientY) / height]);
@@ -91,9 +96,9 @@ function move(zone, handle, delta) {
   draw();
 }
 
-async function release() {
+function release() {
   const moved = held;
-  await moved?.save();
-  if (held === moved) held = null;
+  held = null;
+  moved?.save();
   draw();
 }

@@ -1,14 +1,15 @@
 // The table's zones: which there are, and how each is set and cleared.
 
-import { all, byId, element, setAttributes, setText, syncList } from "../dom.js";
+import { all, byId, element, setAttributes, setText, showText, syncList } from "../dom.js";
 import { connected, state } from "../link.js";
 import { playPlain } from "../picture.js";
-import { change, differs, settings } from "../settings.js";
+import { change, wanted } from "../settings.js";
 import { signal, watchAll } from "../signal.js";
 import { attempt, toast } from "../toast.js";
 import { view, whileShowing } from "../views.js";
 import { t } from "../words.js";
-import { bounds, box, rounded, shifted, turned, withCornerMoved } from "./polygons.js";
+import { box, rounded, shifted, turned, withCornerMoved } from "./polygons.js";
+import { seatsOverDealer, withSeatAdded } from "./seat-layout.js";
 import { showZones } from "./zone-editor.js";
 
 const WHOLE_PICTURE = box(0, 0, 1, 1);
@@ -27,27 +28,29 @@ export function startZones() {
   }
   whileShowing("camera", [connected], () => playPlain(byId("zone-picture")));
   watchAll(
-    [settings, state, tool, selectedSeat, view],
-    () => view.value === "camera" && settings.value && draw(),
+    [wanted, state, tool, selectedSeat, view],
+    () => view.value === "camera" && wanted.value && draw(),
   );
 }
 
 /** Zones turn with the picture, so that each stays on its piece of table. */
-export function rotationChanges(degrees) {
-  const { camera, table } = settings.value;
+export function rotate(degrees) {
+  const { camera, table } = wanted.value;
   const turn = (points) => turned(points, ((degrees - camera.rotate + 360) % 360) / 90);
   const zones = Object.fromEntries(
     ["region", "dealer_zone", "discard"].map((key) => [key, turn(table[key])]),
   );
-  return { camera: { rotate: degrees }, table: { ...zones, seats: table.seats.map(turn) } };
+  change({ camera: { rotate: degrees }, table: { ...zones, seats: table.seats.map(turn) } });
 }
 
 function draw() {
-  const { table } = settings.value;
+  const { table } = wanted.value;
   const dealers = table.find_dealer ? [] : [dealerZone(table)];
   const unused = table.find_dealer && tool.value === "dealer";
   showZones([regionZone(table), ...dealers, ...seatZones(table), ...discardZones(table)]);
   setText(byId("zone-help"), t(unused ? "zone.dealer.found" : `zone.${tool.value}.help`));
+  const over = seatsOverDealer(table);
+  showText(byId("zone-warning"), over.length && t("zone.over_dealer", { seats: over.join(", ") }));
   syncList(
     byId("zone-actions"),
     Object.entries(unused ? {} : ACTIONS[tool.value](table)).filter(([, act]) => act),
@@ -122,7 +125,7 @@ function seatZones(table) {
       selected: place === seatInHand(table),
     };
     const store = (moved) =>
-      setTable({ seats: table.seats.map((other, at) => (at === place ? moved : other)) });
+      setTable({ seats: wanted.value.table.seats.map((other, at) => (at === place ? moved : other)) });
     return polygonZone({ ...zone, select: () => selectedSeat.set(place) }, points, store);
   });
 }
@@ -151,26 +154,13 @@ const ACTIONS = {
       : { "zone.add_discard": () => setTable({ discard: FIRST_DISCARD }) },
 };
 
-// Seats share the players' side evenly until one has been moved; after that they are left alone.
 function addSeat(table) {
-  const count = table.seats.length;
-  const untouched = !differs(table.seats, evenSeats(table, count));
-  const even = evenSeats(table, count + 1);
-  selectedSeat.set(count);
-  setTable({ seats: untouched ? even : [...table.seats, even.at(-1)] });
+  setTable({ seats: withSeatAdded(table) });
+  selectedSeat.set(table.seats.length);
 }
 
 function removeSeat(table) {
   setTable({ seats: table.seats.filter((_, place) => place !== seatInHand(table)) });
-}
-
-function evenSeats({ region, dealer_line }, count) {
-  const [left, top, right, bottom] = bounds(region.length ? region : WHOLE_PICTURE);
-  const from = top < dealer_line && dealer_line < bottom - 0.1 ? dealer_line : top;
-  const width = Math.max(0.025, (right - left) / count);
-  return Array.from({ length: count }, (_, place) =>
-    shifted(box(left + place * width, from, left + (place + 1) * width, bottom), [0, 0]),
-  );
 }
 
 async function forgetSeats() {
