@@ -1,9 +1,11 @@
 """A card whose index cannot be read is listed all the same, wherever it lies in a hand."""
 
+import numpy as np
 import pytest
 
-from service.demo.optics import WARM, Look
-from service.demo.scene import hand, render
+from service.demo.optics import COOL, WARM, Look
+from service.demo.scene import Stage, hand, render
+from service.demo.things import DrawnCard
 from tests.reader import faces
 from tests.reader.scenes import WIDTH, dealt, misplacement, names, read, scale_of
 
@@ -25,6 +27,49 @@ def test_a_card_with_no_index_is_unread(face, place, step, ranks, surface):
     assert (names(reading), reading.backs) == (sorted(["?", *dealt(cards[:place] + cards[place + 1 :])]), ())
     (unread,) = (card for card in reading.cards if not card.rank)
     assert misplacement(unread.corners, cards[place].corners) < 0.25 * WIDTH
+
+
+@pytest.mark.parametrize("step", [0.3, 0.42, 0.5])
+@pytest.mark.parametrize("ranks", ["KC JD", "9S 10D", "5H QS"])
+def test_two_flush_cards_are_not_one_wide_card(ranks, step):
+    cards = hand(ranks, (130, 170), (step, 0.02))
+    assert names(read(spoilt(cards, 1, faces.without_indices))) == sorted(["?", cards[0].name])
+
+
+def beside_a_seven(name):
+    return [
+        DrawnCard("7H", (120, 150)),
+        *faces.printed([DrawnCard(name, (320, 150), 5)], faces.without_indices),
+    ]
+
+
+each_kind = pytest.mark.parametrize(("name", "listed"), [("3D", ["3D", "7H"]), ("KS", ["7H", "?"])])
+
+
+@each_kind
+@pytest.mark.parametrize("light", [COOL, (0.7, 0.9, 1.0)], ids=["window", "lamp"])
+def test_a_card_in_another_light_than_the_rest(name, listed, light):
+    picture = render(beside_a_seven(name), (440, 300))
+    picture[:, 220:] = picture[:, 220:] * light
+    assert names(read(picture)) == listed
+
+
+@each_kind
+def test_a_card_across_white_lines_on_the_felt(name, listed):
+    table = np.full((300, 440, 3), (60, 110, 40), np.uint8)
+    table[100:106] = table[190:196] = 235
+    assert names(read(Stage(table).show(beside_a_seven(name)))) == listed
+
+
+def test_ink_that_glitters():
+    cards, found = hand("6H 9D 4H KD", (190, 210), (0.35, 0), width=190), []
+    for seed in range(4):
+        picture = render(cards, (620, 420))
+        red = (picture[..., 2] > 150) & (picture[..., 1] < 110)
+        glints = np.random.default_rng(seed).uniform(0.1, 0.85, (np.count_nonzero(red), 1))
+        picture[red] += np.uint8(glints * np.maximum(np.subtract(faces.PAPER, picture[red]), 0))
+        found += names(read(picture))
+    assert len(found) == 16 and set(found) <= {"?", *dealt(cards)} and found.count("?") <= 1
 
 
 @pytest.mark.parametrize("step", STEPS, ids=str)

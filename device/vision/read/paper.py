@@ -10,10 +10,10 @@ BURNT_OUT = 240
 MOST_PAPERS = 64  # more would only take memory
 
 
-def is_paper(colours: Array, papers: Array) -> Array:
+def is_paper(colours: Array, papers: Array, cast: float = CAST) -> Array:
     """For each colour, whether it is like any of the papers."""
     casts = colours[:, None] / papers[:: 1 + len(papers) // MOST_PAPERS]
-    like = (casts.max(axis=2) < CAST * casts.min(axis=2)) & (casts[:, :, 1] > DIMMEST)
+    like = (casts.max(axis=2) < cast * casts.min(axis=2)) & (casts[:, :, 1] > DIMMEST)
     return like.any(axis=1) | (colours.min(axis=1) > BURNT_OUT)
 
 

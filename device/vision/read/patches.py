@@ -101,6 +101,12 @@ class Descriptor:
         sizes = np.maximum(sizes, NARROWEST * sizes[:, 1:])
         return sample(picture, boxes(centres, ups, sizes), self.points)
 
+    def softened(self, patches: Array, which: Array) -> Array:
+        if not which.any():
+            return patches
+        soft = cv2.GaussianBlur(patches.reshape(-1, self.width), (3, 3), 0).reshape(patches.shape)
+        return np.where(which[:, None], soft, patches)
+
     def blur(self, patches: Array, sizes: Array) -> Array:
         """The Gaussian sigma, in pixels, that would make each shape's edges as gentle as they are."""
         shades = patches.reshape(-1, self.height, self.width).astype(np.float32)

@@ -17,6 +17,7 @@ LEAST_PIP = 0.25  # template scores
 SURE = 0.6
 CORNER_BATCH = 128  # each takes some 50 kB while it is worked on
 USUAL_PIP = 0.66
+SPECKLED = 0.1  # how far a point inside a pip is from its neighbours' mean, as a share of its darkness
 RED, GREENISH, BLUISH = 0.3, -0.22, 0.45  # see `redness`
 
 _PIP_CORE = grid([-0.3, 0, 0.3], [-0.3, 0, 0.3])
@@ -80,13 +81,14 @@ def match(ink: Ink, found: Candidates, matcher: RankMatcher) -> list[Sighting]:
     if not len(found):
         return []
     pips = PIP.patches(ink.flat, found.pip_centres, found.ups, found.pip_sizes)
-    suits = built_in("pip").scores(PIP.describe(pips))[:, :-1]
+    speckled = _speckled(pips)
+    suits = built_in("pip").scores(PIP.describe(PIP.softened(pips, speckled)))[:, :-1]
     keep = suits.max(axis=1) > LEAST_PIP
     found, suits, pips = found[keep], suits[keep], pips[keep]
     if not len(found):
         return []
     glyphs = GLYPH.patches(ink.flat, found.centres, found.ups, found.sizes)
-    ranks = matcher.scores(GLYPH.describe(glyphs))
+    ranks = matcher.scores(GLYPH.describe(GLYPH.softened(glyphs, speckled[keep])))
     paper = _paper_colour(ink, found)
     cores = sample(ink.bgr, boxes(found.pip_centres, found.ups, found.pip_sizes), _PIP_CORE)
     centres, ups, pip_centres = (
@@ -97,6 +99,13 @@ def match(ink: Ink, found: Candidates, matcher: RankMatcher) -> list[Sighting]:
     best = (ranks.max(axis=1).tolist(), suits.max(axis=1).tolist())
     prints = (*_strokes(glyphs, pips), (PIP.blur(pips, found.pip_sizes) / found.sizes[:, 1]).tolist())
     return [Sighting(*row) for row in zip(*columns, *opinions, *best, *prints, strict=True)]
+
+
+def _speckled(pips: Array) -> Array:
+    """Ink that glitters under a lamp has edges all over, which drown those of its shape."""
+    cores = 255 - pips.reshape(-1, PIP.height, PIP.width)[:, 6:10, 6:10].astype(np.float32)
+    steps = np.abs(cores[:, :, 2:] + cores[:, :, :-2] - 2 * cores[:, :, 1:-1]).sum(axis=(1, 2))
+    return steps > SPECKLED * cores.sum(axis=(1, 2))
 
 
 def _strokes(glyphs: Array, pips: Array) -> tuple[list[bool], list[float]]:

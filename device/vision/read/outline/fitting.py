@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from device.camera.base import Image
+from device.cards import RANKS
 from device.vision.read.edges import PLAIN_EDGE, SEEN, Edges, crossings, find_edges
 from device.vision.read.index.corners import GIANT_LENGTH, LEFT, MARGIN, Corner, inset
 from device.vision.read.index.sightings import Sighting
@@ -17,10 +18,13 @@ from device.vision.read.patches import Array, from_complex, grid, sample
 CARD_ASPECTS = np.array([[0.69], [0.85], [1.05]])  # between bridge and poker cards, and as a tilt widens them
 CARD_LENGTHS = 4.0 * 1.13 ** np.arange(-5, 9)  # in glyph heights
 USUAL_LENGTH = 7.5
+ASPECT_OVER_GLYPH = 1.2  # the most by which a card is squatter than its glyph
+WIDE_GLYPHS = ("A", "10", "Q", "K")  # which are as squat as the card
 MOST_VOTERS = 6
-UNUSUAL_LENGTH = 0.45  # weights in the vote on a length
+UNUSUAL_LENGTH = 0.6  # weights in the vote on a length
 UNUSUAL_SHAPE = 0.5
-MARGIN_ENDS = 0.5
+WIDER_THAN_ITS_GLYPHS = 2.5  # a tilt widens both, but a second card flush with the first widens only one
+MARGIN_ENDS = 0.8
 MARGIN_ENDED_BEFORE = 0.12
 LEFT_BIAS = 0.1  # cards are fanned to show their left sides
 
@@ -168,8 +172,17 @@ def _sizes_by_edges(bgr: Image, indices: list[Sighting], corners: list[Corner]) 
     votes = np.average(
         [_ends_at(bgr, *voter) for voter in voters], axis=0, weights=[index.sure + 0.1 for index, _ in voters]
     )
-    size = complex(_SIZES.flat[np.argmax(votes - _ODDNESS)])
+    widest = max(CARD_ASPECTS[0, 0], *(_widest_card(index) for index, _ in voters))
+    too_wide = WIDER_THAN_ITS_GLYPHS * np.log(np.maximum(CARD_ASPECTS / widest, 1))
+    size = complex(_SIZES.flat[np.argmax(votes - _ODDNESS - too_wide)])
     return [size * index.height for index in indices]
+
+
+def _widest_card(index: Sighting) -> float:
+    """The largest width over length that a card with this glyph may have."""
+    return (
+        index.width / index.height * (1 if RANKS[index.ranks.argmax()] in WIDE_GLYPHS else ASPECT_OVER_GLYPH)
+    )
 
 
 def _ends_at(bgr: Image, index: Sighting, corner: Corner) -> Array:

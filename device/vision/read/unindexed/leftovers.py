@@ -10,9 +10,9 @@ import numpy as np
 from device.camera.base import Image
 from device.vision.read.edges import PLAIN_EDGE, SEEN, crossings, find_edges
 from device.vision.read.patches import Array, resized
-from device.vision.read.unindexed.masks import masks
+from device.vision.read.unindexed.masks import Mask, masks
 from device.vision.read.unindexed.shapes import card_shapes, look_up
-from device.vision.read.unindexed.sides import Side, survey
+from device.vision.read.unindexed.sides import Side, Survey, survey
 
 CARD_PIXELS = 50  # a card's width in the small picture searched: a back's border must still show
 UNSCALED_PIXELS = 480  # that picture's long side when no card's size is known
@@ -42,35 +42,39 @@ def find_leftovers(
     small = resized(bgr, zoom)
     if min(small.shape[:2]) < SMALLEST:
         return [], False
-    known = np.zeros(small.shape[:2], np.uint8)
+    known, small_size = np.zeros(small.shape[:2], np.uint8), (small.shape[1], small.shape[0])
     for corners in cards:
         _paint(known, corners * zoom)
     found: list[Leftover] = []
     tried: set[object] = set()
     guesses = (
-        (guess, mask.border)
+        (guess, mask)
         for mask in masks(small, known, size.real * zoom if size else CARD_PIXELS, paper)
         for guess in card_shapes(mask, known, size * zoom if size else None, tried)
     )
-    for guess, border in islice(guesses, MOST_GUESSES):
-        if not _in_picture(guess, small) or any(_same(guess / zoom, one.corners) for one in found):
+    for guess, mask in islice(guesses, MOST_GUESSES):
+        if not nearly_inside(guess, small_size) or any(_same(guess / zoom, one.corners) for one in found):
             continue
-        corners = guess / zoom if border else _snapped(bgr, guess / zoom, known, zoom, paper)
+        corners = guess / zoom if mask.border else _snapped(bgr, guess / zoom, known, zoom, paper)
         surveyed = survey(bgr, corners, known, zoom, paper)
-        if surveyed and surveyed.side and (surveyed.side == "back" or not border):
+        if surveyed and surveyed.side and _believed(surveyed, mask):
             found.append(Leftover(corners, surveyed.side, surveyed.in_full_view))
             _paint(known, corners * zoom)
     return found, next(guesses, None) is not None
+
+
+def _believed(surveyed: Survey, mask: Mask) -> bool:
+    return surveyed.is_plain_face if mask.plain_faces else surveyed.side == "back" or not mask.border
 
 
 def _same(first: Array, second: Array) -> bool:
     return bool(abs(first.mean() - second.mean()) < 0.15 * abs(first[1] - first[0]))
 
 
-def _in_picture(corners: Array, picture: Image) -> bool:
-    """Nearly all of it: what the border cuts may go on for ever."""
+def nearly_inside(corners: Array, picture_size: tuple[int, int]) -> bool:
+    """What the picture's border cuts may go on for ever."""
     inner = corners + 0.15 * (corners.mean() - corners)
-    height, width = picture.shape[:2]
+    width, height = picture_size
     return bool(((inner.real > 0) & (inner.real < width) & (inner.imag > 0) & (inner.imag < height)).all())
 
 

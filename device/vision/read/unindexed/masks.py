@@ -15,7 +15,10 @@ PANEL_SHADE = 0.88  # the pattern is darker than this share of the border
 LINE_SHADE = 0.78  # and the two sides of a thin line darker than this share of it
 DIMMEST_BORDER = 0.33  # of the paper's brightness
 TINT = 0.11  # the least difference in colour from the table, likewise
+DIMMEST_PAPER = 0.6  # likewise
+SMOOTH = 0.07  # the most that bare paper changes from pixel to pixel, as a share of its brightness
 
+_CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 _SQUARE = np.ones((3, 3), np.uint8)
 
 
@@ -23,16 +26,19 @@ _SQUARE = np.ones((3, 3), np.uint8)
 class Mask:
     pixels: Image
     border: float = 0.0  # how far a card reaches beyond its patch, in card widths
+    plain_faces: bool = False  # so much else shows in it that only those are believed
 
 
 def masks(small: Image, known: Image, card_width: float, paper: Array | None) -> Iterator[Mask]:
-    """Ways in which a card stands out: as a dark panel in a light border, whiter, or of another colour."""
+    """Ways in which a card stands out: by its edge, as a dark panel in a light border, or by its colour."""
     table = _table_colour(small, known)
     if table is None:
         return
     blue, green, red = cv2.split(small)
     white = cv2.min(cv2.min(blue, green), red)
     top = float(white.max() if paper is None else paper.min())
+    # First, lest the framed picture of a court card be taken for a back.
+    yield Mask(_smooth_paper(small, white, top), plain_faces=True)
     yield from (Mask(panels, BORDER) for panels in _panels(white, card_width, top))
     if top > 1.06 * table.min():
         whiter = above(white, 0.55 * table.min() + 0.45 * top)
@@ -43,6 +49,13 @@ def masks(small: Image, known: Image, card_width: float, paper: Array | None) ->
     tint = max(8.0, TINT * top)
     tinted = cv2.bitwise_not(cv2.inRange(rest, np.full(3, 128 - tint), np.full(3, 128 + tint)))
     yield Mask(cv2.morphologyEx(tinted, cv2.MORPH_OPEN, _SQUARE))
+
+
+def _smooth_paper(small: Image, white: Image, paper: float) -> Image:
+    """Cut at every edge, however faint. That parts a card from a pale table, a finger or a printed line."""
+    blue, green, red = cv2.split(cv2.morphologyEx(small, cv2.MORPH_GRADIENT, _CROSS))
+    steps = cv2.max(cv2.max(blue, green), red)
+    return above(cv2.addWeighted(white, SMOOTH, steps, -1, 0), 0) & above(white, DIMMEST_PAPER * paper)
 
 
 def _table_colour(small: Image, known: Image) -> Array | None:

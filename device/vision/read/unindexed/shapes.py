@@ -39,9 +39,9 @@ def card_shapes(mask: Mask, known: Image, size: complex | None, tried: set[objec
     for outline in _patches(cv2.subtract(mask.pixels, known), least, most):
         x, y, width, height = box = cv2.boundingRect(outline)
         cut = min(x, y, known.shape[1] - x - width, known.shape[0] - y - height) == 0
-        if (cut and mask.border) or (box, mask.border) in tried:
+        if (cut and mask.border) or (key := (box, mask.border, mask.plain_faces)) in tried:
             continue
-        tried.add((box, mask.border))
+        tried.add(key)
         hull = cv2.convexHull(outline)
         if not least < cv2.contourArea(hull) < min(most, cv2.contourArea(outline) / LEAST_FILL):
             continue

@@ -17,6 +17,7 @@ COLUMNS, ROWS = 36, 48
 _XS, _YS = np.linspace(-0.84, 0.84, COLUMNS), np.linspace(-0.87, 0.87, ROWS)
 _INTERIOR = grid(_XS, _YS)
 _MARGINS = np.tile(np.abs(_XS) > 0.76, (ROWS, 1))  # bare on a face, inside the pattern on a back
+_MIDDLE = (np.abs(_XS) < 0.62) & (np.abs(_YS) < 0.7)[:, None]
 _DEPTHS = np.array([-0.13, -0.09, *np.linspace(-0.03, 0.075, 7), 0.12, 0.16])
 _OUTSIDE, _RIM, _INSIDE = slice(0, 2), slice(2, 9), slice(9, 11)
 _STOPS = np.linspace(-0.75, 0.75, 10)
@@ -32,10 +33,10 @@ _SQUARE = np.ones((3, 3), np.uint8)
 # Limits on the measures of a `Survey`, in the order of its fields.
 HALF_VIEW, FULL_VIEW = 0.5, 0.9
 RIMMED, WHOLE_RIM, RIM_SLACK = 0.8, 0.93, 0.1
-EDGED, EDGE_SLACK = 0.75, 0.15
+EDGED, WHOLE_EDGE, EDGE_SLACK = 0.75, 0.93, 0.15
 FAINTLY_FRAMED, FRAMED = 0.3, 0.7
 CLEAN_CUT = 0.85
-BARE_MARGINS = 0.42
+BARE_MARGINS, CLEAN_MARGINS = 0.42, 0.85
 SOME_BARE, MUCH_BARE = 0.1, 0.2
 SOME_INK, PLAIN_INK, MOST_INK, SOLID_INK = 0.015, 0.1, 0.65, 0.72
 OTHER_COLOUR = 0.12
@@ -45,6 +46,8 @@ EVEN_BRIGHTNESS = 0.12
 
 # What those measures count, as shares of the border's brightness.
 DIMMEST_RIM = 0.55
+OWN_COLOUR = 0.75  # with no paper to compare it with, the rest of a border's colour is taken to be white
+OTHER_LIGHT = 1.6  # how far a lamp or a window may shift one channel against another
 BLANK, BLANK_CAST = 0.75, 0.16
 INK = 0.72
 INSIDE_FRAME = 0.85
@@ -58,12 +61,14 @@ class Survey:
 
     showing: float
     rim: float  # how much of the outline is paper
+    own_rim: float  # or is of one colour, which another lamp could make of paper
     edge: float  # how much of that differs from what lies outside
     framed: float  # and is lighter than what lies inside
     cut: float  # how much of the outline parts the card's mean colour from another
     margin: float  # how much of the side margins is bare paper
     bare: float
     inked: float
+    inked_middle: float  # well away from the outline, which may have strayed onto something dark
     unlike_table: float
     grain: float  # fine pattern
     table_grain: float
@@ -73,7 +78,9 @@ class Survey:
     @property
     def side(self) -> Side | None:
         if self.rim < RIMMED - RIM_SLACK * (self.grain > BOLD_GRAIN and self.in_full_view):
-            return "back" if self._is_borderless_back() else None
+            return (
+                "back" if self._is_borderless_back() else "face" if self._is_face_in_other_light() else None
+            )
         if self.bare < SOME_BARE and (self._is_even_pattern() or self._is_framed_panel()):
             return "back" if self._is_patterned() else None
         return "face" if self._is_printed_paper() else None
@@ -81,6 +88,18 @@ class Survey:
     @property
     def in_full_view(self) -> bool:
         return self.showing > FULL_VIEW
+
+    @property
+    def is_plain_face(self) -> bool:
+        """Print inside bare margins, which a piece of white table between other things has not."""
+        printed = self.margin > CLEAN_MARGINS and self.inked_middle > SOME_INK
+        return self.side == "face" and printed and self.edge > EDGED
+
+    def _is_face_in_other_light(self) -> bool:
+        """With its colour in doubt, it must stand out all round."""
+        printed = self.bare > MUCH_BARE and SOME_INK < self.inked < MOST_INK
+        clean = self.cut > CLEAN_CUT or (self.margin > BARE_MARGINS and self.own_rim > WHOLE_RIM)
+        return self.own_rim > RIMMED and self.edge > WHOLE_EDGE and clean and printed
 
     def _is_patterned(self) -> bool:
         """A box on the felt has only the felt's own grain; part of a court card has many colours."""
@@ -129,8 +148,9 @@ def survey(bgr: Image, corners: Array, known: Image, zoom: float, paper: Array |
     outside, inside = across[_OUTSIDE].mean(axis=0), across[_INSIDE].mean(axis=0)
     rim = across[_RIM][across[_RIM].min(axis=2).argmax(axis=0), np.arange(across.shape[1])]
     border, inner = middle_row(rim), patch[showing].mean(axis=0)
-    white = is_paper(rim, (0.75 * border + 0.25 * border.max() if paper is None else paper)[None])
-    white &= rim[:, 1] > DIMMEST_RIM * border[1]
+    papers = (OWN_COLOUR * border + (1 - OWN_COLOUR) * border.max() if paper is None else paper)[None]
+    lit = rim[:, 1] > DIMMEST_RIM * border[1]
+    even = is_paper(rim, border[None], OTHER_LIGHT) & is_paper(border[None], papers, OTHER_LIGHT)
     blue, green, red = cv2.split(patch / border)
     low, high = cv2.min(cv2.min(blue, green), red), cv2.max(cv2.max(blue, green), red)
     blank = (low > BLANK) & (high - low < BLANK_CAST)
@@ -138,7 +158,8 @@ def survey(bgr: Image, corners: Array, known: Image, zoom: float, paper: Array |
     soft = cv2.blur(patch * showing[..., None], (9, 9))[showing] / weights / inner
     return Survey(
         showing=float(showing.mean()),
-        rim=float(white.mean()),
+        rim=float((is_paper(rim, papers) & lit).mean()),
+        own_rim=float((even & lit).mean()),
         edge=float((_difference(rim, outside) > EDGE_STEP).mean()),
         framed=float((inside.min(axis=1) < INSIDE_FRAME * rim.min(axis=1)).mean()),
         cut=float(
@@ -147,6 +168,7 @@ def survey(bgr: Image, corners: Array, known: Image, zoom: float, paper: Array |
         margin=float(blank[showing & _MARGINS].mean()),
         bare=float(cv2.erode(blank.view(np.uint8), _SQUARE)[showing].mean()),
         inked=float((green[showing] < INK).mean()),
+        inked_middle=float(((green < INK) & _MIDDLE)[showing].mean()),
         unlike_table=float(_difference(middle_row(patch[showing][::7]), middle_row(outside))),
         grain=float(middle_row(np.abs(green - cv2.blur(green, (3, 3)))[showing]) * border[1] / inner[1]),
         table_grain=float(middle_row(_difference(across[0], across[1]))),
