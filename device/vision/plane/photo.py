@@ -5,15 +5,18 @@ import statistics
 from dataclasses import replace
 
 import cv2
+import numpy as np
 
 from device.camera.base import Image
-from device.geometry import Transform, bounds, centre, contains, rectangle, separation
+from device.geometry import Polygon, Transform, bounds, centre, contains, rectangle, separation
 from device.vision.plane.borders import measure
 from device.vision.plane.fit import fit
 from device.vision.plane.overhead import carried, distortion, overhead
 from device.vision.read.mirror import flipped
+from device.vision.read.unindexed.leftovers import nearly_inside
+from device.vision.read.verdicts import BEYOND_DOUBT
 from device.vision.reader import Reader
-from device.vision.reading import Reading
+from device.vision.reading import Card, Reading
 
 TILTED = 0.2  # the distortion from which the reader does better from above
 ROUNDS = 2  # a better reading gives a better plane
@@ -38,11 +41,13 @@ def read_photo(reader: Reader, picture: Image) -> Reading:
         from_above = carried(
             _read(reader, overhead(picture, to_view, view_size), first.mirrored), to_view.inverse
         )
-        gain = _not_in(reading, from_above) - _not_in(from_above, reading)
+        from_above = _in_picture(from_above, size)
+        gain = len(_not_in(reading, from_above)) - len(_not_in(from_above, reading))
         split = attempt and len(from_above.cards) > len(reading.cards) + gain
         if gain < 0 or split:
+            reading = _completed(reading, from_above)
             break
-        reading = _in_picture(from_above, size)
+        reading = _completed(from_above, reading)
     return replace(
         reading, scale=first.scale, mirrored=first.mirrored, incomplete=reading.incomplete or first.incomplete
     )
@@ -53,13 +58,33 @@ def _read(reader: Reader, view: Image, mirrored: bool) -> Reading:
     return flipped(reader.read(cv2.flip(view, 1, dst=view)), view.shape[1]) if mirrored else reader.read(view)
 
 
-def _not_in(reading: Reading, other: Reading) -> int:
-    """How many cards only the other reading names. Two halves of a card that were joined are no loss."""
-    return sum(
-        not any(own.rank == card.rank and separation(own.corners, card.corners) < 0 for own in reading.cards)
+def _not_in(reading: Reading, other: Reading) -> list[Card]:
+    """The cards that only the other reading is sure of. Two halves of a card that were joined are no loss."""
+    return [
+        card
         for card in other.cards
-        if card.rank
-    )
+        if card.confidence > BEYOND_DOUBT
+        and not any(
+            own.rank == card.rank and separation(own.corners, card.corners) < 0 for own in reading.cards
+        )
+    ]
+
+
+def _completed(reading: Reading, other: Reading) -> Reading:
+    """With the cards whose indices only the other reading found, in place of unread ones that lie there."""
+    seen = [index for card in reading.cards if card.rank for index in card.indices]
+    missed = [
+        card
+        for card in _not_in(reading, other)
+        if card.indices
+        and all(math.dist(one.centre, own.centre) > own.height / 2 for one in card.indices for own in seen)
+    ]
+    kept = [
+        card
+        for card in reading.cards
+        if card.rank or not any(contains(one.corners, centre(card.corners)) for one in missed)
+    ]
+    return replace(reading, cards=(*kept, *missed))
 
 
 def _framed(
@@ -81,11 +106,12 @@ def _framed(
 
 def _in_picture(reading: Reading, size: tuple[int, int]) -> Reading:
     """The picture's own border can cut a card's shape out of anything."""
-    picture = rectangle(0, 0, *size)
+
+    def inside(corners: Polygon) -> bool:
+        return nearly_inside(np.array([complex(*corner) for corner in corners]), size)
+
     return replace(
         reading,
-        cards=tuple(
-            card for card in reading.cards if card.indices or contains(picture, centre(card.corners))
-        ),
-        backs=tuple(back for back in reading.backs if contains(picture, centre(back))),
+        cards=tuple(card for card in reading.cards if card.indices or inside(card.corners)),
+        backs=tuple(filter(inside, reading.backs)),
     )

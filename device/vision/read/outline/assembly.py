@@ -29,7 +29,7 @@ def assemble(bgr: Image, sightings: list[Sighting], height: float, size: complex
     singles.sort(key=lambda one: -one.strength)
     for card in round_singles(bgr, singles, size or usual_size(cards)):
         (index,) = card.members.values()
-        explained = _is_artwork(card, whole) or any(_is_on(index, other, four) for other in cards)
+        explained = _is_artwork(card, whole) or any(_is_on(index, card, other, four) for other in cards)
         if not explained and weigher.is_real(bgr, index, card, cards):
             cards.append(card)
     return _vouched_for(cards)
@@ -93,7 +93,7 @@ def _is_artwork(card: Outline, whole: list[Outline]) -> bool:
     )
 
 
-def _is_on(index: Sighting, card: Outline, four: bool) -> bool:
+def _is_on(index: Sighting, its_own: Outline, card: Outline, four: bool) -> bool:
     """Whether an index that joined no group is, all the same, just where this card has one."""
     known = next(iter(card.members.values()))
     alike = index.ranks.argmax() == known.ranks.argmax() and index.suits.argmax() == known.suits.argmax()
@@ -103,6 +103,8 @@ def _is_on(index: Sighting, card: Outline, four: bool) -> bool:
     own, other = (card.place(one.centre) - MIDDLE for one in (known, index))
     if alike and card.whole and card.holds(index.centre, margin=-0.02):
         return True
+    if alike and facing < 0 and card.holds(index.centre) and its_own.holds(known.centre):
+        return True  # of two cards, one would cover the other's index
     if facing * own.imag * other.imag < 0 or (facing * own.real * other.real < 0 and not four):
         return False
     across, down = abs(own.real) - abs(other.real), abs(own.imag) - abs(other.imag)
