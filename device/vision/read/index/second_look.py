@@ -70,8 +70,8 @@ def _worth_a_look(
     ]
     if found and sure:
         free = unclaimed(np.array([one.centre for one in found]), sure)
-        papers = [np.array([one.paper for one in some]) for some in (found, sure)]
-        found = list(compress(found, free & is_paper(*papers)))
+        theirs, known = (np.array([one.paper for one in some]) for some in (found, sure))
+        found = list(compress(found, free & is_paper(theirs, known)))
     return sorted(found, key=lambda one: -one.strength)
 
 
