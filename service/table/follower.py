@@ -10,7 +10,7 @@ from service.table.dealer import find_dealer
 from service.table.doubles import note_face_down_doubles
 from service.table.lifecycle import Phase
 from service.table.matching import Matcher, Matches
-from service.table.missing import GLIMPSE, account_for_missing
+from service.table.missing import account_for_missing, drop_unread_that_left
 from service.table.model import SAME_SPOT, TOUCHING, WITHIN_REACH, Card, Round
 from service.table.seats import Seats
 
@@ -100,7 +100,7 @@ class Follower:
             return
         clearing = lifecycle.phase(self.round, rules) is Phase.CLEARING and self.round.is_over(rules)
         self._return(matches, now)
-        self._drop_unread_that_left(now)
+        drop_unread_that_left(self.round, rules, now)
         # Cards being gathered up are often unreadable; they must not reopen the hands.
         self._admit([one for one in fresh if one.rank or not clearing], now)
 
@@ -144,18 +144,6 @@ class Follower:
                 ]
         if moved and not (round_.void or round_.dealer_has_finished(rules)):
             hands.follow_moves(round_, self.seats, moved, rules.split_hands)
-
-    def _drop_unread_that_left(self, now: float) -> None:
-        """One that goes with the sweep was a card, and counts as seen."""
-        round_ = self.round
-        in_play = not lifecycle.is_swept(round_) and not round_.is_over(self.settings.rules)
-        for card in list(round_.cards()):
-            if card.left_at is not None and not (card.read[0] or card.told):
-                hand_stays = bool(round_.holder_of(card).present) or len(round_.holder_of(card).cards) == 1
-                if (
-                    in_play and hand_stays and card is not round_.upcard
-                ) or card.left_at - card.arrived < GLIMPSE:
-                    round_.take_out(card)
 
     def _admit(self, arrivals: list[TrackedCard], now: float) -> None:
         round_ = self.round

@@ -1,17 +1,23 @@
 """A table that the rules cannot produce is a misreading, or has the dealer in the wrong place."""
 
+import itertools
 from collections.abc import Callable
 
+from device.geometry import centre
 from service.blackjack.hands import total
 from service.settings.schema import MAX_SEATS, TableSettings
 from service.table.model import Hand, Round
+
+_ROWS_APART = 1.7  # card widths between centres: more than a card's length
 
 
 def hint_if_impossible(round_: Round, settings: TableSettings) -> str | None:
     """What a person should try: "find-dealer" (or turn the picture) or "check-cards"."""
     if round_.void:
         return None
-    if _drew_too_many(round_.dealer, _dealer_may_draw) or _dealer_played_first(round_):
+    dealer = round_.dealer
+    in_two_rows = not settings.find_dealer and _lies_in_two_rows(dealer)
+    if in_two_rows or _drew_too_many(dealer, _dealer_may_draw) or _dealer_played_first(round_):
         return "check-cards" if settings.find_dealer else "find-dealer"
     too_many_players = len({hand.family for hand in round_.hands if hand.present and hand.ranks}) > MAX_SEATS
     if too_many_players or any(
@@ -19,6 +25,12 @@ def hint_if_impossible(round_: Round, settings: TableSettings) -> str | None:
     ):
         return "check-cards"
     return None
+
+
+def _lies_in_two_rows(dealer: Hand) -> bool:
+    """Then a player's cards lie in the dealer's area too."""
+    depths = sorted(centre(card.corners)[1] for card in dealer.located if card.rank and not card.pinned)
+    return any(near - far > _ROWS_APART for far, near in itertools.pairwise(depths))
 
 
 def _dealer_may_draw(ranks: list[str]) -> bool:

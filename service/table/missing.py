@@ -1,11 +1,28 @@
 """What a card that the camera no longer finds means for a hand that is still there."""
 
 from service.blackjack.rules import Rules
+from service.table.lifecycle import is_swept
 from service.table.model import SAME_SPOT, Card, Hand, Round
 
 GLIMPSE = 1.0  # seconds; a card that was there for less was a misreading
 _PUT_DOWN_WITHIN = 1.0  # seconds for all cards of a moved hand to be found again
 _TAKEN_BACK_AFTER = 5.0  # seconds that a hand waits for a card that was lifted off it
+
+
+def drop_unread_that_left(round_: Round, rules: Rules, now: float) -> None:
+    """It was no card if it left by itself. One that goes with the sweep was, and counts as seen."""
+    in_play = not is_swept(round_) and not round_.is_over(rules)
+    for card in list(round_.cards()):
+        if card.left_at is None or card.read[0] or card.told:
+            continue
+        mates = [own for own in round_.holder_of(card).cards if own is not card]
+        staying = [own for own in mates if own.present]
+        if (
+            card.left_at - card.arrived < GLIMPSE
+            or (in_play and (staying or not mates) and card is not round_.upcard)
+            or (mates and staying == mates and now - card.left_at > GLIMPSE)
+        ):
+            round_.take_out(card)
 
 
 def account_for_missing(round_: Round, rules: Rules, now: float) -> None:

@@ -286,3 +286,26 @@ def test_a_card_under_an_arm_is_not_lost_when_its_neighbour_is_lifted_during_the
     felt.change("3C", hidden_since=None)
     felt.lay("AS", 6)
     assert (felt.line, felt.seen, felt.state["round"]) == ("9 | 1: A 3 = hit", 3, 1)
+
+
+def test_a_player_whose_cards_lie_in_the_dealers_area_is_not_silently_taken_for_the_dealer():
+    felt = Felt(table={"dealer_line": 0.7})
+    felt.lay("3D", 6, 3.3)
+    felt.lay("4C", 5.5, 1)
+    felt.lay("AD", 6.3, 3.1)
+    assert (felt.state["status"], felt.state["hint"]) == ("impossible-table", "find-dealer")
+
+
+@pytest.mark.parametrize("before_the_deal", [True, False])
+def test_something_unread_that_leaves_the_dealers_cards_by_itself_was_no_card(before_the_deal):
+    felt = Felt()
+    if before_the_deal:
+        felt.lay("?", 4.2, DEALER_Y)
+    felt.deal("9H", "KS QD")
+    felt.reveal("8C")
+    if not before_the_deal:
+        felt.lay("?", 4.2, DEALER_Y)
+    felt.wait(2)
+    felt.take("?")
+    felt.wait(1.2)
+    assert (felt.line, felt.seen) == ("9 8 | 1: K Q = win", 4)

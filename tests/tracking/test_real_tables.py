@@ -7,9 +7,11 @@ import cv2
 import numpy as np
 import pytest
 
+from device.geometry import Transform
 from service.demo.optics import Look
-from tests.tracking.film import Film
-from tests.tracking.table import DEALER, ON_TABLE, SEAT, TABLE, UPCARD, cards, dealt
+from service.demo.things import Mug
+from tests.tracking.film import WIDTH, Film
+from tests.tracking.table import DEALER, ON_TABLE, PLAYER, SEAT, TABLE, UPCARD, cards, dealt
 
 
 @pytest.mark.parametrize("tilt", [0, 30, 50])
@@ -141,3 +143,45 @@ def test_a_mirrored_camera_is_noticed_and_turned_back(all_at_once):
         film.show(laid[:count], 1.5)
     assert (film.line, film.counted) == ("9 | 1: K 3 = hit | 2: 5 6 = double", 5)
     assert film.pipeline.flipped
+
+
+def test_the_place_where_something_has_long_stood_does_not_become_a_card():
+    film, mug = Film(), Mug((DEALER[0] - 108, DEALER[1]), angle=180, card_width=WIDTH)
+    film.show([mug], 0.5)
+    film.show([mug, *TABLE])
+    film.show(PLAYER + cards("9H", (DEALER[0] + 14, DEALER[1])), 2)
+    assert (film.names, film.counted) == (ON_TABLE, 3)
+
+
+def test_a_card_whose_indices_are_read_as_two_cards_is_listed_once():
+    def parted(seen):
+        for card in seen:
+            if len(card.indices) == 2:
+                aside = Transform.scaling(1, 1, (0.8 * WIDTH, 0)).polygon(card.corners)
+                yield replace(card, indices=card.indices[:1], corners=aside)
+            yield replace(card, indices=card.indices[-1:])
+
+    film = dealt(UPCARD)
+    film.lens.spoil = parted
+    film.configure(table={"discard": [[0, 0], [0.1, 0], [0.1, 0.1]]})  # so everything is read again
+    film.show(UPCARD, 2)
+    assert {state["shoe"]["cards_seen"] for state in film.states} == {0, 1}
+
+
+def test_a_card_that_is_slid_by_half_its_width_is_not_buried_under_itself_when_the_cloth_looks_new():
+    def stained(image, number):
+        image = image.copy()
+        place = image[40:220, 600:720]
+        place[place[..., 2] < 110] = (20, 20, 90)
+        return image
+
+    film = dealt(UPCARD)
+    film.retouch, film.lens.spoil = (
+        stained,
+        lambda seen: [replace(one, rank=None, indices=()) for one in seen],
+    )
+    slid = cards("9H", (DEALER[0] - WIDTH / 2, DEALER[1]))
+    film.show(slid, 0.8)
+    film.lens.spoil = None
+    film.show(slid, 2)
+    assert film.names.count("9H") == 1

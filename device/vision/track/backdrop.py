@@ -46,6 +46,7 @@ class Backdrop:
         """The table under cards that are there from the start is guessed from what lies round them."""
         bare = cv2.inpaint(colours, grown(cards), 2, cv2.INPAINT_TELEA) if area(cards) else colours
         self.table = self._last = _logarithms(bare)
+        self._guessed = grown(cards)
         self._steady_since = np.full(cards.shape, now)
         self.paper: NDArray | None = None  # the colour of card paper, in the same light
 
@@ -63,7 +64,8 @@ class Backdrop:
         steady = cv2.inRange(view.now - self._last - view.light, -_SAME, _SAME)
         self._steady_since[grown(steady, -1) == 0] = now
         fixtures = above(now - self._steady_since, PART_OF_TABLE)
-        is_table: Mask = ((calm & ~grown(view.foreign)) | fixtures) & ~spared
+        is_table: Mask = ((calm & (self._guessed | ~grown(view.foreign))) | fixtures) & ~spared
+        self._guessed &= ~is_table
         self.table, self._last = cv2.copyTo(view.now, is_table, self.table + view.light), view.now
         self.paper = view.paper_colour
         if area(faces):

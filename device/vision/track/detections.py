@@ -22,6 +22,7 @@ SAME_OUTLINE = 0.65  # for a card with no index to go by
 class Detection(Card):
     face_down: bool = False
     guessed: bool = False  # it is only a patch of paper, which the reader did not report
+    on_a_card: bool = False  # the reader did not report it, but it landed on a card, so it is taken for one
 
     @property
     def face(self) -> tuple[str | None, str | None]:
@@ -48,14 +49,14 @@ class Detection(Card):
     def offset(self, other: "Detection") -> float | None:
         """None unless both are in the same place; the less, the surer."""
         apart = [math.dist(a.centre, b.centre) / a.height for a in self.indices for b in other.indices]
+        shared = overlap(self.corners, other.corners)
         if apart and min(apart) < SAME_INDEX:
-            return min(apart)
+            return min(apart) + SAME_INDEX * (1 - shared)
         named = self.rank and other.rank
         if (named and not self.is_like(other)) or (
             (self.rank or other.rank) and self.face_down != other.face_down
         ):
             return None
-        shared = overlap(self.corners, other.corners)
         return 2 - shared if shared > (SAME_CARD if named else SAME_OUTLINE) else None
 
 

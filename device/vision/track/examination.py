@@ -74,7 +74,13 @@ class Examination:
             )
         ]
         matches |= self._matches(unread, nameless)
-        strangers = [card for card in certain + unread if card not in matches.values()]
+        strangers = [
+            card
+            for card in certain + unread
+            if card not in matches.values()
+            # Each index of one card may have been given an outline of its own.
+            and not any(card.is_like(track.card) and card.shares_index(track.card) for track in matches)
+        ]
         for track, card in matches.items():
             if track in agenda.changes or track in agenda.due:
                 self._see(track, card)
@@ -88,6 +94,7 @@ class Examination:
                     track := Track(card, Portrait(self._image, card.corners), self._thumbnail, self._now)
                 )
                 track.note_reading(card, self._now)
+        self._drop_left_behind()
 
     def _sees_table(self, agenda: Agenda, found: list[Detection]) -> bool:
         untouched = any(track not in agenda.changes and track.hidden_since is None for track in self.tracks)
@@ -129,16 +136,19 @@ class Examination:
         known = [track.corners for track in self.tracks if not track.card.unread]
         things = self._things.beside_only(self._thumbnail.mask([*known, *(card.corners for card in found)]))
         disturbed = grown(self._places_of([track for track in agenda.changes if track.named]), 2)
-        return [
-            Detection(
-                None,
-                None,
-                0.0,
-                self._thumbnail.outline(part),
-                guessed=not (is_small and area(part & disturbed)),
-            )
-            for part, is_small in things.unexplained(self._thumbnail.mask(self._parts_read))
-        ]
+        found = []
+        for part, is_small in things.unexplained(self._thumbnail.mask(self._parts_read)):
+            on_a_card = is_small and area(part & disturbed) > 0
+            outline = self._thumbnail.outline(part)
+            found.append(Detection(None, None, 0.0, outline, guessed=not on_a_card, on_a_card=on_a_card))
+        return found
+
+    def _drop_left_behind(self) -> None:
+        """What was taken for a card because it lay on one is no card if it stays when that has gone."""
+        for track in [track for track in self.tracks if track.card.on_a_card and track.hidden_since is None]:
+            if not area(grown(track.footprint, 2) & self._places_of([t for t in self.tracks if t.named])):
+                self.tracks.remove(track)
+                self.retracted.append(track)
 
     def _matches(self, found: list[Detection], tracks: list[Track]) -> dict[Track, Detection]:
         pairs = ((tracks[j], found[i]) for i, j in pair_up(found, [track.card for track in tracks]).items())
@@ -172,9 +182,8 @@ class Examination:
 
     def _expected(self, agenda: Agenda) -> list[Track]:
         """The cards that must be found or accounted for."""
-        shaken = [
-            track for pile in piles(self.tracks, list(agenda.changes)) for track in pile if track.buried
-        ]
+        stirred = piles(self.tracks, [*agenda.changes, *agenda.due])
+        shaken = [track for pile in stirred for track in pile if track.buried]
         read = [
             track
             for track in self.tracks
@@ -229,13 +238,14 @@ class Examination:
             under_cards=share(cards, place),
             open=share(telling, place),
             bare=share(~view.foreign, telling) if self.sees_table else 0.0,
+            paper=share(view.foreign if track.card.face_down else view.paper, telling),
             under_cover=area(covers & track.footprint) > 0 or not self.sees_table,
             anchored=anchored,
         )
 
     def _settle(self, track: Track, fate: Presence) -> None:
         track.read_at = math.inf if track.id else self._now + UNSEEN_WAIT
-        if fate is Presence.GONE:
+        if fate is Presence.GONE or track.card.guessed:
             self.tracks.remove(track)
         elif fate is Presence.HIDDEN:
             track.hide(self._now)

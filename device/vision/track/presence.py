@@ -5,6 +5,7 @@ from enum import Enum
 
 LEAST_OPEN = 0.08  # of a card: less may be only the error in another card's outline
 MOSTLY_BARE = 0.5
+SOME_PAPER = 0.1
 UNDER_CARDS = 0.1
 REPLACED = 0.6
 
@@ -22,6 +23,7 @@ class Evidence:
     under_cards: float  # the share of its place that other cards lie on
     open: float  # the share that none does, where a card would stand out from the table
     bare: float  # the share of that which shows the table
+    paper: float  # and the share that shows card paper
     under_cover: bool  # something that is no card reaches over it
     anchored: bool  # a card that it touched is still there, and its own face has not turned up elsewhere
 
@@ -35,6 +37,7 @@ def presence(evidence: Evidence) -> Presence:
         return Presence.SEEN
     if evidence.under_cover:
         return Presence.HIDDEN if evidence.anchored or evidence.under_cards < REPLACED else Presence.GONE
-    if evidence.under_cards > UNDER_CARDS and (in_part_open or evidence.anchored):
+    shows_paper = in_part_open and evidence.paper > SOME_PAPER
+    if evidence.under_cards > UNDER_CARDS and (shows_paper or evidence.anchored):
         return Presence.BURIED
     return Presence.GONE

@@ -65,7 +65,8 @@ class Things:
             grown(grown(joined_to(where, self._lying), -1)), LEAST_OVERLOOKED * self._card_area
         ):
             is_small = area(part) < MOST_OVERLOOKED * self._card_area
-            if is_small or share(self._view.paper, part) > PAPERY:
+            may_be_card = is_small or share(self._view.paper, part) > PAPERY
+            if may_be_card and self._view.is_solid(part, self._cards):
                 yield part, is_small
 
     @cached_property

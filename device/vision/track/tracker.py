@@ -170,9 +170,10 @@ class Tracker:
             return change
         if any(change.creep):
             track.move(change.motion())
-        track.hidden_since, track.seen_at = None, now
-        if track.named and not track.buried:
-            self._paper_level = portrait.paper_level
+        track.hidden_since = None
+        if not track.buried:
+            track.seen_at = now
+            self._paper_level = portrait.paper_level if track.named else self._paper_level
         if not track.confirmed:
             track.confirm(self._scanner.index_shows(image, track.card, track.votes.leader))
         return None
@@ -191,7 +192,7 @@ class Tracker:
 
     def _learn_table(self, backdrop: Backdrop, view: View, gate: Gate, now: float) -> None:
         cards, hidden, faces = (self._thumbnail.mask() for _ in range(3))
-        for track in self._tracks:
+        for track in (track for track in self._tracks if not track.card.guessed):
             cards |= track.footprint
             if track.hidden_since is not None:
                 hidden |= track.footprint
