@@ -155,11 +155,10 @@ def test_the_place_where_something_has_long_stood_does_not_become_a_card():
 
 def test_a_card_whose_indices_are_read_as_two_cards_is_listed_once():
     def parted(seen):
+        aside = Transform.scaling(1, 1, (0.3 * WIDTH, 0))
         for card in seen:
-            if len(card.indices) == 2:
-                aside = Transform.scaling(1, 1, (0.8 * WIDTH, 0)).polygon(card.corners)
-                yield replace(card, indices=card.indices[:1], corners=aside)
-            yield replace(card, indices=card.indices[-1:])
+            yield replace(card, indices=card.indices[:1])
+            yield replace(card, indices=card.indices[1:], corners=aside.polygon(card.corners))
 
     film = dealt(UPCARD)
     film.lens.spoil = parted
