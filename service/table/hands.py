@@ -50,18 +50,17 @@ def follow_moves(round_: Round, seats: Seats, moved: list[Card], most_hands: int
     place(round_, seats, leaving)
 
 
-def place_again(round_: Round, seats: Seats) -> None:
-    """The set-up has changed under the cards: whoever is now on the other side is placed as if newly seen."""
-    crossed = [
+def place_again(round_: Round, seats: Seats, seats_redrawn: bool = False) -> None:
+    """The set-up has changed under the cards: those that it may bear on are placed as if newly seen."""
+    loose = [
         card
         for holder in round_.holders
-        if holder.located and seats.is_dealers(round_, holder.located[0].corners) != (holder is round_.dealer)
-        for card in holder.located
+        for card in _loosened(round_, seats, holder, seats_redrawn)
         if not card.pinned
     ]
-    for card in crossed:
+    for card in loose:
         round_.take_out(card)
-    place(round_, seats, crossed)
+    place(round_, seats, loose)
     for hand in round_.holders:
         if not hand.seat_chosen and (hand.present or hand is round_.dealer):
             hand.seat = 0
@@ -92,6 +91,19 @@ def give_backs(round_: Round, seats: Seats, backs: list[Polygon]) -> None:
             round_.hole_card_showed = True
         elif hand and gap < NEAR:
             hand.backs.append(back)
+
+
+def _loosened(round_: Round, seats: Seats, holder: Hand, seats_redrawn: bool) -> list[Card]:
+    """A hand keeps its first card where it can, and with that whatever a person said of it."""
+    cards, is_dealer = holder.located, holder is round_.dealer
+    crossed = [card for card in cards if seats.is_dealers(round_, card.corners) != is_dealer]
+    if cards[:1] == crossed[:1]:
+        return cards
+    if seats_redrawn and not is_dealer and not round_.is_split(holder):
+        return (
+            cards if len(holder.cards) == 1 else cards[1:]
+        )  # a drawn seat makes one hand of all that is in it
+    return crossed
 
 
 def _claimant(round_: Round, seats: Seats, card: Card) -> Hand | None:

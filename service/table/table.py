@@ -166,7 +166,7 @@ class Table:
         if self._settings.table.find_dealer and not was.find_dealer:
             hands.part_dealers_cards(self._round, self._seats)
         elif Arrangement.of(self._settings) != was:
-            hands.place_again(self._round, self._seats)
+            hands.place_again(self._round, self._seats, self._settings.table.seats != was.seats)
 
     def _correct(self, command: commands.Correction) -> None:
         round_, before = self._round, Snapshot(self._round)
