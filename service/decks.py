@@ -40,7 +40,8 @@ def teach_deck(home: Path, name: str, picture: Image) -> dict[str, Any]:
         _load(path, name)  # a damaged or newer file is refused, and left as it is
     except NotFound:
         if len(_files(home)) >= MAX_DECKS:
-            raise BadInput(f"there is room for {MAX_DECKS} taught decks; delete one first") from None
+            problem = f"there is room for {MAX_DECKS} taught decks; delete one first"
+            raise BadInput(problem).because("decks-full", most=MAX_DECKS) from None
     learnt = learn_deck(picture)
     glyphs = {rank: [_as_text(bitmap) for bitmap in bitmaps] for rank, bitmaps in learnt.items()}
     _make_folder(path.parent)
@@ -92,7 +93,7 @@ def reader_for(home: Path, name: str) -> Reader:
 def _clean(name: str) -> str:
     name = checked("a deck's name", text(_LONGEST_NAME), unicodedata.normalize("NFC", name))
     if not name.strip("."):  # a browser would take dots alone for a step in the address
-        raise BadInput("a deck needs a name, such as Blue")
+        raise BadInput("a deck needs a name, such as Blue").because("deck-name")
     return name
 
 
@@ -131,7 +132,8 @@ def _load(path: Path, name: str) -> dict[str, list[Image]]:
         with path.open("rb") as file:
             stored = json.loads(file.read(_LARGEST_FILE))
         if stored["version"] > VERSION:
-            raise StorageError(f"the deck {shown(name)} was taught by a newer Upcard; upgrade, or delete it")
+            problem = f"the deck {shown(name)} was taught by a newer Upcard; upgrade, or delete it"
+            raise StorageError(problem).because("newer-data")
         glyphs = stored["glyphs"]
         return {
             rank: [_as_bitmap(sample) for sample in glyphs[rank]] for rank in sorted(glyphs, key=RANKS.index)
@@ -141,7 +143,8 @@ def _load(path: Path, name: str) -> dict[str, list[Image]]:
     except OSError as error:
         raise storage_error("read", path, error) from None
     except (ValueError, TypeError, LookupError, RecursionError, cv2.error):
-        raise StorageError(f"{path} is damaged; delete the deck {shown(name)} and teach it again") from None
+        problem = f"{path} is damaged; delete the deck {shown(name)} and teach it again"
+        raise StorageError(problem).because("deck-damaged", name=name) from None
 
 
 def _as_text(bitmap: Image) -> str:

@@ -1,5 +1,6 @@
 """The data folder, and writes that survive a pulled plug."""
 
+import errno
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -31,7 +32,12 @@ def storage_error(verb: str, path: Path, error: OSError) -> StorageError:
     hint = ""
     if isinstance(error, PermissionError) and path.is_relative_to(SERVICE_HOME):
         hint = "; it belongs to the service, so put `sudo` before this command"
-    return StorageError(f"cannot {verb} {path}: {error.strerror or error}{hint}")
+    failure = StorageError(f"cannot {verb} {path}: {error.strerror or error}{hint}")
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return failure.because("disk-full")
+    if error.errno in (errno.EROFS, errno.EACCES, errno.EPERM):
+        return failure.because("disk-refuses")
+    return failure
 
 
 def unused_name(folder: Path, pattern: str) -> Path:

@@ -31,30 +31,32 @@ def place_cards(outlines: Sequence[Polygon], witnesses: Sequence[Witness], firm:
     """
     trials = [(order, witness) for order in _reading_orders(outlines) for witness in witnesses]
     order, witness = max(trials, key=lambda trial: _support(*trial))
-    if fault := _disorder([place for card in order if (place := firm[card]) is not None]):
-        raise BadInput(f"the cards are not in order: {fault}; {HOW_TO_LAY}")
+    for first, second in pairwise(place for card in order if (place := firm[card]) is not None):
+        if fault := _disorder(first, second):
+            raise BadInput(f"the cards are not in order: {fault}; {HOW_TO_LAY}").because(
+                "lesson-pair", first=RANKS[first], second=RANKS[second]
+            )
     anchors = _anchors(order, witness)
     placed = {place: order[at] for at, place in _fill_between(anchors, len(order)).items()}
     jumbled = any(first >= second for first, second in pairwise(anchors.values()))
     astray = any(firm[card] not in (None, place) for place, card in placed.items() if place < _NUMBER_CARDS)
     if jumbled or astray or (not anchors and any(map(reliable, witnesses))):
-        raise BadInput(f"the cards are not in order; {HOW_TO_LAY}")
+        raise BadInput(f"the cards are not in order; {HOW_TO_LAY}").because("lesson-order")
     if not placed:
         raise BadInput(
             f"found {len(order)} cards, not {len(RANKS)}, and cannot tell which is which; {HOW_TO_LAY}"
-        )
+        ).because("lesson-count", found=len(order))
     return placed
 
 
-def _disorder(places: list[int]) -> str | None:
-    """The first fault, in words. Two court letters may be read as one, as the Dutch B and V are."""
-    for first, second in pairwise(places):
-        if second == 0 < first:
-            return f"the ace lies after the {RANKS[first]}, but must come first"
-        if second < first:
-            return f"the {RANKS[first]} lies before the {RANKS[second]}"
-        if second == first < _NUMBER_CARDS:
-            return f"the {RANKS[first]} is there twice"
+def _disorder(first: int, second: int) -> str | None:
+    """The fault, in words. Two court letters may be read as one, as the Dutch B and V are."""
+    if second == 0 < first:
+        return f"the ace lies after the {RANKS[first]}, but must come first"
+    if second < first:
+        return f"the {RANKS[first]} lies before the {RANKS[second]}"
+    if second == first < _NUMBER_CARDS:
+        return f"the {RANKS[first]} is there twice"
     return None
 
 

@@ -30,9 +30,10 @@ def learn_deck(picture: Image) -> dict[str, list[Image]]:
         picture = cv2.flip(picture, 1)
     cards = laid_cards(picture)
     if not cards:
-        raise BadInput(f"no card index was found in the picture; {HOW_TO_LAY}")
+        raise BadInput(f"no card index was found in the picture; {HOW_TO_LAY}").because("lesson-empty")
     if len(cards) > _MOST_CARDS:
-        raise BadInput(f"found {len(cards)} cards, not {len(RANKS)}; {HOW_TO_LAY}")
+        problem = f"found {len(cards)} cards, not {len(RANKS)}; {HOW_TO_LAY}"
+        raise BadInput(problem).because("lesson-count", found=len(cards))
     _refuse_mixed_suits(cards)
     by_index = [RANKS.index(card.seems) if card.seems else None for card in cards]
     by_pips = [_place_by_pips(picture, card, cards) for card in cards]
@@ -44,7 +45,7 @@ def learn_deck(picture: Image) -> dict[str, list[Image]]:
     if not lesson:
         raise BadInput(
             "no rank could be read back from the picture; take it nearer, sharper or in better light"
-        )
+        ).because("lesson-unreadable")
     return _bitmaps(lesson)
 
 
@@ -53,7 +54,8 @@ def _refuse_mixed_suits(cards: list[LaidCard]) -> None:
     suits = Counter(card.glyphs[0].suit for card in cards if card.glyphs and card.glyphs[0].suit)
     if suits.total() - max(suits.values(), default=0) > 1:
         names = [_SUIT_NAMES[suit] for suit, _ in suits.most_common() if suit]
-        raise BadInput(f"these are {', '.join(names[:-1])} and {names[-1]}, not one suit; {HOW_TO_LAY}")
+        problem = f"these are {', '.join(names[:-1])} and {names[-1]}, not one suit; {HOW_TO_LAY}"
+        raise BadInput(problem).because("lesson-suits")
 
 
 def _firm(cards: list[LaidCard], by_pips: Witness) -> Witness:

@@ -169,10 +169,11 @@ def _parse(path: Path, raw: bytes) -> _Contents:
     try:
         document = json.loads(raw)
         if document["version"] > VERSION:
-            raise StorageError(f"{path} was written by a newer Upcard; upgrade")
+            raise StorageError(f"{path} was written by a newer Upcard; upgrade").because("newer-data")
         return _Contents(_records(Device, document["devices"]), _records(_Code, document["codes"]))
     except (ValueError, TypeError, KeyError, RecursionError):
-        raise StorageError(f"{path} is damaged and was left as it is; move it away and pair again") from None
+        problem = f"{path} is damaged and was left as it is; move it away and pair again"
+        raise StorageError(problem).because("pairings-damaged", file=path.name) from None
 
 
 def _records(kind: type[Record], items: Any) -> tuple[Record, ...]:

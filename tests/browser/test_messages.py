@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from flask import Flask
 
+import device
 import service
 from device.resources import TEMPLATES
 from service.messages import LANGUAGES, catalogue
@@ -43,7 +44,8 @@ def test_every_message_that_a_script_names_exists():
 
 
 def test_every_reason_for_a_refusal_has_its_words():
-    code = "\n".join(path.read_text(encoding="utf-8") for path in Path(service.__file__).parent.rglob("*.py"))
+    paths = [path for package in (device, service) for path in Path(package.__file__).parent.rglob("*.py")]
+    code = "\n".join(path.read_text(encoding="utf-8") for path in paths)
     reasons = set(re.findall(r'\.because\(\s*"([\w-]+)"', code))
     assert {f"refusal.{reason}" for reason in reasons} == {
         key for key in page_messages("en") if key.startswith("refusal.")

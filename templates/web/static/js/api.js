@@ -12,8 +12,7 @@ class Refusal extends Error {
   constructor({ cause, reason, values, error }) {
     super(t([`refusal.${reason}`, `error.${cause}`, "error.other"].find(hasMessage), values));
     this.cause = cause;
-    this.reason = hasMessage(`refusal.${reason}`) ? reason : null;
-    this.detail = !this.reason && VAGUE.includes(cause) ? error : "";
+    this.detail = !hasMessage(`refusal.${reason}`) && VAGUE.includes(cause) ? error : "";
   }
 }
 

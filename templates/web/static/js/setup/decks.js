@@ -111,7 +111,7 @@ async function teach(path, body) {
     if (missed.length) report("unsure", t("deck.missed", { name, ranks: missed.join(", ") }));
     else report("good", t("deck.learnt", { name }));
   } catch (refusal) {
-    report("fault", refusal.cause === "bad-input" && !refusal.reason ? t("deck.failed") : refusal.message, refusal.detail);
+    report("fault", refusal.message, refusal.detail);
   }
   for (const button of buttons) button.disabled = false;
 }

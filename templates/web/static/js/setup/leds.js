@@ -31,6 +31,7 @@ function offerFreePins() {
   const choices = all("#pins select");
   for (const choice of choices) {
     const taken = choices.filter((other) => other !== choice).map(({ value }) => value);
-    for (const option of choice.options) option.disabled = option.value !== "off" && taken.includes(option.value);
+    for (const option of choice.options)
+      option.disabled = option.value !== "off" && taken.includes(option.value);
   }
 }

@@ -48,7 +48,8 @@ export function overlap(first, second) {
     );
     return Math.min(Math.max(...one) - Math.min(...other), Math.max(...other) - Math.min(...one)) < GRAZING;
   };
-  return Boolean(first.length && second.length) && ![first, second].flatMap(edgesOf).some((edge) => parts(...edge));
+  if (!first.length || !second.length) return false;
+  return ![first, second].flatMap(edgesOf).some((edge) => parts(...edge));
 }
 
 const edgesOf = (points) => points.map((point, place) => [point, points[(place + 1) % points.length]]);

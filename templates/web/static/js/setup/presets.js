@@ -32,7 +32,8 @@ const PRESETS = {
 /** Asks first if the change would throw the count away. */
 export function changeRules(rules) {
   const seen = state.value?.shoe.cards_seen;
-  if (!seen || rules.shuffle !== "every-round" || wanted.value?.rules.shuffle !== "shoe") return change({ rules });
+  const resets = rules.shuffle === "every-round" && wanted.value?.rules.shuffle === "shoe";
+  if (!seen || !resets) return change({ rules });
   wanted.set(wanted.value); // the control goes back until the answer is yes
   confirmThen(t("house.reset_question", { seen }), t("house.reset"), () => change({ rules }));
 }
