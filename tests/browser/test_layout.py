@@ -84,15 +84,31 @@ def test_every_view_fits(rig, open_phone, screen, locale, move):
     assert page.evaluate(FLAWS) == []
 
 
-def test_the_hand_in_play_is_above_the_toolbar_on_a_short_screen(rig, open_phone):
+def bottom(part):
+    box = part.bounding_box()
+    return box["y"] + box["height"]
+
+
+@pytest.mark.parametrize("screen", SCREENS)
+def test_the_hand_in_play_is_above_the_toolbar_on_a_short_screen(rig, open_phone, screen):
     fill_the_table(rig)
     fourth = [hand for hand in rig.state["hands"] if hand["seat"] == 1][3]
     rig.daemon.command(AddCard("2", fourth["id"]))
-    page = open_phone(viewport=SCREENS["upright"])
+    page = open_phone(viewport=SCREENS[screen])
     in_play = page.locator("#my-hands [aria-current]")
     expect(in_play).to_have_attribute("aria-label", "Seat 1, hand 4")
-    box = in_play.bounding_box()
-    assert box["y"] + box["height"] <= page.locator(".toolbar").bounding_box()["y"]
+    assert bottom(in_play) <= page.locator(".toolbar").bounding_box()["y"]
+
+
+@pytest.mark.parametrize("screen", SCREENS)
+def test_a_long_verdict_leaves_the_buttons_in_reach(rig, open_phone, screen):
+    rig.set(table={"practice": True})
+    rig.deal("8H back", "9S 4D")
+    page = open_phone(viewport=SCREENS[screen], locale="es-ES")
+    page.locator("#next").tap()
+    expect(page.locator("#verdict")).to_contain_text("No era la mejor jugada")
+    expect(page.locator("#next")).to_be_in_viewport(ratio=1)
+    assert bottom(page.locator("#headline")) <= page.locator(".toolbar").bounding_box()["y"] + 1
 
 
 def test_the_back_arrow_adds_nothing_to_the_history(rig, open_phone):
