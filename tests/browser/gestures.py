@@ -1,6 +1,7 @@
 """What a person does with the page, for more than one test."""
 
 import re
+import time
 
 from playwright.sync_api import expect
 
@@ -61,3 +62,22 @@ def set_hidden(page, hidden):
         }""",
         hidden,
     )
+
+
+def open_zones(open_phone, tool):
+    page = open_phone("/#camera")
+    expect(page.locator("#zone-picture img")).to_be_visible()
+    button(page, tool).tap()
+    return page
+
+
+def drag(page, start, end):
+    """With a finger, between 0-to-1 points of the picture."""
+    box = page.locator("#zone-picture").bounding_box()
+    screen = page.context.new_cdp_session(page)
+    steps = (("touchStart", [start]), ("touchMove", [end]), ("touchEnd", []))
+    for second, (kind, points) in enumerate(steps, start=-len(steps)):
+        touches = [{"x": box["x"] + x * box["width"], "y": box["y"] + y * box["height"]} for x, y in points]
+        # A second apart: a quicker drag is a fling, and the next tap only stops that.
+        touch = {"type": kind, "touchPoints": touches, "timestamp": time.time() + second}
+        screen.send("Input.dispatchTouchEvent", touch)

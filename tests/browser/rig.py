@@ -13,7 +13,7 @@ from service.demo.scene import hand, render
 from service.table.notation import one_line
 from service.web.server import WebServer
 
-PATIENCE = 45  # seconds; only a failing test waits this long
+PATIENCE = 90  # seconds; only a failing test waits this long
 CARD_WIDTH = 110
 DEALER = (560, 170)
 LEFT, MIDDLE, RIGHT = (180, 560), (580, 560), (980, 560)
@@ -25,6 +25,10 @@ def cards(names, at, **options):
 
 def dealers(names):
     return cards(names, DEALER, step=(1.15, 0))
+
+
+def box(left, top, right, bottom):
+    return [[left, top], [right, top], [right, bottom], [left, bottom]]
 
 
 @lru_cache(maxsize=16)

@@ -258,3 +258,86 @@ def test_a_refused_correction_says_why_in_the_phones_language(rig, open_phone):
     expect(page.locator("#toast")).to_have_text(
         "Solo puedes rendirte con las dos primeras cartas de una mano."
     )
+
+
+def test_moving_one_of_two_cards_leaves_the_other(rig, open_phone):
+    rig.deal("8H back", "KS QD", "5C 6H", "9S 4D", places=(LEFT, MIDDLE, RIGHT))
+    page = open_phone()
+    button(page, "4 of diamonds").tap()
+    sheet(page).get_by_label("Belongs to").select_option(label="Seat 2")
+    others = page.locator("#other-hands .card:not(.add)")
+    expect(others).to_have_text(["5", "6", "4", "9"])
+    rig.pass_frames(90)  # longer than a lone card waits before it joins a neighbour
+    assert [hand["total"] for hand in rig.state["hands"]] == [20, 15, 9]
+    undo(page)
+    expect(others).to_have_text(["5", "6", "9", "4"])
+
+
+def test_a_hand_that_is_removed_and_entered_again_takes_its_next_card(rig, open_phone):
+    rig.deal("9H back", "10S 4D")
+    page = open_phone()
+    for left in (1, 0):
+        pause(page)
+        my_cards(page).first.tap()
+        button(sheet(page), "Remove").tap()
+        expect(my_cards(page)).to_have_count(left)
+    for held, rank in enumerate(("10", "4"), start=1):
+        pause(page)
+        button(page.locator("#my-hands"), "Add a missed card").tap()
+        button(sheet(page), rank).tap()
+        expect(my_cards(page)).to_have_count(held)
+    expect_move(page, "Hit")
+    rig.deal("9H back", "10S 4D 5C")
+    expect(my_cards(page)).to_have_text(["10", "4", "5"])
+    expect_move(page, "Stand")
+    expect(page.locator("#others")).to_be_hidden()
+
+
+def test_undoing_a_slip_of_shuffled_keeps_the_real_shuffle_and_the_live_round(rig, open_phone):
+    rig.set(rules={"shuffle": "shoe"})
+    rig.deal("6H 5C KD", "5S 4D")
+    rig.sweep()
+    page = open_phone()
+    seen = page.locator("#cards_seen")
+
+    def press(name, then_seen):
+        pause(page)
+        button(page, name).tap()
+        expect(seen).to_have_text(then_seen)
+
+    press("Shuffled", "0")
+    rig.deal("9H 8C", "KS 7D")
+    press("Shuffled", "0")
+    press("Undo shuffle", "4")
+
+    rig.sweep()
+    rig.deal("7H back", "QS 3C")
+    press("Void round", "7")
+    expect_move(page, "Void")
+    press("Shuffled", "0")
+    press("Undo shuffle", "7")
+    press("Undo void", "7")
+    expect_move(page, "Hit")
+
+
+def test_naming_a_suit_keeps_a_stand(rig, open_phone):
+    rig.deal("9H back", "10S 4D")
+    page = open_phone()
+    button(page, "I stand").tap()
+    expect_move(page, "Hand finished")
+    button(page, "4 of diamonds").tap()
+    sheet(page).locator("[data-suit=H]").tap()
+    page.keyboard.press("Escape")
+    expect(button(page, "4 of hearts")).to_be_visible()
+    expect_move(page, "Hand finished")
+
+
+def test_a_corrected_hands_earlier_move_is_judged_again(rig, open_phone):
+    rig.set(table={"practice": True})
+    rig.deal("6H back", "5S 3D")
+    page = open_phone()
+    rig.deal("6H back", "5S 3D 2C")
+    expect(page.locator("#verdict")).to_contain_text("“Hit” on 5-3 against 6")
+    button(page, "5 of spades").tap()
+    button(sheet(page), "K").tap()
+    expect(page.locator("#verdict")).to_contain_text("“Hit” on K-3 against 6. Best was “Stand”")

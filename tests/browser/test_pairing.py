@@ -81,7 +81,7 @@ def test_open_viewing_shows_the_table_and_offers_no_changes(rig, open_phone):
     link(viewer, "Set-up").tap()
     expect(viewer.get_by_label("Language")).to_be_visible()
     expect(link(viewer, "House rules")).to_be_hidden()
-    for view in ("camera", "rules", "deck", "lights"):
+    for view in ("camera", "rules", "deck", "lights", "upkeep"):
         viewer.goto(f"{rig.url}/#{view}")
         expect(viewer.locator(f"[data-view={view}]")).to_be_visible()
         expect(viewer.locator("main :is(button, select, input):visible")).to_have_count(0)

@@ -49,6 +49,43 @@ def test_the_charts_move_is_explained_where_the_cards_left_favoured_another(rig,
     assert any("Right by the chart" in words for words in said) and "(cut off)" not in said
 
 
+def test_a_verdict_goes_with_the_first_card_of_the_next_deal(rig, open_phone):
+    rig.set(table={"practice": True})
+    page = open_phone()
+    rig.deal("6H back", "10S 9D")
+    rig.deal("6H KC 2D", "10S 9D")
+    rig.sweep()
+    expect_move(page, "Waiting for cards")
+    expect(page.locator("#verdict")).to_contain_text("Right move")
+    rig.deal("", "4C")
+    expect(page.locator("#verdict")).to_be_hidden()
+
+
+def test_the_count_question_waits_for_the_hole_card_and_outlasts_the_sweep(rig, open_phone):
+    rig.set(table={"practice": True})
+    page = open_phone()
+    question = page.locator("#count-question")
+    for suit in "SH":
+        rig.deal(f"9{suit} 8{suit}", f"K{suit} 7{suit}")
+        rig.sweep()
+    rig.deal("9D back", "KC 6C QD")
+    expect_move(page, "Lose")
+    expect(question).to_be_hidden()
+    rig.deal("9D 8D", "KC 6C QD")
+    expect(question).to_be_visible()
+    rig.sweep()
+    expect(page.locator("#cards_seen")).to_have_text("0")
+    button(page, "One lower").tap()
+    button(page, "Check").tap()
+    expect(page.locator("#count-answer")).to_have_text("✓ Right: the count was −1.")
+
+    late = open_phone()
+    expect(late.locator("#count-question")).to_be_visible()
+    rig.deal("", "4H")
+    expect(late.locator("#count-question")).to_be_hidden()
+    expect(page.locator("#count-answer")).to_be_hidden()
+
+
 def test_practice_asks_for_the_count_now_and_then(rig, open_phone):
     rig.set(table={"practice": True}, rules={"shuffle": "shoe", "decks": 6})
     page = open_phone(viewport={"width": 667, "height": 340})

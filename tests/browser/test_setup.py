@@ -1,6 +1,6 @@
 """Setting the table up. Each change must reach the daemon, and its settings file."""
 
-import time
+import errno
 from itertools import combinations
 
 import cv2
@@ -13,35 +13,17 @@ from service.demo.art.cards import Deck
 from service.demo.optics import Look
 from service.demo.scene import render
 from service.settings.file import load_settings
-from tests.browser.gestures import button, expect_move, link, tick_until, undo
-from tests.browser.rig import LEFT, MIDDLE, RIGHT, cards, dealers, picture_of, wait_until
-
-
-def open_zones(open_phone, tool):
-    page = open_phone("/#camera")
-    expect(page.locator("#zone-picture img")).to_be_visible()
-    button(page, tool).tap()
-    return page
-
-
-def drag(page, start, end):
-    """With a finger, between 0-to-1 points of the picture."""
-    box = page.locator("#zone-picture").bounding_box()
-    screen = page.context.new_cdp_session(page)
-    steps = (("touchStart", [start]), ("touchMove", [end]), ("touchEnd", []))
-    for second, (kind, points) in enumerate(steps, start=-len(steps)):
-        touches = [{"x": box["x"] + x * box["width"], "y": box["y"] + y * box["height"]} for x, y in points]
-        # A second apart: a quicker drag is a fling, and the next tap only stops that.
-        touch = {"type": kind, "touchPoints": touches, "timestamp": time.time() + second}
-        screen.send("Input.dispatchTouchEvent", touch)
+from service.web.sheet import Sheet
+from tests.browser.gestures import button, drag, expect_move, link, open_zones, tick_until, undo
+from tests.browser.rig import LEFT, MIDDLE, RIGHT, box, cards, dealers, picture_of, wait_until
 
 
 def saved(rig, condition):
     return wait_until(lambda: condition(load_settings(rig.home)))
 
 
-def suit_laid_out():
-    deck, names = Deck(typeface="sans"), [f"{rank}S" for rank in RANKS]
+def suit_laid_out(ranks=RANKS):
+    deck, names = Deck(typeface="sans"), [f"{rank}S" for rank in ranks]
     rows = ((names[:7], (190, 220)), (names[7:], (190, 480)))
     return [card for row, at in rows for card in cards(" ".join(row), at, step=(1.3, 0), deck=deck)]
 
@@ -111,10 +93,6 @@ def test_seats_are_added_dragged_and_removed(rig, open_phone):
     expect(page.locator("#zone-shapes [data-zone=seats]:not(.automatic)")).to_have_count(2)
 
 
-def box(left, top, right, bottom):
-    return [[left, top], [right, top], [right, bottom], [left, bottom]]
-
-
 @pytest.mark.parametrize("seats", [[box(0.5, 0.5, 1, 1)], [box(0, 0.4, 0.6, 1), box(0.6, 0.4, 1, 1)]])
 def test_a_new_seat_lands_on_no_other(rig, open_phone, seats):
     rig.set(table={"seats": seats})
@@ -161,6 +139,38 @@ def test_rules_that_would_reset_the_count_ask_first(rig, open_phone):
     button(page.get_by_role("dialog"), "Change the rules").tap()
     link(page, "Table").tap()
     expect(page.locator("#every-round")).to_be_visible()
+
+
+def test_a_preset_with_other_decks_asks_about_the_count_and_blames_no_restart(rig, open_phone):
+    rig.set(rules={"shuffle": "shoe"})
+    rig.deal("6H 5C KD", "5S 4D")
+    rig.sweep()
+    page = open_phone("/#rules")
+    page.get_by_role("button", name="Las Vegas Strip").tap()
+    link(page, "Table").tap()
+    expect(page.locator("#unconfirmed")).to_be_visible()
+    expect(page.locator("#unconfirmed")).not_to_contain_text("restart")
+    expect(page.locator("#cards_seen")).to_have_text("5")
+    expect(page.locator("#every-round")).to_be_hidden()
+
+
+def test_the_videos_labels_follow_the_devices_language(rig, open_phone, monkeypatch):
+    written, caption = set(), Sheet.caption
+
+    def note(sheet, around, lines, **options):
+        written.update(piece.text for line, _ in lines for piece in line)
+        caption(sheet, around, lines, **options)
+
+    monkeypatch.setattr(Sheet, "caption", note)
+    rig.deal("9H back", "10S 2D")
+    page = open_phone("/#camera")
+    page.get_by_label("Labels on the video").select_option("es")
+    saved(rig, lambda settings: settings.table.language == "es")
+    link(page, "Table").tap()
+    wait_until(lambda: {"PEDIR", "PUESTO 1"} <= written)
+    assert not {"AHEAD", "VA GANANDO"} & written
+    button(page, "I stand").tap()
+    wait_until(lambda: "VA GANANDO" in written)
 
 
 def test_found_seats_are_shown_and_forgotten(rig, open_phone):
@@ -255,6 +265,27 @@ def test_a_deck_is_taught_from_a_photo_and_a_bad_one_is_explained(rig, open_phon
     expect(page.locator("#taught")).to_contain_text("not a picture that Upcard can open")
     send(cv2.imencode(".jpg", picture_of(*suit_laid_out()))[1].tobytes())
     expect(page.get_by_role("radio", name="Deck 1")).to_be_checked()
+
+
+def test_a_deck_that_cannot_be_learnt_says_why_in_the_phones_language(rig, open_phone, monkeypatch):
+    page = open_phone("/#deck", locale="es-ES", refusals=True)
+    expect(page.get_by_label("Nombre de la baraja")).to_have_value("Baraja 1")
+
+    def refused_with(words):
+        rig.pass_frames(15)
+        button(page, "Aprender de la cámara").tap()
+        expect(page.locator("#taught")).to_contain_text(words)
+        expect(page.locator("#taught [lang=en]")).to_have_count(0)
+
+    def disk_is_full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    refused_with("No se ve ninguna carta")
+    rig.lay(*suit_laid_out(["A", "2", "3", "5", "4", *RANKS[5:]]))
+    refused_with("4 va después de 5")
+    rig.lay(*suit_laid_out())
+    monkeypatch.setattr("service.files.os.fsync", disk_is_full)
+    refused_with("El almacenamiento del dispositivo está lleno.")
 
 
 def test_each_led_is_tested_on_its_pin_and_on_the_page(rig, open_phone):
