@@ -57,6 +57,8 @@ class Watcher:
         )
         self._watched = inside & ~outside
         if self._gate:
+            if (self._watched & ~self._gate.watched).any():
+                self._tracker.forget_table()  # cards that were out of play have become part of it
             self._gate.watched = self._watched
         self._tracker.configure(reader, region, ignore)
         self._looked_at = -math.inf

@@ -35,6 +35,20 @@ def test_a_card_under_a_trembling_sleeve_stays(surface, sleeve):
     assert (film.hidden, film.counted) == ([], 3)
 
 
+@pytest.mark.parametrize("covered", [False, True])
+def test_a_card_out_of_sight_is_counted_once_when_the_table_zone_grows(covered):
+    film = dealt()
+    film.configure(table={"region": ((0, 0), (0.95, 0), (0.95, 1), (0, 1))})
+    buried = TABLE + cards("7C", PLAYER[-1].centre)
+    film.reach(TABLE, buried, SEAT)
+    cover = [arm((620, 470), nearness=1.3)] * covered
+    film.show(buried + cover, 2)
+    film.configure(table={"region": ()})
+    film.show(buried + cover, 2)
+    film.show(buried, 7)
+    assert (film.names, film.hidden, film.counted) == ("3D 7C 9H KS", [], 4)
+
+
 @pytest.mark.parametrize("step", [(0.0, 0.0), (-0.08, -0.1), (-0.3, -0.05)])
 def test_a_buried_card_stays_and_is_not_hidden(step):
     film = dealt()

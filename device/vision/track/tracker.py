@@ -61,6 +61,9 @@ class Tracker:
         self._tracks = [track for track in self._tracks if self._in_play(track)]
         self.read_everything()
 
+    def forget_table(self) -> None:
+        self._backdrop = None
+
     def read_everything(self) -> None:
         self._backstop_at = -math.inf
 
