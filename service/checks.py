@@ -85,6 +85,15 @@ def choice(*options: Any) -> Check:
     return check
 
 
+def list_of(check: Check, most: int, what: str) -> Check:
+    def check_all(value: object) -> tuple[Any, ...]:
+        if not isinstance(value, list | tuple) or len(value) > most:
+            raise BadInput(f"must be a list of at most {most} {what}, not {shown(value)}")
+        return tuple(check(item) for item in value)
+
+    return check_all
+
+
 def _is_text(character: str) -> bool:
     """Emoji are joined and tagged with unprintable marks, and a phone may know newer ones than Python."""
     in_emoji = character == "\u200d" or "\U000e0020" <= character <= "\U000e007f"

@@ -15,7 +15,7 @@ COMMANDS = {
     "read": "Read the cards in pictures.",
     "replay": "Follow the rounds in a video.",
     "teach": "Teach a deck from a picture, or list, choose and delete decks.",
-    "history": "List, export, repair or clear the rounds that were played.",
+    "history": "List, add up, export, repair or clear the rounds that were played.",
     "backup": "Save the settings, history, decks and pairings in one file.",
     "restore": "Bring a backup back.",
     "advise": "Give the best move for one hand.",

@@ -23,3 +23,14 @@ def parse_cards(text: str) -> list[str]:
             raise BadInput(f"{shown(word)} is not a card; use A, 2 to 10, J, Q or K, as in A,7 or KH 10S")
         ranks += [_NAMES.get(name, name) for name in _CARD.findall(typed)]
     return ranks
+
+
+def cards_in(value: object) -> list[str]:
+    """A check for JSON: a list of cards, or one text of them."""
+    items = value if isinstance(value, list) else [value]
+    if not all(type(item) in (str, int) for item in items):
+        raise BadInput(f"must be cards, not {shown(value)}")
+    try:
+        return parse_cards(" ".join(map(str, items)))
+    except BadInput as error:
+        raise BadInput(f"must be cards: {error}") from None

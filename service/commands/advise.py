@@ -10,11 +10,11 @@ import click
 
 from device.errors import BadInput
 from service.blackjack.hands import is_natural, total
-from service.blackjack.notation import parse_cards
+from service.blackjack.notation import cards_in, parse_cards
 from service.blackjack.question import Answer, Question, Total, answer, parse_question
 from service.blackjack.rules import Rules
 from service.blackjack.solver import SideBet, advise
-from service.checks import known_key, shown
+from service.checks import checked, known_key, shown
 from service.commands.options import house_rules, language_option, rule_options
 from service.commands.shoe_options import shoe_options, wanted_count
 from service.game.look import Words, detect_look, locale_language
@@ -139,16 +139,11 @@ def _answer(rules: Rules, question: dict[str, Any]) -> dict[str, object]:
     changes = question.get("rules", {})
     if not isinstance(changes, dict):
         raise BadInput(f"rules must be an object, not {shown(changes)}")
-    player, dealer, seen = (_cards(name, question.get(name, [])) for name in ("player", "dealer", "seen"))
+    player, dealer, seen = (
+        checked(name, cards_in, question.get(name, [])) for name in ("player", "dealer", "seen")
+    )
     if len(dealer) != 1:
         raise BadInput("dealer must be one card, the upcard")
     if dealer == ["A"] and is_natural(player):
         return _as_json(answer(rules.changed(changes), Question(player, "A"), seen))
     return advise(rules.changed(changes), player, dealer[0], seen)._asdict()
-
-
-def _cards(name: str, value: object) -> list[str]:
-    items = value if isinstance(value, list) else [value]
-    if not all(type(item) in (str, int) for item in items):
-        raise BadInput(f"{name} must be cards, not {shown(value)}")
-    return parse_cards(" ".join(map(str, items)))

@@ -16,7 +16,6 @@ from device.errors import BadInput, CameraError, StorageError
 from device.system.heap import return_free_memory
 from device.vision.reading import CardScale
 from service.daemon.mailbox import Mailbox
-from service.daemon.own_rounds import newest_at, table_of
 from service.daemon.panel import Panel
 from service.daemon.pulse import Pulse
 from service.daemon.refocus import Refocus
@@ -25,6 +24,7 @@ from service.daemon.supply import Supply
 from service.latest import Latest
 from service.look_back.endings import Ending
 from service.look_back.keeper import Keeper
+from service.night.ledger import Ledger
 from service.notify import Notifier
 from service.pipeline import Pipeline
 from service.settings.schema import Settings, names_a_camera
@@ -77,6 +77,7 @@ class Daemon:
         self._recorder = Recorder(
             Database(home), "table" if names_a_camera(self._source) else self._supply.name, self._tenure
         )
+        self.ledger = Ledger(self._recorder, lambda: self._supply.name, self)
         self._panel = Panel(self.post, pins)
         self._keeper, self._refocus = Keeper(), Refocus()
         self._stopping = False  # set from a signal handler, where taking a lock could deadlock
@@ -155,19 +156,33 @@ class Daemon:
     def change_settings(self, changes: Mapping[str, object]) -> Settings:
         self.check_may_store()
         old, settings = self.settings, self._save(changes)
-        self._mailbox.call(lambda: self._catch_up(undone_by=zones_back(old, settings)))
+
+        def apply() -> None:
+            if earlier := zones_back(old, settings):
+                self._pipeline.table.offer_undo("zones", lambda: self._put_back(earlier))
+            self._catch_up()
+
+        self._mailbox.call(apply)
         return settings
 
-    def undo(self, step_id: int | None) -> State:
-        def take_back() -> Mapping[str, object]:
-            earlier = self._pipeline.table.undo(step_id)
+    def offer_undo(self, action: str, put_back: Callable[[], None]) -> None:
+        def offer() -> None:
+            self._pipeline.table.offer_undo(action, put_back)
             self._publish(force=True)
-            return earlier
 
-        if earlier := self._mailbox.call(take_back):
-            self._save(earlier)  # here, so that the frame loop never waits for the disk
-            self._mailbox.call(self._catch_up)
+        self._mailbox.call(offer)
+
+    def undo(self, step_id: int | None) -> State:
+        def take_back() -> Callable[[], None]:
+            put_back = self._pipeline.table.undo(step_id)
+            self._publish(force=True)
+            return put_back
+
+        self._mailbox.call(take_back)()  # here, so that the frame loop never waits for the disk
         return self.states.value
+
+    def table_and_count(self) -> tuple[TableState, list[str]]:
+        return self._mailbox.call(lambda: (self._pipeline.table.state, self._pipeline.table.counted_cards()))
 
     def reload_deck(self) -> None:
         self._setup.follow_files(decks_changed=True)
@@ -201,14 +216,6 @@ class Daemon:
     def endings(self) -> list[Ending]:
         return self._keeper.endings()
 
-    def rounds(self, limit: int) -> list[dict[str, Any]]:
-        return self._recorder.rounds(limit)
-
-    def own_rounds(self, limit: int) -> list[dict[str, Any]]:
-        table, newest = table_of(self._supply.name), self.rounds(limit)  # which mends a damaged file
-        own = [record for record in newest if table_of(record["source"]) == table]
-        return newest_at(table, Database(self.home), limit) if len(own) < len(newest) == limit else own
-
     def clear_history(self) -> int:
         self.check_may_store()
         return self._recorder.clear()
@@ -225,6 +232,10 @@ class Daemon:
             if self.settings != old:
                 raise error.because("unsaved") from None
             raise error.because("settings-file" if "settings" in dict(self._setup.faults) else None) from None
+
+    def _put_back(self, earlier: Mapping[str, object]) -> None:
+        self._save(earlier)
+        self._mailbox.call(self._catch_up)
 
     def _open_source(self) -> Camera:
         if self._source == "demo":
@@ -308,13 +319,11 @@ class Daemon:
         if self._setup.current is not self._applied:
             self._catch_up()
 
-    def _catch_up(self, undone_by: Mapping[str, object] | None = None) -> None:
+    def _catch_up(self) -> None:
         old = self._applied[0]
         self._applied = settings, reader = self._setup.current
         self._panel.configure(settings)
         self._pipeline.configure(settings, reader)
-        if undone_by:
-            self._pipeline.table.note_zone_change(undone_by)
         if self._demo and settings.rules != old.rules:
             self._demo.set_rules(settings.rules)
         self._keeper.forget_old(settings, self._clock())
@@ -347,4 +356,5 @@ class Daemon:
             size=self._size,
             lights=self._panel.show(table["led"], now),
             faults=faults,
+            history=self._recorder.serial,
         )

@@ -10,12 +10,14 @@ from device.camera.address import Address, looks_like_address, parse_address
 from device.errors import BadInput
 from device.geometry import Polygon, bounds
 from service.blackjack.rules import Rules
-from service.checks import Check, boolean, checked, choice, known_key, number, shown, text, whole
+from service.checks import Check, boolean, checked, choice, known_key, list_of, number, shown, text, whole
 from service.messages import LANGUAGES
 
 MAX_SEATS = 7
 _MAX_CORNERS = 16
 _SMALLEST_ZONE = 0.02
+
+player_name, stake = text(20), number(0, 100_000)
 
 
 def _key(default: Any, check: Check) -> Any:
@@ -59,15 +61,6 @@ def _penetration(value: object) -> int:
     return 0 if percent == "0" else whole(25, 90)(percent)
 
 
-def _list_of(check: Check, most: int, what: str) -> Check:
-    def check_all(value: object) -> tuple[Any, ...]:
-        if not isinstance(value, list | tuple) or len(value) > most:
-            raise BadInput(f"must be a list of at most {most} {what}, not {shown(value)}")
-        return tuple(check(item) for item in value)
-
-    return check_all
-
-
 def _point(value: object) -> tuple[float, float]:
     if not isinstance(value, list | tuple) or len(value) != 2:
         raise BadInput(f"must hold [x, y] points, not {shown(value)}")
@@ -76,7 +69,7 @@ def _point(value: object) -> tuple[float, float]:
 
 
 def _polygon(value: object) -> Polygon:
-    points: Polygon = _list_of(_point, _MAX_CORNERS, "[x, y] points")(value)
+    points: Polygon = list_of(_point, _MAX_CORNERS, "[x, y] points")(value)
     if points:
         left, top, right, bottom = bounds(points)
         if len(points) < 3 or min(right - left, bottom - top) < _SMALLEST_ZONE:
@@ -117,7 +110,7 @@ class TableSettings:
     dealer_line: float = _key(0.4, number(0.05, 0.95))
     region: Polygon = _key((), _polygon)
     dealer_zone: Polygon = _key((), _polygon)
-    seats: tuple[Polygon, ...] = _key((), _list_of(_polygon, MAX_SEATS, "polygons"))
+    seats: tuple[Polygon, ...] = _key((), list_of(_polygon, MAX_SEATS, "polygons"))
     discard: Polygon = _key((), _polygon)
     find_dealer: bool = _key(False, boolean)  # from the cards, in place of the dealer's line and zone
     sideways_double: bool = _key(True, boolean)
@@ -134,6 +127,15 @@ class CountingSettings:
     penetration: int = _key(0, _penetration)  # percent of the shoe; 0 is the usual depth
     players: int = _key(0, whole(0, MAX_SEATS - 1))
     quiz: bool = _key(False, boolean)
+
+
+@dataclass(frozen=True)
+class NightSettings:
+    """The lists have seat 1 first. An empty name or a stake of 0 is not set."""
+
+    names: tuple[str, ...] = _key((), list_of(player_name, MAX_SEATS, "names"))
+    stakes: tuple[float, ...] = _key((), list_of(stake, MAX_SEATS, "numbers"))  # the chips in one bet
+    tv_advice: bool = _key(False, boolean)
 
 
 @dataclass(frozen=True)
@@ -164,7 +166,7 @@ class WebSettings:
     host: str = _key("0.0.0.0", text(253))
     port: int = _key(8021, whole(0, 65535))
     open_viewing: bool = _key(False, boolean)
-    hostnames: tuple[str, ...] = _key((), _list_of(text(253), 16, "names"))  # beyond the device's own
+    hostnames: tuple[str, ...] = _key((), list_of(text(253), 16, "names"))  # beyond the device's own
 
 
 @dataclass(frozen=True)
@@ -173,6 +175,7 @@ class Settings:
     camera: CameraSettings = field(default_factory=CameraSettings)
     table: TableSettings = field(default_factory=TableSettings)
     counting: CountingSettings = field(default_factory=CountingSettings)
+    night: NightSettings = field(default_factory=NightSettings)
     leds: LedSettings = field(default_factory=LedSettings)
     buttons: ButtonSettings = field(default_factory=ButtonSettings)
     web: WebSettings = field(default_factory=WebSettings)

@@ -7,6 +7,7 @@ import sqlite3
 import threading
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
+from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
@@ -14,11 +15,13 @@ from device.errors import StorageError
 from device.system.files import disk_of
 from service.files import replacing, storage_error
 from service.store.records import Record, as_text, parse_object, parse_round
+from service.store.selection import EVERY_ROUND, Selection
 
 FILE_NAME = "history.db"
 VERSION = 2
 MOST_ROUNDS = 20_000
 LONGEST_ROW = 1_000_000
+_BATCH = 200
 _LAST_VERSION = 31  # a higher number is damage, not the future
 _LAST_WRITABLE = b"\2\2"  # past this mark in the header, SQLite reads a file but will never write it
 _BUSY_SECONDS = 10.0  # a backup keeps writers waiting while it reads
@@ -64,10 +67,27 @@ class Database:
 
     def rounds(self, limit: int) -> list[Record]:
         """Newest first."""
-        parsed = [(round_id, parse_round(text)) for round_id, text in self.round_texts(limit)]
-        if not all(record for _, record in parsed):
-            raise self._damaged("a round cannot be read")
-        return [{"id": round_id, **record} for round_id, record in parsed if record]
+        return list(islice(self.scan(EVERY_ROUND), limit))
+
+    def scan(self, selection: Selection, oldest_first: bool = False, after: int = 0) -> Iterator[Record]:
+        """It reads a few rounds at a time, so a slow reader keeps no writer waiting."""
+        order, before = "ASC" if oldest_first else "DESC", selection.before
+        query = f"SELECT id, record FROM rounds WHERE id > ? AND id < ? ORDER BY id {order} LIMIT {_BATCH}"
+        while True:
+            with self._reading() as database:
+                rows = database.execute(query, (after, before)).fetchall() if database else []
+            for round_id, text in rows:
+                if not after < round_id < before:  # or the next batch might be this one again
+                    raise self._damaged("its rounds are out of order")
+                after, before = (round_id, before) if oldest_first else (after, round_id)
+                if not selection.may_take(text):
+                    continue
+                if (record := parse_round(text)) is None:
+                    raise self._damaged("a round cannot be read")
+                if selection.takes(record):
+                    yield {"id": round_id, **record}
+            if len(rows) < _BATCH:
+                return
 
     def saved_table(self, name: str) -> Record | None:
         if (text := self.table_texts().get(name.encode())) is None:
@@ -98,6 +118,13 @@ class Database:
             database.execute("INSERT OR REPLACE INTO tables VALUES (?, ?)", (name, as_text(table)))
             if is_older:
                 database.execute(f"PRAGMA user_version = {VERSION}")
+
+    def replace(self, rounds: list[Record]) -> None:
+        """Each in place of the round with its `id`, in one transaction."""
+        rows = [(as_text({key: r[key] for key in r if key != "id"}), r["id"]) for r in rounds]
+        with self._connection("write") as database, database:
+            self._check_format(database)
+            database.executemany("UPDATE rounds SET record = ? WHERE id = ?", rows)
 
     def clear(self) -> int:
         """Delete every round, leaving no trace in the file, and say how many. The saved tables stay."""

@@ -9,6 +9,7 @@ from device.errors import StorageError
 from service.store.database import Damaged, Database
 from service.store.records import Record
 from service.store.salvage import repair, salvage
+from service.store.selection import Rounds
 from service.store.tenure import Tenure
 
 log = logging.getLogger(__name__)
@@ -33,6 +34,7 @@ class Recorder:
         self._failure: str | None = None
         self._notice: str | None = None
         self._closed = False
+        self.serial = 0  # rises whenever the stored rounds change
         self._thread = threading.Thread(target=self._work, name="history", daemon=True)
 
     @property
@@ -57,14 +59,29 @@ class Recorder:
                 self._table = table
                 self._changed.notify()
 
-    def rounds(self, limit: int) -> list[Record]:
-        """Newest first. Raises StorageError."""
-        if self._tenure.refusal:
-            try:
-                return self._database.rounds(limit)
-            except Damaged:
-                return salvage(self._database).rounds(limit)
-        return self._mending(lambda: self._database.rounds(limit))
+    def read(self, use: Callable[[Rounds], T]) -> T:
+        """`use` is called again if it meets damage. Raises StorageError."""
+        try:
+            return use(self._database)
+        except Damaged:
+            if self._tenure.refusal:
+                return use(salvage(self._database))
+            return self._mending(lambda: use(self._database))
+
+    def amend(self, edit: Callable[[Database], list[Record]]) -> list[Record]:
+        """Store the rounds that `edit` gives in place of their old selves. Raises StorageError."""
+
+        def edit_and_store() -> list[Record]:
+            if changed := edit(self._database):
+                self._database.replace(changed)
+                self.serial += 1
+            return changed
+
+        with self._writing:
+            self.flush()
+            if self._failure:
+                raise StorageError(self._failure)
+            return self._mending(edit_and_store)
 
     def clear(self) -> int:
         """Raises StorageError."""
@@ -72,6 +89,7 @@ class Recorder:
             count = self._mending(self._database.clear)
             with self._changed:
                 self._rounds.clear()
+            self.serial += 1
             return count
 
     def close(self) -> None:
@@ -95,6 +113,7 @@ class Recorder:
             with self._changed:
                 del self._rounds[: len(rounds)]
                 self._written, self._failure = table, None
+            self.serial += bool(rounds)
 
     def _resume(self, restore: Callable[[Record], None]) -> None:
         self._mending(self._database.check_pages)

@@ -9,16 +9,21 @@ from device.cards import RANKS
 
 Record = dict[str, Any]
 
+# The rules that decide what a round's cards pay, which are stored with it.
+PAYING_RULES = {
+    "blackjack_pays": (float, int),
+    "hit_soft_17": bool,
+    "peek": bool,
+    "charlie": int,
+    "dealer_wins_ties": bool,
+}
+
 _CARDS = [(*RANKS, None)]
-# A dict lists the fields that must be there, a list gives the shape of its items, and a tuple lists choices.
-# Only the first release's fields belong here, since its rounds have no others.
-_ROUND = {
-    "ended": str,
-    "source": str,
-    "void": bool,
+# A dict lists the fields, a list gives the shape of its items, and a tuple lists choices.
+# A field that ends in ? may be absent: the first release's rounds have none of them.
+_PLAY = {
     "dealer": _CARDS,
-    "running_count": (int, None),
-    "hands": [{"seat": int, "cards": _CARDS, "doubled": bool, "outcome": (str, None)}],
+    "hands": [{"seat": int, "cards": _CARDS, "doubled": bool, "outcome": (str, None), "told?": (str, None)}],
     "decisions": [
         {
             "seat": int,
@@ -31,10 +36,32 @@ _ROUND = {
         }
     ],
 }
+_ROUND = {
+    "ended": str,
+    "source": str,
+    "void": bool,
+    "running_count": (int, None),
+    **_PLAY,
+    "dealer_seat?": (int, None),
+    "number?": int,  # the table's own number for it
+    "new_shoe?": bool,  # no earlier round's cards are in its running count
+    "rules?": PAYING_RULES,
+    "names?": [str],  # seat 1 first
+    "stakes?": [(float, int)],
+    "ends_night?": bool,  # someone began a new night after it
+    "revision?": int,  # how often it has been corrected
+    "counted?": bool,  # false if its cards never left the shoe
+    "as_seen?": _PLAY,  # before any correction
+}
 
 
 def as_text(value: Record) -> str:
     return json.dumps(value, separators=(",", ":"))
+
+
+def mark_of(record: Record) -> str | None:
+    """How the shoe knows a round, which has no id until it is written. None for the first release's."""
+    return f"{record['number']} {record['ended']}" if "number" in record else None
 
 
 def parse_object(text: object) -> Record | None:
@@ -67,7 +94,8 @@ def _fits(value: object, shape: object) -> bool:
         return isinstance(value, list) and all(_fits(item, shape[0]) for item in value)
     if isinstance(shape, dict):
         return isinstance(value, dict) and all(
-            key in value and _fits(value[key], part) for key, part in shape.items()
+            _fits(value[name], part) if (name := key.removesuffix("?")) in value else name != key
+            for key, part in shape.items()
         )
     return type(value) is shape
 

@@ -2,8 +2,10 @@
 
 import os
 import shutil
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
@@ -13,8 +15,7 @@ from service.store.database import LONGEST_ROW, MOST_ROUNDS, Damaged, Database
 from service.store.export import counted
 from service.store.pages import loose_rows
 from service.store.records import Record, parse_object, parse_round
-
-_LAST_ID = 2**48
+from service.store.selection import EVERY_ROUND, LAST_ID, Selection
 
 
 @dataclass(frozen=True)
@@ -27,8 +28,13 @@ class Salvage:
 
     def rounds(self, limit: int) -> list[Record]:
         """Newest first."""
-        newest = list(self.texts)[::-1][:limit]
-        return [{"id": round_id, **(parse_round(self.texts[round_id]) or {})} for round_id in newest]
+        return list(islice(self.scan(EVERY_ROUND), limit))
+
+    def scan(self, selection: Selection, oldest_first: bool = False) -> Iterator[Record]:
+        for round_id in self.texts if oldest_first else reversed(self.texts):
+            record = parse_round(self.texts[round_id])
+            if record and round_id < selection.before and selection.takes(record):
+                yield {"id": round_id, **record}
 
     def __str__(self) -> str:
         if self.empty:
@@ -58,7 +64,7 @@ def salvage(database: Database) -> Salvage:
             texts, last = _from_pages(file)
             lost = min(last, MOST_ROUNDS) - len(texts)
             return Salvage(texts, tables, lost, empty=not file.seek(0, os.SEEK_END), exact=False)
-    texts = {round_id: text for round_id, text in rows[::-1] if 0 < round_id < _LAST_ID and parse_round(text)}
+    texts = {round_id: text for round_id, text in rows[::-1] if 0 < round_id < LAST_ID and parse_round(text)}
     return Salvage(texts, tables, len(rows) - len(texts), empty=False, exact=True)
 
 
@@ -86,7 +92,7 @@ def _from_pages(file: BinaryIO) -> tuple[dict[int, bytes], int]:
     texts, counter = {}, 0
     for row_id, columns in loose_rows(file, LONGEST_ROW):
         match columns:
-            case [None, bytes(text)] if 0 < row_id < _LAST_ID and parse_round(text):
+            case [None, bytes(text)] if 0 < row_id < LAST_ID and parse_round(text):
                 texts[row_id] = text
             case [b"rounds", int(number)]:  # SQLite's own count
                 counter = number

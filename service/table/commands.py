@@ -75,6 +75,15 @@ class ConfirmShoe:
 
 
 @dataclass(frozen=True)
+class Recount:
+    """A closed round had other cards than were counted."""
+
+    mark: str | None  # which round
+    was: tuple[str | None, ...]
+    now: tuple[str | None, ...]
+
+
+@dataclass(frozen=True)
 class ForgetSeats:
     """Find the seats afresh from where the next cards lie."""
 
@@ -86,4 +95,4 @@ class AnswerCount:
 
 
 Correction = SetCard | AddCard | RemoveCard | MoveCard | SetDoubled | SetSurrendered | NextHand | VoidRound
-Command = Correction | Shuffle | UndoShuffle | ConfirmShoe | ForgetSeats | AnswerCount
+Command = Correction | Shuffle | UndoShuffle | ConfirmShoe | Recount | ForgetSeats | AnswerCount

@@ -2,13 +2,11 @@
 
 from device.errors import BadInput, NotFound
 from service.blackjack.hands import is_pair
-from service.settings.schema import MAX_SEATS, Settings
+from service.settings.schema import Settings
 from service.table import commands
-from service.table.model import Card, Hand, Round
+from service.table.model import MOST_HANDS, MOST_IN_HAND, Card, Hand, Round
 from service.table.turns import active_hand, in_playing_order, led_seat
 
-_MOST_IN_HAND = 21
-_MOST_HANDS = 4 * MAX_SEATS
 _DEALER = 0  # in place of a seat
 
 
@@ -74,14 +72,12 @@ def _seat_of(round_: Round, holder: Hand) -> int:
 
 def _destination(round_: Round, to: commands.Place) -> Hand | None:
     if to == "new":
-        if len(round_.hands) >= _MOST_HANDS:
-            raise BadInput(f"a round holds at most {_MOST_HANDS} hands").because(
-                "round-full", most=_MOST_HANDS
-            )
+        if len(round_.hands) >= MOST_HANDS:
+            raise BadInput(f"a round holds at most {MOST_HANDS} hands").because("round-full", most=MOST_HANDS)
         return None
     holder = round_.dealer if to == "dealer" else _hand(round_, to)
-    if len(holder.cards) >= _MOST_IN_HAND:
-        raise BadInput(f"a hand holds at most {_MOST_IN_HAND} cards").because("hand-full", most=_MOST_IN_HAND)
+    if len(holder.cards) >= MOST_IN_HAND:
+        raise BadInput(f"a hand holds at most {MOST_IN_HAND} cards").because("hand-full", most=MOST_IN_HAND)
     return holder
 
 

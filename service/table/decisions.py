@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypedDict
 
 from service.blackjack.hands import is_natural
 from service.settings.schema import Settings
+from service.store.records import PAYING_RULES
 from service.table.doubles import is_doubled
 from service.table.legality import hint_if_impossible
 from service.table.model import Card, Hand, Round
@@ -88,7 +89,7 @@ def decisions_of(offers: list[Offer], round_: Round, settings: Settings) -> dict
 
 
 def record_of(
-    round_: Round, offers: list[Offer], settings: Settings, running_count: int | None
+    round_: Round, offers: list[Offer], settings: Settings, running_count: int | None, new_shoe: bool
 ) -> dict[str, Any]:
     """A closed round as the history keeps it."""
     return {
@@ -97,6 +98,11 @@ def record_of(
         "dealer": [card.rank for card in round_.dealer.cards],
         "dealer_seat": round_.dealer.seat or None,
         "running_count": running_count,
+        "number": round_.number,
+        "new_shoe": new_shoe,
+        "rules": {key: getattr(settings.rules, key) for key in PAYING_RULES},
+        "names": list(settings.night.names),
+        "stakes": list(settings.night.stakes),
         "hands": [
             {
                 "seat": hand.seat,

@@ -10,6 +10,8 @@ from service.table.model import Hand, Round
 
 _ROWS_APART = 1.7  # card widths between centres: more than a card's length
 
+Cards = list[str | None]  # None is an unread one
+
 
 def hint_if_impossible(round_: Round, settings: TableSettings) -> str | None:
     """What a person should try: "find-dealer" (or turn the picture) or "check-cards"."""
@@ -17,12 +19,10 @@ def hint_if_impossible(round_: Round, settings: TableSettings) -> str | None:
         return None
     dealer = round_.dealer
     in_two_rows = not settings.find_dealer and _lies_in_two_rows(dealer)
-    if in_two_rows or _drew_too_many(dealer, _dealer_may_draw) or _dealer_played_first(round_):
+    if in_two_rows or _overdrew(_faces(dealer), _dealer_may_draw) or _dealer_played_first(round_):
         return "check-cards" if settings.find_dealer else "find-dealer"
     too_many_players = len({hand.family for hand in round_.hands if hand.present and hand.ranks}) > MAX_SEATS
-    if too_many_players or any(
-        _drew_too_many(hand, lambda ranks: total(ranks)[0] <= 21) for hand in round_.hands
-    ):
+    if too_many_players or any(_overdrew(_faces(hand), _player_may_draw) for hand in round_.hands):
         return "check-cards"
     return None
 
@@ -33,15 +33,27 @@ def _lies_in_two_rows(dealer: Hand) -> bool:
     return any(near - far > _ROWS_APART for far, near in itertools.pairwise(depths))
 
 
+def drew_too_many(dealer: Cards, hands: list[Cards]) -> bool:
+    return _overdrew(dealer, _dealer_may_draw) or any(_overdrew(hand, _player_may_draw) for hand in hands)
+
+
+def _faces(holder: Hand) -> Cards:
+    return [card.rank for card in holder.cards]
+
+
+def _player_may_draw(ranks: list[str]) -> bool:
+    return total(ranks)[0] <= 21
+
+
 def _dealer_may_draw(ranks: list[str]) -> bool:
     """On soft 17 too, whatever the setting: the outcome is right either way."""
     points, soft = total(ranks)
     return points < 17 + soft
 
 
-def _drew_too_many(holder: Hand, may_draw: Callable[[list[str]], bool]) -> bool:
+def _overdrew(cards: Cards, may_draw: Callable[[list[str]], bool]) -> bool:
     """Whichever card came last. A buried card may be read late, so the order seen proves nothing."""
-    ranks = [card.rank for card in holder.cards if card.rank]
+    ranks = [rank for rank in cards if rank]
     return len(ranks) > 2 and not any(
         may_draw(ranks[:last] + ranks[last + 1 :]) for last in range(len(ranks))
     )

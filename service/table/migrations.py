@@ -49,7 +49,8 @@ def from_version_1(old: Json) -> Json:
     return old | {
         "version": 2,
         "arrangement": None,
-        "shoe": old["shoe"] | {"shuffles": _shuffles(old["shoe"], round_["number"])},
+        "shoe": old["shoe"]
+        | {"shuffles": _shuffles(old["shoe"], round_["number"]), "marks": _marks(old["shoe"]["past"])},
         "offers": [offer | {"basic": None} for offer in old["offers"]],
         "to_picture": to_picture.rows,
         "seats": [(seat, to_picture.inverse.polygon(zone)) for seat, zone in old["seats"]],
@@ -75,5 +76,11 @@ def _shuffles(shoe: Json, round_number: int) -> list[Json]:
             "took_round": shoe["shuffled_round"] == called_in,
             "turn": -1,
             "was_confirmed": True,
+            "marks": _marks(shoe["before_shuffle"]),
         }
     ]
+
+
+def _marks(cards: list[str | None] | None) -> list[None]:
+    """Version 1 did not say which rounds the cards came from."""
+    return [None] if cards else []

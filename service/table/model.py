@@ -7,8 +7,12 @@ from dataclasses import dataclass, field
 from device.geometry import Point, Polygon, Transform, centre, separation
 from service.blackjack.hands import dealer_draws, is_natural, outcome
 from service.blackjack.rules import Rules
+from service.settings.schema import MAX_SEATS
 
 Face = tuple[str | None, str | None]  # rank and suit
+
+MOST_IN_HAND = 21
+MOST_HANDS = 4 * MAX_SEATS
 
 # Gaps between two cards; a negative one is an overlap.
 ON_TOP = -0.3

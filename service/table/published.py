@@ -20,6 +20,7 @@ def whole_state(
     size: tuple[int, int],
     lights: LightsState | None = None,
     faults: list[Fault] | None = None,
+    history: int = 0,
 ) -> State:
     return {
         "frame": frame,
@@ -29,4 +30,5 @@ def whole_state(
         **table,
         "lights": lights or lights_state(PATTERNS[table["led"]]),
         "faults": faults or [],
+        "history": history,
     }

@@ -1,6 +1,7 @@
 """The cards seen in closed rounds since the shuffle."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from device.errors import BadInput
@@ -15,6 +16,8 @@ UNDO_ROUNDS = 3  # closed rounds for which a shuffle can still be undone
 _MOST_SHUFFLES = 20
 _MOST_SEEN = 2 * 8 * DECK  # far past impossible: nobody is saying "shuffled"
 
+Mark = str | None  # names a closed round; None stands for any that the first release stored
+
 
 @dataclass(eq=False)
 class Shuffled:
@@ -25,6 +28,7 @@ class Shuffled:
     took_round: bool  # that round was finished, so its cards went into the shuffle too
     turn: int  # of the newest card at the time
     was_confirmed: bool
+    marks: list[Mark]  # of the rounds that `set_aside` came from
 
 
 @dataclass
@@ -32,21 +36,37 @@ class Shoe:
     past: list[str | None] = field(default_factory=list)
     confirmed: bool = True
     shuffles: list[Shuffled] = field(default_factory=list)  # the recent ones, oldest first
+    marks: list[Mark] = field(default_factory=list)  # of the rounds that `past` came from
 
     def seen(self, round_: Round) -> list[str | None]:
         return self.past + ([] if self._shuffle_that_took(round_) else round_.seen())
 
-    def close(self, round_: Round, rules: Rules) -> None:
+    def close(self, round_: Round, rules: Rules, marks: list[Mark]) -> None:
+        """`marks` has the round's own, if it goes into the history."""
         if rules.shuffle == "shoe":
             if shuffle := self._shuffle_that_took(round_):
                 shuffle.set_aside += round_.seen()
-            self.past = self.seen(round_)[:_MOST_SEEN]
+                shuffle.marks += marks
+            elif len(self.past) < _MOST_SEEN:
+                self.past, self.marks = self.seen(round_)[:_MOST_SEEN], self.marks + marks
         self.shuffles = [shuffle for shuffle in self.shuffles if round_.number - shuffle.round < UNDO_ROUNDS]
+
+    def recount(self, mark: Mark, was: Sequence[str | None], now: Sequence[str | None]) -> None:
+        """Change a closed round's cards wherever they are kept, since a shuffle may yet be undone."""
+        if mark is None:
+            self.confirmed = self.confirmed and None not in self.marks
+        elif mark in self.marks:
+            self.past = _exchanged(self.past, was, now)
+        for shuffle in self.shuffles:
+            if mark is None:
+                shuffle.was_confirmed = shuffle.was_confirmed and None not in shuffle.marks
+            elif mark in shuffle.marks:
+                shuffle.set_aside = _exchanged(shuffle.set_aside, was, now)
 
     def follow_rules(self, rules: Rules) -> None:
         if rules.shuffle == "every-round":
             # Should the rule be switched back, the cards dropped here are missing from the count.
-            self.past, self.confirmed = [], self.confirmed and not self.past
+            self.past, self.marks, self.confirmed = [], [], self.confirmed and not self.past
             self.shuffles = [shuffle for shuffle in self.shuffles if not shuffle.set_aside]
 
     def follow_correction(self, round_: Round, rules: Rules) -> None:
@@ -57,13 +77,15 @@ class Shoe:
     def shuffle(self, round_: Round, rules: Rules) -> Shuffled:
         """A live round was dealt from the new shoe; a finished one is about to go into it."""
         finished = _is_finished(round_, rules)
-        shuffle = Shuffled(self.past, round_.number, finished, round_.last_turn, self.confirmed)
+        shuffle = Shuffled(self.past, round_.number, finished, round_.last_turn, self.confirmed, self.marks)
+        self.marks = []
         self.past, self.confirmed, self.shuffles = [], True, [*self.shuffles, shuffle][-_MOST_SHUFFLES:]
         return shuffle
 
     def undo_press(self) -> None:
         shuffle = self.shuffles.pop()
         self.past, self.confirmed = shuffle.set_aside + self.past, self.confirmed and shuffle.was_confirmed
+        self.marks = shuffle.marks + self.marks
 
     def undo_shuffle(self) -> None:
         """Presses with no card between them were one shuffle."""
@@ -95,6 +117,12 @@ class Shoe:
             "edge": edge,
             "bet": None if edge is None else suggested_bet(edge, spread),
         }
+
+
+def _exchanged(
+    cards: list[str | None], was: Sequence[str | None], now: Sequence[str | None]
+) -> list[str | None]:
+    return [*(Counter(cards) - Counter(was)).elements(), *now]
 
 
 def _is_finished(round_: Round, rules: Rules) -> bool:

@@ -37,6 +37,7 @@ class HandState(TypedDict):
     soft: bool
     natural: bool
     bust: bool
+    charlie: bool  # it has won by its number of cards
     stood: bool  # someone said "next", which can be taken back
     doubled: bool
     split: bool
@@ -146,3 +147,4 @@ class State(TableState):
     size: tuple[int, int]
     lights: LightsState
     faults: list[Fault]
+    history: int  # changes whenever this daemon changes the stored rounds

@@ -54,6 +54,7 @@ def dump(stored: Stored) -> Json:
             "past": list(shoe.past),
             "confirmed": shoe.confirmed,
             "shuffles": [_dump_shuffle(shuffle) for shuffle in shoe.shuffles],
+            "marks": list(shoe.marks),
         },
         "offers": [_dump_offer(offer) for offer in stored.offers],
     }
@@ -65,10 +66,9 @@ def load(data: Json) -> Stored:
         data = from_version_1(data) if data["version"] == 1 else data
         if data["version"] != VERSION:
             raise ValueError(f"version {data['version']}")
-        shoe = data["shoe"]
         return Stored(
             _load_round(data["round"]),
-            Shoe(shoe["past"], shoe["confirmed"], [_load_shuffle(one) for one in shoe["shuffles"]]),
+            _load_shoe(data["shoe"]),
             {seat: _polygon(zone) for seat, zone in data["seats"]},
             [_load_offer(offer) for offer in data["offers"]],
             Transform.of(data["to_picture"]).inverse.inverse,  # one that cannot be undone is refused here
@@ -95,6 +95,7 @@ def _dump_shuffle(shuffle: Shuffled) -> Json:
         "took_round": shuffle.took_round,
         "turn": shuffle.turn,
         "was_confirmed": shuffle.was_confirmed,
+        "marks": list(shuffle.marks),
     }
 
 
@@ -147,8 +148,21 @@ def _load_arrangement(data: Json) -> Arrangement:
     return Arrangement(int(data["rotate"]), data["dealer_line"], zone, seats, data["find_dealer"])
 
 
+def _load_shoe(data: Json) -> Shoe:
+    return Shoe(
+        data["past"], data["confirmed"], [_load_shuffle(one) for one in data["shuffles"]], data["marks"]
+    )
+
+
 def _load_shuffle(data: Json) -> Shuffled:
-    return Shuffled(data["set_aside"], data["round"], data["took_round"], data["turn"], data["was_confirmed"])
+    return Shuffled(
+        data["set_aside"],
+        data["round"],
+        data["took_round"],
+        data["turn"],
+        data["was_confirmed"],
+        data["marks"],
+    )
 
 
 def _load_offer(data: Json) -> Offer:

@@ -1,12 +1,13 @@
 """The table: scenes and commands in, one state out. Time is passed in."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
 from device.geometry import Polygon, Transform
 from device.vision.scene import Plane, Scene
 from service.settings.schema import Settings
+from service.store.records import mark_of
 from service.table import commands, hands, neighbours, stored, view
 from service.table.advice import consult
 from service.table.advisor import Advisor
@@ -110,6 +111,8 @@ class Table:
                 if not self._shoe.confirmed:
                     self._steps.note(Step("confirm", self._while_recent(), self.doubt_count))
                 self._shoe.confirmed = True
+            case commands.Recount(mark, was, now):
+                self._shoe.recount(mark, was, now)
             case commands.ForgetSeats():
                 self._forget_seats()
             case commands.AnswerCount(said, phone):
@@ -118,17 +121,20 @@ class Table:
                 self._correct(command)
         return self._settle()
 
-    def note_zone_change(self, earlier: Mapping[str, object]) -> None:
-        """`earlier` is the change of settings that would take it back."""
-        self._steps.note(Step("zones", self._while_recent(), settings=earlier))
+    def offer_undo(self, action: str, put_back: Callable[[], None]) -> None:
+        """For a change that is kept elsewhere, such as a zone or a stored round."""
+        self._steps.note(Step(action, self._while_recent(), put_back=put_back))
         self._publish()
 
-    def undo(self, step_id: int | None = None) -> Mapping[str, object]:
-        """Gives the settings to put back, if that is what the step changed."""
+    def undo(self, step_id: int | None = None) -> Callable[[], None]:
+        """Gives what is left to put back, for a thread that may wait for the disk."""
         step = self._steps.take_back(step_id)
         self._shoe.follow_correction(self._round, self._settings.rules)
         self._settle()
-        return step.settings
+        return step.put_back
+
+    def counted_cards(self) -> list[str]:
+        return [rank for rank in self._shoe.seen(self._round) if rank]
 
     def take_closed_rounds(self) -> list[dict[str, Any]]:
         closed, self._closed = self._closed, []
@@ -204,10 +210,12 @@ class Table:
 
     def _close(self, round_: Round) -> None:
         rules, count = self._settings.rules, self._running_count(round_)
+        marks = []
         if round_.hands and round_.dealer.cards:
             round_.hands.sort(key=self._seats.left_to_right)
-            self._closed.append(record_of(round_, self._offers, self._settings, count))
-        self._shoe.close(round_, rules)
+            self._closed.append(record_of(round_, self._offers, self._settings, count, not self._shoe.past))
+            marks.append(mark_of(self._closed[-1]))
+        self._shoe.close(round_, rules, marks)
         if self._settings.table.practice:
             self._practice.close_round(round_, rules, count)
         self._offers = []

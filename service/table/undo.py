@@ -1,7 +1,7 @@
 """One undo for everything that a person tells the table. It never takes back what the camera saw."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
 
 from device.errors import BadInput
 from service.settings.schema import Settings
@@ -23,7 +23,7 @@ class Step:
     action: str
     holds: Callable[[], bool]  # False once there is no going back, as when its round has closed
     take_back: Callable[[], None] = lambda: None
-    settings: Mapping[str, object] = field(default_factory=dict)  # for whoever keeps them to put back
+    put_back: Callable[[], None] = lambda: None  # what is kept off the table; it may wait for the disk
 
 
 class Steps:

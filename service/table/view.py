@@ -1,7 +1,7 @@
 """Describes the table in the published state's shape. It only reads."""
 
 from device.geometry import Polygon, Transform
-from service.blackjack.hands import is_natural, total
+from service.blackjack.hands import is_charlie, is_natural, total
 from service.settings.schema import Settings
 from service.table.advice import Counsel
 from service.table.doubles import is_doubled
@@ -70,6 +70,7 @@ def _hand_state(
         "soft": soft,
         "natural": is_natural(hand.ranks or [], len(round_.family_of(hand))),
         "bust": (points or 0) > 21,
+        "charlie": is_charlie(settings.rules, hand.ranks or []),
         "stood": hand.said_stand,
         "doubled": is_doubled(hand, settings.table.sideways_double),
         "split": round_.is_split(hand),

@@ -16,7 +16,7 @@ from service.web.pages import unknown_host
 
 _READS = ("GET", "HEAD", "OPTIONS")
 _PUBLIC = ("static", "pages.pair", "pairing.pair")
-_PAGES = ("pages.index", "pages.pair")
+_PAGES = ("pages.index", "pages.pair", "pages.tv")
 _NEVER_OPEN = (
     "pairing.devices",
     "looking_back.clip",
@@ -24,6 +24,7 @@ _NEVER_OPEN = (
     "looking_back.ending_picture",
     "upkeep.backup",
 )
+_ONLY_ASKING = ("asking.advise",)  # a POST that changes nothing
 _CHANGING_DECKS = ("setup.teach", "setup.forget_deck")
 _COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers allow
 
@@ -69,6 +70,8 @@ def guard() -> Answer | None:
     if not public and not _is_enough(g.access):
         if request.endpoint == "pages.index":
             return redirect(url_for("pages.pair"))
+        if request.endpoint == "pages.tv":
+            return redirect(url_for("pages.pair", then="tv"))
         raise Refused("unpaired", "this needs a paired phone or a token; run `upcard pair` on the device")
     if request.endpoint in _CHANGING_DECKS:
         web().backend.check_may_store()
@@ -98,7 +101,7 @@ def protect(response: Response) -> Response:
     # Only a token lets another site, such as a home dashboard, embed the picture.
     embeddable = by_device and client.token
     response.headers["Cross-Origin-Resource-Policy"] = "cross-origin" if embeddable else "same-origin"
-    if request.endpoint == "pages.index" and by_device and client.cookie and not client.token:
+    if request.endpoint in ("pages.index", "pages.tv") and by_device and client.cookie and not client.token:
         remember(response, client.cookie)
     return response
 
@@ -125,5 +128,6 @@ def _granted(shared: Web, client: Client) -> Access | None:
 
 
 def _is_enough(granted: Access | None) -> bool:
-    viewing = request.method in _READS and request.endpoint not in _NEVER_OPEN
+    reads = request.method in _READS or request.endpoint in _ONLY_ASKING
+    viewing = reads and request.endpoint not in _NEVER_OPEN
     return granted is not None and (granted.can_change or viewing)

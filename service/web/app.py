@@ -9,6 +9,8 @@ from service.web.access import guard, protect
 from service.web.context import EXTENSION, Web
 from service.web.errors import ErrorAnswers
 from service.web.pages import pages
+from service.web.routes.asking import asking
+from service.web.routes.history import history
 from service.web.routes.looking_back import looking_back
 from service.web.routes.pairing import pairing
 from service.web.routes.setup import setup
@@ -29,6 +31,6 @@ def create_app(shared: Web) -> Flask:
     app.before_request(guard)
     app.after_request(protect)
     app.register_error_handler(Exception, ErrorAnswers())
-    for blueprint in (pages, pairing, watching, table, setup, looking_back, upkeep):
+    for blueprint in (pages, pairing, watching, table, asking, history, setup, looking_back, upkeep):
         app.register_blueprint(blueprint)
     return app

@@ -2,19 +2,21 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Protocol
 
 from device.camera.base import Image
 from device.vision.reading import CardScale
 from service.latest import Latest
 from service.look_back.endings import Ending
+from service.night.ledger import Ledger
 from service.settings.schema import Settings
 from service.table.commands import Command
-from service.table.state import State
+from service.table.state import State, TableState
 
 
 class Backend(Protocol):
     home: Path
+    ledger: Ledger
     states: Latest[State]  # published on every change, and at least twice a second while the loop lives
     pictures: Latest[Image | None]  # rotated, uncropped BGR; None without a camera. Never draw on it
 
@@ -38,6 +40,9 @@ class Backend(Protocol):
 
     def undo(self, step_id: int | None) -> State:
         """Take back the latest correction, action or zone change. Raises BadInput or StorageError."""
+
+    def table_and_count(self) -> tuple[TableState, list[str]]:
+        """The table, and every card in the count, at one moment. Raises Unavailable."""
 
     def change_settings(self, changes: Mapping[str, object]) -> Settings:
         """Check, apply and save `{section: {key: value}}`. Raises BadInput, NotFound or StorageError."""
@@ -65,15 +70,3 @@ class Backend(Protocol):
 
     def clear_history(self) -> int:
         """Says how many rounds were deleted. Raises StorageError."""
-
-    def own_rounds(self, limit: int) -> list[dict[str, Any]]:
-        """Like `rounds`, but only the demo's, a video's or the real table's, whichever is the source."""
-
-    def rounds(self, limit: int) -> list[dict[str, Any]]:
-        """Stored rounds, newest first. Raises StorageError.
-
-        {"id", "ended": ISO 8601 UTC, "void", "dealer": ["9", "8"], "running_count",
-         "hands": [{"seat", "cards": ["K", null], "doubled", "outcome"}],
-         "decisions": [{"seat", "cards", "upcard", "best", "ev", "move", "cost"}]}
-        `move` and `cost` are null where the cards did not show the move.
-        """

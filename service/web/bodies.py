@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 from flask import request
 
 from device.errors import BadInput
-from service.checks import Check, checked, known_key
+from service.checks import Check, checked, known_key, shown
 from service.web.errors import Refused
 
 LARGEST_JSON = 64 * 1024
@@ -54,17 +54,35 @@ def json_object() -> dict[str, Any]:
 
 def fields(required: Mapping[str, Check] | None = None, **optional: Check) -> dict[str, Any]:
     """The body's checked fields. One that is null counts as left out."""
-    checks = {**(required or {}), **optional}
+    return _checked(json_object(), required or {}, optional, "the body")
+
+
+def checked_fields(
+    value: object, required: Mapping[str, Check], optional: Mapping[str, Check]
+) -> dict[str, Any]:
+    """The same for an object in a list."""
+    if not isinstance(value, dict):
+        raise BadInput(f"must hold objects, not {shown(value)}")
+    try:
+        return _checked(value, required, optional, "it")
+    except BadInput as error:
+        raise BadInput(f"has a bad item: {error}") from None
+
+
+def _checked(
+    given: dict[str, Any], required: Mapping[str, Check], optional: Mapping[str, Check], whose: str
+) -> dict[str, Any]:
+    checks = {**required, **optional}
     values = {}
-    for spelt, value in json_object().items():
+    for spelt, value in given.items():
         if not checks:
             raise BadInput("this route takes no fields")
         name = known_key(spelt, checks, "field")
         if value is not None:
             values[name] = checked(name, checks[name], value)
-    for name in required or ():
+    for name in required:
         if name not in values:
-            raise BadInput(f"the body needs the field {name}")
+            raise BadInput(f"{whose} needs the field {name}")
     return values
 
 

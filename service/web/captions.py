@@ -52,7 +52,9 @@ def hand_lines(hand: HandState, practice: bool, language: str) -> tuple[Line, Li
     say, large = partial(word, language), [plain(_total(hand))]
     if outcome := hand["outcome"]:
         key, ink = ("bust", _RED) if hand["bust"] else (f"outcome.{outcome}", _OUTCOMES[outcome])
-        large.append(plain(say(key), ink))
+        large.append(
+            plain(say("charlie"), _GREEN) if outcome == "win" and hand["charlie"] else plain(say(key), ink)
+        )
     elif hand["stood"]:
         large.append(plain(say("stood"), MUTED))
     elif hand["withheld"] in ("unread", "unclear"):

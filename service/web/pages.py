@@ -18,6 +18,11 @@ def index() -> Response:
     return _page("index.html")
 
 
+@pages.get("/tv")
+def tv() -> Response:
+    return _page("tv.html")
+
+
 @pages.get("/pair")
 def pair() -> Response:
     return _page("pair.html")

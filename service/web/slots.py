@@ -17,6 +17,9 @@ CAPS = {
     "clip": 1,
     "ending": 6,
     "backup": 1,
+    "history": 6,
+    "csv": 1,
+    "advise": 3,
 }
 _RETRY_SECONDS = 2
 

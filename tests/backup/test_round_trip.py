@@ -110,8 +110,8 @@ def test_a_running_daemon_takes_a_restored_folder_up_and_adds_to_it(rig, upcard,
     assert rig.daemon.settings == load_settings(used)
     rig.ask(rig.daemon.change_settings, {"table": {"deck": "", "region": [], "discard": []}})
     rig.play_round()
-    rig.until(lambda: len(rig.daemon.rounds(9)) == 4)
-    assert rig.daemon.rounds(9)[1:] == Database(used).rounds(9) and rig.faults == {}
+    rig.until(lambda: len(rig.daemon.ledger.rounds(9)) == 4)
+    assert Database(rig.home).rounds(9)[1:] == Database(used).rounds(9) and rig.faults == {}
 
 
 def test_an_empty_backup_returns_a_running_daemon_to_the_defaults(rig, tmp_path):
@@ -120,7 +120,7 @@ def test_an_empty_backup_returns_a_running_daemon_to_the_defaults(rig, tmp_path)
     rig.start({})
     restore_into(rig.home, backup_of(tmp_path / "empty"))
     rig.run(3)
-    assert (rig.daemon.settings.rules.decks, rig.daemon.rounds(9), rig.faults) == (1, [], {})
+    assert (rig.daemon.settings.rules.decks, rig.daemon.ledger.rounds(9), rig.faults) == (1, [], {})
 
 
 @pytest.mark.parametrize("damage", [b"", b"junk" * 2000])

@@ -14,7 +14,9 @@ SCREENS = {
 VIEWS = (
     "live",
     "history",
+    "score",
     "chart",
+    "ask",
     "setup",
     "camera",
     "rules",

@@ -9,6 +9,7 @@ from device.errors import StorageError
 from service.store.database import Database
 from tests.browser.gestures import FAKE_VOICE, button, expect_move, link, tick_until
 from tests.browser.rig import LEFT, RIGHT
+from tests.night.rounds import decision, hand, played
 
 
 def test_practice_hides_the_advice_until_the_move_is_made(rig, open_phone):
@@ -121,7 +122,7 @@ def test_history_lists_rounds_and_plots_accuracy(rig, open_phone):
         rig.deal("9H back", player)
         rig.deal("9H 8C", player)
         rig.sweep()
-    rig.until(lambda _: len(rig.daemon.rounds(5)) == 2)
+    rig.until(lambda _: len(rig.daemon.ledger.rounds(5)) == 2)
     link(page, "History").tap()
 
     expect(page.locator("#history-accuracy")).to_have_text("50%")
@@ -135,36 +136,31 @@ def test_history_lists_rounds_and_plots_accuracy(rig, open_phone):
     expect(page.locator(".round")).to_have_count(0)
 
 
-def stored(source):
-    hand = {"seat": 1, "cards": ["K", "Q"], "doubled": False, "outcome": "win"}
-    move = {"seat": 1, "cards": ["K", "Q"], "upcard": "9", "best": "stand", "move": "stand", "cost": 0.0}
-    ending = {"ended": "2026-01-01T12:00:00+00:00", "void": False, "dealer": ["9", "8"]}
-    return {**ending, "source": source, "hands": [hand], "decisions": [move]}
+def store(rig, *sources):
+    move = decision(1, "K Q", "9", "stand", stand=0.7, hit=-0.8)
+    Database(rig.home).write(
+        [played("9 8", hand(1, "K Q", "win"), decisions=[move], source=s) for s in sources], "other", {}
+    )
 
 
 @pytest.mark.parametrize(("source", "counted"), [("webcam", "2"), ("file", "3")])
-def test_history_keeps_a_videos_rounds_apart(rig, open_phone, monkeypatch, source, counted):
+def test_history_keeps_a_videos_rounds_apart(rig, open_phone, source, counted):
     rig.camera.name = source
     rig.restart()
-    sources = ("picamera", "webcam", "demo", "file", "file", "file")
-    rounds = [stored(each) | {"id": number} for number, each in enumerate(sources)]
-    monkeypatch.setattr(rig.daemon, "rounds", lambda limit: rounds)
+    store(rig, "picamera", "webcam", "demo", "file", "file", "file")
     expect(open_phone("/#history").locator("#history-rounds")).to_have_text(counted)
 
 
 def test_the_demos_rounds_do_not_hide_the_real_ones(rig, open_phone):
-    rig.stop()
-    Database(rig.home).write([stored("webcam") | {"running_count": 0, "decisions": []}], "other", {})
-    Database(rig.home).write([stored("demo") | {"running_count": 0, "decisions": []}] * 250, "other", {})
-    rig.start()
+    store(rig, "webcam", *["demo"] * 250)
     expect(open_phone("/#history").locator("#history-rounds")).to_have_text("1")
 
 
 def test_a_history_that_fails_to_load_is_not_called_empty(rig, open_phone, monkeypatch):
-    def fail(limit):
+    def fail(*_):
         raise StorageError("the card is unreadable")
 
-    monkeypatch.setattr(rig.daemon, "rounds", fail)
+    monkeypatch.setattr(rig.daemon.ledger, "rounds", fail)
     page = open_phone("/#history", refusals=True)
     expect(page.locator("#history-problem")).to_contain_text("could not be loaded")
     assert page.locator("#rounds").get_attribute("data-empty") is None
@@ -184,8 +180,8 @@ def test_the_chart_names_every_rule_and_whom_the_edge_favours(rig, open_phone):
     )
 
 
-def test_historys_figures_stand_apart_on_a_narrow_phone(rig, open_phone, monkeypatch):
-    monkeypatch.setattr(rig.daemon, "rounds", lambda limit: [stored("webcam") | {"id": 1}])
+def test_historys_figures_stand_apart_on_a_narrow_phone(rig, open_phone):
+    store(rig, "webcam")
     page = open_phone("/#history", locale="es-ES", viewport={"width": 320, "height": 568})
     expect(page.locator("#history-accuracy")).to_contain_text("100")
     spare = page.locator("#history-accuracy").evaluate(

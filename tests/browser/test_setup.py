@@ -185,7 +185,8 @@ def test_found_seats_are_shown_and_forgotten(rig, open_phone):
 
 def test_the_discard_area_is_dragged_and_turns_with_the_picture(rig, open_phone):
     page = open_zones(open_phone, "Discards")
-    button(page, "Add a discard area").tap()
+    with page.expect_response(lambda response: response.request.method == "PATCH"):
+        button(page, "Add a discard area").tap()
     expect(page.locator(".handle")).to_have_count(4)
     with page.expect_response(lambda response: response.request.method == "PATCH"):
         drag(page, (0.865, 0.2), (0.165, 0.2))

@@ -37,7 +37,7 @@ def test_the_history_is_cleared_after_a_question(rig, open_phone):
         page.locator("#clear-history").tap()
         answer(page, button)
         expect(page.locator("#toast")).to_have_text("" if left else "The history is cleared.")
-        assert len(rig.daemon.rounds(9)) == left
+        assert len(rig.daemon.ledger.rounds(9)) == left
 
 
 @pytest.mark.parametrize(

@@ -21,8 +21,8 @@ def test_from_pixels_to_pins_and_history(rig):
     rig.show("9H 8D", "KS 3D 7C")
     assert (rig.line, rig.lit) == ("9 8 | 1: K 3 7 = win", set())
     rig.show()
-    rig.until(lambda: rig.daemon.rounds(5))
-    (record,) = rig.daemon.rounds(5)
+    rig.until(lambda: rig.daemon.ledger.rounds(5))
+    (record,) = rig.daemon.ledger.rounds(5)
     assert (record["dealer"], record["source"], len(record["decisions"])) == (["9", "8"], "webcam", 2)
 
 

@@ -155,12 +155,12 @@ class TestTheDaemon:
         assert (rig.home / "history.db.damaged-1").read_bytes() == before
         assert rig.state["round"] == 2
         rig.play_round()
-        rig.until(lambda: rig.daemon.rounds(1)[0]["id"] == 201)
-        assert len(rig.daemon.rounds(999)) == 201 - gone
+        rig.until(lambda: rig.daemon.ledger.rounds(1)[0]["id"] == 201)
+        assert len(rig.daemon.ledger.rounds(999)) == 201 - gone
 
     def test_mends_a_bad_round_when_it_meets_one(self, rig):
         spoil_round(store_rounds(rig.home, 20).path, 7)
-        assert len(rig.start().daemon.rounds(50)) == 19
+        assert len(rig.start().daemon.ledger.rounds(50)) == 19
         rig.run(1)
         assert "19 rounds could be read, and 1 could not" in rig.faults["storage"]
         Database(rig.home).check()
@@ -168,7 +168,7 @@ class TestTheDaemon:
     def test_keeps_the_rounds_when_only_the_shoe_is_damaged(self, rig):
         store_rounds(rig.home, 20).write([], "table", {"version": 1})
         rig.start().run(1)
-        assert len(rig.daemon.rounds(50)) == 20 and not rig.state["shoe"]["confirmed"]
+        assert len(rig.daemon.ledger.rounds(50)) == 20 and not rig.state["shoe"]["confirmed"]
         assert "saved shoe" in rig.faults["storage"]
 
     def test_says_that_an_empty_file_has_lost_its_rounds(self, rig, upcard):
@@ -177,4 +177,4 @@ class TestTheDaemon:
         assert run.returncode == 1 and "the file is empty" in run.stderr
         assert "the file is empty" in rig.start().faults["storage"]
         rig.play_round()
-        rig.until(lambda: rig.daemon.rounds(1))
+        rig.until(lambda: rig.daemon.ledger.rounds(1))

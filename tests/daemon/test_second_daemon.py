@@ -31,7 +31,7 @@ def test_it_advises_but_stores_nothing_and_says_so(rig, second):
     second.start().play_round()
     second.show("9H back", "KS 3D")
     assert second.lit == {"hit"} and "another Upcard" in second.faults["storage"]
-    assert [record["id"] for record in second.daemon.rounds(9)] == [3, 1]
+    assert [record["id"] for record in second.daemon.ledger.rounds(9)] == [3, 1]
     for store in (
         second.daemon.clear_history,
         lambda: second.daemon.change_settings({"rules": {"decks": 2}}),
@@ -46,7 +46,7 @@ def test_it_takes_over_when_the_first_ends_without_the_rounds_that_both_saw(rig,
     rig.start()
     second.start().play_round()
     rig.play_round()
-    rig.until(lambda: rig.daemon.rounds(1))
+    rig.until(lambda: rig.daemon.ledger.rounds(1))
     rig.stop()
     second.until(lambda: not second.faults)
     for dealer, player in (("9H back", "KS 7D"), ("9H QC", "KS 7D"), ("", "")):

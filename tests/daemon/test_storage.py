@@ -81,7 +81,7 @@ def test_a_full_or_read_only_disk_is_shown_and_rounds_are_saved_once_it_mends(
         assert cause in rig.faults["storage"]
         assert rig.lit == {"hit"}
     rig.show("9H back", "KS 3D 7C")
-    rig.until(lambda: not rig.faults and rig.daemon.rounds(5))
+    rig.until(lambda: not rig.faults and rig.daemon.ledger.rounds(5))
 
 
 def test_a_round_is_written_once(home):

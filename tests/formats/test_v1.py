@@ -53,7 +53,7 @@ def marks(state):
 
 
 def newest_round(device):
-    device.until(lambda: len(device.daemon.rounds(9)) > 3)
+    device.until(lambda: len(device.daemon.ledger.rounds(9)) > 3)
     rounds = device.call("GET /api/history")["rounds"]
     assert [record["id"] for record in rounds] == [4, 3, 2, 1]
     return rounds[0]

@@ -5,7 +5,11 @@ import numpy as np
 from device.errors import NotFound
 from service.blackjack.hands import total
 from service.latest import Latest
+from service.night.ledger import Ledger
 from service.settings.schema import Settings
+from service.store.database import Database
+from service.store.recorder import Recorder
+from service.store.tenure import Tenure
 
 SIZE = (1280, 720)
 
@@ -33,7 +37,7 @@ def hand(names, x=0.45, move=None, width=0.09, **changes):
     return {
         **holding(cards_at(names, x, 0.58, width)),
         **{"id": 1, "seat": 1, "active": True, "doubled": False, "split": False, "ahead": "player"},
-        **{"stood": False, "outcome": None, "advice": advice, "withheld": None},
+        **{"stood": False, "charlie": False, "outcome": None, "advice": advice, "withheld": None},
         **changes,
     }
 
@@ -72,7 +76,8 @@ class FakeBackend:
         self.view = felt()  # what the camera sees; it is published only when wanted
         self.is_strained = False
         self.asked = []
-        self.stored = []
+        self._recorder = Recorder(Database(home), "table", Tenure(home))
+        self.ledger = Ledger(self._recorder, lambda: "webcam", self)
         self.wants = 0
 
     def want_pictures(self):
@@ -124,10 +129,13 @@ class FakeBackend:
         pass
 
     def clear_history(self):
-        deleted, self.stored = len(self.stored), []
-        return deleted
+        return self._recorder.clear()
 
-    def rounds(self, limit):
-        return self.stored[:limit]
+    def offer_undo(self, action, put_back):
+        self.asked.append(action)
 
-    own_rounds = rounds
+    def table_and_count(self):
+        table = self.states.value
+        return table, [
+            card["rank"] for holder in (table["dealer"], *table["hands"]) for card in holder["cards"]
+        ]

@@ -26,6 +26,8 @@ def test_every_route_but_the_public_ones_is_closed_to_the_unpaired(app, remote, 
         response = remote().open(filled_in(rule), method=method)
         if rule == "/":
             assert (response.status_code, response.location) == (302, "/pair")
+        elif rule == "/tv":
+            assert (response.status_code, response.location) == (302, "/pair?then=tv")
         elif rule in PUBLIC:
             assert response.status_code != 401
         else:
@@ -107,10 +109,11 @@ def test_open_viewing_is_for_looking_from_the_home_network(app, remote, backend)
         assert status(remote(), path) == 200
     assert remote().get("/api/access").json == {"can_change": False, "device": None}
     for method, rule in routes(app):
-        if (method != "GET" and rule != "/pair") or rule.startswith(
+        if (method != "GET" and rule not in ("/pair", "/api/advise")) or rule.startswith(
             ("/api/devices", "/api/clip", "/api/end")
         ):
             assert status(remote(), filled_in(rule), method) == 401, rule
+    assert remote().post("/api/advise", json={"player": "A,7"}).json["action"] == "hit"  # it changes nothing
     assert status(remote("fe80::1")) == 200
     assert status(remote("203.0.113.5")) == 401
     assert status(remote(), headers={"X-Forwarded-For": "203.0.113.5"}) == 401
@@ -182,7 +185,7 @@ def test_no_secret_is_logged_and_a_bug_is_logged_once(remote, shared, backend, c
     caplog.set_level(logging.DEBUG)
     code = shared.pairings.new_code()
     secret = remote().post("/pair", json={"code": code}).headers["Set-Cookie"].split(";")[0].split("=")[1]
-    backend.rounds = lambda limit: 1 / 0
+    backend.ledger.rounds = lambda *_: 1 / 0
     for _ in range(3):
         assert remote().get(f"/api/history?token={secret}").json["cause"] == "internal"
     assert caplog.text.count("ZeroDivisionError") == 1

@@ -12,7 +12,10 @@ from service.web.errors import STATUSES
 from tests.web.routes import filled_in, routes
 from tests.web.tables import felt
 
-FIELDS = ["rank", "suit", "to", "seat", "doubled", "surrendered", "count", "signal", "name", "code"]
+FIELDS = [
+    *("rank", "suit", "to", "seat", "doubled", "surrendered", "count", "signal", "name", "code"),
+    *("player", "dealer", "hands", "void", "stake"),
+]
 SETTINGS = [(section, key) for section, values in asdict(Settings()).items() for key in values]
 AWKWARD = [
     *("NaN", "Infinity", "-Infinity", "1e999", "-1e-999", "9" * 400, "9" * 5000, "-0", "1.5", "true", "null"),
@@ -70,6 +73,7 @@ def test_generated_paths_and_queries(app, local, backend, word):
         if rule != "/api/chart":
             path = rule.partition("<")[0] + word if "<" in rule else rule
             check(local, method, f"{path}?limit={word}&overlay={word}&name={word}&token={word}")
+            check(local, method, f"{path}?since={word}")
 
 
 @shares_fixtures

@@ -11,6 +11,7 @@ from service.demo import scene
 from service.table import commands, state
 from service.web.bodies import LARGEST_JSON, LARGEST_PICTURE
 from service.web.errors import STATUSES
+from tests.daemon.histories import store_rounds
 from tests.web.routes import routes
 from tests.web.tables import felt
 
@@ -94,10 +95,10 @@ def test_an_oversized_body_is_refused_from_its_length(local, path, cap):
 
 @pytest.mark.parametrize(("error", "cause"), [(StorageError, "storage"), (Unavailable, "busy")])
 def test_the_daemons_faults_have_causes(local, backend, error, cause):
-    def fail(limit):
+    def fail(*_):
         raise error("not now")
 
-    backend.rounds = fail
+    backend.ledger.rounds = fail
     response = local.get("/api/history")
     assert (response.status_code, response.json) == (503, {"error": "not now", "cause": cause})
 
@@ -121,10 +122,12 @@ def test_health_follows_the_frames(local, backend):
 
 
 def test_history_hides_the_count_in_practice(local, backend):
-    backend.stored = [{"id": 2, "running_count": 7}, {"id": 1, "running_count": 4}]
-    assert local.get("/api/history?limit=1").json == {"rounds": [{"id": 2, "running_count": 7}]}
+    store_rounds(backend.home, 2)
+    assert [played["running_count"] for played in local.get("/api/history").json["rounds"]] == [2, 1]
     backend.change_settings({"table": {"practice": True}})
     assert [played["running_count"] for played in local.get("/api/history").json["rounds"]] == [None, None]
+    assert local.get("/api/history/1").json["running_count"] is None
+    assert local.get("/api/history.csv").text.splitlines()[1].split(",")[3] == ""
 
 
 def test_the_chart_follows_the_rules(local, backend):

@@ -3,6 +3,7 @@ import zipfile
 
 import pytest
 
+from tests.daemon.histories import store_rounds
 from tests.web.test_access import bearer
 
 
@@ -25,7 +26,7 @@ def test_a_viewer_gets_no_backup(remote, backend):
 
 
 def test_the_history_is_cleared_only_by_a_plain_request(local, backend):
-    backend.stored = [{"id": 1}, {"id": 2}]
+    store_rounds(backend.home, 2)
     assert local.delete("/api/history?limit=1").status_code == 400
     assert local.delete("/api/history", json={"id": 1}).status_code == 400
     assert local.delete("/api/history").json == {"deleted": 2}

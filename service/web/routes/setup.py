@@ -1,4 +1,4 @@
-"""Settings, aiming, the LED test, decks, history and the chart."""
+"""Settings, aiming, the LED test, decks and the chart."""
 
 import threading
 from dataclasses import asdict
@@ -13,19 +13,17 @@ from device.system.heap import return_free_memory
 from device.vision.aim import assess
 from service.blackjack.chart import chart_json
 from service.blackjack.indices import indices_json
-from service.checks import choice, text, whole
+from service.checks import choice, text
 from service.decks import delete_deck, list_decks, teach_deck
 from service.settings.schema import clean
 from service.web.bodies import LARGEST_PICTURE, fields, json_object, query, read_body
 from service.web.context import web
 from service.web.errors import Refused
-from service.web.routes.watching import switch
 
 setup = Blueprint("setup", __name__, url_prefix="/api")
 
 # The first would let a phone show any file on the device; the others could lock every phone out.
 _FILE_ONLY = (("camera", "source"), ("web", "host"), ("web", "port"))
-_DEFAULT_ROUNDS, _MOST_ROUNDS = 50, 1000
 _deck_name = text(40)
 _charting = threading.Lock()  # a second request then finds the chart already worked out
 
@@ -120,17 +118,6 @@ def forget_deck(name: str | None = None) -> Response:
     delete_deck(backend.home, name or query("name", _deck_name, None))
     backend.reload_deck()
     return decks()
-
-
-@setup.get("/history")
-def history() -> Response:
-    backend = web().backend
-    read = backend.own_rounds if query("this_table", switch, False) else backend.rounds
-    rounds = read(query("limit", whole(1, _MOST_ROUNDS), _DEFAULT_ROUNDS))
-    if backend.settings.table.practice:
-        # The last round's count is the count now, which the player is meant to be keeping.
-        rounds = [{**played, "running_count": None} for played in rounds]
-    return jsonify(rounds=rounds)
 
 
 @setup.get("/chart")

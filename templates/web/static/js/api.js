@@ -35,7 +35,8 @@ export async function request(method, path, body, patienceMs = PATIENCE_MS) {
     clearTimeout(timer);
   }
   if (response.ok) return answer;
-  if (response.status === 401 && location.pathname !== "/pair") location.assign("/pair");
+  if (response.status === 401 && location.pathname !== "/pair")
+    location.assign(location.pathname === "/tv" ? "/pair?then=tv" : "/pair");
   throw new Refusal(answer);
 }
 

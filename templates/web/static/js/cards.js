@@ -33,3 +33,9 @@ export function totalText({ cards, total, soft }) {
   if (total === null) return "?";
   return soft && cards.length > 1 && total < 21 ? t("hand.soft", { total }) : String(total);
 }
+
+/** For a hand that has an outcome. */
+export function outcomeWords({ outcome, bust, charlie }) {
+  if (charlie && outcome === "win") return t("hand.charlie");
+  return t(bust && outcome === "lose" ? "hand.bust" : `outcome.${outcome}`);
+}

@@ -1,18 +1,19 @@
 // Past rounds, and how well they were played.
 
 import { request } from "./api.js";
-import { plainCard } from "./cards.js";
+import { outcomeWords, plainCard } from "./cards.js";
 import { byId, element, setAttributes, setText, show, showText, syncList } from "./dom.js";
-import { connected } from "./link.js";
 import { betterWords, playedWords } from "./live/practice.js";
+import { playerName } from "./night/names.js";
+import { correctRound } from "./night/round-sheet.js";
+import { followStored } from "./night/stored.js";
 import { drawPlot } from "./plot.js";
-import { repeat, whileShowing } from "./views.js";
+import { view } from "./views.js";
 import { decimal, locale, percent, t } from "./words.js";
 
 const ROUNDS_COUNTED = 200;
 const ROUNDS_LISTED = 50;
 const DECISIONS_AVERAGED = 20;
-const REFRESH_MS = 10_000;
 
 const when = new Intl.DateTimeFormat(locale, {
   weekday: "short",
@@ -21,38 +22,58 @@ const when = new Intl.DateTimeFormat(locale, {
   hour: "numeric",
   minute: "2-digit",
 });
-let rounds = null; // until they have been loaded
+let pages = []; // the `before` of each page that was turned to
+
+const chosenSeat = () => Number(byId("history-seat").value);
+const filters = () => `this_table=1${chosenSeat() ? `&seat=${chosenSeat()}` : ""}`;
 
 export function startHistory() {
-  byId("history-seat").addEventListener("change", () => rounds && draw());
-  whileShowing("history", [connected], () => repeat(load, REFRESH_MS));
+  view.watch(() => (pages = []));
+  const reload = followStored("history", {
+    fetchAll,
+    draw,
+    fail: (refusal) => showText(byId("history-problem"), `${t("history.failed")} ${refusal.message}`),
+  });
+  const turnTo = async (next) => {
+    pages = next;
+    show(byId("earlier-rounds"), false);
+    await reload();
+    byId("rounds").scrollIntoView();
+  };
+  byId("history-seat").addEventListener("change", () => {
+    pages = [];
+    reload();
+  });
+  byId("earlier-rounds").addEventListener("click", ({ target }) => turnTo([...pages, target.value]));
+  byId("later-rounds").addEventListener("click", () => turnTo(pages.slice(0, -1)));
 }
 
-async function load() {
-  const answer = await request("GET", `/api/history?limit=${ROUNDS_COUNTED}&this_table=1`).catch((refusal) => {
-    showText(byId("history-problem"), `${t("history.failed")} ${refusal.message}`);
-  });
-  if (!answer) return;
+// The figures are always of the newest rounds, whichever page is listed.
+async function fetchAll() {
+  const fetchRounds = (more) => request("GET", `/api/history?${filters()}&${more}`);
+  const [newest, page] = await Promise.all([
+    fetchRounds(`limit=${ROUNDS_COUNTED}`),
+    pages.length && fetchRounds(`limit=${ROUNDS_LISTED + 1}&before=${pages.at(-1)}`),
+  ]);
+  return { counted: newest.rounds, onward: (page || newest).rounds };
+}
+
+function draw({ counted, onward }) {
+  const oldestFirst = [...counted].reverse().flatMap(judged);
+  const listed = onward.slice(0, ROUNDS_LISTED);
   show(byId("history-problem"), false);
-  rounds = answer.rounds;
-  draw();
+  drawFigures(counted, oldestFirst);
+  drawAccuracy(oldestFirst);
+  setAttributes(byId("history-csv"), { href: `/api/history.csv?${filters()}` });
+  show(byId("history-csv"), counted.length);
+  setAttributes(byId("rounds"), { "data-empty": t(chosenSeat() ? "history.none_here" : "history.empty") });
+  syncList(byId("rounds"), listed, { key: contentKey, create: roundNode });
+  show(byId("later-rounds"), pages.length);
+  show(byId("earlier-rounds"), onward.length > listed.length);
+  byId("earlier-rounds").value = listed.at(-1)?.id;
 }
 
-function draw() {
-  const seat = Number(byId("history-seat").value);
-  const atSeat = (items) => items.filter((item) => !seat || item.seat === seat);
-  const played = rounds
-    .map((round) => ({ ...round, hands: atSeat(round.hands), decisions: atSeat(round.decisions) }))
-    .filter((round) => round.hands.length);
-  const oldestFirst = [...played].reverse().flatMap(judged);
-  drawFigures(played, oldestFirst);
-  drawAccuracy(oldestFirst);
-  setAttributes(byId("rounds"), { "data-empty": t(rounds.length ? "history.none_here" : "history.empty") });
-  syncList(byId("rounds"), played.slice(0, ROUNDS_LISTED), {
-    key: (round) => `${round.id}:${seat}`,
-    create: roundNode,
-  });
-}
+const contentKey = ({ id, ended, revision, names }) => [id, ended, revision, chosenSeat(), ...names].join("\n");
 
 const judged = (round) => (round.void ? [] : round.decisions.filter((decision) => decision.move !== null));
 const isRight = (decision) => decision.move === decision.best || decision.cost === 0;
@@ -83,10 +104,14 @@ function drawAccuracy(decisions) {
 }
 
 function roundNode(round) {
+  const title = when.format(new Date(round.ended));
+  const correct = element("button", { "data-change": "" }, t("history.edit"));
+  correct.addEventListener("click", () => correctRound(round.id, title));
+  const heading = element("h2", {}, round.revision ? `${title} · ${t("history.corrected")}` : title);
   return element(
     "li",
     { class: "panel round" },
-    element("h2", {}, when.format(new Date(round.ended))),
+    element("header", {}, heading, correct),
     ...roundLines(round),
     ...judged(round)
       .filter((decision) => !isRight(decision))
@@ -94,24 +119,31 @@ function roundNode(round) {
   );
 }
 
-export function roundLines({ dealer, hands }) {
+/** The endings of "Look back" have cards and outcomes only. */
+export function roundLines(round) {
+  const { dealer, dealer_seat: seat, dealer_name: name, dealer_total, dealer_bust } = round;
+  const who = seat ? t("tv.deals", { name: playerName({ seat, name }) }) : t("hand.dealer");
   return [
-    line(t("hand.dealer"), dealer, ""),
-    ...hands.map((hand) => line(t("live.seat", { seat: hand.seat }), hand.cards, outcomeTag(hand))),
+    line(who, dealer, dealer_total, dealer_bust ? tag("lose", t("hand.bust")) : ""),
+    ...round.hands.map((hand) => line(playerName(hand), hand.cards, hand.total, outcomeTag(hand, round))),
   ];
 }
 
-function line(name, ranks, tag) {
-  const cards = element("span", { class: "cards" }, ...ranks.map(plainCard));
-  return element("div", { class: "round-line" }, element("span", {}, name), cards, tag);
+function line(name, ranks, total, result) {
+  const cards = element("span", { class: "cards" }, ...ranks.map(plainCard), element("b", {}, total ?? ""));
+  return element("div", { class: "round-line" }, element("span", {}, name), cards, result);
 }
 
-function outcomeTag({ outcome, doubled }) {
-  const text = outcome ? t(`outcome.${outcome}`) : t("history.unfinished");
-  return element("span", { class: "tag", "data-tone": outcome ?? "idle" }, doubled ? `${text} ×2` : text);
+const tag = (tone, words) => element("span", { class: "tag", "data-tone": tone }, words);
+
+function outcomeTag(hand, round) {
+  const { outcome, doubled, told } = hand;
+  if (!outcome) return tag("idle", t("history.unfinished"));
+  if (outcome === "void" && round.void === false && !told) return tag("unsure", t("history.unsettled"));
+  return tag(outcome, outcomeWords(hand) + (doubled ? " ×2" : ""));
 }
 
 function mistakeNode(decision) {
-  const words = `${t("live.seat", decision)} · ${playedWords(decision)} ${betterWords(decision)}`;
+  const words = `${playerName(decision)} · ${playedWords(decision)} ${betterWords(decision)}`;
   return element("p", { class: "mistake" }, words);
 }

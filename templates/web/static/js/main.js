@@ -1,14 +1,18 @@
 // Starts every part of the page.
 
+import { startAsk } from "./ask.js";
 import { startChart } from "./chart.js";
-import { byId, show } from "./dom.js";
+import { all, byId, setText, show } from "./dom.js";
 import { startHistory } from "./history.js";
 import { startLights } from "./lights.js";
 import { lost, startLink, state } from "./link.js";
 import { startLive } from "./live/view.js";
 import { startLookBack } from "./look-back.js";
+import { seatName } from "./night/names.js";
+import { startRoundSheet } from "./night/round-sheet.js";
+import { startScoreboard } from "./night/scoreboard.js";
 import { startLanguageChoice } from "./preferences.js";
-import { startSettings } from "./settings.js";
+import { settings, startSettings } from "./settings.js";
 import { startAim } from "./setup/aim.js";
 import { startDecks } from "./setup/decks.js";
 import { startDevices } from "./setup/devices.js";
@@ -31,8 +35,11 @@ startLive();
 startUndo();
 startLights();
 startHistory();
+startRoundSheet();
+startScoreboard();
 startLookBack();
 startChart();
+startAsk();
 startAim();
 startFocus();
 startZones();
@@ -46,6 +53,9 @@ state.watch((now) => {
   if (!now) return;
   show(byId("demo"), now.source === "demo");
   show(byId("practising"), now.practice);
+});
+settings.watch((current) => {
+  for (const option of all("option[data-seat]")) setText(option, seatName(current, Number(option.value)));
 });
 lost.watch((isLost) => show(byId("offline"), isLost));
 startLink();

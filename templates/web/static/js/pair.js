@@ -10,7 +10,7 @@ function takeCodeFromAddress() {
   const code = new URLSearchParams(location.hash.slice(1)).get("code");
   if (!code) return;
   byId("code").value = code;
-  history.replaceState(null, "", location.pathname);
+  history.replaceState(null, "", location.pathname + location.search);
 }
 
 async function pair(event) {
@@ -21,7 +21,7 @@ async function pair(event) {
       code: byId("code").value.replace(/[\s-]/g, ""),
       name: byId("name").value,
     });
-    location.replace("/");
+    location.replace(location.search === "?then=tv" ? "/tv" : "/");
   } catch (refusal) {
     setText(byId("problem"), refusal.message);
   }

@@ -39,7 +39,8 @@ function route() {
   const current = sections.find((section) => `#${section.dataset.view}` === location.hash) ?? sections[0];
   const name = current.dataset.view;
   const tabs = all(".tabs a");
-  const tab = tabs.find((link) => link.hash === `#${name}`) ?? tabs.at(-1);
+  const parent = current.querySelector("[data-back]")?.hash ?? `#${name}`;
+  const tab = tabs.find((link) => link.hash === parent);
   for (const section of sections) show(section, section === current);
   for (const link of tabs) setAttributes(link, { "aria-current": link === tab ? "page" : null });
   for (const sheet of all("dialog[open]")) sheet.close();
@@ -75,4 +76,10 @@ export function repeat(task, pauseMs) {
     stopped = true;
     clearTimeout(timer);
   };
+}
+
+/** Browsers offer this only over HTTPS. Returns the function that ends it. */
+export function keepScreenOn() {
+  const lock = navigator.wakeLock?.request("screen").catch(() => null);
+  return async () => (await lock)?.release();
 }

@@ -5,11 +5,11 @@ import { signed, t } from "../words.js";
 
 const ORDER = ["hit", "stand", "double", "split", "surrender"];
 
-export function drawBars(advice) {
+export function drawBars(advice, parent = byId("bars")) {
   const moves = ORDER.filter((move) => move in (advice?.ev ?? {}));
   // One bet fills half the track, unless a double or split is worth more than that.
   const reach = Math.max(1, ...moves.map((move) => Math.abs(advice.ev[move])));
-  syncList(byId("bars"), moves, {
+  syncList(parent, moves, {
     key: (move) => move,
     create: (move) =>
       element(

@@ -1,7 +1,9 @@
 // The dealer's cards and every hand, each card a button that corrects it.
 
-import { drawCard, totalText } from "../cards.js";
+import { drawCard, outcomeWords, totalText } from "../cards.js";
 import { byId, element, setAttributes, setText, show, syncList } from "../dom.js";
+import { seatName } from "../night/names.js";
+import { settings } from "../settings.js";
 import { t } from "../words.js";
 import { addCard, correctCard } from "./card-sheet.js";
 import { correctHand } from "./hand-sheet.js";
@@ -39,14 +41,14 @@ function handRow(state, hand) {
 }
 
 function emptyRow(seat) {
-  return { place: `new:${seat}`, name: t("live.seat", { seat }), cards: [], backs: 0, tag: null };
+  return { place: `new:${seat}`, name: seatName(settings.value, seat), cards: [], backs: 0, tag: null };
 }
 
 function handTag(hand) {
   if (hand.stood && hasDecision(hand)) return ["idle", t("hand.stood")];
   if (hand.advice) return adviceTag(hand);
-  if (hand.bust && hand.outcome !== "void") return ["lose", t("hand.bust")];
-  if (hand.outcome) return [hand.outcome, t(`outcome.${hand.outcome}`)];
+  if (hand.outcome) return [hand.outcome, outcomeWords(hand)];
+  if (hand.bust) return ["lose", t("hand.bust")];
   if (hand.natural) return ["blackjack", t("hand.natural")];
   if (hand.withheld && hand.withheld !== "practice" && hand.withheld !== "thinking")
     return ["unsure", t("hand.no_advice")];

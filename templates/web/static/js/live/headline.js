@@ -2,6 +2,8 @@
 
 import { rankName, totalText } from "../cards.js";
 import { byId, setAttributes, setText, showText } from "../dom.js";
+import { seatName } from "../night/names.js";
+import { settings } from "../settings.js";
 import { hasMessage, signed, t } from "../words.js";
 import { handName } from "./seat.js";
 
@@ -33,7 +35,7 @@ function mainWords(state, mine) {
     return { ...reason("practice"), detail: situation(state, active), loud: true };
   if (active?.withheld) return reason(active.withheld);
   if (!hands.length)
-    return { tone: "idle", title: t("live.no_cards"), detail: t("live.seat", { seat }), passing: true };
+    return { tone: "idle", title: t("live.no_cards"), detail: seatName(settings.value, seat), passing: true };
   if (hands.every((hand) => hand.outcome)) return result(state, mine);
   return waiting(state, mine);
 }
@@ -76,7 +78,9 @@ function result(state, { seat, hands }) {
   const detail =
     state.dealer.cards.length > 1
       ? t("live.against", totals)
-      : againstUpcard(state, t("live.seat", { seat }), totals.total);
+      : againstUpcard(state, seatName(settings.value, seat), totals.total);
+  if (same && hand.outcome === "win" && hands.every(({ charlie }) => charlie))
+    return { tone: "win", title: t("hand.charlie"), detail: t("hand.charlie.about"), loud: true };
   if (same) return { tone: hand.outcome, title: t(`outcome.${hand.outcome}`), detail, loud: true };
   return { tone: "idle", title: hands.map(({ outcome }) => t(`outcome.${outcome}`)).join(" · "), detail };
 }
@@ -91,7 +95,7 @@ function waiting(state, { seat, hands }) {
   return {
     tone: "idle",
     title,
-    detail: `${t("live.seat", { seat })} · ${hands.map(totalText).join(", ")}`,
+    detail: `${seatName(settings.value, seat)} · ${hands.map(totalText).join(", ")}`,
     passing: true,
   };
 }

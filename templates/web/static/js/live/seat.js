@@ -1,5 +1,7 @@
 // The table as seen from this phone's seat.
 
+import { seatName } from "../night/names.js";
+import { settings } from "../settings.js";
 import { t } from "../words.js";
 
 const dealt = { round: null, seats: new Map() }; // by hand id
@@ -27,7 +29,8 @@ export const hasDecision = (hand) => Boolean(hand?.advice || hand?.withheld);
 export function handName(state, hand) {
   const siblings = state.hands.filter((other) => other.seat === hand.seat);
   const number = siblings.indexOf(hand) + 1;
-  return t(siblings.length > 1 ? "hand.of_seat" : "live.seat", { seat: hand.seat, number });
+  const name = seatName(settings.value, hand.seat);
+  return siblings.length > 1 ? t("hand.of_seat", { name, number }) : name;
 }
 
 export const allCards = (state) => [state.dealer, ...state.hands].flatMap((holder) => holder.cards);

@@ -7,7 +7,7 @@ import { bindSwitch, chosenSeat, wantsVideo } from "../preferences.js";
 import { access, settings } from "../settings.js";
 import { watchAll } from "../signal.js";
 import { attempt } from "../toast.js";
-import { whileShowing } from "../views.js";
+import { keepScreenOn, whileShowing } from "../views.js";
 import { t } from "../words.js";
 import { drawBars } from "./bars.js";
 import { correctCard, startCardSheet } from "./card-sheet.js";
@@ -48,12 +48,6 @@ function startVideo() {
   bindSwitch(byId("show-video"), wantsVideo);
   wantsVideo.watch((wanted) => show(byId("video"), wanted));
   whileShowing("live", [connected, wantsVideo], () => playVideo(byId("video")));
-}
-
-// Browsers offer this only over HTTPS.
-function keepScreenOn() {
-  const lock = navigator.wakeLock?.request("screen").catch(() => null);
-  return async () => (await lock)?.release();
 }
 
 function draw() {
