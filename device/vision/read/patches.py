@@ -15,7 +15,7 @@ from device.camera.base import Image
 
 Array = NDArray[Any]
 
-MAX_ROWS = 32000  # cv2.remap's limit
+MAX_ROWS = 32000  # cv2.remap's limit, for columns too
 NARROWEST = 0.45  # a narrower shape is not stretched to fill its patch, lest any line become a glyph
 
 
@@ -63,7 +63,10 @@ def sample(picture: Image, where: Array, points: Array) -> Array:
     if not len(where):
         return np.empty((0, points.shape[1], *picture.shape[2:]), picture.dtype)
     xs, ys = where[:, 0] @ points, where[:, 1] @ points
-    return cv2.remap(picture, xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    shape = (*xs.shape, *picture.shape[2:])
+    if xs.size <= MAX_ROWS:  # one long row takes half the time of many short ones
+        xs, ys = xs.reshape(1, -1), ys.reshape(1, -1)
+    return cv2.remap(picture, xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE).reshape(shape)
 
 
 def on_quad(picture: Image, corners: Array, points: Array) -> Array:

@@ -13,7 +13,13 @@ from device.vision.read.outline.grouping import TOP_LEFT, TOP_RIGHT, Group, grou
 from device.vision.read.patches import Array
 
 FLUSH = 0.13  # of a card
+NEAR_END = 0.4
 TALLEST = 1.9  # times the usual glyph
+MISFIT, TWINS_MISFIT = 0.2, 0.5  # as a share of the deck's size; twins are sure, and of one suit
+SQUARE = 0.17  # a group's twist
+EDGES_SHOW = 0.4  # edge support
+IN_LINE = 0.7  # cosine of the angle between two indices of a card
+SLACK, ALIKE_SLACK = 0.6, 1.0  # glyph heights from where an index should be
 
 
 def assemble(bgr: Image, sightings: list[Sighting], height: float, size: complex | None) -> list[Outline]:
@@ -66,7 +72,7 @@ def continues(corners: Array, card: Outline) -> bool:
         return False
     places = np.array([card.place(corner) for corner in corners.tolist()])
     flush = np.count_nonzero(np.abs(places.real) < FLUSH) == 2
-    return bool((flush and 0 < places.imag.min() < 0.4) or np.abs(places).min() < FLUSH)
+    return bool((flush and 0 < places.imag.min() < NEAR_END) or np.abs(places).min() < FLUSH)
 
 
 def usual_size(cards: list[Outline]) -> complex | None:
@@ -78,7 +84,8 @@ def _holds_together(indices: Group, card: Outline, usual: complex) -> bool:
     """Indices that are askew, or make a card of an odd size, are one card only if its edges show."""
     misfit, members = abs(card.size - usual) / abs(usual), indices.members.values()
     twins = len({one.suits.argmax() for one in members}) == 1 and all(one.sure for one in members)
-    return (misfit < 0.2 and indices.twist < 0.17) or (misfit < 0.5 and twins) or card.support > 0.4
+    fits = misfit < MISFIT and indices.twist < SQUARE
+    return fits or (twins and misfit < TWINS_MISFIT) or card.support > EDGES_SHOW
 
 
 def _is_sure(card: Outline) -> bool:
@@ -98,7 +105,7 @@ def _is_on(index: Sighting, its_own: Outline, card: Outline, four: bool) -> bool
     known = next(iter(card.members.values()))
     alike = index.ranks.argmax() == known.ranks.argmax() and index.suits.argmax() == known.suits.argmax()
     facing = (index.up / known.up).real
-    if abs(facing) < 0.7 or (index.sure and not alike):
+    if abs(facing) < IN_LINE or (index.sure and not alike):
         return False
     own, other = (card.place(one.centre) - MIDDLE for one in (known, index))
     if alike and card.whole and card.holds(index.centre, margin=-0.02):
@@ -108,5 +115,5 @@ def _is_on(index: Sighting, its_own: Outline, card: Outline, four: bool) -> bool
     if facing * own.imag * other.imag < 0 or (facing * own.real * other.real < 0 and not four):
         return False
     across, down = abs(own.real) - abs(other.real), abs(own.imag) - abs(other.imag)
-    slack = 1.0 if alike else 0.6
+    slack = ALIKE_SLACK if alike else SLACK
     return math.hypot(across * card.size.real, down * card.size.imag) < slack * known.height

@@ -23,6 +23,7 @@ WIDEST_USUAL = 0.72
 NARROWED = 0.74  # the most that a tilted camera takes from that
 ASPECTS = (0.22, 1.45)  # wide, since a tilted camera skews it
 LENGTHS = (1.4, 11.5)  # in glyph heights: from giant indices to the smallest
+DIAGONAL = 1.3  # times the length, at most
 
 MOST_TWIST = 0.8  # radians
 SIDE_TWIST = 0.25
@@ -135,7 +136,7 @@ def _handed(index: Sighting, corner: int) -> float:
 
 
 def _in_line(first: Sighting, second: Sighting) -> bool:
-    near = abs(first.centre - second.centre) < 1.3 * LENGTHS[1] * first.height
+    near = abs(first.centre - second.centre) < DIAGONAL * LENGTHS[1] * first.height
     return near and abs(cmath.phase((first.up / second.up) ** 2)) < 2 * MOST_TWIST
 
 
