@@ -1,4 +1,4 @@
-"""Reads the cards in one picture. docs/reading.md describes the method."""
+"""Reads the cards in one picture. docs/internals/reading.md describes the method."""
 
 import statistics
 from dataclasses import dataclass, replace
