@@ -1,1 +1,1 @@
-"""Says what lies where on the table, from frame to frame. docs/tracking.md describes the method."""
+"""Says what lies where on the table, from frame to frame. See docs/internals/tracking.md."""
