@@ -103,7 +103,7 @@ def _doubt_about(follower: Follower, hand: Hand, now: float) -> str | None:
     if (
         card_is_pending
         or len(hand.present) < len(hand.cards)
-        or neighbours.may_own_a_stray(round_, follower.seats, hand)
+        or neighbours.may_own_a_stray(round_, follower.seats, hand, now)
     ):
         return "unclear"
     return None

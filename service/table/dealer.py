@@ -1,9 +1,14 @@
 """Finds the dealer from the cards, for a table where the deal passes on."""
 
+from itertools import pairwise
+from statistics import median_high
+
 from service.table.model import NEAR, Hand, Round
 from service.table.neighbours import lone_hands
 
-_DEAL_IS_OVER = 0.8  # seconds with no new card; until then a lone card may be about to get its second
+# The deal is over when no card has come for a little longer than the dealer usually takes over one.
+_LONGER = 1.5
+_SHORTEST_WAIT, _LONGEST_WAIT = 0.8, 4.0  # seconds
 
 
 def find_dealer(round_: Round, now: float) -> None:
@@ -18,7 +23,7 @@ def find_dealer(round_: Round, now: float) -> None:
     others_have_two = len(lone) == 1 and any(len(hand.cards) > 1 for hand in round_.hands)
     if len(with_hole_card) == 1:
         _appoint(round_, with_hole_card[0])
-    elif others_have_two and now - max(card.arrived for card in round_.cards()) > _DEAL_IS_OVER:
+    elif others_have_two and _deal_is_over(round_, now):
         _appoint(round_, lone[0])
     return None
 
@@ -29,6 +34,13 @@ def give_up_dealer(round_: Round) -> None:
     if dealer.cards:
         hand = round_.new_hand(dealer.cards[0])
         hand.cards, hand.backs, hand.seat = dealer.cards, dealer.backs, dealer.seat
+
+
+def _deal_is_over(round_: Round, now: float) -> bool:
+    """Until then a lone card may be about to get its second."""
+    times = sorted(card.arrived for card in round_.cards())
+    pace = median_high(later - earlier for earlier, later in pairwise(times))
+    return now - times[-1] > min(max(_LONGER * pace, _SHORTEST_WAIT), _LONGEST_WAIT)
 
 
 def _is_open_to_doubt(round_: Round) -> bool:

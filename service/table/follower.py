@@ -8,7 +8,6 @@ from service.settings.schema import Settings
 from service.table import hands, lifecycle, neighbours
 from service.table.dealer import find_dealer
 from service.table.doubles import note_face_down_doubles
-from service.table.lifecycle import Phase
 from service.table.matching import Matcher, Matches
 from service.table.missing import account_for_missing, drop_unread_that_left
 from service.table.model import SAME_SPOT, TOUCHING, WITHIN_REACH, Card, Round
@@ -29,12 +28,13 @@ class Follower:
         self.scene: Scene | None = None  # None until the tracker has had a full look
         self.waiting: list[TrackedCard] = []  # cards in view whose meaning depends on places that are not
         self._first_seen: dict[int, float] = {}
+        self._vacated: set[int] = set()  # tracks of covered cards that have since shown elsewhere
         self._on_close = on_close
 
     def reconnect(self, turned: Transform | None = None) -> None:
         """The next scene comes from a new tracker, to which the picture as it is now is the first."""
         self.seats.plane = Plane((turned or Transform()) @ self.seats.plane.to_picture)
-        self.scene, self.waiting = None, []
+        self.scene, self.waiting, self._vacated = None, [], set()
 
     def see(self, scene: Scene, now: float) -> None:
         if scene.plane.fitted != self.seats.plane.fitted:
@@ -52,6 +52,7 @@ class Follower:
         if self.scene:
             face_up = {card.id: card for card in self.scene.cards if not card.face_down}
             self._first_seen = {track: self._first_seen.get(track, now) for track in face_up}
+            self._vacated &= set(face_up)
             backs = [card.corners for card in self.scene.cards if card.face_down]
             self._refresh(face_up, now)
             hands.give_backs(self.round, self.seats, backs)
@@ -86,6 +87,7 @@ class Follower:
     def _take_arrivals(self, face_up: dict[int, TrackedCard], now: float) -> None:
         rules = self.settings.rules
         followed = {card.track for card in self.round.known_cards()}
+        followed |= {track for track in self._vacated if face_up[track].buried}
         arrivals = [one for one in face_up.values() if one.id not in followed and one.hidden_since is None]
         matches = Matcher(self.round, rules, self.seats, now).match(arrivals) if arrivals else {}
         self.waiting = [one for one in arrivals if self._must_wait(one, matches.get(one), now)]
@@ -93,12 +95,10 @@ class Follower:
         fresh = [one for one in arrivals if one not in matches and one not in self.waiting]
         if lifecycle.is_new_deal(self.round, rules, self.seats, fresh, matches):
             self._close(now)
-            self.round.spent = [
-                card for card in self.round.spent if card.track
-            ]  # the rest may be dealt again
+            self.round.forget_swept()
             self._take_arrivals(face_up, now)
             return
-        clearing = lifecycle.phase(self.round, rules) is Phase.CLEARING and self.round.is_over(rules)
+        clearing = lifecycle.is_being_gathered(self.round, rules)
         self._return(matches, now)
         drop_unread_that_left(self.round, rules, now)
         # Cards being gathered up are often unreadable; they must not reopen the hands.
@@ -126,6 +126,8 @@ class Follower:
     def _return(self, matches: Matches, now: float) -> None:
         round_, rules, moved = self.round, self.settings.rules, []
         for tracked, card in matches.items():
+            if card.track:
+                self._vacated.add(card.track)
             card.track, card.tracked_since, card.left_at = tracked.id, now, None
             if card.buried and tracked.rank:
                 card.doubted = False
@@ -150,6 +152,8 @@ class Follower:
         arrivals = arrivals[: max(0, _MOST_CARDS - len(round_.seen()))]
         if not arrivals:
             return
+        if not any(card.rank for card in round_.cards()) and any(one.rank for one in arrivals):
+            round_.forget_swept()
         round_.last_turn += 1
         cards = [
             Card(round_.new_id(), round_.last_turn, now, track=one.id, tracked_since=now) for one in arrivals

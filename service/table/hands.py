@@ -3,9 +3,9 @@
 import math
 
 from device.geometry import Polygon, centre
-from service.blackjack.hands import VALUES, is_pair, total
+from service.blackjack.hands import VALUES, total
 from service.table.legality import hint_if_impossible
-from service.table.model import NEAR, ON_TOP, TOUCHING, WITHIN_REACH, Card, Hand, Round, nearest
+from service.table.model import CLOSE, NEAR, ON_TOP, TOUCHING, WITHIN_REACH, Card, Hand, Round, nearest
 from service.table.neighbours import part_two_hands
 from service.table.seats import Seats
 
@@ -37,7 +37,9 @@ def follow_moves(round_: Round, seats: Seats, moved: list[Card], most_hands: int
     """A pair that moves apart is split; a card that leaves its hand is placed again."""
     for hand in [hand for hand in round_.hands if any(card in moved for card in hand.cards)]:
         if len(round_.family_of(hand)) < most_hands and _has_moved_apart(round_, seats, hand):
+            drawn, hand.cards = hand.cards[2:], hand.cards[:2]
             round_.split(hand, hand.cards[1])
+            place(round_, seats, drawn)
     leaving = [card for card in moved if not card.pinned and _has_left(round_, seats, card)]
     for card in moved:
         holder = round_.holder_of(card)
@@ -88,7 +90,6 @@ def give_backs(round_: Round, seats: Seats, backs: list[Polygon]) -> None:
         )
         if beside_dealer and seats.is_dealers(round_, back) and gap > min(_GRAZING, dealer.gap_to(back)):
             dealer.backs.append(back)
-            round_.hole_card_showed = True
         elif hand and gap < NEAR:
             hand.backs.append(back)
 
@@ -156,16 +157,20 @@ def _is_resplit(round_: Round, hand: Hand, card: Card) -> bool:
 
 
 def _has_moved_apart(round_: Round, seats: Seats, hand: Hand) -> bool:
-    if len(hand.located) < 2 or not is_pair(hand.ranks or []):
+    """An arm may hide the split until one of the pair has drawn."""
+    if not (pair := hand.opening_pair) or hand.located != hand.cards:
         return False
-    first, second = hand.cards
+    first, second, *drawn = hand.cards
     spread = first.distance_to(centre(second.corners)) - math.dist(first.placed_at, second.placed_at)
     others = [holder for holder in round_.holders if holder is not hand]
     given_away = any(
-        seats.is_dealers(round_, card.corners) or nearest(others, card.corners)[0] < ON_TOP
-        for card in hand.cards
+        seats.is_dealers(round_, card.corners) or nearest(others, card.corners)[0] < ON_TOP for card in pair
     )
-    return spread > _SPLIT_SPREAD and first.gap_to(second.corners) > -TOUCHING and not given_away
+    drawn_to_one = all(sum(card.gap_to(own.corners) < 0 for own in pair) == 1 for card in drawn)
+    # Fives and tens are seldom split, so with them a hand that was only spread out is the likelier.
+    least_gap = CLOSE if drawn or VALUES[first.rank or ""] in (5, 10) else -TOUCHING
+    apart = spread > _SPLIT_SPREAD and first.gap_to(second.corners) > least_gap
+    return apart and drawn_to_one and not given_away
 
 
 def _has_left(round_: Round, seats: Seats, card: Card) -> bool:

@@ -9,6 +9,7 @@ from service.settings.schema import MAX_SEATS, TableSettings
 from service.table.model import Hand, Round
 
 _ROWS_APART = 1.7  # card widths between centres: more than a card's length
+_OUT_OF_ROW = 1.0  # enough while the hole card is still down
 
 Cards = list[str | None]  # None is an unread one
 
@@ -18,19 +19,24 @@ def hint_if_impossible(round_: Round, settings: TableSettings) -> str | None:
     if round_.void:
         return None
     dealer = round_.dealer
-    in_two_rows = not settings.find_dealer and _lies_in_two_rows(dealer)
+    in_two_rows = not settings.find_dealer and _widest_step(dealer) > _ROWS_APART
     if in_two_rows or _overdrew(_faces(dealer), _dealer_may_draw) or _dealer_played_first(round_):
         return "check-cards" if settings.find_dealer else "find-dealer"
     too_many_players = len({hand.family for hand in round_.hands if hand.present and hand.ranks}) > MAX_SEATS
-    if too_many_players or any(_overdrew(_faces(hand), _player_may_draw) for hand in round_.hands):
+    took_a_hit = not settings.find_dealer and bool(dealer.backs) and _widest_step(dealer) > _OUT_OF_ROW
+    if (
+        too_many_players
+        or took_a_hit
+        or any(_overdrew(_faces(hand), _player_may_draw) for hand in round_.hands)
+    ):
         return "check-cards"
     return None
 
 
-def _lies_in_two_rows(dealer: Hand) -> bool:
-    """Then a player's cards lie in the dealer's area too."""
+def _widest_step(dealer: Hand) -> float:
+    """Towards the players, between the dealer's cards. Past a wide one lies a player's card."""
     depths = sorted(centre(card.corners)[1] for card in dealer.located if card.rank and not card.pinned)
-    return any(near - far > _ROWS_APART for far, near in itertools.pairwise(depths))
+    return max((near - far for far, near in itertools.pairwise(depths)), default=0.0)
 
 
 def drew_too_many(dealer: Cards, hands: list[Cards]) -> bool:

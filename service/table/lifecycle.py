@@ -1,6 +1,4 @@
-"""The stages of a round, and what ends one: a sweep, or the first cards of the next."""
-
-from enum import Enum
+"""What ends a round: a sweep, or the first cards of the next."""
 
 from device.vision.scene import TrackedCard
 from service.blackjack.rules import Rules
@@ -12,28 +10,14 @@ from service.table.seats import Seats
 _UNFINISHED_WAIT = 3.0
 _HOLE_CARD_WAIT = 1.5  # the upcard may be in the air, being turned with the hole card
 
-_AT_ONCE = 1.5  # seconds; cards that left so shortly before a new deal showed were swept out of sight
+_SWEPT_UNSEEN_WITHIN = 1.5  # seconds before a new deal showed
 _MOST = 2 / 3
 
 
-class Phase(Enum):
-    DEALING = "dealing"  # there is no upcard yet, or no hand of two cards
-    PLAYING = "playing"
-    SETTLED = "settled"  # no player has a decision left
-    CLEARING = "clearing"  # the cards are being gathered up
-
-
-def phase(round_: Round, rules: Rules) -> Phase:
+def is_being_gathered(round_: Round, rules: Rules) -> bool:
     finished = round_.void or round_.dealer_has_finished(rules)
-    if is_swept(round_) or (finished and not all(card.present for card in round_.dealer.cards)):
-        return Phase.CLEARING
-    if round_.is_over(rules):
-        return Phase.SETTLED
-    return (
-        Phase.PLAYING
-        if round_.upcard and any(len(hand.cards) > 1 for hand in round_.hands)
-        else Phase.DEALING
-    )
+    dealer_has_begun = finished and not all(card.present for card in round_.dealer.cards)
+    return dealer_has_begun or (is_swept(round_) and round_.is_over(rules))
 
 
 def is_swept(round_: Round) -> bool:
@@ -51,7 +35,7 @@ def may_go_on_unseen(round_: Round, rules: Rules) -> bool:
 def has_ended(round_: Round, rules: Rules, now: float) -> bool:
     if not is_swept(round_):
         return round_.void and not any(card.track for card in round_.cards())
-    if round_.void or round_.dealer_has_played or (round_.hole_card_showed and round_.is_decided(rules)):
+    if round_.void or round_.dealer_has_played:
         return not _may_be_hidden(round_)
     waited = now - max(card.left_at or 0.0 for card in round_.cards())
     return waited > (
@@ -97,7 +81,9 @@ def next_round(closed: Round, now: float) -> Round:
     following = closed.following()
     left = [card.left_at for card in closed.cards() if card.left_at is not None]
     showing = {holder: [c for c in holder.cards if c.in_view and not c.buried] for holder in closed.holders}
-    swept_unseen = sum(now - time < _AT_ONCE for time in left) >= 2 * sum(map(len, showing.values()))
+    swept_unseen = sum(now - time < _SWEPT_UNSEEN_WITHIN for time in left) >= 2 * sum(
+        map(len, showing.values())
+    )
     for holder, cards in showing.items():
         if len(cards) != 1:
             continue

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from device.geometry import Polygon, centre
 from device.vision.scene import TrackedCard
 from service.blackjack.rules import Rules
-from service.table.model import SAME_SPOT, TOUCHING, WITHIN_REACH, Card, Round, nearest
+from service.table.model import SAME_SPOT, TOUCHING, WITHIN_REACH, Card, Hand, Round, nearest
 from service.table.seats import Seats
 
 # For each way in which two faces agree: its cost, and the distance at which the cost reaches the limit, 1.
@@ -22,7 +22,7 @@ _PER_SECOND_AWAY = 0.002
 _LONGEST_AWAY = 60.0
 
 CATCH_UP = 10.0  # seconds in which the camera may still find a card that was added by hand
-_AT_ONCE = 0.5  # seconds
+_NUDGED_WITHIN = 0.5  # seconds
 _START_REACH = 1.6  # card widths from where a hand began to where the next round's first card may land
 
 Matches = dict[TrackedCard, Card]
@@ -37,15 +37,12 @@ class Matcher:
 
     def match(self, arrivals: list[TrackedCard]) -> Matches:
         """Cheapest first. A hidden card may have been moved too, but a missing one comes before it."""
-        unseen = [card for card in self.round.known_cards() if not card.in_view]
-        # One swept face may well be dealt again; several at once are the same cards, put down.
-        swept_faces = [card.read for card in self.round.spent]
-        put_down = len(arrivals) > 1 and all((one.rank, one.suit) in swept_faces for one in arrivals)
+        unseen = [card for card in self.round.known_cards() if card.buried or not card.in_view]
         options = [
             (card.present and card.track is not None, cost, tracked, card)
             for tracked in arrivals
             for card in unseen
-            if (cost := self._cost(card, tracked)) < 1 and self._can_lie_at(card, tracked.corners, put_down)
+            if (cost := self._cost(card, tracked)) < 1 and self._can_lie_at(card, tracked.corners, arrivals)
         ]
         matches: Matches = {}
         for _, _, tracked, card in sorted(options, key=lambda option: option[:2]):
@@ -60,36 +57,58 @@ class Matcher:
         distance = card.distance_to(centre(tracked.corners)) if card.corners else 0.0
         return least + (1 - least) * distance / reach + _PER_SECOND_AWAY * min(away, _LONGEST_AWAY)
 
-    def _can_lie_at(self, card: Card, outline: Polygon, put_down: bool) -> bool:
+    def _can_lie_at(self, card: Card, outline: Polygon, arrivals: list[TrackedCard]) -> bool:
         """Whether the game lets that card be there, rather than another with its face."""
         round_ = self.round
-        if card in round_.taken_back:
+        if card in round_.taken_back or card.removed:
             return True
-        stayed = bool(card.corners) and card.distance_to(centre(outline)) < SAME_SPOT
         if card in round_.spent:
-            starts = (*round_.last_starts, *self.seats.centres.values())
-            at_a_start = any(math.dist(start, centre(outline)) < _START_REACH for start in starts)
-            dealt = nearest(round_.holders, outline)[0] < TOUCHING or (at_a_start and not put_down) or stayed
-            just_left = card.left_at is None or self.now - card.left_at < _AT_ONCE
-            return (
-                card.removed or (just_left and card.distance_to(centre(outline)) < WITHIN_REACH) or not dealt
-            )
-        holder = round_.holder_of(card)
-        gap, touched = nearest(round_.holders, outline)
-        joins = (
-            touched if gap < TOUCHING else round_.dealer if self.seats.is_dealers(round_, outline) else None
-        )
+            return self._is_discarded_at(card, outline, _are_all_of(round_.spent, arrivals))
+        holder, joins = round_.holder_of(card), self._joins(outline)
         if not card.corners:
             in_time = bool(card.suit) or self.now - card.arrived < CATCH_UP
             beside = holder.gap_to(outline) < WITHIN_REACH or (
                 not holder.located and holder is not round_.dealer
             )
             return in_time and (joins is holder or (joins is None and beside))
-        if stayed or joins in (None, holder) or round_.dealer_has_finished(self.rules):
+        if card.in_view:  # but buried, and the only move that takes a card from under another is a split
+            return joins is None and card in holder.opening_pair
+        if _stayed(card, outline) or joins is holder or round_.dealer_has_finished(self.rules):
             return True
-        # It would be changing hands. But if its hand left whole, the shoe has dealt its face again.
-        is_cleared = not holder.located and len(holder.cards) > 1 and bool(round_.dealer.located)
-        return not card.present and not is_cleared
+        if holder.located or len(holder.cards) == 1 or not round_.dealer.located:
+            return joins is None or not card.present
+        # Its hand left whole. A face that then comes alone to another hand has been dealt again.
+        gap_to_others = min(WITHIN_REACH, holder.gap_to_place(outline))
+        is_dealt = joins is not None or nearest(round_.hands, outline)[0] < gap_to_others
+        return not is_dealt or _are_all_of(holder.cards, arrivals)
+
+    def _joins(self, outline: Polygon) -> Hand | None:
+        gap, touched = nearest(self.round.holders, outline)
+        if gap < TOUCHING:
+            return touched
+        return self.round.dealer if self.seats.is_dealers(self.round, outline) else None
+
+    def _is_discarded_at(self, card: Card, outline: Polygon, with_others: bool) -> bool:
+        """A swept face is the same card if it was only nudged, or lies where nobody is dealt one."""
+        if not card.corners:
+            return False
+        just_left = card.left_at is None or self.now - card.left_at < _NUDGED_WITHIN
+        if just_left and card.distance_to(centre(outline)) < WITHIN_REACH:
+            return True
+        if _stayed(card, outline) or nearest(self.round.holders, outline)[0] < TOUCHING:
+            return False
+        starts = (*self.round.last_starts, *self.seats.centres.values())
+        return with_others or all(math.dist(start, centre(outline)) >= _START_REACH for start in starts)
+
+
+def _stayed(card: Card, outline: Polygon) -> bool:
+    return card.distance_to(centre(outline)) < SAME_SPOT
+
+
+def _are_all_of(cards: list[Card], arrivals: list[TrackedCard]) -> bool:
+    """One face may well be dealt again; several at once are the same cards, put down."""
+    faces = [card.read for card in cards]
+    return len(arrivals) > 1 and all((one.rank, one.suit) in faces for one in arrivals)
 
 
 def _agreement(card: Card, tracked: TrackedCard) -> tuple[float, float] | None:

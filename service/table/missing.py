@@ -40,7 +40,7 @@ def _account_for(
 ) -> None:
     assert card.left_at is not None
     mates = [own for own in followed if own.arrived < card.left_at]
-    hand_moved = bool(mates) and all(own.tracked_since > card.left_at - _PUT_DOWN_WITHIN for own in mates)
+    hand_moved = any(own.tracked_since > card.left_at - _PUT_DOWN_WITHIN for own in mates)
     waited = away - (max(own.tracked_since for own in followed) - card.left_at)
     replaced = any(
         own not in mates and card.corners and own.distance_to(card.placed_at) < SAME_SPOT for own in followed

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from device.geometry import Point, Polygon, Transform, centre, separation
-from service.blackjack.hands import dealer_draws, is_natural, outcome
+from service.blackjack.hands import dealer_draws, is_natural, is_pair, outcome
 from service.blackjack.rules import Rules
 from service.settings.schema import MAX_SEATS
 
@@ -17,6 +17,7 @@ MOST_HANDS = 4 * MAX_SEATS
 # Gaps between two cards; a negative one is an overlap.
 ON_TOP = -0.3
 TOUCHING = 0.05
+CLOSE = 0.2
 NEAR = 0.5
 WITHIN_REACH = 1.5
 
@@ -95,6 +96,12 @@ class Hand:
         return ranks if len(ranks) == len(self.cards) else None
 
     @property
+    def opening_pair(self) -> list[Card]:
+        """Its first two cards, if they may be split."""
+        ranks = [card.rank for card in self.cards[:2] if card.rank]
+        return self.cards[:2] if is_pair(ranks) else []
+
+    @property
     def card_ids(self) -> tuple[int, ...]:
         return tuple(card.id for card in self.cards)
 
@@ -137,7 +144,6 @@ class Round:
     spent: list[Card] = field(default_factory=list)  # not counted: the last round's cards, and removed ones
     last_starts: list[Point] = field(default_factory=list)  # where the last round's hands began
     splits: list[tuple[int, int]] = field(default_factory=list)  # the ids of each pair that was split
-    hole_card_showed: bool = False  # it lay beside the upcard, not under it
     void: bool = False
 
     def following(self) -> "Round":
@@ -179,6 +185,10 @@ class Round:
             if card in cards:
                 cards.remove(card)
         self.hands = [hand for hand in self.hands if hand.cards]
+
+    def forget_swept(self) -> None:
+        """A new deal has begun, so the faces that left with the last one may be dealt again."""
+        self.spent = [card for card in self.spent if card.track or card.removed]
 
     def give(self, holder: Hand, card: Card) -> None:
         holder.cards.append(card)

@@ -3,10 +3,11 @@
 import math
 
 from service.blackjack.hands import is_pair
-from service.table.model import NEAR, ON_TOP, TOUCHING, WITHIN_REACH, Card, Hand, Round, nearest
+from service.table.model import CLOSE, NEAR, ON_TOP, TOUCHING, WITHIN_REACH, Card, Hand, Round, nearest
 from service.table.seats import Seats
 
-_CLOSE = 0.2  # card widths
+_ROOM_FOR_A_CARD = 1.0  # card widths
+_SECOND_CARD_WITHIN = 2.0  # seconds, for a player who is dealt in after the others
 _PATIENCE = 4.0  # seconds after which a lone card is no longer waiting for its second
 
 
@@ -28,20 +29,30 @@ def join_lone_cards(round_: Round, seats: Seats, now: float) -> None:
         if other is None or _sit_apart(seats, card, other):
             continue
         between_hands = any(
-            len(hand.cards) > 1 and hand.gap_to(card.corners) < gap + _CLOSE
+            len(hand.cards) > 1 and hand.gap_to(card.corners) < gap + CLOSE
             for hand in others
             if hand is not other
         )
         if not between_hands and gap < _reach(round_, card, other, now):
             round_.take_out(card)
             round_.give(other, card)
+            if len(other.cards) == 2 and not (other.seat_chosen or round_.is_split(other)):
+                other.seat = 0  # the lone card's number is free again
 
 
-def may_own_a_stray(round_: Round, seats: Seats, hand: Hand) -> bool:
-    strays = (lone.cards[0] for lone in lone_hands(round_))
-    return any(
-        hand.gap_to(card.corners) < WITHIN_REACH and not _sit_apart(seats, card, hand) for card in strays
-    )
+def may_own_a_stray(round_: Round, seats: Seats, hand: Hand, now: float) -> bool:
+    """A lone card beside it; or one that came after the deal and got no second, if this hand is nearest."""
+    dealt = [other for other in round_.hands if len(other.cards) > 1]
+    for card in (lone.cards[0] for lone in lone_hands(round_)):
+        thrown_wide = (
+            bool(card.rank)
+            and now - card.arrived > _SECOND_CARD_WITHIN
+            and nearest(dealt, card.corners)[1] is hand
+            and card.turn > hand.cards[1].turn
+        )
+        if (thrown_wide or hand.gap_to(card.corners) < WITHIN_REACH) and not _sit_apart(seats, card, hand):
+            return True
+    return False
 
 
 def part_two_hands(round_: Round, hand: Hand, newest: Card) -> None:
@@ -49,7 +60,7 @@ def part_two_hands(round_: Round, hand: Hand, newest: Card) -> None:
     if hand is round_.dealer or len(hand.located) != len(hand.cards) or len(hand.cards) not in (3, 4):
         return
     first, second, *drawn = hand.cards
-    if newest.turn <= second.turn or second.pinned or first.gap_to(second.corners) < _CLOSE:
+    if newest.turn <= second.turn or second.pinned or first.gap_to(second.corners) < CLOSE:
         return
     on_first = [card for card in drawn if card.gap_to(first.corners) < ON_TOP < card.gap_to(second.corners)]
     if len(on_first) != 1:
@@ -73,20 +84,22 @@ def _sit_apart(seats: Seats, card: Card, hand: Hand) -> bool:
 def _reach(round_: Round, card: Card, other: Hand, now: float) -> float:
     """How far from `other` a lone card may lie and still be part of it."""
     upcard = round_.upcard
-    if upcard is None:
-        return _CLOSE
     waited = now - max(own.arrived for own in round_.cards()) > _PATIENCE
+    if upcard is None:
+        return NEAR if waited else CLOSE
     if len(other.cards) > 1 or round_.is_split(other):
         if card.turn < other.last_turn:
-            return _CLOSE
+            return CLOSE
         spacing = min(other.gap_to(own.corners, without=own) for own in other.located)
         went_round = len(other.cards) > 1 and other.cards[0].turn < upcard.turn < other.cards[1].turn
         if (waited or went_round) and card.turn > other.last_turn:
             return WITHIN_REACH
-        return min(WITHIN_REACH, spacing + NEAR) if TOUCHING < spacing < math.inf else _CLOSE
+        return min(WITHIN_REACH, spacing + NEAR) if TOUCHING < spacing < math.inf else CLOSE
     earlier, later = sorted((card.turn, other.last_turn))
     second_pass = earlier <= upcard.turn < later
     deal_done = bool(round_.dealer.backs) and later <= upcard.turn and len(round_.hands) == 2
-    if second_pass or deal_done or waited:
+    if second_pass or deal_done:
         return WITHIN_REACH
-    return NEAR if earlier == later else _CLOSE
+    if earlier == later:
+        return WITHIN_REACH if waited else NEAR
+    return _ROOM_FOR_A_CARD if waited else CLOSE

@@ -13,6 +13,7 @@ def test_a_charlie_wins_at_once():
         felt.lay(card, 6.6 + 0.3 * place)
     assert (felt.line, felt.state["hands"][0]["charlie"]) == ("K # | 1: 2 3 2 4 3 = win", True)
     felt.take()
+    felt.wait(2)
     assert felt.table.take_closed_rounds()[0]["hands"][0]["outcome"] == "win"
 
 

@@ -204,6 +204,7 @@ class TestDecisions:
         ev = felt.state["hands"][0]["advice"]["ev"]
         felt.lay("5C", 6.6)
         felt.take()
+        felt.wait(2)
         (made,) = felt.table.take_closed_rounds()[0]["decisions"]
         assert (made["best"], made["move"], made["cost"]) == ("stand", "hit", ev["stand"] - ev["hit"])
 

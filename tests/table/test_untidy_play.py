@@ -125,6 +125,7 @@ class TestSlowSweeps:
         bust.wait(6)
         assert bust.state["hands"][0]["outcome"] == "lose"
         bust.take()
+        bust.wait(2)
         assert bust.table.take_closed_rounds()[0]["hands"][0]["outcome"] == "lose"
 
     def test_the_old_upcard_is_not_the_next_rounds(self, bust):
