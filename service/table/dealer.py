@@ -11,19 +11,19 @@ _LONGER = 1.5
 _SHORTEST_WAIT, _LONGEST_WAIT = 0.8, 4.0  # seconds
 
 
-def find_dealer(round_: Round, now: float) -> None:
+def find_dealer(round_: Round, back_in_view: bool, now: float) -> None:
     """The dealer is whoever has the hole card, or one card when the others have two."""
     lone = [hand for hand in lone_hands(round_) if hand.cards[0].rank]
     if lone and _is_open_to_doubt(round_):
         give_up_dealer(round_)
-        return find_dealer(round_, now)
+        return find_dealer(round_, back_in_view, now)
     if round_.dealer.cards or not lone:
         return None
     with_hole_card = [hand for hand in lone if hand.backs]
     others_have_two = len(lone) == 1 and any(len(hand.cards) > 1 for hand in round_.hands)
     if len(with_hole_card) == 1:
         _appoint(round_, with_hole_card[0])
-    elif others_have_two and _deal_is_over(round_, now):
+    elif others_have_two and _deal_is_over(round_, lone[0], back_in_view, now):
         _appoint(round_, lone[0])
     return None
 
@@ -36,10 +36,12 @@ def give_up_dealer(round_: Round) -> None:
         hand.cards, hand.backs, hand.seat = dealer.cards, dealer.backs, dealer.seat
 
 
-def _deal_is_over(round_: Round, now: float) -> bool:
-    """Until then a lone card may be about to get its second."""
+def _deal_is_over(round_: Round, lone: Hand, back_in_view: bool, now: float) -> bool:
+    """Until then the lone card may get its second, and the upcard follow it."""
     times = sorted(card.arrived for card in round_.cards())
-    pace = median_high(later - earlier for earlier, later in pairwise(times))
+    in_first_pass = all(lone.last_turn <= hand.last_turn for hand in round_.hands)
+    upcard_may_follow = back_in_view or not in_first_pass  # the back may be a hole card that came first
+    pace = median_high(later - earlier for earlier, later in pairwise(times)) if upcard_may_follow else 0.0
     return now - times[-1] > min(max(_LONGER * pace, _SHORTEST_WAIT), _LONGEST_WAIT)
 
 

@@ -192,7 +192,7 @@ class Follower:
         if not round_.dealer_has_played:
             neighbours.join_lone_cards(round_, self.seats, now)
         if self.settings.table.find_dealer:
-            find_dealer(round_, now)
+            find_dealer(round_, bool(self.scene and any(card.face_down for card in self.scene.cards)), now)
         note_face_down_doubles(round_)
         self.seats.assign(round_)
         for hand in round_.hands:
