@@ -6,6 +6,8 @@ when anything arrives there: see systemd/upcard-power@.socket.
 
 import os
 import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from device.errors import Unavailable
@@ -18,19 +20,30 @@ _PATIENCE_SECONDS = 2.0
 def possible_actions() -> list[str]:
     if not os.environ.get(_FOLDER_VARIABLE):
         return []
-    return [action for action in ACTIONS if _socket_for(action).is_socket()]
+    return [action for action in ACTIONS if _is_heard(action)]
 
 
 def ask_for(action: str) -> None:
     """For one of the possible actions. Raises Unavailable."""
-    path = _socket_for(action)
     try:
-        with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as link:
-            link.settimeout(_PATIENCE_SECONDS)
-            link.sendto(b"\n", str(path))
+        with _link(action) as link:
+            link.send(b"\n")
     except OSError as error:
-        raise Unavailable(f"systemd does not answer on {path}: {error.strerror or error}") from None
+        raise Unavailable(f"systemd did not take the {ACTIONS[action]}: {error.strerror or error}") from None
 
 
-def _socket_for(action: str) -> Path:
-    return Path(os.environ[_FOLDER_VARIABLE]) / ACTIONS[action]
+def _is_heard(action: str) -> bool:
+    """A socket's file outlives `systemctl mask --now`. Connecting sends nothing, so it starts nothing."""
+    try:
+        with _link(action):
+            return True
+    except OSError:
+        return False
+
+
+@contextmanager
+def _link(action: str) -> Iterator[socket.socket]:
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as link:
+        link.settimeout(_PATIENCE_SECONDS)
+        link.connect(str(Path(os.environ[_FOLDER_VARIABLE]) / ACTIONS[action]))
+        yield link

@@ -3,6 +3,7 @@ import zipfile
 
 import pytest
 
+from device.system import power
 from tests.daemon.histories import store_rounds
 from tests.web.test_access import bearer
 
@@ -49,7 +50,14 @@ def test_each_action_knocks_on_its_own_socket(local, power_sockets, action, unit
     assert power_sockets.knocked() == [unit]
 
 
-def test_a_socket_that_nobody_listens_on_is_an_error(local, power_sockets):
+def test_an_action_whose_unit_was_masked_is_not_offered(local, power_sockets):
+    power_sockets.sockets["poweroff"].close()  # its file stays, as under systemd
+    assert local.get("/api/power").json == {"actions": ["restart"]}
+    assert local.post("/api/power", json={"action": "off"}).json["cause"] == "forbidden"
+
+
+def test_a_request_that_systemd_does_not_take_is_an_error(local, power_sockets, monkeypatch):
     power_sockets.sockets["poweroff"].close()
+    monkeypatch.setattr(power, "possible_actions", lambda: ["off"])
     response = local.post("/api/power", json={"action": "off"})
-    assert response.status_code == 503 and "systemd does not answer" in response.json["error"]
+    assert response.status_code == 503 and "systemd did not take" in response.json["error"]
