@@ -12,6 +12,7 @@ from device.errors import StorageError
 from device.system.files import give_to_folder_owner, replace_for_good
 
 SERVICE_HOME = Path("/var/lib/upcard")
+PRIVATE, PUBLIC = 0o600, 0o644  # modes: only the owner may read the file, or every login
 
 
 def user_home() -> Path:
@@ -46,14 +47,14 @@ def unused_name(folder: Path, pattern: str) -> Path:
     return next(path for path in paths if not os.path.lexists(path))
 
 
-def write_whole(path: Path, content: bytes, mode: int = 0o644) -> None:
+def write_whole(path: Path, content: bytes, mode: int = PUBLIC) -> None:
     """Replace a file so that it is always the old or the new one, whole. Raises StorageError."""
     with replacing(path, mode) as file:
         file.write(content)
 
 
 @contextmanager
-def replacing(path: Path, mode: int = 0o644) -> Iterator[BinaryIO]:
+def replacing(path: Path, mode: int = PUBLIC) -> Iterator[BinaryIO]:
     """Lends an empty file, which takes the place of `path` if the block ends well. Raises StorageError."""
     partial = path.with_name(f".{path.name}.{os.urandom(4).hex()}.partial")
     try:

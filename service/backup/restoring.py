@@ -16,12 +16,11 @@ from service.backup.packing import pack
 from service.backup.review import unusable
 from service.backup.unpacking import unpack
 from service.checks import shown
-from service.files import storage_error, unused_name, write_whole
+from service.files import PRIVATE, storage_error, unused_name, write_whole
 from service.settings.file import NEW_FILE, load_settings, replace_settings, with_password
 from service.store.database import Damaged, Database
 from service.store.salvage import salvage
 
-_PRIVATE = 0o600
 _LOCK_SECONDS = 20
 
 
@@ -71,7 +70,7 @@ def restore(backup: Checked, home: Path) -> Path | None:
     names, old_names, kept = data_in(backup.folder), data_in(home), None
     if old_names:
         kept = unused_name(home, "before-restore-{}.zip")
-        write_whole(kept, pack(home, password=True), _PRIVATE)
+        write_whole(kept, pack(home, password=True), PRIVATE)
     try:
         for name in names:
             _put(backup.folder, home, name)
@@ -115,7 +114,7 @@ def _put(folder: Path, home: Path, name: str) -> None:
         replace_settings(home, read_data(folder, name))
     elif name == PAIRINGS:
         with locked(home / name, _LOCK_SECONDS):
-            write_whole(home / name, read_data(folder, name), _PRIVATE)
+            write_whole(home / name, read_data(folder, name), PRIVATE)
     elif name == GAME:
         write_whole(home / name, read_data(folder, name))
     else:

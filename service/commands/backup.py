@@ -9,9 +9,7 @@ from service.backup.contents import summary
 from service.backup.packing import dated_name, pack
 from service.backup.review import unusable
 from service.backup.unpacking import is_backup
-from service.files import data_home, write_whole
-
-_PRIVATE = 0o600
+from service.files import PRIVATE, data_home, write_whole
 
 
 @click.command()
@@ -30,9 +28,9 @@ def command(file: Path) -> None:
         if not path.is_file() or not is_backup(path):
             raise BadInput(f"{path} is there already, and is not an Upcard backup; choose another name")
         earlier = path.with_name(f"{path.name}.old")  # `backup` may have been typed for `restore`
-        write_whole(earlier, path.read_bytes(), _PRIVATE)
+        write_whole(earlier, path.read_bytes(), PRIVATE)
         click.echo(f"The earlier backup is now {earlier}")
-    write_whole(path, packed, _PRIVATE)
+    write_whole(path, packed, PRIVATE)
     click.echo(f"Saved {summary(home)} from {home} in {path}")
     for name, error in unusable(home).items():
         click.echo(f"upcard: {name} was saved as it is, but {error}", err=True)

@@ -13,14 +13,13 @@ from typing import Any
 from device.camera.address import without_secrets
 from device.errors import BadInput, StorageError, UpcardError
 from service.checks import checked, whole
-from service.files import storage_error, write_whole
+from service.files import PRIVATE, PUBLIC, storage_error, write_whole
 from service.settings.schema import BadSetting, Settings, clean
 from service.typed_text import COMMENT_OR_STRING, decoded, straightened
 
 VERSION = 1
 FILE_NAME = "settings.toml"
 _PUBLIC_COPY = ".settings-public.json"  # for other logins, while the file itself holds a password
-_PRIVATE, _PUBLIC = 0o600, 0o644
 _LARGEST = 64 * 1024
 NEW_FILE = f"# Upcard's settings. A key that is left out has its default.\nversion = {VERSION}\n"
 
@@ -61,14 +60,14 @@ def guard_password(home: Path) -> None:
         if _holds_secret(text):
             if path.stat().st_mode & 0o077:
                 try:
-                    path.chmod(_PRIVATE)
+                    path.chmod(PRIVATE)
                 except PermissionError:  # it was made under sudo; a new file will be this login's
-                    write_whole(path, path.read_bytes(), _PRIVATE)
+                    write_whole(path, path.read_bytes(), PRIVATE)
             with suppress(BadInput):
                 write_whole(copy, json.dumps(asdict(_parse(path, text))).encode())
         elif copy.exists():
             with suppress(FileNotFoundError):
-                path.chmod(_PUBLIC)
+                path.chmod(PUBLIC)
             copy.unlink()
     except OSError as error:
         raise storage_error("set who may read", path, error) from None
@@ -133,7 +132,7 @@ def save_settings(home: Path, changes: Mapping[str, object], if_missing: str = "
 
 def replace_settings(home: Path, content: bytes) -> None:
     """Raises StorageError."""
-    write_whole(home / FILE_NAME, content, _PRIVATE if _holds_secret(_as_toml_text(content)) else _PUBLIC)
+    write_whole(home / FILE_NAME, content, PRIVATE if _holds_secret(_as_toml_text(content)) else PUBLIC)
     guard_password(home)
 
 
@@ -147,7 +146,8 @@ def _read(path: Path) -> str:
         raise storage_error("read", path, error) from None
     if len(content) > _LARGEST:
         raise BadInput(f"{path} is larger than {_LARGEST // 1024} kB, so it is not a settings file")
-    return _as_toml_text(content)
+    text = _as_toml_text(content)
+    return "" if text.isspace() else text  # an editor leaves a line end in a file that it has emptied
 
 
 def _as_toml_text(content: bytes) -> str:

@@ -90,8 +90,9 @@ def test_a_file_that_is_moved_away_changes_nothing_until_it_is_back(rig, file):
     assert (rig.daemon.settings.rules.decks, rig.faults) == (6, {})
 
 
-def test_nor_does_one_that_a_failed_save_has_emptied(rig, file):
-    file.write_text("")
+@pytest.mark.parametrize("left", ["", "\n", "\ufeff \r\n"])
+def test_nor_does_one_that_was_emptied(rig, file, left):
+    file.write_text(left, encoding="utf-8")
     rig.run(3)
     assert rig.daemon.settings.rules.decks == 6 and "empty" in rig.faults["settings"]
 
