@@ -7,6 +7,7 @@ from service.blackjack.rules import Rules
 
 VALUES = {rank: min(place, 10) for place, rank in enumerate(RANKS, start=1)}  # an ace is 1 here
 HI_LO = {rank: 1 if 2 <= value <= 6 else -1 if value in (1, 10) else 0 for rank, value in VALUES.items()}
+MOVES = ("hit", "stand", "double", "split", "surrender")  # in the order in which they are shown
 _DOUBLE_TOTALS = {"9-11": (9, 10, 11), "10-11": (10, 11)}
 
 

@@ -86,8 +86,10 @@ def _curves(
         lefts = [without(shoe, [*cards, upcard]) for shoe, _ in solved]
         counts = [true_count(left) for left in lefts]
         dealt = [deals[upcard][cards] for _, deals in solved]
-        evs = [{"insure": insurance_on(left).ev, "decline": 0} for left in lefts if insuring]
-        evs = evs or [opening.ev for opening in dealt]
+        if insuring:
+            evs = [{"insure": insurance_on(left).ev, "decline": 0} for left in lefts]
+        else:
+            evs = [opening.ev for opening in dealt]
         chances = [
             shoe[VALUES[upcard] - 1] * (opening.chance if insuring else opening.played)
             for (shoe, _), opening in zip(solved, dealt, strict=True)

@@ -16,7 +16,9 @@ from service.blackjack.shoe import Counts, unseen
 from service.blackjack.solver import SideBet, advise_on, best_move, even_money, insurance_on
 from service.checks import shown
 
-_VERSUS = re.compile(r"(?:versus|against|contra|(?<!fi)(?<!se)vs?\.?)", re.IGNORECASE)  # not five or seven
+_AGAINST = r"versus|against|contra|(?<!fi)(?<!se)vs?\.?"  # not the v of five or seven
+_DEALER = r"(?:the |el )?(?:dealer|crupier)(?:['’]s)?"
+_VERSUS = re.compile(rf"(?:{_AGAINST})(?: ?{_DEALER})?|{_DEALER}", re.IGNORECASE)
 _SOFT, _HARD = "soft|blando|blanda|suave", "hard|duro|dura"
 _TOTAL = re.compile(
     rf"(?:(?P<soft>{_SOFT}|s)|{_HARD}|h)?[ -]?(?P<points>[0-9]{{1,2}})(?: (?:(?P<after>{_SOFT})|{_HARD}))?"

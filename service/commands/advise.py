@@ -9,7 +9,7 @@ from typing import Any, TextIO, cast
 import click
 
 from device.errors import BadInput
-from service.blackjack.hands import is_natural, total
+from service.blackjack.hands import MOVES, is_natural, total
 from service.blackjack.notation import cards_in, parse_cards
 from service.blackjack.question import Answer, Question, Total, answer, parse_question
 from service.blackjack.rules import Rules
@@ -81,8 +81,9 @@ def _in_words(words: Words, question: Question, found: Answer) -> Iterator[str]:
     else:
         named = score if isinstance(hand, Total) else f"{' '.join(hand)} ({score if soft else points})"
         yield words("advise.verdict", move=words.move(found.action).upper(), hand=named, upcard=upcard)
+        width = 1 + max(len(words.move(move)) for move in MOVES)
         for move in sorted(found.ev, key=found.ev.__getitem__, reverse=True):
-            yield f"  {words.move(move).lower():<10}{found.ev[move]:+.4f}"
+            yield f"  {words.move(move).lower():<{width}}{found.ev[move]:+.4f}"
     if found.basic != found.action:
         gain = found.ev[found.action] - found.ev[found.basic]
         yield words("advise.basic", move=words.move(found.basic).lower(), gain=gain)

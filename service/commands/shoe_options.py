@@ -9,6 +9,8 @@ from service.blackjack.counting import check_true_count
 from service.checks import checked
 from service.commands.options import F
 
+_PLAIN_NUMBER = str.maketrans("−,", "-.")
+
 
 def shoe_options(about_count: str) -> Callable[[F], F]:
     """They reach the command as `seen` and `count`."""
@@ -20,4 +22,6 @@ def shoe_options(about_count: str) -> Callable[[F], F]:
 def wanted_count(count: str | None, seen: Sequence[str]) -> float | None:
     if count is not None and seen:
         raise BadInput("choose --seen or --true-count, not both: the cards seen have a count of their own")
-    return None if count is None else checked("--true-count", check_true_count, count.replace("−", "-"))
+    return (
+        None if count is None else checked("--true-count", check_true_count, count.translate(_PLAIN_NUMBER))
+    )

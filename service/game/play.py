@@ -12,6 +12,7 @@ from rich.text import Text
 
 from service.blackjack.counting import running_count
 from service.blackjack.deck import Card, Shoe
+from service.blackjack.hands import MOVES
 from service.blackjack.round import Hand, Round
 from service.blackjack.rules import Rules
 from service.game.counter import BetCoach, the_count
@@ -19,7 +20,7 @@ from service.game.guide import ask_number, ask_with_help, choose
 from service.game.look import CHIP, COACH, signed
 from service.game.record import STARTING_BANKROLL, Record
 from service.game.tally import Tally
-from service.game.terminal import MOVE_ORDER, SPELLINGS, Picture, Terminal
+from service.game.terminal import SPELLINGS, Picture, Terminal
 from service.game.view import TableView, results, welcome
 from service.settings.schema import CountingSettings
 
@@ -40,9 +41,7 @@ class Game:
         self.shoe = Shoe(rules.decks, Random(seed), counting.penetration, seats=self.seat + 1)
         self.tally = Tally()
         self.round: Round | None = None
-        self._practice_random = Random(
-            seed
-        )  # its own, so that practice does not change a seeded game's cards
+        self._practice_random = Random(seed)  # its own, so that practice changes no seeded game's cards
         self._carries_on = rules.shuffle == "shoe"
         self._count_key = ["show_count"] * self._carries_on
         self._bet = FIRST_BET
@@ -93,7 +92,7 @@ class Game:
 
     def _other_than_a_bet(self, choice: str | None, typed: str, most: int) -> list[Text]:
         money = self.words.money
-        if any(typed in SPELLINGS[move] for move in MOVE_ORDER):
+        if any(typed in SPELLINGS[move] for move in MOVES):
             return [self._notice("no_hand")]
         if choice is None:
             return [self._notice("bad_bet", least=money(SMALLEST_BET), most=money(most))]
@@ -177,7 +176,7 @@ class Game:
 
     def _decide(self, round_: Round, hand: Hand) -> None:
         can_raise = self._covers(round_, self._bet)
-        legal = [move for move in MOVE_ORDER if move in round_.moves]
+        legal = [move for move in MOVES if move in round_.moves]
         moves = [move for move in legal if can_raise or move not in ("double", "split")]
         notes = self._notes + [Text(self.words("cannot_raise"), "dim")] * (moves != legal)
         choice = self._choose(notes, [*moves, "hint"], [])

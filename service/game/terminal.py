@@ -22,7 +22,6 @@ WIDEST = 79
 _TALL = 1000  # a transcript scrolls, so height is no limit
 _HOME, _ERASE_LINE, _ERASE_BELOW = "\x1b[H", "\x1b[K", "\x1b[J"
 
-MOVE_ORDER = ("hit", "stand", "double", "split", "surrender")
 DRILLS = ("hard", "soft", "pairs", "count", "mixed", "true-count", "indices", "countdown")
 # Every way to give each answer, in either language so that scripts work. The first is shown.
 SPELLINGS = {

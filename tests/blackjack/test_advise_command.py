@@ -58,6 +58,9 @@ def test_any_text_is_cards_or_bad_input(text):
         ("S18vsA", Total(18, True), "A"),
         ("18 blando contra 9", Total(18, True), "9"),
         ("hard 12 against 2", Total(12, False), "2"),
+        ("16 vs dealer 10", Total(16, False), "10"),
+        ("A,7 against the dealer’s 9", ["A", "7"], "9"),
+        ("9 3 crupier 2", ["9", "3"], "2"),
         ("A 7 vs 9", ["A", "7"], "9"),
         ("A7v9", ["A", "7"], "9"),
         ("seven five v seven", ["7", "5"], "7"),
@@ -101,7 +104,9 @@ def test_a_true_count_moves_the_advice_and_the_chart_is_named(upcard):
     assert "Basic" not in upcard(*question, -1).stdout
     assert "Basic strategy says hit" in upcard(*question, "+3").stdout
     assert json.loads(upcard(*question, 3, "--json").stdout)["basic"] == "hit"
-    assert upcard(*question, 3, "--lang", "es").stdout.startswith("PLANTARSE: 12 duro contra 3")
+    verdict, *moves = upcard(*question, "2,5", "--lang", "es").stdout.splitlines()[:4]
+    assert verdict == "PLANTARSE: 12 duro contra 3"
+    assert "pedir carta -0.2" in moves[1] and len(set(map(len, moves))) == 1
 
 
 def test_even_money(upcard):

@@ -8,10 +8,11 @@ from hypothesis import strategies as st
 from rich.text import Text
 
 from service.blackjack.chart import basic_action
+from service.blackjack.hands import MOVES
 from service.blackjack.rules import Rules
 from service.game.look import Look, Words
 from service.game.record import STARTING_BANKROLL, Record
-from service.game.terminal import MOVE_ORDER, SPELLINGS, Leave, still
+from service.game.terminal import SPELLINGS, Leave, still
 from service.messages import LANGUAGES, _load
 from tests.game.scripted import FULL, PLAIN, Recorded, Typist, play
 
@@ -206,8 +207,8 @@ def typed(bursts, one_key=False, lang="en", choices=("hit", "stand", "double", "
 def test_every_word_means_the_same_at_any_speed(choice):
     for word in SPELLINGS[choice]:
         keys = word.title() + "\r"
-        assert typed([keys], choices=[*MOVE_ORDER, "hint", "help"]) == [choice]
-        assert typed(keys, choices=[*MOVE_ORDER, "hint", "help"]) == [choice]
+        assert typed([keys], choices=[*MOVES, "hint", "help"]) == [choice]
+        assert typed(keys, choices=[*MOVES, "hint", "help"]) == [choice]
 
 
 @pytest.mark.parametrize(

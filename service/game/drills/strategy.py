@@ -9,12 +9,11 @@ from rich.text import Text
 from device.cards import RANKS, SUITS
 from service.blackjack.chart import UPCARDS, row_of
 from service.blackjack.deck import Card
-from service.blackjack.hands import VALUES, is_pair, legal_moves
+from service.blackjack.hands import MOVES, VALUES, is_pair, legal_moves
 from service.blackjack.round import Hand
 from service.game.coach import Spot, figures, reason
 from service.game.drills.sitting import Sitting, pick
 from service.game.guide import choose
-from service.game.terminal import MOVE_ORDER
 from service.game.view import TableView
 
 ROWS = {
@@ -40,7 +39,7 @@ def deal_cell(cell: str, random: Random) -> list[Card]:
 
 
 def moves_of(sitting: Sitting, hand: Hand) -> list[str]:
-    return [move for move in MOVE_ORDER if move in legal_moves(sitting.rules, hand.ranks)]
+    return [move for move in MOVES if move in legal_moves(sitting.rules, hand.ranks)]
 
 
 def run(sitting: Sitting, kind: str) -> None:
