@@ -1,11 +1,12 @@
 """A person's correction to a finished round. The outcomes and the moves are worked out again from it."""
 
-from collections.abc import Iterable, Iterator
-from itertools import takewhile
+from collections.abc import Iterable
+from itertools import chain, pairwise, takewhile
 
 from device.errors import BadInput
-from service.blackjack.hands import HI_LO, VALUES, is_natural, outcome
+from service.blackjack.hands import HI_LO, outcome
 from service.blackjack.rules import Rules
+from service.night.moves import judged
 from service.night.results import described, hands_by_seat, rules_of
 from service.store.records import Record
 from service.table.legality import Cards, drew_too_many
@@ -14,8 +15,11 @@ _CORRECTABLE = ("void", "counted", "dealer", "dealer_seat", "hands", "decisions"
 _OF_A_HAND = ("seat", "cards", "doubled", "told")
 
 
-def corrected(record: Record, changes: Record, house: Rules) -> Record:
-    """`changes` has any of `void`, `counted`, `dealer`, `dealer_seat` and `hands`, each already checked."""
+def corrected(record: Record, changes: Record, house: Rules, earlier: Iterable[Record] = ()) -> Record:
+    """`changes` has any of `void`, `counted`, `dealer`, `dealer_seat` and `hands`, each already checked.
+
+    `earlier` is the table's rounds before this one, newest first.
+    """
     was, rules = described(record, house), rules_of(record, house)
     now = was | changes
     if not now["void"] and not changes.get("counted", True):
@@ -31,11 +35,8 @@ def corrected(record: Record, changes: Record, house: Rules) -> Record:
         "dealer": now["dealer"],
         "dealer_seat": now["dealer_seat"],
         "hands": hands,
-        "decisions": [
-            made | {"move": None, "cost": None} if now["void"] else made
-            for made in _decisions(seen, now["dealer"], hands, rules)
-        ],
     }
+    parts["decisions"] = list(judged(parts, seen, rules, _dealt_before(record, earlier)))
     return _revised(record | {"as_seen": seen}, parts)
 
 
@@ -62,6 +63,16 @@ def recounted(old: Record, new: Record, later: Iterable[Record]) -> list[Record]
     ]
 
 
+def _dealt_before(record: Record, earlier: Iterable[Record]) -> Cards:
+    """The cards of the same shoe's earlier rounds."""
+    cards: Cards = []
+    for later, before in pairwise(chain([record], earlier)):
+        if later.get("new_shoe", True):
+            break
+        cards += counted_cards(before)
+    return cards
+
+
 def _revised(record: Record, parts: Record) -> Record:
     return record | parts | {"revision": record.get("revision", 0) + 1}
 
@@ -76,48 +87,3 @@ def _by_the_cards(hand: Record, round_: Record, rules: Rules) -> str:
     if None in hand["cards"] or drew_too_many(round_["dealer"], [each["cards"] for each in round_["hands"]]):
         return "void"
     return outcome(rules, hand["cards"], dealer, hands_by_seat(round_["hands"])[hand["seat"]]) or "void"
-
-
-def _decisions(seen: Record, dealer: Cards, hands: list[Record], rules: Rules) -> Iterator[Record]:
-    """Advice that was given for other cards says nothing about the real ones, so it is dropped."""
-    places = [(hand["seat"], hand["cards"][:2]) for hand in seen["hands"]]
-    moved = [hand for hand in hands if (hand["seat"], hand["cards"][:2]) not in places]
-    for made in seen["decisions"]:
-        if not _same_values([made["upcard"]], dealer[:1]):
-            continue
-        own = [hand for hand in hands if hand["seat"] == made["seat"]]
-        if moves := _moves(made, own, dealer, rules) or _moves(made, moved, dealer, rules):
-            # Split hands can begin alike, and only the move that was seen then tells them apart.
-            seat, move = next((pair for pair in moves if pair[1] == made["move"]), moves[0])
-            cost = max(made["ev"].values()) - made["ev"][move] if move in made["ev"] else None
-            yield made | {"seat": seat, "move": move, "cost": cost}
-
-
-def _moves(made: Record, hands: list[Record], dealer: Cards, rules: Rules) -> list[tuple[int, str | None]]:
-    """The seat and the move of each hand that may be the one that was advised."""
-    held = made["cards"]
-    if made["move"] == "split":
-        halves = [hand for hand in hands if _same_values(held[:1], hand["cards"][:1])]
-        if len(halves) > 1:
-            return [(halves[0]["seat"], "split")]
-    return [
-        (hand["seat"], _move(made, hand, dealer, rules))
-        for hand in hands
-        if _same_values(held, hand["cards"][: len(held)]) and not (hand["doubled"] and len(held) > 2)
-    ]
-
-
-def _move(made: Record, hand: Record, dealer: Cards, rules: Rules) -> str | None:
-    held = len(made["cards"])
-    if held == 2 and hand["doubled"]:
-        return "double"
-    if len(hand["cards"]) > held:
-        return "hit"
-    if hand["told"] == "surrender":
-        return "surrender"
-    ended_by_peek = rules.peek and is_natural([rank for rank in dealer if rank])
-    return "stand" if not ended_by_peek and (len(dealer) > 1 or made["move"] == "stand") else None
-
-
-def _same_values(first: Cards, second: Cards) -> bool:
-    return [VALUES.get(rank or "") for rank in first] == [VALUES.get(rank or "") for rank in second]

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Protocol, TextIO
 
 from device.errors import BadInput, NotFound, Unavailable
-from service.night import corrections
+from service.night import corrections, seating
 from service.night.nights import Night, tonight
 from service.night.results import described
 from service.night.totals import totals
@@ -17,11 +17,9 @@ from service.store import export
 from service.store.database import Database
 from service.store.recorder import Recorder
 from service.store.records import Record, mark_of
-from service.store.selection import EVERY_ROUND, Rounds, Selection, table_of
+from service.store.selection import EVERY_ROUND, LAST_ID, Rounds, Selection, table_of
 from service.table.commands import Command, Recount
 from service.table.state import State
-
-_UNSET: Record = {"names": "", "stakes": 0.0}
 
 
 class Host(Protocol):
@@ -71,15 +69,13 @@ class Ledger:
         def correct(old: Record) -> Record:
             if revision not in (None, old.get("revision", 0)):
                 raise BadInput("that round has been corrected since").because("round-changed")
-            return corrections.corrected(old, changes, self._host.settings.rules)
-
-        def take_back(record: Record) -> Record:
-            if record["ended"] != old["ended"]:  # the history was cleared or restored
-                raise NotFound(f"round {round_id} is no longer in the history")
-            return corrections.taken_back(record, old)
+            before, house = Selection(table_of(old["source"]), before=round_id), self._host.settings.rules
+            return self._recorder.read(
+                lambda rounds: corrections.corrected(old, changes, house, rounds.scan(before))
+            )
 
         def put_back() -> None:
-            self._revise(round_id, take_back)
+            self._revise(round_id, lambda record: corrections.taken_back(_same(record, old), old))
 
         old, new = self._revise(round_id, correct)
         self._host.offer_undo("round", put_back)
@@ -87,50 +83,43 @@ class Ledger:
 
     def begin_night(self) -> None:
         """The last round is marked, so there is nothing to remember until the next is played."""
-
-        def mark(rounds: Rounds) -> list[Record]:
-            return [record | {"ends_night": True} for record in islice(Night(rounds, self.table), 1)]
-
-        if self._amend(mark):
-            self._host.offer_undo("night", self.rejoin_night)
+        self._mark_end_of_night(lambda rounds: list(islice(Night(rounds, self.table), 1)), True)
 
     def rejoin_night(self) -> None:
-        def unmark(rounds: Rounds) -> list[Record]:
+        def last_of_the_night_before(rounds: Rounds) -> list[Record]:
             night = Night(rounds, self.table)
             for _ in night:
                 pass
             if not (night.previous and night.begun_by_tap):
                 raise BadInput("this night was not begun by a tap").because("nothing-to-undo")
-            return [night.previous | {"ends_night": False}]
+            return [night.previous]
 
-        self._amend(unmark)
+        self._mark_end_of_night(last_of_the_night_before, False)
 
     def seat_player(self, seat: int, changes: Record, whole_night: bool) -> Settings:
         """`changes` has the seat's entry in `names`, in `stakes` or in both."""
 
-        def entry(lists: Record, key: str) -> object:
-            return _padded(lists, key, seat)[seat - 1]
-
-        def with_entries(lists: Record, entries: Record) -> Record:
-            padded = {key: _padded(lists, key, seat) for key in entries}
-            return {key: [*was[: seat - 1], entries[key], *was[seat:]] for key, was in padded.items()}
-
         def carry_back(rounds: Rounds) -> list[Record]:
-            """Whoever had the seat earlier under another name keeps those rounds."""
-            return [
-                record | with_entries(record, changed)
-                for record in tonight(rounds, self.table, datetime.now(UTC))
-                if entry(record, "names") == entry(old, "names")
-            ]
+            return seating.carried_back(tonight(rounds, self.table, datetime.now(UTC)), old, seat, changes)
 
         with self._changing:
             old = vars(self._host.settings.night)
-            changed = {key: value for key, value in changes.items() if value != entry(old, key)}
-            if changed:
-                self._host.change_settings({"night": with_entries(old, changed)})
+            if changed := seating.changed(old, seat, changes):
+                self._host.change_settings({"night": seating.with_entries(old, seat, changed)})
                 if whole_night:
                     self._amend(carry_back)
         return self._host.settings
+
+    def rename_past_player(self, round_id: int, seat: int, changes: Record) -> None:
+        """Whoever had the seat in that round, from the start of its night up to it."""
+
+        def carry_back(rounds: Rounds) -> list[Record]:
+            last = _find(rounds, round_id)
+            night = Night(rounds, table_of(last["source"]), before=round_id + 1)
+            return seating.carried_back(night, last, seat, changes)
+
+        with self._changing:
+            self._amend(carry_back)
 
     def _describe(self, record: Record, seat: int | None = None) -> Record:
         settings = self._host.settings
@@ -141,6 +130,16 @@ class Ledger:
     def _amend(self, edit: Callable[[Database], list[Record]]) -> list[Record]:
         self._host.check_may_store()
         return self._recorder.amend(edit)
+
+    def _mark_end_of_night(self, find: Callable[[Rounds], list[Record]], ends: bool) -> None:
+        def unmark(rounds: Rounds) -> list[Record]:
+            return [_same(_find(rounds, old["id"]), old) | {"ends_night": not ends} for old in marked]
+
+        def put_back() -> None:
+            self._amend(unmark)
+
+        if marked := self._amend(lambda rounds: [record | {"ends_night": ends} for record in find(rounds)]):
+            self._host.offer_undo("night", put_back)
 
     def _revise(self, round_id: int, revise: Callable[[Record], Record]) -> tuple[Record, Record]:
         """Gives the round as it was and as it is. If the shoe cannot follow, it is left as it was."""
@@ -169,12 +168,14 @@ class Ledger:
 
 
 def _find(rounds: Rounds, round_id: int) -> Record:
-    record = next(rounds.scan(Selection(before=round_id + 1)), None)
+    record = next(rounds.scan(Selection(before=min(round_id + 1, LAST_ID))), None)
     if record is None or record["id"] != round_id:
         raise NotFound(f"there is no round {round_id} in the history")
     return record
 
 
-def _padded(lists: Record, key: str, seats: int) -> list[object]:
-    values = list(lists.get(key, ()))
-    return values + [_UNSET[key]] * (seats - len(values))
+def _same(record: Record, old: Record) -> Record:
+    """An id names another round once the history has been cleared or restored."""
+    if record["ended"] != old["ended"]:
+        raise NotFound(f"round {old['id']} is no longer in the history")
+    return record

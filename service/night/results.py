@@ -5,16 +5,15 @@ from dataclasses import replace
 
 from service.blackjack.hands import is_charlie, total
 from service.blackjack.rules import Rules
-from service.store.records import PAYING_RULES, Record
+from service.store.records import ROUND_RULES, Record
 
 _PAYS = {"win": 1.0, "lose": -1.0, "surrender": -0.5}
 
 
 def rules_of(record: Record, house: Rules) -> Rules:
     """The first release stored no rules. Its rounds take the house's, less those that it did not have."""
-    if "rules" in record:
-        return replace(house, **{key: record["rules"][key] for key in PAYING_RULES})
-    return replace(house, charlie=0, dealer_wins_ties=False)
+    stored = record.get("rules", {"charlie": 0, "dealer_wins_ties": False, "hit_split_aces": False})
+    return replace(house, **{key: stored[key] for key in ROUND_RULES if key in stored})
 
 
 def net_of(hand: Record, rules: Rules) -> float:

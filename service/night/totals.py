@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from itertools import accumulate
 
 from service.blackjack.rules import Rules
-from service.night.nights import Night
+from service.night.nights import Night, is_long_pause
 from service.night.results import is_settled, name_at, net_of, rules_of, stake_at
 from service.store.records import Record
-from service.store.selection import Rounds, Selection
+from service.store.selection import LAST_ID, Rounds, Selection, ended_at
 
 _MOST_POINTS = 200  # in a player's course
 _NO_COST = 1e-9
@@ -18,8 +19,11 @@ _DIGITS = 6  # enough for any payout, and it hides the noise of adding floats
 
 @dataclass
 class _Account:
-    seat: int | None = None  # the latest; None for a dealer who has no seat
+    # These four are of the player's latest round. A dealer who has no seat has none of them.
+    seat: int | None = None
     name: str | None = None
+    stake: float | None = None
+    last_round: int | None = None
     gains: dict[int, float] = field(default_factory=lambda: defaultdict(float))  # by the round's id
     chips: float | None = None
     hands: int = 0
@@ -69,16 +73,20 @@ class _Books:
         if self._seat not in (None, seat):
             return _Account()  # which nobody reads
         name = name_at(record, seat)
-        return self.players.setdefault(name.casefold() if name else seat, _Account(seat, name))
+        latest = _Account(seat, name, stake_at(record, seat), record["id"])
+        return self.players.setdefault(name.casefold() if name else seat, latest)
 
 
 def totals(rounds: Rounds, selection: Selection, house: Rules) -> Record:
     """Of the latest night in the selection, unless it has a `since`."""
     night = Night(rounds, selection.table, selection.before)
     records = rounds.scan(selection) if selection.since else filter(selection.takes, night)
+    sums = add_up(records, house, selection.seat)
+    paused = bool(sums["ended"]) and is_long_pause(ended_at(sums), datetime.now(UTC))
     return {
         "table": selection.table,
-        **add_up(records, house, selection.seat),
+        **sums,
+        "over": paused or selection.before < LAST_ID,
         "earlier": night.previous["id"] + 1 if night.previous else None,
         "begun_by_tap": night.begun_by_tap,
     }
@@ -110,6 +118,8 @@ def _standing(account: _Account, ids: list[int], marks: list[int]) -> Record:
     return {
         "seat": account.seat,
         "name": account.name,
+        "stake": account.stake,
+        "last_round": account.last_round,
         **account.result(),
         "hands": account.hands,
         "dealt": account.dealt,

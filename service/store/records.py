@@ -9,13 +9,20 @@ from device.cards import RANKS
 
 Record = dict[str, Any]
 
-# The rules that decide what a round's cards pay, which are stored with it.
-PAYING_RULES = {
+# The rules that decide what a round's cards pay and which moves were best, which are stored with it.
+ROUND_RULES = {
     "blackjack_pays": (float, int),
     "hit_soft_17": bool,
     "peek": bool,
     "charlie": int,
     "dealer_wins_ties": bool,
+    "decks": tuple(range(1, 9)),
+    "double": ("any", "9-11", "10-11"),
+    "double_after_split": bool,
+    "split_hands": (1, 2, 3, 4),
+    "resplit_aces": bool,
+    "hit_split_aces": bool,
+    "surrender": bool,
 }
 
 _CARDS = [(*RANKS, None)]
@@ -45,7 +52,7 @@ _ROUND = {
     "dealer_seat?": (int, None),
     "number?": int,  # the table's own number for it
     "new_shoe?": bool,  # no earlier round's cards are in its running count
-    "rules?": PAYING_RULES,
+    "rules?": {f"{name}?": shape for name, shape in ROUND_RULES.items()},
     "names?": [str],  # seat 1 first
     "stakes?": [(float, int)],
     "ends_night?": bool,  # someone began a new night after it

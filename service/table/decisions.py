@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypedDict
 
 from service.blackjack.hands import is_natural
 from service.settings.schema import Settings
-from service.store.records import PAYING_RULES
+from service.store.records import ROUND_RULES
 from service.table.doubles import is_doubled
 from service.table.legality import hint_if_impossible
 from service.table.model import Card, Hand, Round
@@ -74,7 +74,7 @@ def decisions_of(offers: list[Offer], round_: Round, settings: Settings) -> dict
         else:
             continue
         # When a player stood is not known, so a stand is judged on the shoe that suits it best.
-        ev = min(offer.evs, key=lambda ev: _cost(ev, "stand") or 0.0) if move == "stand" else offer.evs[-1]
+        ev = min(offer.evs, key=lambda ev: cost_of(ev, "stand") or 0.0) if move == "stand" else offer.evs[-1]
         decisions[offer.situation] = {
             "seat": hand.seat,
             "cards": list(ranks),
@@ -83,7 +83,7 @@ def decisions_of(offers: list[Offer], round_: Round, settings: Settings) -> dict
             "basic": offer.basic,
             "ev": ev,
             "move": move,
-            "cost": _cost(ev, move),
+            "cost": cost_of(ev, move),
         }
     return decisions
 
@@ -100,7 +100,7 @@ def record_of(
         "running_count": running_count,
         "number": round_.number,
         "new_shoe": new_shoe,
-        "rules": {key: getattr(settings.rules, key) for key in PAYING_RULES},
+        "rules": {key: getattr(settings.rules, key) for key in ROUND_RULES},
         "names": list(settings.night.names),
         "stakes": list(settings.night.stakes),
         "hands": [
@@ -116,7 +116,7 @@ def record_of(
     }
 
 
-def _cost(ev: dict[str, float], move: str | None) -> float | None:
+def cost_of(ev: dict[str, float], move: str | None) -> float | None:
     return max(ev.values()) - ev[move] if move in ev else None
 
 

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from service.table.commands import AddCard
 from service.web.pairings import Pairings
 from tests.browser.gestures import button, expect_move, link, pause, tick_until, undo
+from tests.browser.rig import LEFT, MIDDLE, cards
 from tests.browser.test_layout import FLAWS, SCREENS
 from tests.night.rounds import hand, lost, played, store, won
 
@@ -94,6 +95,43 @@ def test_a_tap_begins_a_night_and_the_one_before_can_still_be_seen(rig, open_pho
         button(page, "The night after").tap()
     button(page, "Join to the night before").tap()
     expect_standings(page, ("Seat 1", "−1"), ("Dealer", "+1"))
+
+
+def test_last_nights_players_are_named_the_morning_after(rig, open_phone):
+    store(rig.home, won(hours=-12, start=datetime.now(UTC)))
+    page = open_phone("/#score")
+    button(page, "Change the name or stake").tap()
+    expect(page.get_by_label("For tonight's earlier rounds too")).to_be_hidden()
+    page.get_by_label("Name", exact=True).fill("Ana")
+    tap(page, button(page, "Save"))
+    expect_standings(page, ("Ana", "+1"), ("Dealer", "−1"))
+    expect(page.locator("#seating")).not_to_contain_text("Ana")
+    play(rig)
+    expect_standings(page, ("Seat 1", "+1"), ("Dealer", "−1"))
+    expect(button(page, "Change the name or stake")).to_have_count(0)
+
+
+def test_the_phone_of_whoever_deals_says_so(rig, open_phone):
+    rig.set(table={"find_dealer": True}, night={"names": ["Ana", "Bo"]})
+    laid = cards("KS 9D", LEFT) + cards("6H back", MIDDLE, step=(1.15, 0))
+    rig.lay(*laid)
+    page = open_phone()
+    expect(page.locator("#move-detail")).to_have_text("Ana · 19 against 6")
+    expect(page.locator("#dealer small")).to_have_text("Bo deals")
+    page.locator("#seat").select_option("2")
+    expect_move(page, "Bo deals")
+    expect(page.locator("#my-hands .hand")).to_have_count(0)
+
+
+@pytest.mark.parametrize("screen", ["upright", "sideways"])
+def test_a_long_name_wraps_on_the_table_screen(rig, open_phone, screen):
+    rig.set(night={"names": ["W" * 20]})
+    rig.deal("9H back", "AS 7D")
+    page = open_phone(viewport=SCREENS[screen], screen=SCREENS[screen])
+    expect(page.locator("#move-detail")).to_contain_text("W" * 20)
+    for name, room in (("#move-detail", "#headline"), ("#my-hands small", "#my-hands .summary")):
+        assert page.locator(name).bounding_box()["width"] <= page.locator(room).bounding_box()["width"]
+    assert page.evaluate(FLAWS) == []
 
 
 def test_a_finished_round_is_corrected_voided_and_put_back(rig, open_phone):

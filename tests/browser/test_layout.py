@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from service.table.commands import AddCard
 from tests.browser.gestures import expect_move, link
+from tests.browser.rig import DEALER, MIDDLE, cards
 
 SCREENS = {
     "upright": {"width": 320, "height": 568},
@@ -110,6 +111,14 @@ def test_a_long_verdict_leaves_the_buttons_in_reach(rig, open_phone, screen):
     page.locator("#next").tap()
     expect(page.locator("#verdict")).to_contain_text("No era la mejor jugada")
     expect(page.locator("#next")).to_be_in_viewport(ratio=1)
+    assert bottom(page.locator("#headline")) <= page.locator(".toolbar").bounding_box()["y"] + 1
+
+
+@pytest.mark.parametrize("screen", SCREENS)
+def test_the_longest_hint_is_read_whole(rig, open_phone, screen):
+    rig.lay(*cards("KS 9D", DEALER), *cards("6H back", MIDDLE, step=(1.15, 0)))
+    page = open_phone(viewport=SCREENS[screen], locale="es-ES")
+    expect_move(page, "¿Dónde está el crupier?")
     assert bottom(page.locator("#headline")) <= page.locator(".toolbar").bounding_box()["y"] + 1
 
 

@@ -19,7 +19,8 @@ def test_an_upside_down_table_is_hinted_at_and_mended_by_turning_the_picture(rig
     rig.camera.picture = cv2.rotate(picture_of(*dealers("6H back"), *cards("KS 9D", MIDDLE)), cv2.ROTATE_180)
     table, page = open_phone(refusals=True), open_phone("/#camera", refusals=True)
     expect_move(table, "Where is the dealer?")
-    expect(table.locator("#move-detail")).to_contain_text("turn the picture or switch on Find the dealer")
+    for words in ("has the face-down card", "turn the picture or switch on Find the dealer"):
+        expect(table.locator("#move-detail")).to_contain_text(words)
     assert rig.state["status"] == "impossible-table"
 
     page.get_by_label("Rotate the picture").select_option("180")

@@ -3,10 +3,11 @@
 import pytest
 
 from service.blackjack.rules import Rules
+from service.blackjack.solver import advise
 from service.night.corrections import corrected, recounted
-from service.store.records import PAYING_RULES, mark_of
+from service.store.records import ROUND_RULES, mark_of
 from service.table.commands import Recount, Shuffle, UndoShuffle
-from tests.night.rounds import decision, hand, played, ranks, won
+from tests.night.rounds import decision, hand, lost, played, ranks, won
 from tests.table.felt import Felt
 
 
@@ -45,7 +46,7 @@ def test_outcomes_follow_the_cards_unless_someone_says(changes, expected):
 
 
 def test_a_round_is_settled_by_the_rules_of_its_night():
-    rules = {key: getattr(Rules(charlie=5, dealer_wins_ties=True), key) for key in PAYING_RULES}
+    rules = {key: getattr(Rules(charlie=5, dealer_wins_ties=True), key) for key in ROUND_RULES}
     hands = [told(1, "K 7"), told(2, "2 2 3 3 4")]
     assert outcomes(correct(won(rules=rules), hands=hands)) == ["lose", "win"]
     assert outcomes(corrected(won(id=1), {"hands": hands}, Rules(**rules))) == ["push", "lose"]
@@ -68,11 +69,13 @@ class TestMoves:
         mended = correct(self.record, hands=[told(1, "6 5 9", doubled=True), self.second])
         assert moves(mended) == [(1, "double", 0), (2, "surrender", 0.25)]
 
-    def test_advice_for_other_cards_is_dropped_and_comes_back_with_them(self):
+    def test_advice_stands_while_it_fits_the_cards_and_comes_back_with_them(self):
         mended = correct(self.record, hands=[told(1, "6 5 8"), told(2, "Q 6")])
-        assert moves(mended) == [(1, "hit", 0.25), (2, "stand", 0)]
-        assert moves(correct(mended, dealer=ranks("7 K"))) == []
-        assert moves(correct(mended, hands=[told(1, "6 5 9"), self.second])) == moves(self.record)
+        assert moves(mended) == [(1, "hit", 0.25), (1, "stand", 0), (2, "stand", 0)]
+        mended = correct(mended, dealer=ranks("7 K"))
+        assert {made["upcard"] for made in mended["decisions"]} == {"7"}
+        mended = correct(mended, dealer=ranks("6 K 2"), hands=[told(1, "6 5 9"), self.second])
+        assert moves(mended) == moves(self.record)
 
     def test_they_go_with_a_hand_to_its_real_seat(self):
         mended = correct(self.record, hands=[told(3, "6 5 9"), self.second])
@@ -96,6 +99,51 @@ class TestMoves:
         ]
         record = played("6 K", hand(1, "8 3 K", "void", True), hand(1, "8 3 9", "void"), decisions=made)
         assert moves(correct(record, dealer=ranks("6 K K"))) == moves(record)
+
+
+class TestAChangedHandIsJudgedAgain:
+    def judged(self, record):
+        return [(made["cards"], made["move"], made["ev"]) for made in record["decisions"]]
+
+    def expected(self, cards, move, upcard, out="", hands=1, **rules):
+        best = advise(Rules(**rules), ranks(cards), upcard, ranks(out), hands)
+        return ranks(cards), move, pytest.approx(best.ev)
+
+    def test_with_the_other_seats_first_cards_out_of_the_shoe(self):
+        record = played("9 8", hand(1, "K 2 4", "lose"), hand(2, "5 5 K", "win"))
+        mended = correct(record, hands=[told(1, "K 7 4"), told(2, "5 5 K")])
+        assert self.judged(mended) == [self.expected("K 7", "hit", "9", "5 5")]
+        (made,) = mended["decisions"]
+        assert (made["best"], made["cost"]) == ("stand", made["ev"]["stand"] - made["ev"]["hit"])
+
+    def test_by_its_own_rules_on_its_own_shoe(self):
+        record = won(id=9, new_shoe=False, rules={"decks": 2, "surrender": True})
+        earlier = [won(new_shoe=False, counted=False), lost(new_shoe=True), won(new_shoe=False)]
+        mended = corrected(record, {"hands": [told(1, "K 6")]}, Rules(decks=8), earlier)
+        assert self.judged(mended) == [self.expected("K 6", "stand", "9", "9 K K 8", decks=2, surrender=True)]
+
+    def test_each_split_and_each_split_hand(self):
+        mended = correct(won(), hands=[told(1, "8 3 K", doubled=True), told(1, "8 K"), told(1, "8 A")])
+        assert self.judged(mended) == [
+            self.expected("8 8", "split", "9"),
+            self.expected("8 8", "split", "9", "8", hands=2),
+            self.expected("8 3", "double", "9", "8 8", hands=3),
+            self.expected("8 K", "stand", "9", "8 8", hands=3),
+            self.expected("8 A", "stand", "9", "8 8", hands=3),
+        ]
+
+    @pytest.mark.parametrize(
+        "changes",
+        [
+            {"hands": [told(1, "K ?")]},
+            {"hands": [told(1, "A K")]},
+            {"hands": [told(1, "K")]},
+            {"dealer": ranks("? 8")},
+            {"hands": [told(1, "9 9"), told(2, "9 9")]},
+        ],
+    )
+    def test_unless_there_was_no_decision_or_the_cards_cannot_be(self, changes):
+        assert correct(won(), **changes)["decisions"] == []
 
 
 def test_the_stored_counts_follow_as_far_as_the_next_shuffle():

@@ -73,6 +73,20 @@ def test_a_correction_reaches_the_totals_and_the_count_and_can_be_undone(device)
     assert (standings(device), count(device)) == ({1: 2, 2: -2}, (12, -1))
 
 
+def test_a_corrected_hand_is_judged_on_the_shoe_and_the_rules_that_it_was_dealt_with(device):
+    device.start().call("PATCH /api/settings", SHOE)
+    play(device)
+    play(device, "7H KC", "9S 9D", "5C 4D")
+    rules = device.daemon.settings.rules
+    device.call("PATCH /api/settings", {"rules": {"decks": 8, "double": "10-11"}})
+    hands = [{"seat": 1, "cards": ["9", "9"]}, {"seat": 2, "cards": ["5", "3"]}]
+    made = device.call("PATCH /api/history/2", {"hands": hands})["decisions"][-1]
+    best = advise(rules, ["5", "3"], "7", ["9", "8", "K", "Q", "10", "6", "9", "9"])
+    assert (made["cards"], made["move"], made["ev"]) == (["5", "3"], "stand", pytest.approx(best.ev))
+    (second,) = device.call("GET /api/totals?seat=2")["players"]
+    assert second["moves"] == 2
+
+
 def test_a_correction_that_cannot_be_stored_or_counted_changes_nothing(device, monkeypatch):
     device.start().call("PATCH /api/settings", SHOE)
     play(device)
@@ -107,6 +121,25 @@ def test_naming_the_seats_before_the_first_round_leaves_the_last_night_alone(dev
     assert standings(device) == {"Ana": 1}
 
 
+def test_a_player_of_a_night_that_is_over_is_renamed_in_that_night_alone(device):
+    nights = [won(hours=-48, **just_now()), won(hours=-24.2, names=["Bo"], **just_now())]
+    nights += [won(hours=hours, **just_now()) for hours in (-24.1, -24, 0)]
+    store(device.home, *nights)
+    tonight = device.start().call("GET /api/totals")
+    before = f"GET /api/totals?before={tonight['earlier']}"
+    night = device.call(before)
+    assert (tonight["over"], night["over"], night["players"][0]["last_round"]) == (False, True, 4)
+
+    device.call("PATCH /api/history/4/players/1", {"name": "Ana", "stake": 5})
+    players = device.call(before)["players"]
+    assert [(each["name"], each["stake"], each["chips"]) for each in players] == [
+        ("Ana", 5, 10),
+        ("Bo", None, None),
+    ]
+    assert nets(device.call("GET /api/totals?since=7d")) == {1: 2, "Ana": 2, "Bo": 1}
+    assert not device.daemon.settings.night.names
+
+
 def test_a_tap_begins_a_night_that_outlasts_a_restart_and_can_be_taken_back(device):
     store(device.home, lost(**just_now()))
     for _ in range(2):
@@ -117,8 +150,9 @@ def test_a_tap_begins_a_night_that_outlasts_a_restart_and_can_be_taken_back(devi
     assert nets(device.call("DELETE /api/night")) == {1: 0, 2: -1}
     assert device.request("DELETE /api/night").status_code == 400
     device.call("POST /api/night")
-    device.call("POST /api/undo")
-    assert standings(device) == {1: 0, 2: -1}
+    for expected in ({1: 0, 2: -1}, {1: 1, 2: -1}):  # the tap, then the joining
+        device.call("POST /api/undo")
+        assert standings(device) == expected
 
 
 def test_names_nights_and_corrections_survive_a_backup_and_a_salvage(device, upcard, tmp_path):
@@ -242,7 +276,7 @@ def test_bad_changes_are_named_and_change_nothing(device):
     before = device.start().call("GET /api/history")
     for route, body, words in [
         ("PATCH /api/history/2", {"void": True}, "no round 2"),
-        (f"PATCH /api/history/{10**30}", {"void": True}, "no such round"),
+        (f"PATCH /api/history/{10**30}", {"void": True}, f"no round {10**30}"),
         ("PATCH /api/history/1", {}, "the body needs"),
         ("PATCH /api/history/1", {"counted": False}, "only a void round"),
         ("PATCH /api/history/1", {"dealer": []}, "dealer must not be empty"),
@@ -250,6 +284,7 @@ def test_bad_changes_are_named_and_change_nothing(device):
         ("PATCH /api/history/1", {"hands": [{"seat": 1}]}, "needs the field cards"),
         ("PATCH /api/history/1", {"hands": [{"seat": 1, "cards": ["Z"]}]}, "cards must be one of"),
         ("PATCH /api/history/1", {"hands": ["K"]}, "must hold objects"),
+        ("PATCH /api/history/2/players/1", {"name": "Ana"}, "no round 2"),
         ("PATCH /api/players/8", {"name": "Ana"}, "seats are 1 to 7"),
         ("PATCH /api/players/1", {"name": "a\nb"}, "one line of text"),
         ("PATCH /api/players/1", {"stake": -1}, "stake must be"),

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from device.errors import BadInput
 from service.blackjack.rules import Rules
 from service.night.totals import add_up, totals
-from service.store.records import PAYING_RULES
+from service.store.records import ROUND_RULES
 from service.store.selection import Selection, moment
 from tests.night.rounds import EVENING, decision, hand, lost, nets, played, store, won
 
@@ -43,7 +43,7 @@ def test_a_round_pays_in_first_bets_and_the_house_loses_as_much(hands, net):
 
 def test_a_blackjack_pays_what_it_paid_then():
     old = played("9 8", hand(1, "A K", "blackjack"))
-    rules = {key: getattr(Rules(blackjack_pays=2), key) for key in PAYING_RULES}
+    rules = {key: getattr(Rules(blackjack_pays=2), key) for key in ROUND_RULES}
     assert nets(added(old | {"rules": rules}, blackjack_pays=1.2)) == {1: 2}
     assert nets(added(old, old, old, blackjack_pays=1.2)) == {1: 3.6}
 

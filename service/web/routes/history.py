@@ -81,8 +81,6 @@ def download() -> Response:
 @history.route("/history/<int:round>", methods=["GET", "PATCH"])
 def one_round(round: int) -> Response:
     ledger = web().backend.ledger
-    if round >= LAST_ID:
-        raise NotFound("there is no such round in the history")
     if request.method != "PATCH":
         return jsonify(ledger.round(round))
     changes = fields(
@@ -119,10 +117,23 @@ def night() -> Response:
 
 @history.patch("/players/<int:seat>")
 def seat_player(seat: int) -> Response:
+    changes, rest = _player_changes(seat, whole_night=boolean)
+    return jsonify(vars(web().backend.ledger.seat_player(seat, changes, rest.get("whole_night", True)).night))
+
+
+@history.patch("/history/<int:round>/players/<int:seat>")
+def rename_past_player(round: int, seat: int) -> Response:
+    ledger, (changes, _) = web().backend.ledger, _player_changes(seat)
+    ledger.rename_past_player(round, seat, changes)
+    return jsonify(ledger.round(round))
+
+
+def _player_changes(seat: int, **other_fields: Check) -> tuple[Record, Record]:
+    """The seat's entries in `names` and `stakes`, and the rest of the body."""
     if not 1 <= seat <= MAX_SEATS:
         raise NotFound(f"the seats are 1 to {MAX_SEATS}")
-    body = fields(name=player_name, stake=stake, whole_night=boolean)
-    changes = {f"{key}s": body[key] for key in ("name", "stake") if key in body}
+    body = fields(None, name=player_name, stake=stake, **other_fields)
+    changes = {f"{key}s": body.pop(key) for key in ("name", "stake") if key in body}
     if not changes:
         raise BadInput("the body needs a name, a stake or both")
-    return jsonify(vars(web().backend.ledger.seat_player(seat, changes, body.get("whole_night", True)).night))
+    return changes, body

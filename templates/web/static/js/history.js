@@ -4,7 +4,7 @@ import { request } from "./api.js";
 import { outcomeWords, plainCard } from "./cards.js";
 import { byId, element, setAttributes, setText, show, showText, syncList } from "./dom.js";
 import { betterWords, playedWords } from "./live/practice.js";
-import { playerName } from "./night/names.js";
+import { dealerName, playerName } from "./night/names.js";
 import { correctRound } from "./night/round-sheet.js";
 import { followStored } from "./night/stored.js";
 import { drawPlot } from "./plot.js";
@@ -121,10 +121,9 @@ function roundNode(round) {
 
 /** The endings of "Look back" have cards and outcomes only. */
 export function roundLines(round) {
-  const { dealer, dealer_seat: seat, dealer_name: name, dealer_total, dealer_bust } = round;
-  const who = seat ? t("tv.deals", { name: playerName({ seat, name }) }) : t("hand.dealer");
+  const { dealer, dealer_seat, dealer_total, dealer_bust } = round;
   return [
-    line(who, dealer, dealer_total, dealer_bust ? tag("lose", t("hand.bust")) : ""),
+    line(dealerName(round, dealer_seat), dealer, dealer_total, dealer_bust ? tag("lose", t("hand.bust")) : ""),
     ...round.hands.map((hand) => line(playerName(hand), hand.cards, hand.total, outcomeTag(hand, round))),
   ];
 }

@@ -55,7 +55,7 @@ state.watch((now) => {
   show(byId("practising"), now.practice);
 });
 settings.watch((current) => {
-  for (const option of all("option[data-seat]")) setText(option, seatName(current, Number(option.value)));
+  for (const option of all("option[data-seat]")) setText(option, seatName(current?.night, Number(option.value)));
 });
 lost.watch((isLost) => show(byId("offline"), isLost));
 startLink();

@@ -4,6 +4,7 @@
 import { PIPS, cardName } from "../cards.js";
 import { all, byId, element, setAttributes, setText, show, syncList } from "../dom.js";
 import { state } from "../link.js";
+import { SEATS } from "../night/names.js";
 import { attempt } from "../toast.js";
 import { t } from "../words.js";
 import { allCards, handName } from "./seat.js";
@@ -47,11 +48,10 @@ function open(title, place) {
 }
 
 function places(now) {
-  const seats = [...byId("seat").options].map((option) => Number(option.value)).filter(Boolean);
   return [
     ["dealer", t("hand.dealer")],
     ...now.hands.map((hand) => [String(hand.id), handName(now, hand)]),
-    ...seats.map((seat) => [`new:${seat}`, t("card.new_hand", { seat })]),
+    ...SEATS.map((seat) => [`new:${seat}`, t("card.new_hand", { seat })]),
   ];
 }
 

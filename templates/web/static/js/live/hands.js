@@ -2,7 +2,7 @@
 
 import { drawCard, outcomeWords, totalText } from "../cards.js";
 import { byId, element, setAttributes, setText, show, syncList } from "../dom.js";
-import { seatName } from "../night/names.js";
+import { dealerName, seatName } from "../night/names.js";
 import { settings } from "../settings.js";
 import { t } from "../words.js";
 import { addCard, correctCard } from "./card-sheet.js";
@@ -23,7 +23,7 @@ export function drawHands(state, mine, canChange) {
     );
   byId("table").classList.toggle("small", myRows.length > 2);
   drawRows(byId("dealer"), [dealerRow(state.dealer)], canChange);
-  drawRows(byId("my-hands"), myRows.length ? myRows : [emptyRow(mine.seat)], canChange);
+  drawRows(byId("my-hands"), myRows.length || mine.deals ? myRows : [emptyRow(mine.seat)], canChange);
   drawRows(byId("other-hands"), mine.others.map(toRow), canChange);
 }
 
@@ -33,7 +33,8 @@ function dealerRow(dealer) {
     : dealer.natural
       ? ["blackjack", t("hand.natural")]
       : null;
-  return { ...dealer, place: "dealer", name: t("hand.dealer"), backs: dealer.face_down, tag };
+  const name = dealerName(settings.value?.night, dealer.seat);
+  return { ...dealer, place: "dealer", name, backs: dealer.face_down, tag };
 }
 
 function handRow(state, hand) {
@@ -41,7 +42,7 @@ function handRow(state, hand) {
 }
 
 function emptyRow(seat) {
-  return { place: `new:${seat}`, name: seatName(settings.value, seat), cards: [], backs: 0, tag: null };
+  return { place: `new:${seat}`, name: seatName(settings.value?.night, seat), cards: [], backs: 0, tag: null };
 }
 
 function handTag(hand) {

@@ -2,7 +2,7 @@
 
 import { rankName, totalText } from "../cards.js";
 import { byId, setAttributes, setText, showText } from "../dom.js";
-import { seatName } from "../night/names.js";
+import { dealerName, seatName } from "../night/names.js";
 import { settings } from "../settings.js";
 import { hasMessage, signed, t } from "../words.js";
 import { handName } from "./seat.js";
@@ -34,8 +34,12 @@ function mainWords(state, mine) {
   if (active?.withheld === "practice")
     return { ...reason("practice"), detail: situation(state, active), loud: true };
   if (active?.withheld) return reason(active.withheld);
+  if (mine.deals) {
+    const [title, detail] = [dealerName(settings.value?.night, seat), totalText(state.dealer)];
+    return { tone: "idle", title, detail, passing: true };
+  }
   if (!hands.length)
-    return { tone: "idle", title: t("live.no_cards"), detail: seatName(settings.value, seat), passing: true };
+    return { tone: "idle", title: t("live.no_cards"), detail: seatName(settings.value?.night, seat), passing: true };
   if (hands.every((hand) => hand.outcome)) return result(state, mine);
   return waiting(state, mine);
 }
@@ -78,7 +82,7 @@ function result(state, { seat, hands }) {
   const detail =
     state.dealer.cards.length > 1
       ? t("live.against", totals)
-      : againstUpcard(state, seatName(settings.value, seat), totals.total);
+      : againstUpcard(state, seatName(settings.value?.night, seat), totals.total);
   if (same && hand.outcome === "win" && hands.every(({ charlie }) => charlie))
     return { tone: "win", title: t("hand.charlie"), detail: t("hand.charlie.about"), loud: true };
   if (same) return { tone: hand.outcome, title: t(`outcome.${hand.outcome}`), detail, loud: true };
@@ -95,7 +99,7 @@ function waiting(state, { seat, hands }) {
   return {
     tone: "idle",
     title,
-    detail: `${seatName(settings.value, seat)} · ${hands.map(totalText).join(", ")}`,
+    detail: `${seatName(settings.value?.night, seat)} · ${hands.map(totalText).join(", ")}`,
     passing: true,
   };
 }

@@ -21,7 +21,8 @@ export function fromSeat(state, wanted) {
   const seat = wanted || lowestSeat(state);
   const hands = state.hands.filter((hand) => hand.seat === seat);
   const others = state.hands.filter((hand) => hand.seat !== seat).sort((a, b) => a.seat - b.seat);
-  return { seat, hands, others, active: hands.find((hand) => hand.active) ?? null };
+  const active = hands.find((hand) => hand.active) ?? null;
+  return { seat, hands, others, active, deals: !hands.length && state.dealer.seat === seat };
 }
 
 export const hasDecision = (hand) => Boolean(hand?.advice || hand?.withheld);
@@ -29,7 +30,7 @@ export const hasDecision = (hand) => Boolean(hand?.advice || hand?.withheld);
 export function handName(state, hand) {
   const siblings = state.hands.filter((other) => other.seat === hand.seat);
   const number = siblings.indexOf(hand) + 1;
-  const name = seatName(settings.value, hand.seat);
+  const name = seatName(settings.value?.night, hand.seat);
   return siblings.length > 1 ? t("hand.of_seat", { name, number }) : name;
 }
 

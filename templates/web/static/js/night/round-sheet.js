@@ -6,9 +6,8 @@ import { all, byId, element, setAttributes, setText, show } from "../dom.js";
 import { settings } from "../settings.js";
 import { attempt, toast } from "../toast.js";
 import { t } from "../words.js";
-import { playerName } from "./names.js";
+import { SEATS, seatName } from "./names.js";
 
-const SEATS = [1, 2, 3, 4, 5, 6, 7];
 const OUTCOMES = ["win", "lose", "push", "blackjack", "surrender", "void"];
 
 const sheet = byId("round-sheet");
@@ -96,7 +95,7 @@ function handNode(hand) {
     setAttributes(doubled, { "aria-pressed": hand.doubled });
   });
   const cards = cardsNode(hand.cards, draft.hands.length > 1);
-  return group(nameAt(hand.seat), [seatChoice(hand, "seat"), told, doubled], cards);
+  return group(seatName(round, hand.seat), [seatChoice(hand, "seat"), told, doubled], cards);
 }
 
 function group(name, controls, cards) {
@@ -104,10 +103,8 @@ function group(name, controls, cards) {
   return element("div", { class: "past-hand", role: "group", "aria-label": name }, top, cards);
 }
 
-const nameAt = (seat) => playerName({ seat, name: round.names[seat - 1] });
-
 function seatChoice(holder, key) {
-  const seats = SEATS.map((seat) => [seat, nameAt(seat)]);
+  const seats = SEATS.map((seat) => [seat, seatName(round, seat)]);
   return choice(t("card.place"), seats, holder[key], (seat) => (holder[key] = Number(seat)));
 }
 

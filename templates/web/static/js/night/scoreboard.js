@@ -8,17 +8,16 @@ import { watchAll } from "../signal.js";
 import { attempt } from "../toast.js";
 import { view } from "../views.js";
 import { decimal, locale, t } from "../words.js";
-import { seatName } from "./names.js";
+import { SEATS, seatName } from "./names.js";
 import { drawStandings } from "./standings.js";
 import { followStored } from "./stored.js";
 
-const MOST_SEATS = 7;
 const MOST_STAKE = 100_000;
 
 const day = new Intl.DateTimeFormat(locale, { weekday: "long", day: "numeric", month: "long" });
 let steps = []; // the `before` of each night that was stepped back to
 let totals = null;
-let seat; // the one that the sheet is open for
+let savePath; // for the player that the sheet is open for
 
 export function startScoreboard() {
   view.watch(() => (steps = []));
@@ -44,7 +43,7 @@ export function startScoreboard() {
 function draw(answer) {
   totals = answer;
   show(byId("score-problem"), false);
-  drawStandings(totals);
+  drawStandings(totals, { edit: totals.over && editPastPlayer });
   setText(byId("night-date"), totals.began ? day.format(new Date(totals.began)) : t("score.tonight"));
   byId("earlier-night").disabled = !totals.earlier;
   byId("later-night").disabled = !steps.length;
@@ -58,14 +57,14 @@ function drawSeating() {
   if (!now || !night) return;
   const named = [night.names, night.stakes].flatMap((list) => list.map((entry, at) => (entry ? at + 1 : 0)));
   const last = Math.max(0, ...named, ...[...now.seats, ...now.hands].map((each) => each.seat));
-  const seats = Array.from({ length: Math.min(MOST_SEATS, last + 1) }, (_, at) => at + 1);
+  const seats = SEATS.slice(0, last + 1);
   syncList(byId("seating"), seats, { key: (each) => each, create: seatNode, update: updateSeat });
 }
 
 function seatNode(number) {
   const words = element("span", {}, element("span"), element("small"));
   const button = element("button", { class: "row" }, words, element("small"));
-  button.addEventListener("click", () => editPlayer(number));
+  button.addEventListener("click", () => editSeat(number));
   return button;
 }
 
@@ -79,19 +78,29 @@ function updateSeat(button, number) {
     stake && t("player.chips_a_bet", { stake: decimal(stake, 0, { maximumFractionDigits: 2 }) }),
   ];
   const held = [state.value.dealer, ...state.value.hands].filter((holder) => holder.seat === number);
-  setText(name, seatName(settings.value, number));
+  setText(name, seatName(settings.value?.night, number));
   setText(about, notes.filter(Boolean).join(" · "));
   setText(cards, held.map((holder) => holder.cards.map(({ rank }) => rank ?? "?").join(" ")).join(" | "));
 }
 
-function editPlayer(number) {
+function editSeat(seat) {
   const { names, stakes } = settings.value.night;
-  seat = number;
-  setText(byId("player-title"), t("live.seat", { seat }));
+  openSheet(`/api/players/${seat}`, { seat, name: names[seat - 1], stake: stakes[seat - 1] }, true);
+}
+
+function editPastPlayer(player) {
+  openSheet(`/api/history/${player.last_round}/players/${player.seat}`, player, false);
+}
+
+function openSheet(path, { seat, name, stake }, isTonight) {
+  savePath = path;
+  const title = t("live.seat", { seat });
+  setText(byId("player-title"), isTonight ? title : `${title} · ${byId("night-date").textContent}`);
   setText(byId("player-problem"), "");
-  byId("player-name").value = names[seat - 1] ?? "";
-  byId("player-stake").value = stakes[seat - 1] || "";
+  byId("player-name").value = name ?? "";
+  byId("player-stake").value = stake || "";
   byId("whole-night").checked = true;
+  show(byId("whole-night").closest(".rows"), isTonight);
   byId("player-sheet").showModal();
 }
 
@@ -101,8 +110,9 @@ async function savePlayer(event) {
   // "1,000" is a thousand to some and one to others, so three decimals are refused.
   const stake = /^\d*([.,]\d{1,2})?$/.test(typed) ? Number(typed.replace(",", ".")) : NaN;
   if (!(stake <= MOST_STAKE)) return setText(byId("player-problem"), t("player.bad_stake", { most: MOST_STAKE }));
-  const body = { name: byId("player-name").value, stake, whole_night: byId("whole-night").checked };
+  const body = { name: byId("player-name").value, stake };
+  if (!byId("whole-night").checked) body.whole_night = false;
   const failed = (refusal) => setText(byId("player-problem"), refusal.message);
-  if (await afterSaving(() => request("PATCH", `/api/players/${seat}`, body).catch(failed)))
+  if (await afterSaving(() => request("PATCH", savePath, body).catch(failed)))
     byId("player-sheet").close();
 }

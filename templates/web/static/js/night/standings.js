@@ -16,11 +16,11 @@ export const amount = (value) =>
 
 const toneOf = (value) => (value > 0 ? "win" : value < 0 ? "lose" : "push");
 
-/** `brief` leaves out how well each played. */
-export function drawStandings(totals, brief = false) {
+/** `brief` leaves out how well each played. With `edit`, each player has a button that calls it. */
+export function drawStandings(totals, { brief = false, edit = null }) {
   const players = totals.players.map((player) => ({ ...player, colour: colourOf(player, totals.players) }));
-  const rows = players.map((player) => row(playerName(player), player, !brief && playWords(player)));
-  if (totals.house) rows.push(row(t("hand.dealer"), totals.house));
+  const rows = players.map((player) => row(playerName(player), player, brief ? [] : notes(player, edit)));
+  if (totals.house) rows.push(row(t("hand.dealer"), totals.house, []));
   byId("standings").replaceChildren(...rows);
   setAttributes(byId("standings"), { "data-empty": t("score.empty") });
   setText(byId("night-rounds"), t("score.rounds", totals));
@@ -35,7 +35,7 @@ function colourOf(player, players) {
   return [...players].sort(order).indexOf(player) % COLOURS;
 }
 
-function row(name, { net, chips, colour }, words) {
+function row(name, { net, chips, colour }, below) {
   const figure = (value, key, kind) =>
     element("b", { class: kind, "data-tone": toneOf(value) }, amount(value), element("small", {}, t(key)));
   return element(
@@ -44,8 +44,16 @@ function row(name, { net, chips, colour }, words) {
     element("span", { class: "who" }, name),
     ...(chips === null ? [] : [figure(chips, "score.chips", "chips")]),
     figure(net, "score.bets", "net"),
-    ...(words ? [element("small", { class: "play" }, words)] : []),
+    ...below,
   );
+}
+
+function notes(player, edit) {
+  const words = element("small", { class: "play" }, playWords(player));
+  if (!edit) return [words];
+  const button = element("button", { class: "rename", "data-change": "" }, t("player.rename"));
+  button.addEventListener("click", () => edit(player));
+  return [words, button];
 }
 
 function playWords({ hands, dealt, best_share, mistakes_cost }) {

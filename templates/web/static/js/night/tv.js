@@ -7,7 +7,7 @@ import { connected, lost, startLink, state } from "../link.js";
 import { signal, watchAll } from "../signal.js";
 import { keepScreenOn, repeat, startViews, whileShowing } from "../views.js";
 import { hasMessage, t } from "../words.js";
-import { seatName } from "./names.js";
+import { dealerName, seatName } from "./names.js";
 import { drawStandings } from "./standings.js";
 import { followStored } from "./stored.js";
 
@@ -28,10 +28,14 @@ function drawTable() {
   const advising = Boolean(settings.value?.night.tv_advice);
   const hands = (now?.hands ?? []).map((hand) => ({
     ...shown(hand),
-    name: seatName(settings.value, hand.seat),
+    name: seatName(settings.value?.night, hand.seat),
     tag: handTag(hand, advising),
   }));
-  const dealer = now && { ...shown(now.dealer), name: dealerName(now.dealer), tag: dealerTag(now, advising) };
+  const dealer = now && {
+    ...shown(now.dealer),
+    name: dealerName(settings.value?.night, now.dealer.seat),
+    tag: dealerTag(now, advising),
+  };
   showText(byId("tv-notice"), notice(now));
   show(byId("tv-demo"), now?.source === "demo");
   if (drawn === (drawn = JSON.stringify([dealer, hands]))) return;
@@ -47,8 +51,6 @@ const shown = (holder) => ({
   backs: holder.face_down ?? 0,
   total: totalText(holder) + (holder.doubled ? " ×2" : ""),
 });
-
-const dealerName = ({ seat }) => (seat ? t("tv.deals", { name: seatName(settings.value, seat) }) : t("hand.dealer"));
 
 function notice(now) {
   if (!now) return t(lost.value ? "link.lost" : "link.connecting");
@@ -91,7 +93,7 @@ followStored("tv", {
   fetchAll: () => request("GET", "/api/totals"),
   draw: (totals) => {
     byId("standings").style.setProperty("--rows", totals.players.length + Boolean(totals.house));
-    drawStandings(totals, true);
+    drawStandings(totals, { brief: true });
   },
   fail: () => showText(byId("unsettled"), t("history.failed")),
 });

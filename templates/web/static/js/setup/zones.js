@@ -2,6 +2,7 @@
 
 import { all, byId, element, setAttributes, setText, showText, syncList } from "../dom.js";
 import { connected, state } from "../link.js";
+import { SEATS } from "../night/names.js";
 import { playPlain } from "../picture.js";
 import { change, wanted } from "../settings.js";
 import { signal, watchAll } from "../signal.js";
@@ -15,7 +16,6 @@ import { showZones } from "./zone-editor.js";
 const WHOLE_PICTURE = box(0, 0, 1, 1);
 const FIRST_DISCARD = box(0.78, 0.06, 0.95, 0.34);
 const LINE_LIMITS = [0.05, 0.95];
-const MOST_SEATS = byId("seat").options.length - 1;
 
 const tool = signal("region");
 const selectedSeat = signal(0); // its place in table.seats
@@ -143,7 +143,7 @@ const ACTIONS = {
       ? { "zone.use_line": () => setTable({ dealer_zone: [] }) }
       : { "zone.use_area": () => setTable({ dealer_zone: box(0.2, 0.01, 0.8, dealer_line) }) },
   seats: (table) => ({
-    "zone.add_seat": table.seats.length < MOST_SEATS && (() => addSeat(table)),
+    "zone.add_seat": table.seats.length < SEATS.length && (() => addSeat(table)),
     "zone.remove_seat": table.seats.length && (() => removeSeat(table)),
     "zone.automatic_seats": table.seats.length && (() => setTable({ seats: [] })),
     "zone.forget_seats": !table.seats.length && forgetSeats,
