@@ -1,7 +1,7 @@
 """Writes sample data folders with the code that runs it: `python -m tests.formats.freeze NEW_FOLDER`.
 
 Run it at the last commit that writes a format, before changing that format. Beside each data folder goes a
-JSON file of what the daemon answered just before it stopped.
+JSON file of what the daemon answered just before it stopped. A clip and a backup go there too.
 """
 
 import json
@@ -13,12 +13,15 @@ from pathlib import Path
 import cv2
 
 from service.demo.art.cards import Deck
+from service.demo.scene import hand
+from service.game.record import Record
 from tests.formats.evening import (
     LEFT,
     MIDDLE,
     RIGHT,
     SPLIT_LEFT,
     SPLIT_RIGHT,
+    WIDTH,
     Device,
     buried_king,
     dealer,
@@ -114,6 +117,31 @@ def with_set_seats(device):
     return {}
 
 
+def game_night(device):
+    """Two nights by kitchen rules. Seat 2 deals the second, whose round is corrected."""
+    rules = SHOE | {"charlie": 5, "dealer_wins_ties": True, "hit_split_aces": True, "blackjack_pays": 2}
+    shown = {"night": {"tv_advice": True}, "table": {"language": "es"}, "camera": {"keep_seconds": 60}}
+    device.start().call("PATCH /api/settings", {"rules": rules, **shown})
+    device.call("PATCH /api/players/1", {"name": "Inés 🂡", "stake": 2.5})
+    play_three_rounds(device)
+    device.call("PATCH /api/history/3", {"counted": False})
+    device.call("POST /api/night")
+    device.call("POST /api/shoe/shuffle")
+    device.call("PATCH /api/players/2", {"name": "Bo"})
+    device.call("PATCH /api/settings", {"table": {"find_dealer": True}, "camera": {"keep_seconds": 0}})
+    device.call("PATCH /api/settings", {"camera": {"keep_seconds": 60}})
+    device.lay(*player("10S 6D", MIDDLE), *hand("9H back", (960, 570), (1.15, 0), width=WIDTH))
+    (device.home.parent / "table.clip").write_bytes(device.request("GET /api/clip").data)
+    device.lay(*player("10S 6D", MIDDLE), *hand("9H 8D", (960, 570), (1.15, 0), width=WIDTH))
+    device.lay()
+    device.call("PATCH /api/history/4", {"hands": [{"seat": 1, "cards": ["10", "6", "4"]}]})
+
+    run(device.home, "play", "--drill", "countdown", answers="\n" * 26 + "99\nq\n")
+    Record(device.home).change(lambda saved: saved.best_ms.update(countdown=31_400))  # a pipe sets no best
+    tonight = device.call("GET /api/totals")
+    return {"totals": [tonight, device.call(f"GET /api/totals?before={tonight['earlier']}")]}
+
+
 def run(home, *args, answers=""):
     command, env = [sys.executable, "-m", "service", *args], os.environ | {"UPCARD_HOME": str(home)}
     return subprocess.run(command, input=answers, env=env, capture_output=True, text=True, check=True).stdout
@@ -124,6 +152,7 @@ def main(folder):
         ("between-rounds", between_rounds),
         ("mid-round", in_mid_round),
         ("set-seats", with_set_seats),
+        ("game-night", game_night),
     ):
         (folder / name).mkdir(parents=True)
         device = Device(folder / name)
@@ -132,6 +161,8 @@ def main(folder):
         for route in ("state", "settings", "history", "decks", "devices"):
             said[route] = device.app.test_client().get(f"/api/{route}").json
         (folder / f"{name}.json").write_text(json.dumps(said, ensure_ascii=False) + "\n")
+        if name == "game-night":
+            run(folder / name, "backup", folder / "game-night.zip")
         for lock in (folder / name).glob(".*.lock"):
             lock.unlink()
         print(name, device.line, device.state["shoe"])

@@ -1,4 +1,4 @@
-"""Data folders written by release 0.1.0 open whole. Nothing here may know how they are stored."""
+"""Data folders of each format open whole. Nothing here may know how they are stored."""
 
 import json
 import shutil
@@ -9,8 +9,9 @@ import pytest
 from service.demo.art.cards import Deck
 from service.demo.scene import hand
 from tests.formats.evening import LEFT, MIDDLE, RIGHT, Device, dealer, mid_round, player
+from tests.night.rounds import nets
 
-SAMPLES = Path(__file__).parent / "v1"
+SAMPLES = Path(__file__).parent
 ALL = ["between-rounds", "mid-round", "set-seats"]
 MID_ROUND = "6 # | 3: 5 K 2 = stand | 1: 8 10 = stand | 1: 8 3 = double | 2: 4 7 A = stand"
 ELSEWHERE = {"environ_base": {"REMOTE_ADDR": "192.0.2.7"}}
@@ -23,10 +24,15 @@ def device(home):
     device.stop()
 
 
-def unpack(name, home):
-    """Gives what the release answered just before it stopped."""
-    shutil.copytree(SAMPLES / name, home, dirs_exist_ok=True)
-    return json.loads((SAMPLES / f"{name}.json").read_text(encoding="utf-8"))
+def unpacked(sample, home):
+    """Gives what the daemon answered just before it stopped."""
+    shutil.copytree(SAMPLES / sample, home, dirs_exist_ok=True)
+    return json.loads((SAMPLES / f"{sample}.json").read_text(encoding="utf-8"))
+
+
+@pytest.fixture(params=["v1", "v2"])  # v1 is release 0.1.0's
+def unpack(request, home):
+    return lambda name: unpacked(f"{request.param}/{name}", home)
 
 
 def cut_to(old, new):
@@ -60,8 +66,8 @@ def newest_round(device):
 
 
 @pytest.mark.parametrize("name", ALL)
-def test_settings_history_decks_and_devices_are_as_they_were_and_stay_so(device, name):
-    said = unpack(name, device.home)
+def test_settings_history_decks_and_devices_are_as_they_were_and_stay_so(device, name, unpack):
+    said = unpack(name)
     for _ in range(2):
         device.plugged = False
         device.start()
@@ -73,15 +79,15 @@ def test_settings_history_decks_and_devices_are_as_they_were_and_stay_so(device,
     assert not list(device.home.glob("*damaged*"))
 
 
-def test_the_commands_read_the_history_the_rules_and_the_game(upcard, home):
-    rounds = unpack("between-rounds", home)["history"]["rounds"][::-1]
+def test_the_commands_read_the_history_the_rules_and_the_game(upcard, unpack):
+    rounds = unpack("between-rounds")["history"]["rounds"][::-1]
     assert cut_to(rounds, json.loads(upcard("history", "--json").stdout)) == rounds
     assert json.loads(upcard("advise", "10,6", "10", "--json").stdout)["action"] == "surrender"
     assert "Bankroll: 987.5" in upcard("play", stdin="q\n").stdout
 
 
-def test_a_game_keeps_the_drill_record(upcard, home):
-    unpack("between-rounds", home)
+def test_a_game_keeps_the_drill_record(upcard, home, unpack):
+    unpack("between-rounds")
     before = json.loads((home / "game.json").read_text())
     assert "1000" in upcard("play", "--reset", stdin="q\n").stdout.replace(",", "")
     after = json.loads((home / "game.json").read_text())
@@ -89,8 +95,8 @@ def test_a_game_keeps_the_drill_record(upcard, home):
         assert before[key] and cut_to(before[key], after[key]) == before[key]
 
 
-def test_the_phone_and_the_token_are_still_paired(device):
-    said = unpack("between-rounds", device.home)
+def test_the_phone_and_the_token_are_still_paired(device, unpack):
+    said = unpack("between-rounds")
     device.start()
     phone, token = (paired["id"] for paired in said["devices"]["devices"])
 
@@ -102,8 +108,8 @@ def test_the_phone_and_the_token_are_still_paired(device):
     assert access().status_code == 401
 
 
-def test_a_changed_setting_keeps_the_others_and_the_comment(device):
-    settings = unpack("between-rounds", device.home)["settings"]
+def test_a_changed_setting_keeps_the_others_and_the_comment(device, unpack):
+    settings = unpack("between-rounds")["settings"]
     device.start().call("PATCH /api/settings", {"rules": {"decks": 8}})
     device.stop()
     settings["rules"]["decks"] = 8
@@ -111,15 +117,15 @@ def test_a_changed_setting_keeps_the_others_and_the_comment(device):
     assert "# The table in the back room." in (device.home / "settings.toml").read_text()
 
 
-def test_the_taught_deck_is_read_and_the_discard_zone_ignored(device):
-    unpack("between-rounds", device.home)
+def test_the_taught_deck_is_read_and_the_discard_zone_ignored(device, unpack):
+    unpack("between-rounds")
     runes = hand("KS 7D", MIDDLE, (1.1, 0), width=100, deck=Deck(typeface="carved"))
     device.start().lay(*dealer("5H back"), *runes, *player("9D", (140, 115)))
     assert device.line == "5 # | 1: K 7 = stand"
 
 
-def test_the_shoe_and_the_found_seats_go_on_into_the_next_round(device):
-    said = unpack("between-rounds", device.home)["state"]
+def test_the_shoe_and_the_found_seats_go_on_into_the_next_round(device, unpack):
+    said = unpack("between-rounds")["state"]
     device.start().lay()
     assert (count(device.state), device.state["shoe"]["confirmed"]) == ((20, 7), False)
     for seat, old in zip(device.state["seats"], said["seats"], strict=True):
@@ -141,8 +147,8 @@ class TestStoppedInMidRound:
     """The 3 of hearts was corrected to a 7, an ace added to that hand, and the stray nine removed."""
 
     @pytest.fixture
-    def said(self, device):
-        return unpack("mid-round", device.home)["state"]
+    def said(self, unpack):
+        return unpack("mid-round")["state"]
 
     def test_the_same_table_gives_the_same_hands_and_count_through_two_restarts(self, device, said):
         for _ in range(2):
@@ -178,8 +184,50 @@ class TestStoppedInMidRound:
         assert len(newest_round(device)["hands"]) == 4
 
 
-def test_set_seats_keep_their_numbers_and_a_told_double_stays(device):
-    said = unpack("set-seats", device.home)["state"]
+def test_set_seats_keep_their_numbers_and_a_told_double_stays(device, unpack):
+    said = unpack("set-seats")["state"]
     device.start().lay(*dealer("5H"), *player("10S 3D", LEFT), *player("6C 5D", RIGHT))
     assert (device.line, count(device.state)) == ("5 | 2: 10 3 = stand | 1: 6 5 x2", count(said))
     assert device.call("GET /api/state")["seats"] == said["seats"]
+
+
+class TestGameNight:
+    """What version 2 added: names, nights, corrections, kitchen rules, best times, backups and clips."""
+
+    @pytest.fixture(params=["folder", "backup"])
+    def said(self, request, home, tmp_path, upcard):
+        if request.param == "folder":
+            return unpacked("v2/game-night", home)
+        assert upcard("restore", SAMPLES / "v2/game-night.zip").returncode == 0
+        return unpacked("v2/game-night", tmp_path / "unused")
+
+    def test_the_settings_the_rounds_and_both_nights_are_as_they_were(self, device, said):
+        device.start().call("PATCH /api/settings", {"rules": {"blackjack_pays": 1}})
+        said["settings"]["rules"]["blackjack_pays"] = 1  # which changes no stored round
+        for route in ("settings", "history"):
+            assert cut_to(said[route], device.call(f"GET /api/{route}")) == said[route]
+        tonight = device.call("GET /api/totals")
+        nights = [tonight, device.call(f"GET /api/totals?before={tonight['earlier']}")]
+        assert [nets(night) for night in nights] == [{"Inés 🂡": 1, "Bo": -1}, {3: 2, 2: 1, "Inés 🂡": -2}]
+        said["totals"][0]["over"] = tonight["over"]  # it goes by the clock
+        assert cut_to(said["totals"], nights) == said["totals"]
+
+    def test_the_shoe_still_follows_a_correction_and_its_shuffle_can_be_undone(self, device, said):
+        assert count(device.start().state) == count(said["state"]) == (5, 1)
+        (made,) = device.call("PATCH /api/history/4", {"hands": [{"seat": 1, "cards": ["10", "6"]}]})[
+            "decisions"
+        ]
+        assert (made["move"], count(device.state)) == ("stand", (4, 0))
+        device.call("DELETE /api/shoe/shuffle")
+        assert count(device.state) == (21, 4)
+
+    def test_the_best_time_outlasts_another_game(self, upcard, home, said):
+        before = json.loads((home / "game.json").read_text())
+        assert "0/1, best 31.4 s" in upcard("play", "--reset", stdin="t\nq\n").stdout
+        assert cut_to(before, json.loads((home / "game.json").read_text())) == before
+
+
+def test_a_clip_replays_with_the_settings_that_it_was_saved_with(upcard):
+    last = json.loads(upcard("replay", SAMPLES / "v2/table.clip", "--json").stdout.splitlines()[-1])
+    assert (last["dealer"]["total"], [hand["total"] for hand in last["hands"]]) == (9, [16])
+    assert last["shoe"]["cards_left"] == 6 * 52 - 3
