@@ -15,6 +15,7 @@ def played():
     felt.deal("6H", "KS QD")
     felt.lay("5C", 6.6)
     felt.take()
+    felt.wait(4)  # the dealer may yet put the hole card down
     return felt.table.take_closed_rounds()[0] | {"source": "webcam"}, felt.table.save()
 
 
