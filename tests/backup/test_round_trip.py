@@ -12,7 +12,7 @@ from service.store.database import Database
 from service.store.salvage import salvage
 from tests.backup.folders import backup_of, contents, restore_into
 from tests.daemon.histories import PAGE, overwrite, played, spoil_round, store_rounds
-from tests.formats.test_v1 import ALL, SAMPLES, cut_to, unpack
+from tests.formats.test_samples import ALL, SAMPLES, cut_to, unpacked
 from tests.hardware.test_laptops import run as without_unix
 
 CAMERA = '[camera]\nsource = "{}"  # was rtsp://old:hunter1@cam/\nrotate = 90\n'
@@ -21,7 +21,7 @@ CAMERA = '[camera]\nsource = "{}"  # was rtsp://old:hunter1@cam/\nrotate = 90\n'
 @pytest.mark.parametrize("name", ALL)
 def test_a_folder_of_the_first_release_comes_back_whole_and_nothing_is_asked(upcard, home, tmp_path, name):
     old, file = tmp_path / "old", tmp_path / "mesa señor"
-    unpack(name, old)
+    unpacked(f"v1/{name}", old)
     untouched = {path: path.read_bytes() for path in old.rglob("*.*")}
     saved = upcard("backup", file, env={"UPCARD_HOME": str(old)})
     restored = upcard("restore", file)
@@ -33,7 +33,7 @@ def test_a_folder_of_the_first_release_comes_back_whole_and_nothing_is_asked(upc
 
 @pytest.mark.parametrize("name", ALL)
 def test_a_history_of_the_first_release_is_salvaged(home, name):
-    rounds = unpack(name, home)["history"]["rounds"]
+    rounds = unpacked(f"v1/{name}", home)["history"]["rounds"]
     overwrite(home / "history.db", 0, bytes(PAGE))
     assert cut_to(rounds, salvage(Database(home)).rounds(99)) == rounds
 
@@ -45,7 +45,7 @@ def test_the_first_format_of_backup_still_opens(home, used):
 
 
 def test_data_is_replaced_only_after_a_yes_and_can_be_brought_back(upcard, home, used, tmp_path):
-    unpack("mid-round", tmp_path / "other")
+    unpacked("v1/mid-round", tmp_path / "other")
     file = backup_of(tmp_path / "other")
     restore_into(home, backup_of(used))
     (home / "notes.txt").write_text("mine")
@@ -58,7 +58,7 @@ def test_data_is_replaced_only_after_a_yes_and_can_be_brought_back(upcard, home,
     assert contents(home) == contents(tmp_path / "other") and (home / "notes.txt").exists()
     undone = upcard("restore", home / "before-restore-1.zip", "--yes")
     assert contents(home) == contents(used) and "before-restore-2.zip" in undone.stdout
-    phone = json.loads((SAMPLES / "between-rounds.json").read_text())["devices"]["devices"][0]
+    phone = json.loads((SAMPLES / "v1/between-rounds.json").read_text())["devices"]["devices"][0]
     assert phone["name"] in undone.stdout
 
 
@@ -141,11 +141,11 @@ def test_damage_is_named_by_the_backup_and_salvaged_by_the_restore(upcard, home,
 
 
 def test_a_disk_that_fills_up_at_any_point_loses_nothing(tmp_path, used, monkeypatch):
-    unpack("mid-round", tmp_path / "other")
+    unpacked("v1/mid-round", tmp_path / "other")
     file, before, outcomes = backup_of(used), contents(tmp_path / "other"), set()
     for syncs in range(20):
         home, left = tmp_path / f"home{syncs}", iter(range(syncs))
-        unpack("mid-round", home)
+        unpacked("v1/mid-round", home)
 
         def sync(_, left=left):
             if next(left, None) is None:
