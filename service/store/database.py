@@ -51,7 +51,7 @@ class Database:
     def check_pages(self) -> None:
         """Quick, but blind to damage inside a round."""
         with self._reading() as database:
-            if database and database.execute("PRAGMA quick_check(1)").fetchone()[0] != b"ok":
+            if database and database.execute("PRAGMA integrity_check(1)").fetchone()[0] != b"ok":
                 raise self._damaged("some of its pages are broken")
         if database:
             with self.raw() as file:

@@ -104,6 +104,21 @@ def test_after_any_bad_byte_the_history_goes_on_with_all_but_a_page_at_most(home
         assert len(database.rounds(99)) >= 61 - on_a_page, at
 
 
+@pytest.mark.parametrize("at", range(8))
+def test_a_bad_byte_in_the_saved_tables_index_is_found_and_costs_nothing(home, at):
+    database = store_rounds(home, 3)
+    with closing(sqlite3.connect(database.path)) as connection:
+        (page,) = connection.execute("SELECT rootpage FROM sqlite_master WHERE type = 'index'").fetchone()
+    overwrite(database.path, page * PAGE - 1 - at, b"\xe6")  # a page is filled from its end
+    with pytest.raises(Damaged):
+        database.check()
+    repair(database)
+    assert (ids(database.rounds(9)), database.saved_table("table")["version"]) == (
+        [1, 2, 3],
+        played()[1]["version"],
+    )
+
+
 def test_a_garbled_number_does_not_push_the_other_rounds_out(home):
     database = store_rounds(home, 60)
     with closing(sqlite3.connect(database.path)) as connection, connection:
