@@ -31,8 +31,9 @@ class Address(str):
 
 
 def looks_like_address(text: str) -> bool:
-    """Also the usual slips: one slash, or nothing before the login or the numbers."""
-    return re.match(r"(?i)[a-z][a-z0-9+]+:/|[^/\\]{2,}:.*@|[0-9]+(\.[0-9]+){3}[:/]", text) is not None
+    """Even a misspelt one, and anything that may hold a secret: a missing file's name would be printed."""
+    begins_as_one = re.match(r"(?i)[a-z][a-z0-9+]+:/|[0-9]+(\.[0-9]+){3}[:/]", text)
+    return bool(begins_as_one or re.search(r"[^\\]{2}:.*@|[?/]\w+=", text))
 
 
 def parse_address(text: str) -> Address:
@@ -58,7 +59,7 @@ def without_secrets(text: str) -> str:
     """Any one line that may hold an address, even a misspelt one."""
     head, slashes, rest = text.partition("://")
     if not slashes:
-        return re.sub(r"(:.*?)(\?|=).+", rf"\1\2{HIDDEN}", re.sub(r":.*@", f":{HIDDEN}@", text))
+        return re.sub(r"([:/].*?)(\?|=).+", rf"\1\2{HIDDEN}", re.sub(r":.*@", f":{HIDDEN}@", text))
     login, _, rest = rest.rpartition("@")
     if _is_unclear(login):
         return head + slashes + HIDDEN
