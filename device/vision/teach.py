@@ -39,7 +39,7 @@ def learn_deck(picture: Image) -> dict[str, list[Image]]:
     by_pips = [_place_by_pips(picture, card, cards) for card in cards]
     placed = place_cards([card.corners for card in cards], [by_index, by_pips], _firm(cards, by_pips))
     lesson = {RANKS[place]: cards[at] for place, at in sorted(placed.items()) if cards[at].glyphs}
-    lesson = _without_twins(lesson)
+    _refuse_twins(lesson)
     while lesson and (wrong := _read_back_wrong(picture, lesson)):
         lesson = {rank: card for rank, card in lesson.items() if rank not in wrong}
     if not lesson:
@@ -96,14 +96,13 @@ def _place_by_pips(picture: Image, card: LaidCard, cards: list[LaidCard]) -> int
     return len(pips) - 1 if alike else None
 
 
-def _without_twins(lesson: dict[str, LaidCard]) -> dict[str, LaidCard]:
-    """Two ranks with one glyph mean that the same card was laid twice."""
+def _refuse_twins(lesson: dict[str, LaidCard]) -> None:
+    """One card was laid twice, so its neighbours may be out of place too."""
     shapes = [(rank, _shape(glyph)) for rank, card in lesson.items() for glyph in card.glyphs]
-    twins: set[str] = set()
     for (rank, shape), (other, other_shape) in combinations(shapes, 2):
         if rank != other and cv2.matchTemplate(shape, other_shape, cv2.TM_CCOEFF_NORMED).item() > _SAME_SHAPE:
-            twins |= {rank, other}
-    return {rank: card for rank, card in lesson.items() if rank not in twins}
+            problem = f"the cards in the places of the {rank} and the {other} look the same"
+            raise BadInput(f"{problem}; in a sharp picture, {HOW_TO_LAY}").because("lesson-order")
 
 
 def _shape(glyph: Glyph) -> Image:

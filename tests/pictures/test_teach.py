@@ -74,6 +74,12 @@ def test_a_suit_out_of_order_is_refused_with_the_reason(deck, layout, ranks, fau
         learn_deck(laid_out(deck, ranks.split(), **layout))
 
 
+@pytest.mark.parametrize(("courts", "places"), [("Q K K", "Q and the K"), ("J J K", "J and the Q")])
+def test_a_court_card_laid_twice_is_refused(courts, places):
+    with pytest.raises(BadInput, match=f"places of the {places} look the same"):
+        learn_deck(laid_out(Deck(), [*RANKS[:10], *courts.split()]))
+
+
 def test_thirteen_cards_of_a_game_are_no_lesson(home):
     cards = hand("QC 4D 4C 3C 9C KC JD", (100, 120), (1.2, 0)) + hand(
         "8C 7S 5D 9S QD 10C", (100, 330), (1.2, 0)
