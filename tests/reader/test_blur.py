@@ -10,7 +10,8 @@ from device.geometry import centre
 from device.vision.reader import Reader
 from service.demo.art.cards import Deck
 from service.demo.scene import hand, render
-from tests.reader.scenes import read, scale_of
+from tests.reader import faces
+from tests.reader.scenes import names, read, scale_of
 
 each_typeface = pytest.mark.parametrize("typeface", ["slab", "serif", "sans"])
 
@@ -36,6 +37,18 @@ def test_no_card_is_named_wrongly(typeface, sigma):
     for found in reading.cards:
         true = min(cards, key=lambda card: abs(card.centre[0] - centre(found.corners)[0]))
         assert found.rank in (None, true.name[:-1])
+
+
+@pytest.mark.parametrize(("sigma", "listed"), [(0.7, "3D"), (2.2, "?"), (2.4, "?"), (2.6, "?")])
+def test_two_soft_indices_that_agree_are_no_better_than_one(sigma, listed):
+    picture = render(faces.printed(hand("3D", (110, 130), angle=3), faces.narrow_three), (220, 260))
+    assert names(read(blurred(picture, sigma), scale_of())) == [listed]
+
+
+@pytest.mark.parametrize("surface", ["felt", "wood"])
+def test_a_long_hand_with_no_plain_index_is_still_listed(surface):
+    cards = faces.printed(hand("3D 3D 3D 3D 3D", (100, 230), (0.3, -0.1)), faces.narrow_three)
+    assert set(names(read(blurred(render(cards, (380, 360), surface), 3), scale_of()))) == {"?"}
 
 
 @each_typeface

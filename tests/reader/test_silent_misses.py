@@ -1,5 +1,6 @@
 """A card whose index cannot be read is listed all the same, wherever it lies in a hand."""
 
+import cv2
 import numpy as np
 import pytest
 
@@ -52,6 +53,13 @@ def test_a_card_in_another_light_than_the_rest(name, listed, light):
     picture = render(beside_a_seven(name), (440, 300))
     picture[:, 220:] = picture[:, 220:] * light
     assert names(read(picture)) == listed
+
+
+@pytest.mark.parametrize("name", ["QS", "4D"])
+@pytest.mark.parametrize("ends", [((265, 55), (375, 245)), ((320, 30), (320, 270)), ((230, 140), (410, 160))])
+def test_a_card_that_a_cable_cuts_in_two(name, ends):
+    picture = cv2.line(render(beside_a_seven(name), (440, 300)), *ends, (25, 25, 25), 9, cv2.LINE_AA)
+    assert names(read(picture)) == ["7H", "?"]
 
 
 @each_kind

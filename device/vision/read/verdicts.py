@@ -10,7 +10,7 @@ from device.vision.read.index.candidates import stand_clear
 from device.vision.read.index.corners import INSET
 from device.vision.read.index.nudging import nudge, score_boxes
 from device.vision.read.index.ranks import RankMatcher
-from device.vision.read.index.sightings import RED, Sighting, redness
+from device.vision.read.index.sightings import RED, SHARP, SOFT, SOFTEST, Sighting, redness
 from device.vision.read.ink import Ink
 from device.vision.read.outline.evidence import is_plain
 from device.vision.read.outline.fitting import Outline
@@ -32,11 +32,7 @@ CRISP_PIP = 1.0
 SCRAP = 0.25
 VOUCHING_PIP = 0.4
 WITHOUT_PIPS = 0.7  # what both glyphs of a card must score if no pip vouches for them
-
-# Blur, in glyph heights, and the score that a glyph needs at each.
-SHARP, SOFT, SOFTEST = 0.07, 0.1, 0.18
-SCORES_NEEDED = (0.35, 1.45)
-SECOND_INDEX = 0.15  # what another that agrees adds to the score
+SCORES_NEEDED = (0.35, 1.45)  # by a SHARP glyph, and by the SOFTEST
 
 USUAL_GLYPH = 0.125  # of a card's length
 
@@ -71,7 +67,7 @@ def by_indices(ink: Ink, card: Outline) -> Verdict:
         rank, confidence = _with_pips(ranks, pips[0])
     elif (
         _is_strange(best)
-        or too_soft(best.score + SECOND_INDEX * (len(indices) > 1), blur)
+        or too_soft(best.score, blur)
         or not (best.pip_score > VOUCHING_PIP or is_plain(card))
     ):
         rank = None
@@ -90,7 +86,7 @@ def _is_strange(index: Sighting) -> bool:
 
 
 def too_soft(score: float, blur: float) -> bool:
-    """A soft 3 makes a fair J, so the softer a glyph is, the better it has to match."""
+    """A soft 3 makes a fair J, in every corner of its card. The softer a glyph, the better it must match."""
     return bool(score < np.interp(blur, (SHARP, SOFTEST), SCORES_NEEDED))
 
 

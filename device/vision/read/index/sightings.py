@@ -15,6 +15,7 @@ from device.vision.read.patches import GLYPH, PIP, Array, boxes, from_complex, g
 
 LEAST_PIP = 0.25  # template scores
 SURE = 0.6
+SHARP, SOFT, SOFTEST = 0.07, 0.1, 0.18  # blur, in glyph heights
 CORNER_BATCH = 128  # each takes some 50 kB while it is worked on
 USUAL_PIP = 0.66
 SPECKLED = 0.1  # how far a point inside a pip is from its neighbours' mean, as a share of its darkness

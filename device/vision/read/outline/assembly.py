@@ -7,7 +7,7 @@ import numpy as np
 from device.camera.base import Image
 from device.vision.read.index.corners import inset
 from device.vision.read.index.sightings import Sighting, pip_proportion
-from device.vision.read.outline.evidence import IN_A_FAN, REAL, Weigher, is_plain
+from device.vision.read.outline.evidence import IN_A_FAN, REAL, Weigher, may_top_a_pile
 from device.vision.read.outline.fitting import MIDDLE, Outline, round_groups, round_singles
 from device.vision.read.outline.grouping import TOP_LEFT, TOP_RIGHT, Group, group, median
 from device.vision.read.patches import Array
@@ -43,8 +43,8 @@ def assemble(bgr: Image, sightings: list[Sighting], height: float, size: complex
 
 def _vouched_for(cards: list[Outline]) -> list[Outline]:
     """A pile has a card on top, which shows plainly. Text and patterned cloth give only doubtful ones."""
-    kept = [card for card in cards if is_plain(card)]
-    doubtful = [card for card in cards if not is_plain(card)]
+    kept = [card for card in cards if may_top_a_pile(card)]
+    doubtful = [card for card in cards if not may_top_a_pile(card)]
     for card in kept:  # which grows
         kept += [other for other in doubtful if other.overlaps(card)]
         doubtful = [other for other in doubtful if not other.overlaps(card)]

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from device.camera.base import Image
-from device.vision.read.index.sightings import Sighting
+from device.vision.read.index.sightings import SOFT, Sighting
 from device.vision.read.outline.fitting import Outline
 from device.vision.read.paper import paper_likeness
 from device.vision.read.patches import grid, on_quad
 
 REAL = 0.5  # the evidence that a card needs
 PLAIN_CARD = 1.22
+LOST_TO_BLUR = 0.25  # of that, by a soft index
 
 # What adds to the evidence. The glyph counts for its template score.
 BASE = -0.8
@@ -102,7 +103,15 @@ def _next_in_a_fan(index: Sighting, cards: list[Outline]) -> bool:
 
 def is_plain(card: Outline) -> bool:
     """Whether it is a card beyond doubt, by its edges and its best index."""
+    return any(_plainness(card, one) > PLAIN_CARD for one in card.members.values())
+
+
+def may_top_a_pile(card: Outline) -> bool:
+    """Whether it is plain, or would be if it were in focus."""
     return any(
-        max(card.support, one.corner) + (min(one.score, 1) + min(one.pip_score, 1)) / 2 > PLAIN_CARD
-        for one in card.members.values()
+        _plainness(card, one) + LOST_TO_BLUR * (one.blur > SOFT) > PLAIN_CARD for one in card.members.values()
     )
+
+
+def _plainness(card: Outline, index: Sighting) -> float:
+    return max(card.support, index.corner) + (min(index.score, 1) + min(index.pip_score, 1)) / 2

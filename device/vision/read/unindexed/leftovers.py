@@ -10,9 +10,9 @@ import numpy as np
 from device.camera.base import Image
 from device.vision.read.edges import PLAIN_EDGE, SEEN, crossings, find_edges
 from device.vision.read.patches import Array, resized
-from device.vision.read.unindexed.masks import Mask, masks
+from device.vision.read.unindexed.masks import masks
 from device.vision.read.unindexed.shapes import card_shapes, look_up
-from device.vision.read.unindexed.sides import Side, Survey, survey
+from device.vision.read.unindexed.sides import Side, survey
 
 CARD_PIXELS = 50  # a card's width in the small picture searched: a back's border must still show
 UNSCALED_PIXELS = 480  # that picture's long side when no card's size is known
@@ -57,14 +57,10 @@ def find_leftovers(
             continue
         corners = guess / zoom if mask.border else _snapped(bgr, guess / zoom, known, zoom, paper)
         surveyed = survey(bgr, corners, known, zoom, paper)
-        if surveyed and surveyed.side and _believed(surveyed, mask):
+        if surveyed and surveyed.side and mask.believes(surveyed):
             found.append(Leftover(corners, surveyed.side, surveyed.in_full_view))
             _paint(known, corners * zoom)
     return found, next(guesses, None) is not None
-
-
-def _believed(surveyed: Survey, mask: Mask) -> bool:
-    return surveyed.is_plain_face if mask.plain_faces else surveyed.side == "back" or not mask.border
 
 
 def _same(first: Array, second: Array) -> bool:

@@ -1,6 +1,6 @@
 """Marks where a small picture stands out from the table as a card would."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import cv2
@@ -9,6 +9,7 @@ import numpy as np
 from device.camera.base import Image
 from device.vision.read.ink import above, up_to
 from device.vision.read.patches import Array, middle_row
+from device.vision.read.unindexed.sides import Survey
 
 BORDER = 0.06  # round the pattern of a back, in card widths
 PANEL_SHADE = 0.88  # the pattern is darker than this share of the border
@@ -16,6 +17,7 @@ LINE_SHADE = 0.78  # and the two sides of a thin line darker than this share of 
 DIMMEST_BORDER = 0.33  # of the paper's brightness
 TINT = 0.11  # the least difference in colour from the table, likewise
 DIMMEST_PAPER = 0.6  # likewise
+THIN_THING = 0.16  # such as a cable or a pen, which cuts a card in two; in card widths
 SMOOTH = 0.07  # the most that bare paper changes from pixel to pixel, as a share of its brightness
 
 _CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
@@ -25,8 +27,8 @@ _SQUARE = np.ones((3, 3), np.uint8)
 @dataclass(frozen=True)
 class Mask:
     pixels: Image
+    believes: Callable[[Survey], bool]  # the more else that shows in a mask, the less is believed
     border: float = 0.0  # how far a card reaches beyond its patch, in card widths
-    plain_faces: bool = False  # so much else shows in it that only those are believed
 
 
 def masks(small: Image, known: Image, card_width: float, paper: Array | None) -> Iterator[Mask]:
@@ -38,17 +40,21 @@ def masks(small: Image, known: Image, card_width: float, paper: Array | None) ->
     white = cv2.min(cv2.min(blue, green), red)
     top = float(white.max() if paper is None else paper.min())
     # First, lest the framed picture of a court card be taken for a back.
-    yield Mask(_smooth_paper(small, white, top), plain_faces=True)
-    yield from (Mask(panels, BORDER) for panels in _panels(white, card_width, top))
+    yield Mask(_smooth_paper(small, white, top), Survey.is_plain_face)
+    yield from (Mask(panels, Survey.is_back, BORDER) for panels in _panels(white, card_width, top))
     if top > 1.06 * table.min():
-        whiter = above(white, 0.55 * table.min() + 0.45 * top)
-        yield Mask(cv2.morphologyEx(whiter, cv2.MORPH_OPEN, _SQUARE))
+        whiter = cv2.morphologyEx(above(white, 0.55 * table.min() + 0.45 * top), cv2.MORPH_OPEN, _SQUARE)
+        yield Mask(whiter, Survey.is_card)
+        bridge = np.ones((round(THIN_THING * card_width) | 1,) * 2, np.uint8)
+        yield Mask(
+            cv2.morphologyEx(cv2.subtract(whiter, known), cv2.MORPH_CLOSE, bridge), Survey.is_whole_face
+        )
     # What is left of each pixel once its share of the table's colour is taken out.
     along = table / np.linalg.norm(table)
     rest = cv2.transform(small, np.column_stack([np.eye(3) - np.outer(along, along), np.full(3, 128)]))
     tint = max(8.0, TINT * top)
     tinted = cv2.bitwise_not(cv2.inRange(rest, np.full(3, 128 - tint), np.full(3, 128 + tint)))
-    yield Mask(cv2.morphologyEx(tinted, cv2.MORPH_OPEN, _SQUARE))
+    yield Mask(cv2.morphologyEx(tinted, cv2.MORPH_OPEN, _SQUARE), Survey.is_card)
 
 
 def _smooth_paper(small: Image, white: Image, paper: float) -> Image:

@@ -39,7 +39,7 @@ def card_shapes(mask: Mask, known: Image, size: complex | None, tried: set[objec
     for outline in _patches(cv2.subtract(mask.pixels, known), least, most):
         x, y, width, height = box = cv2.boundingRect(outline)
         cut = min(x, y, known.shape[1] - x - width, known.shape[0] - y - height) == 0
-        if (cut and mask.border) or (key := (box, mask.border, mask.plain_faces)) in tried:
+        if (cut and mask.border) or (key := (box, mask.believes)) in tried:
             continue
         tried.add(key)
         hull = cv2.convexHull(outline)

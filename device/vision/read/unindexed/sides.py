@@ -36,7 +36,7 @@ RIMMED, WHOLE_RIM, RIM_SLACK = 0.8, 0.93, 0.1
 EDGED, WHOLE_EDGE, EDGE_SLACK = 0.75, 0.93, 0.15
 FAINTLY_FRAMED, FRAMED = 0.3, 0.7
 CLEAN_CUT = 0.85
-BARE_MARGINS, CLEAN_MARGINS = 0.42, 0.85
+BARE_MARGINS, CROSSED_MARGINS, CLEAN_MARGINS = 0.42, 0.8, 0.85
 SOME_BARE, MUCH_BARE = 0.1, 0.2
 SOME_INK, PLAIN_INK, MOST_INK, SOLID_INK = 0.015, 0.1, 0.65, 0.72
 OTHER_COLOUR = 0.12
@@ -89,7 +89,17 @@ class Survey:
     def in_full_view(self) -> bool:
         return self.showing > FULL_VIEW
 
-    @property
+    def is_card(self) -> bool:
+        return self.side is not None
+
+    def is_back(self) -> bool:
+        return self.side == "back"
+
+    def is_whole_face(self) -> bool:
+        """With a border all round, unlike the pale specks of a cloth when they are joined."""
+        bordered = self.rim > WHOLE_RIM and self.edge > WHOLE_EDGE and self.margin > CROSSED_MARGINS
+        return self.side == "face" and self.in_full_view and bordered
+
     def is_plain_face(self) -> bool:
         """Print inside bare margins, which a piece of white table between other things has not."""
         printed = self.margin > CLEAN_MARGINS and self.inked_middle > SOME_INK
