@@ -76,7 +76,7 @@ class Reader:
 
     def _cards_in(self, view: View, scale: CardScale | None) -> tuple[Reading, float]:
         size = complex(scale.card_width, scale.card_height) * view.zoom if scale else None
-        height = scale.glyph_height * view.zoom if scale else view.glyph_height
+        height = scale.glyph_height * view.zoom if scale else view.glyph_height or 0.0
         outlines = assemble(view.ink.bgr, view.sightings, height, size) if height else []
         indices = [index for outline in outlines for index in outline.members.values()]
         paper = middle_row(np.array([index.paper for index in indices])) if indices else None
@@ -84,7 +84,7 @@ class Reader:
         leftovers, gave_up = find_leftovers(view.ink.bgr, explained, size or usual_size(outlines), paper)
         # Among so much print, a scrap beside a real card can pass for an index.
         verdicts = [
-            Verdict() if view.incomplete and not is_plain(one) else by_indices(view.ink, one)
+            Verdict() if view.incomplete and not is_plain(one) else by_indices(view.ink, one, height)
             for one in outlines
         ]
         cards = [_card(one, verdict, view) for one, verdict in zip(outlines, verdicts, strict=True)]
@@ -102,7 +102,7 @@ class Reader:
         )
         return reading, sum(index.score for index in indices if index.sure)
 
-    def _without_index(self, face: Leftover, glyph_height: float | None, view: View) -> Card:
+    def _without_index(self, face: Leftover, glyph_height: float, view: View) -> Card:
         ways = [Outline({}, face.corners)] if face.in_full_view else []
         if ways and ways[0].size.real > NEARLY_SQUARE * ways[0].size.imag:
             ways.append(Outline({}, np.roll(face.corners, 1)))

@@ -139,6 +139,14 @@ def pale(name, deck):
     return art
 
 
+def without_feet(name, deck):
+    """Glare or wear has taken the lowest third of each glyph."""
+    art = ordinary(name, deck)
+    for end in (art, art[::-1, ::-1]):
+        end[round(10.6 * PER_MM) : round(14.6 * PER_MM), : round(12.5 * PER_MM)] = PAPER
+    return art
+
+
 def in_ink(colour):
     """The red suits in another colour, as in a four-colour deck."""
 

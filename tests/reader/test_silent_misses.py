@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
+from service.demo.art.cards import Deck
 from service.demo.optics import COOL, WARM, Look
 from service.demo.scene import Stage, hand, render
 from service.demo.things import DrawnCard
@@ -35,6 +36,13 @@ def test_a_card_with_no_index_is_unread(face, place, step, ranks, surface):
 def test_two_flush_cards_are_not_one_wide_card(ranks, step):
     cards = hand(ranks, (130, 170), (step, 0.02))
     assert names(read(spoilt(cards, 1, faces.without_indices))) == sorted(["?", cards[0].name])
+
+
+@pytest.mark.parametrize("typeface", ["slab", "serif", "sans"])
+@pytest.mark.parametrize("scale", [scale_of(), None], ids=["known size", "any size"])
+def test_a_nine_that_has_lost_its_tail_is_no_queen(typeface, scale):
+    cards = hand("9H KS", (130, 170), (0.4, 0), deck=Deck(typeface=typeface))
+    assert names(read(spoilt(cards, 0, faces.without_feet), scale)) == ["?", "KS"]
 
 
 def beside_a_seven(name):

@@ -35,6 +35,7 @@ WITHOUT_PIPS = 0.7  # what both glyphs of a card must score if no pip vouches fo
 SCORES_NEEDED = (0.35, 1.45)  # by a SHARP glyph, and by the SOFTEST
 
 USUAL_GLYPH = 0.125  # of a card's length
+STUMP, STUMP_OVER_PIP = 0.8, 1.25  # times the height of the deck's glyphs, and of the pip beneath
 
 _IS_RED = np.array([suit in "HD" for suit in SUITS])
 _STARTS = (np.linspace(-0.2, 0.4, 5) + 1j * np.linspace(-0.2, 0.4, 4)[:, None]).ravel()  # in glyph heights
@@ -54,7 +55,7 @@ def name_rank(scores: Array) -> tuple[str | None, float]:
     return RANKS[scores.argmax()] if confidence >= NAMED else None, round(min(confidence, 0.999), 3)
 
 
-def by_indices(ink: Ink, card: Outline) -> Verdict:
+def by_indices(ink: Ink, card: Outline, glyph_height: float) -> Verdict:
     indices = list(card.members.values())
     ranks = _pooled(np.array([index.ranks for index in indices]))
     best = max(indices, key=lambda one: one.score)
@@ -67,6 +68,7 @@ def by_indices(ink: Ink, card: Outline) -> Verdict:
         rank, confidence = _with_pips(ranks, pips[0])
     elif (
         _is_strange(best)
+        or _is_stump(best, glyph_height)
         or too_soft(best.score, blur)
         or not (best.pip_score > VOUCHING_PIP or is_plain(card))
     ):
@@ -85,6 +87,12 @@ def _is_strange(index: Sighting) -> bool:
     return index.score < STRANGE and index.pip_score > CRISP_PIP
 
 
+def _is_stump(index: Sighting, glyph_height: float) -> bool:
+    """A 9 that has lost its tail makes a fair Q, but one too short for its deck and for its own pip."""
+    short = index.height < min(STUMP * glyph_height, STUMP_OVER_PIP * index.pip_height)
+    return short and index.score < FAMILIAR
+
+
 def too_soft(score: float, blur: float) -> bool:
     """A soft 3 makes a fair J, in every corner of its card. The softer a glyph, the better it must match."""
     return bool(score < np.interp(blur, (SHARP, SOFTEST), SCORES_NEEDED))
@@ -94,8 +102,11 @@ def suit_scores(indices: list[Sighting]) -> Array:
     return np.add.reduce([_with_colour(index.suits, index.redness) for index in indices])
 
 
-def by_outline(ink: Ink, corners: Array, glyph_height: float | None, matcher: RankMatcher) -> Verdict:
-    """For a card in which no index was found: reads whatever is where its two indices should be."""
+def by_outline(ink: Ink, corners: Array, glyph_height: float, matcher: RankMatcher) -> Verdict:
+    """For a card in which no index was found: reads whatever is where its two indices should be.
+
+    `glyph_height` is 0 if it is not known.
+    """
     across, down = (way / abs(way) for way in (corners[1] - corners[0], corners[3] - corners[0]))
     height = glyph_height or USUAL_GLYPH * abs(corners[3] - corners[0])
     offsets = height * ((INSET + _STARTS).real * across + (INSET + _STARTS).imag * down)
