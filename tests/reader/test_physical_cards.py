@@ -35,6 +35,11 @@ def test_all_corners_of_a_card_are_one_card(deck, indices):
     assert len(card.indices) == indices
 
 
+def test_a_card_whose_two_indices_disagree_is_one_unread_card():
+    queen, jack = (render([DrawnCard(name, (150, 150))], (300, 300)) for name in ("QH", "JH"))
+    assert [card.rank for card in read(np.vstack([queen[:150], jack[150:]]), scale_of()).cards] == [None]
+
+
 @each_deck
 @pytest.mark.parametrize("step", [(1.03, 0), (0, 1.43), (0.4, 0), (0.4, -0.26), (0.8, 0)], ids=str)
 @pytest.mark.parametrize("known", [False, True], ids=["cold", "known-scale"])

@@ -149,3 +149,19 @@ def test_an_unknown_typeface_is_never_named_wrongly_on_a_card_in_full_view():
             DrawnCard(rank + "S", (300, 150), 3, deck=Deck(typeface="carved")),
         ]
         assert names(read(render(cards, (440, 300)))) in (dealt(cards), ["?", "KH"])
+
+
+def test_a_dark_back_on_a_hand_and_beside_a_whiter_line():
+    def lattice(_name, _deck):
+        art = faces.without_indices("AS", Deck())
+        rows, columns = np.indices(art.shape[:2])[:, 12:-12, 12:-12]
+        lines = ((rows + 2 * columns) % 56 < 8) | ((rows - 2 * columns) % 56 < 8)
+        art[12:-12, 12:-12] = np.where(lines[..., None], (190, 150, 150), (80, 20, 20))
+        return art
+
+    (back,) = faces.printed([DrawnCard("back", (215, 115), 90)], lattice)
+    picture = cv2.convertScaleAbs(render([DrawnCard("5H", (130, 160)), back], (440, 310)), alpha=0.78)
+    for y in (80, 150):
+        cv2.line(picture, (round(max(x for x, _ in back.corners)) + 2, y), (440, y), (255, 255, 255), 5)
+    (outline,) = read(picture, scale_of()).backs
+    assert misplacement(outline, back.corners) < 0.15 * WIDTH

@@ -122,6 +122,23 @@ def test_a_second_outline_of_a_card_is_not_taken_for_another():
     assert (film.names, film.counted) == (ON_TABLE, 3)
 
 
+def test_an_index_that_was_read_once_is_not_later_another_card():
+    turns = count()
+
+    def halve(seen):
+        seven = next((card for card in seen if card.rank == "7"), None)
+        if seven is None or not next(turns):
+            return seen
+        ends = [replace(seven, rank=r, indices=(one,)) for r, one in zip("72", seven.indices, strict=True)]
+        return [*(card for card in seen if card is not seven), *ends]
+
+    film = dealt()
+    film.lens.spoil = halve
+    film.show(UPCARD + HIT, 3)
+    assert not any("2C" in names(state) for state in film.states)
+    assert (film.names, film.counted) == ("3D 7C 9H KS", 4)
+
+
 def test_a_suit_misread_during_or_after_a_touch_makes_no_new_card():
     touched = [*TABLE, arm((420, 330))]
     for during in (True, False):

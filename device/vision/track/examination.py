@@ -78,12 +78,15 @@ class Examination:
             card
             for card in certain + unread
             if card not in matches.values()
-            # Each index of one card may have been given an outline of its own.
-            and not any(card.is_like(track.card) and card.shares_index(track.card) for track in matches)
+            # Each index of one card may have been given an outline of its own, and even another name.
+            and not any(
+                card.shares_index(track.card) and (card.is_like(track.card) or track not in agenda.changes)
+                for track in matches
+            )
         ]
         for track, card in matches.items():
             if track in agenda.changes or track in agenda.due:
-                self._see(track, card)
+                self._see(track, card, track in agenda.changes)
             elif card.sure and not track.buried:
                 track.note_reading(card, self._now)
         if lost := [track for track in self._expected(agenda) if track not in matches]:
@@ -167,11 +170,12 @@ class Examination:
             is_unchanged and card.suit == track.card.suit and track.hidden_since is None
         )
 
-    def _see(self, track: Track, card: Detection) -> None:
+    def _see(self, track: Track, card: Detection, has_changed: bool) -> None:
         track.note_reading(card, self._now)
         track.buried, track.hidden_since = False, None
         has_moved = not track.card.shares_index(card, within=UNMOVED)
-        if card.rank == track.votes.leader and not card.guessed:
+        shows_less = len(card.indices) < len(track.card.indices) and not (has_changed or has_moved)
+        if card.rank == track.votes.leader and not (card.guessed or shows_less):
             track.place(card)
         self._portray(track, anyway=has_moved)
 

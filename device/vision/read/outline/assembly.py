@@ -14,6 +14,7 @@ from device.vision.read.patches import Array
 
 FLUSH = 0.13  # of a card
 NEAR_END = 0.4
+SAME_OUTLINE = 0.08
 TALLEST = 1.9  # times the usual glyph
 MISFIT, TWINS_MISFIT = 0.2, 0.5  # as a share of the deck's size; twins are sure, and of one suit
 SQUARE = 0.17  # a group's twist
@@ -36,9 +37,18 @@ def assemble(bgr: Image, sightings: list[Sighting], height: float, size: complex
     for card in round_singles(bgr, singles, size or usual_size(cards)):
         (index,) = card.members.values()
         explained = _is_artwork(card, whole) or any(_is_on(index, card, other, four) for other in cards)
-        if not explained and weigher.is_real(bgr, index, card, cards):
-            cards.append(card)
+        if explained or not weigher.is_real(bgr, index, card, cards):
+            continue
+        if other := next((other for other in cards if _are_ends_of_one_card(card, other)), None):
+            cards.remove(other)  # the indices disagree, so the verdict on both will be that it is unread
+            card = Outline(other.members | {(min(other.members) + 2) % 4: index}, other.corners)
+        cards.append(card)
     return _vouched_for(cards)
+
+
+def _are_ends_of_one_card(first: Outline, second: Outline) -> bool:
+    apart = np.abs(first.corners - np.roll(second.corners, 2)).max()
+    return len(second.members) == 1 and apart < SAME_OUTLINE * first.size.real
 
 
 def _vouched_for(cards: list[Outline]) -> list[Outline]:
