@@ -93,6 +93,17 @@ def test_an_unread_card_is_published_promptly_and_named_later():
     assert (film.ids["7C"], film.counted) == (unread, 4)
 
 
+def test_a_card_that_is_turned_over_in_its_place_and_not_read_at_once_is_unread():
+    film = dealt()
+    film.show(UPCARD + cards("KS 3D back", SEAT))
+    film.lens.spoil = misread("7", cycle([None]))
+    film.show(UPCARD + HIT, 0.8)
+    assert film.names == "3D 9H ? KS"
+    film.lens.spoil = None
+    film.show(UPCARD + HIT, 2)
+    assert (film.names, film.counted) == ("3D 7C 9H KS", 4)
+
+
 def test_a_card_that_the_reader_overlooks_still_makes_its_hand_unsure():
     film = dealt()
     film.lens.spoil = lambda seen: [card for card in seen if card.rank != "7"]

@@ -62,8 +62,11 @@ class Examination:
         found = self._read(agenda)
         self.sees_table = self._sees_table(agenda, found)
         certain = [card for card in found if not card.unread]
-        unread = [card for card in found if card.unread] + self._overlooked(found, agenda)
+        faces = [card for card in found if card.unread]
+        unread = faces + self._overlooked(found, agenda)
         matches = self._matches(certain, self.tracks)
+        turned_over = [track for track in agenda.changes if track.card.face_down and track not in matches]
+        matches |= self._matches(faces, turned_over)
         # An index that is now too soft to read is still that card's, unless it was out of sight meanwhile.
         nameless = [
             track
@@ -73,7 +76,7 @@ class Examination:
                 not track.named or (track.hidden_since is None and any(map(track.card.shares_index, unread)))
             )
         ]
-        matches |= self._matches(unread, nameless)
+        matches |= self._matches([card for card in unread if card not in matches.values()], nameless)
         strangers = [
             card
             for card in certain + unread

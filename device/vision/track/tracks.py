@@ -78,7 +78,8 @@ class Track:
     def note_reading(self, reading: Detection, now: float) -> None:
         was_blank, was_named = not (self.votes.leader or self.card.face_down), self.named
         self.votes.add(reading)
-        if (was_blank and not reading.unread) or (was_named and not self.named):
+        was_turned = self.card.face_down and reading.unread
+        if (was_blank and not reading.unread) or (was_named and not self.named) or was_turned:
             self.readings = 0  # the votes begin here
         self.confirmed = self.named or (reading.face_down and self.readings > 0)
         self.seen_at, self.misses, self.readings = now, 0, self.readings + 1
