@@ -1,10 +1,13 @@
-"""Frames made from arrays, and the cheap small picture that the motion gate looks at."""
+"""Frames made from arrays, and the smaller pictures that the motion gate and the stream need."""
+
+import math
 
 import cv2
 
 from device.camera.base import Frame, Image
 
 SMALL_WIDTH = 160
+STREAMED_PIXELS = 1280 * 720
 _TURNS = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_COUNTERCLOCKWISE}
 
 
@@ -15,6 +18,16 @@ def shrink(image: Image) -> Image:
     if samples.ndim == 3:
         samples = cv2.cvtColor(samples, cv2.COLOR_BGR2GRAY)
     return cv2.resize(samples, (SMALL_WIDTH, height), interpolation=cv2.INTER_AREA)
+
+
+def within_pixels(image: Image, most: int) -> Image:
+    """Linear, because area averaging would cost more than drawing and encoding the result."""
+    height, width = image.shape[:2]
+    zoom = math.sqrt(most / (width * height))
+    if zoom >= 1:
+        return image
+    size = max(1, round(width * zoom)), max(1, round(height * zoom))
+    return cv2.resize(image, size, interpolation=cv2.INTER_LINEAR)
 
 
 class LazyFrame:

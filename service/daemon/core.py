@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from device.camera.address import Address
 from device.camera.base import Camera, CameraStuck, Frame, Image
+from device.camera.frames import STREAMED_PIXELS, within_pixels
 from device.camera.sources import open_camera
 from device.errors import BadInput, CameraError, StorageError
 from device.system.heap import return_free_memory
@@ -81,6 +82,7 @@ class Daemon:
         self._panel = Panel(self.post, pins)
         self._keeper, self._refocus = Keeper(), Refocus()
         self._stopping = False  # set from a signal handler, where taking a lock could deadlock
+        self._frame: Frame | None = None  # only while it is being handled
         self._frame_number, self._size = 0, (0, 0)
         self._error: str | None = None
         self._published_at = self._chores_done_at = self._error_logged_at = -math.inf
@@ -119,7 +121,7 @@ class Daemon:
 
     def turn(self) -> None:
         """One frame, or one wait for a camera. Only CameraStuck gets out."""
-        frame = self._supply.next_frame(self._clock(), self._lose_camera)
+        self._frame = frame = self._supply.next_frame(self._clock(), self._lose_camera)
         try:
             self._mailbox.deliver(0.0 if frame else _WAIT_WITHOUT_CAMERA)
             if frame:
@@ -132,6 +134,7 @@ class Daemon:
             self._supply.lose(error, self._clock(), self._lose_camera)
         except Exception as error:
             self._survive(error)
+        self._frame = None
         self._notifier.alive(self._clock())
 
     @property
@@ -140,6 +143,14 @@ class Daemon:
 
     def want_pictures(self) -> None:
         self._pulse.want_pictures(self._clock())
+
+    def full_picture(self) -> Image:
+        def take() -> Image:
+            if self._frame is None:
+                raise CameraError("there is no picture from the camera")
+            return self._pipeline.upright(self._frame).image()
+
+        return self._mailbox.call(take)
 
     def strained(self) -> bool:
         return self._pulse.strained(self._clock())
@@ -274,7 +285,7 @@ class Daemon:
         self._publish()  # the advice goes out before any picture is copied
         busy = self._pipeline.busy
         if self._pulse.take_picture(taken, busy):
-            self.pictures.publish(upright.image())
+            self.pictures.publish(within_pixels(upright.image(), STREAMED_PIXELS))
         self._keeper.see(
             frame,
             self.states.value,

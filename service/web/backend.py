@@ -18,7 +18,7 @@ class Backend(Protocol):
     home: Path
     ledger: Ledger
     states: Latest[State]  # published on every change, and at least twice a second while the loop lives
-    pictures: Latest[Image | None]  # rotated, uncropped BGR; None without a camera. Never draw on it
+    pictures: Latest[Image | None]  # upright BGR, sized to stream; None without a camera. Never draw on it
 
     @property
     def settings(self) -> Settings:
@@ -26,6 +26,9 @@ class Backend(Protocol):
 
     def want_pictures(self) -> None:
         """Keep `pictures` flowing for the next two seconds. Without it nothing is copied."""
+
+    def full_picture(self) -> Image:
+        """The next frame, upright and with all its pixels. Raises CameraError without a camera."""
 
     def strained(self) -> bool:
         """The device is too slow or too hot: streams should get cheaper."""

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from device.camera.base import Image
+from device.camera.frames import STREAMED_PIXELS, within_pixels
 from device.geometry import Point, Polygon, centre
 from device.vision.draw import FACE_DOWN, READ, UNREAD
 from service.settings.schema import TableSettings
@@ -22,7 +23,7 @@ class Quality:
     jpeg: int
 
 
-FULL = Quality(1280 * 720, 65)
+FULL = Quality(STREAMED_PIXELS, 65)
 LIGHT = Quality(640 * 360, 55)
 
 _LARGE, _DEALER, _SMALL, _TINY = 60, 46, 34, 26  # heights of tags
@@ -43,12 +44,12 @@ def render_jpeg(
     elif overlay:
         canvas = render(picture, state, table, quality.most_pixels)
     else:
-        canvas = _reduced(picture, quality.most_pixels)
+        canvas = within_pixels(picture, quality.most_pixels)
     return cv2.imencode(".jpg", canvas, (cv2.IMWRITE_JPEG_QUALITY, quality.jpeg))[1].tobytes()
 
 
 def render(picture: Image, state: State, table: TableSettings, most_pixels: int) -> Image:
-    sheet = Sheet(_reduced(picture, most_pixels))
+    sheet = Sheet(within_pixels(picture, most_pixels))
     _draw_state(sheet, state, table)
     return sheet.canvas
 
@@ -161,13 +162,3 @@ def _no_camera(state: State, table: TableSettings, quality: Quality) -> Image:
     sheet.write(title, 1.6 * _LARGE, middle, (0, -1))
     sheet.write(hint, _LARGE, middle, (0, 1))
     return sheet.canvas
-
-
-def _reduced(picture: Image, most_pixels: int) -> Image:
-    """Linear, because area averaging would cost more than all the rest."""
-    height, width = picture.shape[:2]
-    shrink = math.sqrt(most_pixels / (width * height))
-    if shrink >= 1:
-        return picture
-    size = max(1, round(width * shrink)), max(1, round(height * shrink))
-    return cv2.resize(picture, size, interpolation=cv2.INTER_LINEAR)

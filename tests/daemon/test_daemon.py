@@ -4,7 +4,7 @@ import time
 import cv2
 import pytest
 
-from device.errors import BadInput, NotFound
+from device.errors import BadInput, CameraError, NotFound
 from device.vision.reader import Reader
 from service.daemon.pulse import Pulse
 from service.settings.file import load_settings
@@ -153,6 +153,17 @@ def test_pictures_are_copied_and_the_camera_kept_awake_only_for_a_viewer(rig):
     rig.run(0.5)
     assert rig.daemon.pictures.value is rig.picture
     assert not rig.idle
+
+
+def test_viewers_get_a_small_picture_and_a_lesson_the_whole_one(rig):
+    rig.picture = cv2.resize(rig.picture, (2304, 1296))
+    rig.start().daemon.want_pictures()
+    rig.run(0.5)
+    assert rig.daemon.pictures.value.shape == (720, 1280, 3)
+    assert rig.ask(rig.daemon.full_picture) is rig.picture
+    rig.plugged = False
+    with pytest.raises(CameraError, match="no picture"):
+        rig.ask(rig.daemon.full_picture)
 
 
 def test_closing_turns_the_leds_off(rig):

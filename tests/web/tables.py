@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from device.errors import NotFound
+from device.errors import CameraError, NotFound
 from service.blackjack.hands import total
 from service.latest import Latest
 from service.night.ledger import Ledger
@@ -83,6 +83,11 @@ class FakeBackend:
     def want_pictures(self):
         self.wants += 1
         self.pictures.publish(self.view)
+
+    def full_picture(self):
+        if self.view is None:
+            raise CameraError("there is no picture from the camera")
+        return self.view
 
     def strained(self):
         return self.is_strained

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from flask import Blueprint, Response, jsonify, request
 
 from device.camera.base import Image
-from device.errors import BadInput, CameraError
+from device.errors import BadInput
 from device.geometry import Polygon, bounds, scaled
 from device.leds import PATTERNS
 from device.system.heap import return_free_memory
@@ -48,7 +48,7 @@ def change_settings() -> Response:
 def aim() -> Response:
     backend = web().backend
     with web().slots.held("aim"):
-        picture = _cropped(_camera_picture(), backend.settings.table.region)
+        picture = _cropped(backend.full_picture(), backend.settings.table.region)
         # The scale is remembered after a sweep, and would then pass for cards in view.
         state = backend.states.value
         cards = state["dealer"]["cards"] + [card for hand in state["hands"] for card in hand["cards"]]
@@ -99,7 +99,7 @@ def teach() -> Response:
 
 def _lesson() -> tuple[str, Image]:
     if "name" not in request.args:
-        return fields({"name": _deck_name})["name"], _camera_picture()
+        return fields({"name": _deck_name})["name"], web().backend.full_picture()
     from device.pictures import decode_picture  # Pillow is megabytes that most daemons never need
 
     name, upload = query("name", _deck_name, None), read_body(LARGEST_PICTURE)
@@ -130,13 +130,6 @@ def chart() -> Response:
 def indices() -> Response:
     with web().slots.held("chart"), _charting:
         return jsonify(indices_json(web().backend.settings.rules))
-
-
-def _camera_picture() -> Image:
-    picture = web().feed.picture()
-    if picture is None:
-        raise CameraError("there is no picture from the camera")
-    return picture
 
 
 def _cropped(picture: Image, region: Polygon) -> Image:
