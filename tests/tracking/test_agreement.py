@@ -3,8 +3,14 @@
 from dataclasses import replace
 from itertools import count, cycle
 
+import numpy as np
 import pytest
 
+from device.geometry import rectangle
+from device.vision.track.detections import Detection
+from device.vision.track.masks import Thumbnail
+from device.vision.track.portrait import Portrait
+from device.vision.track.tracks import Track
 from service.demo.art.arms import SLEEVES
 from service.demo.optics import WARM, Look
 from service.demo.things import Chip
@@ -102,6 +108,34 @@ def test_a_card_that_is_turned_over_in_its_place_and_not_read_at_once_is_unread(
     film.lens.spoil = None
     film.show(UPCARD + HIT, 2)
     assert (film.names, film.counted) == ("3D 7C 9H KS", 4)
+
+
+def test_a_hand_that_changes_and_can_no_longer_be_made_out_is_unread_rather_than_gone():
+    film = dealt()
+    film.lens.spoil = lambda seen: [card for card in seen if card.rank == "9"]
+    film.show(UPCARD + cards("QH 8C", SEAT), 3)
+    (hand,) = film.state["hands"]
+    assert ({card["rank"] for card in hand["cards"]}, hand["advice"]) == ({None}, None)
+    film.lens.spoil = None
+    film.show(UPCARD + cards("QH 8C", SEAT), 5)
+    assert film.line == "9 | 1: Q 8 = stand"
+
+
+def test_a_doubtful_card_that_is_not_found_again_stays_as_an_unread_one():
+    film = dealt()
+    film.lens.spoil = lambda seen: [replace(c, confidence=0.88) if c.rank == "7" else c for c in seen]
+    film.show(UPCARD + HIT, 0.7)
+    assert "7C" in film.names
+    film.lens.spoil = lambda seen: [card for card in seen if card.rank != "7"]
+    film.show(UPCARD + HIT, 20)
+    assert film.line == "9 | 1: K 3 ? = unread"
+
+
+def test_a_track_takes_the_reading_that_names_it():
+    outline, picture = rectangle(100, 100, 200, 240), np.zeros((360, 640, 3), np.uint8)
+    track = Track(Detection(None, None, 0.0, outline), Portrait(picture, outline), Thumbnail((640, 360)), 0.0)
+    track.note_reading(three := Detection("3", "D", 1.0, rectangle(110, 100, 210, 240)), 1.0)
+    assert track.card == three
 
 
 def test_a_card_that_the_reader_overlooks_still_makes_its_hand_unsure():

@@ -10,7 +10,7 @@ import pytest
 from device.geometry import Transform
 from service.demo.optics import Look
 from service.demo.things import Mug
-from tests.tracking.film import WIDTH, Film
+from tests.tracking.film import WIDTH, Film, Lens
 from tests.tracking.table import DEALER, ON_TABLE, PLAYER, SEAT, TABLE, UPCARD, cards, dealt
 
 
@@ -143,6 +143,29 @@ def test_a_mirrored_camera_is_noticed_and_turned_back(all_at_once):
         film.show(laid[:count], 1.5)
     assert (film.line, film.counted) == ("9 | 1: K 3 = hit | 2: 5 6 = double", 5)
     assert film.pipeline.flipped
+
+
+def test_one_mirrored_card_among_plain_ones_does_not_flip_the_picture():
+    def mirror_the_right(image, _number):
+        return np.hstack([image[:, :620], image[:, :619:-1]])
+
+    film = Film()
+    film.retouch = mirror_the_right
+    film.show(TABLE, 1.5)
+    film.show(TABLE + cards("2S", (790, 400)), 3)
+    assert not film.pipeline.flipped
+    assert {"3D", "9H", "KS"} <= set(film.ids)
+    assert not any(state["status"] == "no-camera" for state in film.states)
+
+
+def test_a_view_too_busy_to_read_says_so_until_cards_are_read_on_a_clear_table():
+    film, read = Film(), Lens.read
+    film.lens.read = lambda *args: replace(read(film.lens, *args), incomplete=True)
+    film.show([], 1)
+    assert film.state["status"] == "cluttered"
+    del film.lens.read
+    film.show(TABLE)
+    assert (film.state["status"], film.names) == ("ok", ON_TABLE)
 
 
 def test_the_place_where_something_has_long_stood_does_not_become_a_card():

@@ -216,7 +216,8 @@ class Examination:
             index_shows = may_show and self._scanner.index_shows(self._image, track.card, track.votes.leader)
             is_duplicate = any(card.is_like(track.card) and card not in arrivals for card in claims)
             if is_duplicate or not (track in agenda.changes or track.buried or index_shows):
-                self._doubt(track)
+                evidence = self._evidence(track, under_others, covers, anchored=False, index_shows=False)
+                self._doubt(track, evidence.shows_a_card and not is_duplicate)
                 continue
             upon = [
                 c
@@ -252,7 +253,10 @@ class Examination:
 
     def _settle(self, track: Track, fate: Presence) -> None:
         track.read_at = math.inf if track.id else self._now + UNSEEN_WAIT
-        if fate is Presence.GONE or track.card.guessed:
+        if fate is Presence.UNREADABLE and track.named and track.id:
+            track.forget_name(self._now)
+            self._portray(track)
+        elif fate in (Presence.GONE, Presence.UNREADABLE) or track.card.guessed:
             self.tracks.remove(track)
         elif fate is Presence.HIDDEN:
             track.hide(self._now)
@@ -262,10 +266,14 @@ class Examination:
             track.buried, track.hidden_since = fate is Presence.BURIED, None
             self._portray(track)
 
-    def _doubt(self, track: Track) -> None:
+    def _doubt(self, track: Track, shows_a_card: bool = False) -> None:
         """Nothing has changed where it was read, yet it is not found there."""
         track.misses, track.read_at = track.misses + 1, self._now + READ_AGAIN[0]
-        if track.misses >= MOST_MISSES:
+        if track.misses < MOST_MISSES:
+            return
+        if shows_a_card and track.named:
+            track.forget_name(self._now)
+        else:
             self.tracks.remove(track)
             self.retracted.append(track)
 

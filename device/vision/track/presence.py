@@ -5,7 +5,7 @@ from enum import Enum
 
 LEAST_OPEN = 0.08  # of a card: less may be only the error in another card's outline
 MOSTLY_BARE = 0.5
-SOME_PAPER = 0.1
+SOME_PAPER, MOSTLY_PAPER = 0.1, 0.65
 UNDER_CARDS = 0.1
 REPLACED = 0.6
 
@@ -14,6 +14,7 @@ class Presence(Enum):
     SEEN = "seen"
     BURIED = "buried"
     HIDDEN = "hidden"
+    UNREADABLE = "unreadable"
     GONE = "gone"
 
 
@@ -26,6 +27,11 @@ class Evidence:
     paper: float  # and the share that shows card paper
     under_cover: bool  # something that is no card reaches over it
     anchored: bool  # a card that it touched is still there, and its own face has not turned up elsewhere
+
+    @property
+    def shows_a_card(self) -> bool:
+        """Paper lies there that no other card explains."""
+        return self.open > LEAST_OPEN and self.paper > MOSTLY_PAPER
 
 
 def presence(evidence: Evidence) -> Presence:
@@ -40,4 +46,4 @@ def presence(evidence: Evidence) -> Presence:
     shows_paper = in_part_open and evidence.paper > SOME_PAPER
     if evidence.under_cards > UNDER_CARDS and (shows_paper or evidence.anchored):
         return Presence.BURIED
-    return Presence.GONE
+    return Presence.UNREADABLE if evidence.shows_a_card else Presence.GONE

@@ -25,6 +25,7 @@ REDUCED = 22
 UPRIGHT = 0.08  # the distortion below which a plain crop serves
 WHOLE = 0.93  # the share of an outline that must be in the crop
 CUT_CONFIDENCE = 0.85  # the most for a card that the crop cuts, perhaps through its index
+SYMMETRIC = ("A", "8")
 
 Box = tuple[float, float, float, float]  # left, top, right and bottom on the table
 
@@ -33,7 +34,12 @@ class Scanner:
     def __init__(self, reader: Reader, size: tuple[int, int]) -> None:
         self.reader, self.survey = reader, Survey(size)
         self._picture = rectangle(0, 0, *size)
-        self.mirrored = self.gave_up = False
+        self.gave_up = False
+        self._mirrored_lead = 0  # of cards read in a mirror over cards read plainly
+
+    @property
+    def mirrored(self) -> bool:
+        return self._mirrored_lead > 0
 
     def boxes_round(self, outlines: Iterable[Polygon]) -> list[Box]:
         """As few as hold these outlines with a margin and do not overlap."""
@@ -81,7 +87,8 @@ class Scanner:
     def _read_at_any_size(self, bgr: Image, box: Box) -> list[Detection]:
         crop, to_crop = _plain_crop(bgr, self.outline(box))
         reading = carried(read_photo(self.reader, crop), to_crop.inverse)
-        self.mirrored |= reading.mirrored
+        telling = sum(card.rank not in (None, *SYMMETRIC) for card in reading.cards)
+        self._mirrored_lead += telling if reading.mirrored else -telling
         found = self._detections(reading, self.outline(box))
         if (sure := [card for card in found if card.sure and card.indices]) and not any(
             map(self.survey.fits, sure)

@@ -106,7 +106,6 @@ class Tracker:
         if paper and last.paper_level and abs(paper / last.paper_level - 1) < SAME_PAPER:
             paper = last.paper_level
         retracted, self._retracted, self._has_news = frozenset(self._retracted - {0}), set(), False
-        self._scanner.gave_up &= bool(cards)
         return Scene(
             survey.plane,
             tuple(sorted(cards, key=lambda card: card.id)),
@@ -129,6 +128,8 @@ class Tracker:
         everything: bool,
     ) -> None:
         self._has_news, colours = True, None
+        if everything or (area(settled) and not self._tracks):
+            self._scanner.gave_up = False  # this look decides afresh
         if routine or (area(settled) > WIDESPREAD * settled.size and not area(gate.moving)):
             colours = reduced(image, self._thumbnail.size)
             self._follow_camera(colours)

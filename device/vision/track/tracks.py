@@ -1,7 +1,7 @@
 """One card for as long as it stays in its place. Positions are pixels of the picture."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from device.geometry import Polygon, Transform
 from device.vision.plane.overhead import carried_card
@@ -68,6 +68,12 @@ class Track:
     def move(self, motion: Transform) -> None:
         self.place(carried_card(self.card, motion))
 
+    def forget_name(self, now: float) -> None:
+        """Its place still shows a card, but perhaps not the one that was read."""
+        self.card = replace(self.card, rank=None, suit=None, confidence=0.0)
+        self.votes, self.readings, self.read_at = Votes(), 0, now + READ_AGAIN[0]
+        self.buried, self.hidden_since, self.misses = False, None, 0
+
     def confirm(self, index_shows: bool) -> None:
         self.confirmed = True
         if index_shows:
@@ -78,6 +84,8 @@ class Track:
     def note_reading(self, reading: Detection, now: float) -> None:
         was_blank, was_named = not (self.votes.leader or self.card.face_down), self.named
         self.votes.add(reading)
+        if reading.rank and reading.rank == self.votes.leader != self.card.rank:
+            self.place(reading)
         was_turned = self.card.face_down and reading.unread
         if (was_blank and not reading.unread) or (was_named and not self.named) or was_turned:
             self.readings = 0  # the votes begin here
