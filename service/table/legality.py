@@ -6,7 +6,7 @@ from collections.abc import Callable
 from device.geometry import centre
 from service.blackjack.hands import total
 from service.settings.schema import MAX_SEATS, TableSettings
-from service.table.model import Hand, Round
+from service.table.model import WITHIN_REACH, Hand, Round
 
 _ROWS_APART = 1.7  # card widths between centres: more than a card's length
 _OUT_OF_ROW = 1.0  # enough while the hole card is still down
@@ -23,14 +23,16 @@ def hint_if_impossible(round_: Round, settings: TableSettings) -> str | None:
     if in_two_rows or _overdrew(_faces(dealer), _dealer_may_draw) or _dealer_played_first(round_):
         return "check-cards" if settings.find_dealer else "find-dealer"
     too_many_players = len({hand.family for hand in round_.hands if hand.present and hand.ranks}) > MAX_SEATS
-    took_a_hit = not settings.find_dealer and bool(dealer.backs) and _widest_step(dealer) > _OUT_OF_ROW
-    if (
-        too_many_players
-        or took_a_hit
-        or any(_overdrew(_faces(hand), _player_may_draw) for hand in round_.hands)
-    ):
-        return "check-cards"
-    return None
+    overdrew = any(_overdrew(_faces(hand), _player_may_draw) for hand in round_.hands)
+    has_a_stray = not settings.find_dealer and _has_a_stray(dealer)
+    return "check-cards" if too_many_players or overdrew or has_a_stray else None
+
+
+def _has_a_stray(dealer: Hand) -> bool:
+    """With the hole card still down, a second card out of the row is a player's, or a discard."""
+    placed = [card for card in dealer.located if not card.pinned]
+    lies_apart = len(placed) == 2 and placed[0].gap_to(placed[1].corners) > WITHIN_REACH
+    return bool(dealer.backs) and (lies_apart or _widest_step(dealer) > _OUT_OF_ROW)
 
 
 def _widest_step(dealer: Hand) -> float:

@@ -256,6 +256,12 @@ class TestImpossibleTables:
         felt.table.command(commands.RemoveCard(felt.id_of("J")))
         assert (felt.state["status"], felt.line) == ("ok", "K Q | 1: K 9 = lose")
 
+    def test_a_discard_far_along_the_dealers_side_is_not_the_hole_card(self):
+        felt = Felt()
+        felt.deal("10H", "KS 6D")
+        felt.lay("4C", 1, DEALER_Y)
+        assert (felt.state["status"], felt.state["hint"]) == ("impossible-table", "check-cards")
+
     def test_there_is_no_eighth_seat(self):
         felt = Felt()
         hands = [f"{rank}S {rank}H" for rank in "23456789"]

@@ -1,6 +1,7 @@
 """A moved card is the same card; one that only looks like it is not."""
 
 import math
+from itertools import count
 
 import pytest
 
@@ -100,3 +101,11 @@ def test_one_face_of_a_cleared_hand_dealt_to_another_is_a_new_card():
     film.show(UPCARD + other[:2])
     film.show(UPCARD + other)
     assert (film.names, film.counted) == ("3D 4C 5H 9H", 7)
+
+
+@pytest.mark.parametrize("by", [45, 60, 75])
+def test_a_card_slid_against_a_resting_hand_is_found_although_the_first_reading_misses_it(by):
+    film, looks = dealt(), count()
+    film.lens.spoil = lambda seen: seen if next(looks) else []
+    film.show([*PLAYER, *shifted(UPCARD, by, 0), arm((DEALER[0] + by + 105, DEALER[1] - 20))], 1.5)
+    assert (film.line, film.counted) == ("9 | 1: K 3 = hit", 3)

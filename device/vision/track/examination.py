@@ -34,7 +34,7 @@ class Agenda:
 
 
 class Examination:
-    """Updates the tracks that it is given. Its other findings are `tracks`, `retracted` and `sees_table`."""
+    """Updates the tracks that it is given. Its other findings are its public attributes."""
 
     def __init__(
         self,
@@ -49,6 +49,7 @@ class Examination:
         self._scanner, self._thumbnail = scanner, thumbnail
         self.tracks = list(tracks)
         self.retracted: list[Track] = []
+        self.unexplained = thumbnail.mask()  # paper in the places of cards that have gone
         self.sees_table = True  # False if something may be filling the picture
         self._parts_read: list[Polygon] = []
         one_card = scanner.survey.to_table.inverse.polygon(rectangle(-0.5, -0.7, 0.5, 0.7))
@@ -258,6 +259,8 @@ class Examination:
             self._portray(track)
         elif fate in (Presence.GONE, Presence.UNREADABLE) or track.card.guessed:
             self.tracks.remove(track)
+            if track.named:
+                self.unexplained |= track.footprint & self._view.paper
         elif fate is Presence.HIDDEN:
             track.hide(self._now)
         elif not track.id:

@@ -142,6 +142,7 @@ class Tracker:
             examination.run(Agenda(changes, due, [self._region] * everything, settled))
             self._tracks = [track for track in examination.tracks if self._in_play(track)]
             self._retracted |= {track.id for track in examination.retracted}
+            settled = settled & ~grown(examination.unexplained)  # a card that was slid may lie there
             if self._backdrop is None:
                 self._backdrop = Backdrop(
                     colours, self._thumbnail.mask(track.corners for track in self._tracks), now
