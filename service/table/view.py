@@ -74,7 +74,9 @@ def _hand_state(
         "stood": hand.said_stand,
         "doubled": is_doubled(hand, settings.table.sideways_double),
         "split": round_.is_split(hand),
-        "ahead": None if counsel.hint else _ahead(points, round_.dealer.ranks, outcome),
+        "ahead": None
+        if counsel.hint or (hand.backs and not outcome)
+        else _ahead(points, round_.dealer.ranks, outcome),
         "outcome": outcome,
         "advice": counsel.advice.get(hand),
         "withheld": counsel.withheld.get(hand),

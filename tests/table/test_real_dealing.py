@@ -55,7 +55,7 @@ class TestDoubles:
         felt.lay("#'", 6.7, 5.0, angle=90)
         assert (felt.line, felt.state["led"]) == ("6 # | 1: 5 6 x2", "idle")
         felt.reveal("KC", "2C")
-        assert felt.line == "6 K 2 | 1: 5 6 x2"
+        assert (felt.line, felt.state["hands"][0]["ahead"]) == ("6 K 2 | 1: 5 6 x2", None)
         felt.take("#'")
         felt.lay("9C", 6.7, 5.0)
         assert felt.line == "6 K 2 | 1: 5 6 9 x2 = win"
