@@ -3,7 +3,9 @@
 import numpy as np
 import pytest
 
+from device.cards import RANKS, SUITS
 from service.demo.optics import Look
+from service.demo.scene import hand
 from tests.tracking.film import arm
 from tests.tracking.table import ON_TABLE, SEAT, TABLE, UPCARD, cards, dealt
 
@@ -74,3 +76,18 @@ def test_the_backstop_finds_what_was_missed():
     film.lens.spoil = None
     film.show(TABLE, 35)
     assert film.names == ON_TABLE
+
+
+def test_a_crowded_table_is_not_read_again_for_one_more_card():
+    deck = [rank + suit for suit in SUITS for rank in RANKS]
+    faces = [" ".join(deck[first : first + 4]) for first in range(0, 40, 4)]
+    hands = [
+        hand(names, (80 + 250 * (n % 5), 580 - 350 * (n // 5)), width=100) for n, names in enumerate(faces)
+    ]
+    laid = [card for one in hands for card in one]
+    film = dealt(laid[:-1], size=(1280, 720))
+    film.show(laid[:-1], 3)
+    assert len(film.lens.areas) <= 3
+    film.lens.areas.clear()
+    film.show(laid)
+    assert (len(film.scene.cards), len(film.lens.areas)) == (40, 1)

@@ -58,7 +58,8 @@ class Survey:
     def learn(self, bgr: Image, cards: Sequence[Card]) -> float:
         """Take in newly read cards. Returns the distortion by which the plane has changed."""
         measured = False
-        for card in (card for card in cards if card.indices or self.deck):
+        usable = [card for card in cards if card.indices or self.deck]
+        for card in sorted(usable, key=lambda card: len(card.indices)):  # whole ones last, so that they stay
             self._offered += 1
             if self._offered <= EAGER or self._offered % THEN_EVERY == 0 or not self._is_usual(card):
                 back = self._motion.inverse

@@ -71,9 +71,13 @@ def larger_than(mask: Mask, least_area: float) -> Mask:
 
 def joined_to(seeds: Mask, mask: Mask) -> Mask:
     """The pieces of a mask that hold any of the seeds."""
-    labels: NDArray = cv2.connectedComponents(mask)[1]
-    chosen = np.zeros(labels.max() + 1, np.uint8)
-    chosen[labels[(seeds & mask) > 0]] = 255
+    if not area(held := seeds & mask):
+        return held
+
+    found: tuple[int, NDArray] = cv2.connectedComponents(mask)
+    count, labels = found
+    chosen = np.zeros(count, np.uint8)
+    chosen[labels[held > 0]] = 255
     return chosen.take(labels)
 
 

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from device.camera.base import Image
-from device.geometry import Polygon, Transform, rectangle
+from device.geometry import Polygon, Transform
 from device.vision.track.masks import Mask, Thumbnail, above, area, grown
 
 WIDTH, HEIGHT = 32, 44
@@ -22,7 +21,6 @@ CHANGE = 45
 INK = 80
 
 _FRAMED = (WIDTH + 2 * SLACK, HEIGHT + 2 * SLACK)
-_CARD = np.array(rectangle(0, 0, WIDTH, HEIGHT), np.float32)
 _INNER = np.s_[SLACK:-SLACK, SLACK:-SLACK]
 
 
@@ -43,7 +41,7 @@ class Change:
 
     def is_explained_by(self, things: Mask, thumbnail: Thumbnail) -> bool:
         """Whether all ink that has come or gone is under these things. Their shadows may reach farther."""
-        under = _flattened(things, thumbnail.from_pixels.polygon(self.corners), _CARD, (WIDTH, HEIGHT))
+        under = _flattened(things, thumbnail.from_pixels.polygon(self.corners), zoom=1, slack=0)
         return area(above(self.difference, INK) & ~grown(under, 3)) <= FEW_PIXELS
 
 
@@ -51,10 +49,7 @@ class Portrait:
     def __init__(self, bgr: Image, corners: Polygon) -> None:
         self._corners = corners
         samples = min(MOST_SAMPLES, math.ceil(math.dist(*corners[:2]) / WIDTH / SAMPLE_EVERY) or 1)
-        large = _flattened(
-            bgr, corners, (_CARD + SLACK) * samples, (samples * _FRAMED[0], samples * _FRAMED[1])
-        )
-        grey = cv2.resize(cv2.extractChannel(large, 1), _FRAMED, interpolation=cv2.INTER_AREA)
+        grey = cv2.resize(_flattened(bgr, corners, samples, SLACK), _FRAMED, interpolation=cv2.INTER_AREA)
         levels = np.sort(grey[_INNER][::3, ::3], axis=None)
         self.paper_level = float(levels[-len(levels) // 8])
         self._grey = cv2.convertScaleAbs(grey, alpha=PAPER / max(1.0, self.paper_level))
@@ -70,6 +65,18 @@ class Portrait:
         return Change(difference, self._corners, (x - SLACK, y - SLACK))
 
 
-def _flattened(picture: Image, corners: Polygon, onto: NDArray, size: tuple[int, int]) -> Image:
-    back = cv2.getPerspectiveTransform(onto - np.float32(0.5), np.array(corners, np.float32))
-    return cv2.warpPerspective(picture, back, size, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
+def _flattened(picture: Image, corners: Polygon, zoom: int, slack: int) -> Image:
+    """The green of the parallelogram nearest to a card, which costs a third of its true perspective."""
+    a, b, c, d = (complex(*corner) for corner in corners)
+    across, down = (b - a + c - d) / (2 * WIDTH * zoom), (d - a + c - b) / (2 * HEIGHT * zoom)
+    width, height = zoom * (WIDTH + 2 * slack), zoom * (HEIGHT + 2 * slack)
+    middle = (a + b + c + d) / 4
+    reach = int(max(abs(across * width + way * down * height) for way in (1, -1)) / 2) + 2
+    left, top = max(0, int(middle.real) - reach), max(0, int(middle.imag) - reach)
+    part = picture[top : top + 2 * reach, left : left + 2 * reach]
+    if not part.size:
+        return np.zeros((height, width), np.uint8)
+    origin = middle - complex(left, top) - (across * (width - 1) + down * (height - 1)) / 2
+    back = np.array([(across.real, down.real, origin.real), (across.imag, down.imag, origin.imag)])
+    green = cv2.extractChannel(part, 1) if part.ndim == 3 else part
+    return cv2.warpAffine(green, back, (width, height), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)

@@ -1,6 +1,7 @@
 """Finds the cards that no index accounts for: face-down ones, and face-up ones that were not read."""
 
 import math
+import statistics
 from dataclasses import dataclass
 from itertools import islice
 
@@ -80,7 +81,7 @@ def _snapped(bgr: Image, corners: Array, known: Image, zoom: float, paper: Array
     reach = np.full(4, 0.14 * abs(ways[0]))
     lines = corners + 0.1 * ways, corners + 0.9 * ways
     edges = find_edges(bgr, *lines, reach, None if paper is None else np.tile(paper, (4, 1)))
-    if paper is not None and np.median(edges.support) < PLAIN_EDGE:
+    if paper is not None and statistics.median(edges.support.tolist()) < PLAIN_EDGE:
         edges = find_edges(bgr, *lines, reach, None)
     hidden = look_up(known, (corners[:, None] + ways[:, None] * _STOPS) * zoom).mean(axis=1) > 0.5
     seen = (edges.support > SEEN) & ~hidden
