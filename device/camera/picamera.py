@@ -182,7 +182,7 @@ def import_picamera2() -> Any:
         import picamera2
     except Exception as error:  # a numpy clash is a ValueError
         if isinstance(error, ModuleNotFoundError) and error.name in ("picamera2", "libcamera"):
-            raise CameraAbsent("picamera2 is not installed") from None
+            raise CameraAbsent(f"{error.name} is not installed") from None
         cause = f"{type(error).__name__}: {' '.join(str(error).split())[:200]}"
         raise CameraError(f"picamera2 cannot be loaded ({cause}); run `upcard doctor`") from None
     return picamera2

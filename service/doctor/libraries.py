@@ -31,11 +31,11 @@ def _check_picamera2(numpy_version: str) -> Finding:
 
     try:
         import_picamera2()
-    except CameraAbsent:
+    except CameraAbsent as absence:
         if (SYSTEM_PACKAGES / "picamera2").is_dir():
             return fault("picamera2 is installed, but this environment cannot see the system's", REBUILD)
         fix = "for a Pi camera, run `sudo apt install --no-install-recommends python3-picamera2`"
-        return note("picamera2 is not installed, so a Pi camera cannot be used", fix if pi_model() else "")
+        return note(f"{absence}, so a Pi camera cannot be used", fix if pi_model() else "")
     except CameraError as error:
         system = next((found.version for found in _system_numpy()), numpy_version)
         if system != numpy_version:
