@@ -70,7 +70,7 @@ def test_settings_history_decks_and_devices_are_as_they_were_and_stay_so(device,
     said = unpack(name)
     for _ in range(2):
         device.plugged = False
-        device.start()
+        device.start().until(lambda: device.faults)  # the routes can answer before the loop has turned
         for route in ("settings", "history", "decks", "devices"):
             assert cut_to(said[route], device.call(f"GET /api/{route}")) == said[route]
         assert count(device.state) == count(said["state"])
