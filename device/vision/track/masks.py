@@ -73,10 +73,8 @@ def joined_to(seeds: Mask, mask: Mask) -> Mask:
     """The pieces of a mask that hold any of the seeds."""
     if not area(held := seeds & mask):
         return held
-
-    found: tuple[int, NDArray] = cv2.connectedComponents(mask)
-    count, labels = found
-    chosen = np.zeros(count, np.uint8)
+    labels: NDArray = cv2.connectedComponents(mask)[1]
+    chosen = np.zeros(labels.max() + 1, np.uint8)
     chosen[labels[held > 0]] = 255
     return chosen.take(labels)
 

@@ -66,7 +66,7 @@ class Portrait:
 
 
 def _flattened(picture: Image, corners: Polygon, zoom: int, slack: int) -> Image:
-    """The green of the parallelogram nearest to a card, which costs a third of its true perspective."""
+    """The green of the parallelogram nearest to a card, which is cheaper than its true perspective."""
     a, b, c, d = (complex(*corner) for corner in corners)
     across, down = (b - a + c - d) / (2 * WIDTH * zoom), (d - a + c - b) / (2 * HEIGHT * zoom)
     width, height = zoom * (WIDTH + 2 * slack), zoom * (HEIGHT + 2 * slack)
