@@ -142,7 +142,8 @@ class Rig:
         return wait_until(lambda: condition(self.state), lambda: one_line(self.state))
 
     def pass_frames(self, count):
-        target = self.state["frame"] + count
+        """Frames taken from now on. The state can be some frames behind the camera."""
+        target = max(self.state["frame"], self.camera.frames) + count
         self.until(lambda state: state["frame"] >= target)
 
     def lay(self, *things):

@@ -19,7 +19,9 @@ from tests.browser.rig import LEFT, MIDDLE, RIGHT, box, cards, dealers, picture_
 
 
 def saved(rig, condition):
-    return wait_until(lambda: condition(load_settings(rig.home)))
+    """A change reaches the file first, then the settings in force, and the frame loop last."""
+    wait_until(lambda: condition(load_settings(rig.home)) and condition(rig.settings))
+    rig.pass_frames(2)
 
 
 def suit_laid_out(ranks=RANKS):
