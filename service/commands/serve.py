@@ -52,18 +52,18 @@ def command(
     }
     with ExitStack() as closing:
         daemon = Daemon(data_home(), flags)
-        closing.callback(daemon.close)
+        closing.callback(daemon.loop.close)
         web = daemon.settings.web
         server = WebServer(daemon, web.host, web.port)
         closing.callback(server.stop)
-        closing.callback(daemon.lights_off)
+        closing.callback(daemon.loop.lights_off)
         for number in (signal.SIGTERM, signal.SIGINT):
-            signal.signal(number, lambda *_: daemon.stop())
-        daemon.start()
+            signal.signal(number, lambda *_: daemon.loop.stop())
+        daemon.loop.start()
         server.start()
         what = _SHOWN.get(daemon.states.value["source"], "your table")
         click.echo(f"Upcard shows {what} at:")
         for address in addresses(web.host, server.port):
             click.echo(f"  {address}")
         click.echo("To let a phone in, run: upcard pair")
-        daemon.run()
+        daemon.loop.run()

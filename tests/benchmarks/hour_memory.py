@@ -34,7 +34,7 @@ def main(minutes):
             rules,
             seed=1,
             live=True,
-            on_shuffle=lambda: daemon.post(Shuffle()),
+            on_shuffle=lambda: daemon.loop.post(Shuffle()),
             clock=lambda: now,
             sleep=sleep,
         )
@@ -42,19 +42,19 @@ def main(minutes):
     with tempfile.TemporaryDirectory() as home:
         daemon = Daemon(Path(home), FLAGS, opener=open_demo, clock=lambda: now)
         server = WebServer(daemon, "127.0.0.1", 0)
-        daemon.start()
+        daemon.loop.start()
         server.start()
         watch(f"http://127.0.0.1:{server.port}/", 3)
         for minute in range(5, minutes + 1, 5):
             while daemon.states.value["frame"] < minute * FRAMES_A_MINUTE:
                 daemon.want_pictures()  # the viewers ask on the real clock, far too seldom for this one
-                daemon.turn()
+                daemon.loop.turn()
             resident, peak = (megabytes(os.getpid(), field) for field in ("VmRSS", "VmHWM"))
             print(
                 f"minute {minute:3}: {resident:.1f} MB, peak {peak:.1f}; round {daemon.states.value['round']}"
             )
         server.stop()
-        daemon.close()
+        daemon.loop.close()
 
 
 if __name__ == "__main__":

@@ -72,10 +72,10 @@ class SharedCamera:
 def serve(home, numbers, tell_port):
     daemon = Daemon(Path(home), {"rules": {"decks": 6}}, opener=lambda: SharedCamera(numbers))
     server = WebServer(daemon, "127.0.0.1", 0)
-    daemon.start()
+    daemon.loop.start()
     server.start()
     os.write(tell_port, str(server.port).encode())
-    daemon.run()
+    daemon.loop.run()
 
 
 def throttle(pid, slowdown):

@@ -97,19 +97,19 @@ class Rig:
         self.daemon = Daemon(self.home, **source, pins=self.pins, clock=self._clock)
         self._server = WebServer(self.daemon, "127.0.0.1", self.port)
         self.port = self._server.port
-        self.daemon.start()
+        self.daemon.loop.start()
         self._server.start()
-        self._loop = threading.Thread(target=self.daemon.run, daemon=True)
+        self._loop = threading.Thread(target=self.daemon.loop.run, daemon=True)
         self._loop.start()
         self.until(lambda state: state["status"] == status)
 
     def stop(self):
         if self.daemon:
-            self.daemon.stop()
+            self.daemon.loop.stop()
             self.camera.running.set()
             self._loop.join(PATIENCE)
             self._server.stop()
-            self.daemon.close()
+            self.daemon.loop.close()
             self.daemon = None
 
     def restart(self, **options):

@@ -74,10 +74,10 @@ def test_storage_and_pin_faults_have_their_own_words(rig, open_phone, monkeypatc
 
 
 def test_pins_that_failed_are_not_called_missing(rig, open_phone, monkeypatch):
-    monkeypatch.setattr(rig.daemon._panel._leds, "backend", "none")
+    monkeypatch.setattr(rig.daemon.loop.panel._leds, "backend", "none")
     page = open_phone("/#lights")
     expect(page.locator("#no-pins")).to_have_text(WORDS["lights.no_pins"])
-    monkeypatch.setattr(rig.daemon._panel._leds, "fault", "the LEDs are off: no permission")
+    monkeypatch.setattr(rig.daemon.loop.panel._leds, "fault", "the LEDs are off: no permission")
     expect(page.locator("#no-pins")).to_have_text(WORDS["lights.failed"])
 
 

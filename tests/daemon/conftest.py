@@ -32,12 +32,12 @@ class Rig:
 
     def start(self, flags=SHOE):
         self.daemon = Daemon(self.home, flags, opener=self.open, pins=self.pins, clock=lambda: self.now)
-        self.daemon.start()
+        self.daemon.loop.start()
         return self
 
     def stop(self):
         if self.daemon:
-            self.daemon.close()
+            self.daemon.loop.close()
 
     def open(self):
         if not self.plugged:
@@ -81,7 +81,7 @@ class Rig:
         end = self.now + seconds
         while self.now < end:
             before = self.now
-            self.daemon.turn()
+            self.daemon.loop.turn()
             self.now = max(self.now, before + 0.5 * (self.now == before))
 
     def until(self, condition):
@@ -112,7 +112,7 @@ class Rig:
 
 @pytest.fixture
 def rig(home, monkeypatch):
-    monkeypatch.setattr("service.daemon.core._WAIT_WITHOUT_CAMERA", 0.001)
+    monkeypatch.setattr("service.daemon.loop._WAIT_WITHOUT_CAMERA", 0.001)
     rig = Rig(home)
     yield rig
     rig.stop()

@@ -67,7 +67,7 @@ class TestCameraFaults:
         rig.start().show("9H back", "KS 3D")
         vars(rig).update(fault)
         began = rig.now
-        rig.daemon.turn()
+        rig.daemon.loop.turn()
         assert rig.now - began < 2
         assert (rig.line, rig.state["led"]) == ("9 # | 1: K 3 = no-camera", "fault")
         assert rig.lit != {"hit"}

@@ -18,8 +18,8 @@ def ask(home, tmp_path):
     picture = tmp_path / "table.png"
     cv2.imwrite(str(picture), scene.render([*scene.hand("6H", (640, 150)), *scene.hand("5S 4D", (600, 520))]))
     daemon = Daemon(home, {"camera": {"source": str(picture)}})
-    server, loop = WebServer(daemon, "127.0.0.1", 0), threading.Thread(target=daemon.run)
-    daemon.start()
+    server, loop = WebServer(daemon, "127.0.0.1", 0), threading.Thread(target=daemon.loop.run)
+    daemon.loop.start()
     server.start()
     loop.start()
 
@@ -32,10 +32,10 @@ def ask(home, tmp_path):
         eventually(lambda: any(hand["advice"] for hand in request("GET /api/state")[1]["hands"]))
         yield request
     finally:
-        daemon.stop()
+        daemon.loop.stop()
         loop.join()
         server.stop()
-        daemon.close()
+        daemon.loop.close()
 
 
 def test_a_correction_changes_the_state_and_the_picture_is_served(ask):
