@@ -4,15 +4,26 @@ import sys
 import tempfile
 
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 from tests.power_sockets import PowerSockets
+from tests.waiting import PATIENCE
 
 for name in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
     os.environ.setdefault(name, "1")
 
-settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow],
+    max_examples=60,
+    database=None,
+)
 settings.load_profile("seeded")
+# Hypothesis also draws constants from whichever of our modules are loaded, which depends on earlier tests.
+providers.is_local_module_file = lambda _: False
 
 
 @pytest.fixture(autouse=True)
@@ -23,6 +34,13 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("UPCARD_HOME", str(folder))
     monkeypatch.delenv("UPCARD_POWER_SOCKETS", raising=False)  # no test may switch this computer off
     return folder
+
+
+@pytest.fixture(autouse=True)
+def patient_daemon(monkeypatch):
+    """A busy machine must not pass for a stuck frame loop or a stalling card."""
+    monkeypatch.setattr("service.daemon.mailbox._ANSWER_SECONDS", PATIENCE)
+    monkeypatch.setattr("service.store.recorder._LAST_WRITE_SECONDS", PATIENCE)
 
 
 @pytest.fixture

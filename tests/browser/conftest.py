@@ -5,7 +5,9 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.rig import PATIENCE, Rig
+from tests.browser.gestures import COUNT_REQUESTS, until_loaded
+from tests.browser.rig import Rig
+from tests.waiting import PATIENCE, kept_port
 
 UPRIGHT = {"width": 390, "height": 844}
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome")
@@ -18,6 +20,14 @@ _QUIET = [
     "--no-first-run",
 ]
 _NOON = 1_800_000_000
+# With these, a busy machine would pass for a lost camera or a phone that has left.
+_DEADLINES = (
+    "device.leds.STALE_SECONDS",
+    "service.daemon.pulse._FLOWING_WITHIN",
+    "service.daemon.pulse._WANTED_FOR",
+    "service.web.feed._WAKING_SECONDS",
+    "service.web.transport.SILENCE_SECONDS",
+)
 
 
 @pytest.fixture(scope="package")
@@ -33,11 +43,14 @@ def browser():
 
 
 @pytest.fixture
-def rig(home):
-    rig = Rig(home)
-    rig.start()
-    yield rig
-    rig.stop()
+def rig(home, monkeypatch):
+    for deadline in _DEADLINES:
+        monkeypatch.setattr(deadline, PATIENCE)
+    with kept_port() as port:
+        rig = Rig(home, port)
+        rig.start()
+        yield rig
+        rig.stop()
 
 
 @pytest.fixture
@@ -45,8 +58,11 @@ def open_phone(browser, rig):
     """Each call is another phone. The test fails if one logs an error or asks anything of another host."""
     contexts, problems = [], []
 
-    def open_phone(path="/", *, stranger=False, refusals=False, script=None, **options):
-        """With `refusals`, failed requests are expected. A `stranger` is not the device itself."""
+    def open_phone(path="/", *, stranger=False, refusals=False, script=None, connects=True, **options):
+        """With `refusals`, failed requests are expected. A `stranger` is not the device itself.
+
+        Returns once the page has the state and the settings, unless it `connects` only as its clock moves.
+        """
         context = browser.new_context(
             **{"viewport": UPRIGHT, "locale": "en-GB", "is_mobile": True, "has_touch": True} | options,
             extra_http_headers={"X-Forwarded-For": "192.0.2.7"} if stranger else {},
@@ -57,6 +73,7 @@ def open_phone(browser, rig):
         context.set_default_timeout(PATIENCE * 1000)
         context.clock.install(time=_NOON)
         context.clock.pause_at(_NOON + 3600)
+        context.add_init_script(COUNT_REQUESTS)
         if script:
             context.add_init_script(script)
 
@@ -73,6 +90,8 @@ def open_phone(browser, rig):
         page.on("pageerror", lambda error: problems.append(error.stack))
         page.on("request", note_request)
         page.goto(site + path)
+        if connects:
+            until_loaded(page)
         return page
 
     yield open_phone

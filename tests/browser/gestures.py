@@ -2,10 +2,11 @@
 
 import re
 import time
+from urllib.parse import urljoin
 
 from playwright.sync_api import expect
 
-from tests.browser.rig import wait_until
+from tests.waiting import wait_until
 
 FAKE_VOICE = """
 window.said = [];
@@ -13,6 +14,47 @@ window.SpeechSynthesisUtterance = function (text) { this.text = text; };
 const voice = { speak: ({ text }) => text && said.push(text), cancel: () => said.push("(cut off)") };
 Object.defineProperty(window, "speechSynthesis", { value: voice });
 """
+
+# A request counts until the page has read its answer and had its turn to act on it.
+COUNT_REQUESTS = """
+window.asking = 0;
+{
+  const send = window.fetch;
+  const done = () => {
+    const { port1, port2 } = new MessageChannel(); // a timer would wait for the page's clock
+    port1.onmessage = () => asking--;
+    port2.postMessage(0);
+  };
+  const counted = (promise) => {
+    asking++;
+    promise.then(done, done);
+    return promise;
+  };
+  for (const kind of ["json", "blob"]) {
+    const read = Response.prototype[kind];
+    Response.prototype[kind] = function () {
+      return this.url.includes("/api/") ? counted(read.call(this)) : read.call(this);
+    };
+  }
+  window.fetch = (path, how) => (path.startsWith("/api/") ? counted(send(path, how)) : send(path, how));
+}
+"""
+# The controls of the settings are off until those have come, which is after the first state.
+IS_LOADED = "!document.querySelector('[data-setting]')?.disabled && !asking"
+_FRAME_SHOWN = "import('/static/js/link.js').then(({ state }) => state.value?.frame ?? -1)"
+
+
+def until_loaded(page):
+    """And until every request has been answered. The page's policy forbids `wait_for_function`."""
+    wait_until(lambda: page.evaluate(IS_LOADED))
+
+
+def catch_up(page):
+    """Until all that the page has asked for is done, and it shows the table as that left it."""
+    until_loaded(page)
+    frame = page.request.get(urljoin(page.url, "/api/state")).json()["frame"]
+    wait_until(lambda: page.evaluate(_FRAME_SHOWN) > frame)
+    until_loaded(page)
 
 
 def button(within, name):
@@ -38,6 +80,7 @@ def undo(page):
 
 
 def pause(page):
+    catch_up(page)
     page.clock.run_for(450)
 
 
@@ -47,6 +90,7 @@ def tick_until(page, condition):
     def step():
         page.clock.run_for(250)
         page.wait_for_timeout(200)
+        wait_until(lambda: not page.evaluate("asking"))
         return condition()
 
     wait_until(step)

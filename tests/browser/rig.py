@@ -12,8 +12,8 @@ from service.daemon.core import Daemon
 from service.demo.scene import hand, render
 from service.table.notation import one_line
 from service.web.server import WebServer
+from tests.waiting import PATIENCE, wait_until, wait_until_stored
 
-PATIENCE = 90  # seconds; only a failing test waits this long
 CARD_WIDTH = 110
 DEALER = (560, 170)
 LEFT, MIDDLE, RIGHT = (180, 560), (580, 560), (980, 560)
@@ -34,14 +34,6 @@ def box(left, top, right, bottom):
 @lru_cache(maxsize=16)
 def picture_of(*things):
     return render(things)
-
-
-def wait_until(condition, describe=lambda: ""):
-    deadline = time.monotonic() + PATIENCE
-    while not (found := condition()):
-        assert time.monotonic() < deadline, f"waited in vain {describe()}"
-        time.sleep(0.02)
-    return found
 
 
 class StagedCamera:
@@ -83,25 +75,24 @@ class StagedCamera:
 
 
 class Rig:
-    def __init__(self, home):
+    def __init__(self, home, port):
         self.home = home
         self.camera = StagedCamera()
-        self.host, self.port = "127.0.0.1", 0
+        self.host, self.port = "127.0.0.1", port
         self.daemon = None
         self._held_at = None
 
     def start(self, demo=False, status="ok"):
-        """A restart keeps the port."""
         self.pins = MockFactory()
         source = {"flags": {"camera": {"source": "demo"}}} if demo else {"opener": lambda: self.camera}
         self.daemon = Daemon(self.home, **source, pins=self.pins, clock=self._clock)
         self._server = WebServer(self.daemon, "127.0.0.1", self.port)
-        self.port = self._server.port
         self.daemon.loop.start()
         self._server.start()
         self._loop = threading.Thread(target=self.daemon.loop.run, daemon=True)
         self._loop.start()
         self.until(lambda state: state["status"] == status)
+        wait_until_stored(self.daemon)  # the first write makes the file, over any that a test made meanwhile
 
     def stop(self):
         if self.daemon:
@@ -166,9 +157,13 @@ class Rig:
                 for holder in (state["dealer"], *state["hands"])
                 for card in holder["cards"]
             ]
-            return sorted(ranks) == wanted and all(hand["withheld"] != "thinking" for hand in state["hands"])
+            return sorted(ranks) == wanted
 
         self.until(is_read)
+        self.until_weighed()
+
+    def until_weighed(self):
+        self.until(lambda state: all(hand["withheld"] != "thinking" for hand in state["hands"]))
 
     def sweep(self):
         before = self.state["round"]

@@ -4,8 +4,8 @@ from playwright.sync_api import expect
 
 from device.camera.file import FileCamera
 from device.camera.focus import Focus
-from tests.browser.gestures import button, link, tick_until
-from tests.browser.rig import wait_until
+from tests.browser.gestures import button, link, tick_until, until_loaded
+from tests.waiting import wait_until
 
 
 def test_a_round_is_shown_as_it_ended_and_a_clip_is_saved(rig, open_phone):
@@ -15,7 +15,8 @@ def test_a_round_is_shown_as_it_ended_and_a_clip_is_saved(rig, open_phone):
     expect(switch).to_be_enabled()
     expect(link(page, "Save a clip")).to_be_hidden()
     switch.tap()
-    wait_until(lambda: rig.settings.camera.keep_seconds == 60)
+    until_loaded(page)
+    assert rig.settings.camera.keep_seconds == 60
     rig.deal("9H back", "KS QD")
     rig.deal("9H KC", "KS QD")
     rig.sweep()

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.gestures import button, expect_move, my_cards, pause, undo
+from tests.browser.gestures import button, catch_up, expect_move, my_cards, pause, undo
 from tests.browser.rig import CARD_WIDTH, LEFT, MIDDLE, RIGHT, cards, dealers, picture_of
 
 
@@ -136,6 +136,7 @@ def test_a_hand_is_marked_doubled_or_surrendered(rig, open_phone):
     expect_move(page, "Surrender")
 
     rig.deal("10H back", "10S 6D 2C")
+    catch_up(page)
     toggle("Doubled")
     expect_move(page, "Hand finished")
     expect(page.locator("#my-hands .summary b")).to_have_text("18 ×2")
@@ -209,11 +210,10 @@ def test_shuffled_can_be_undone(rig, open_phone):
         button(page, "Shuffled").tap()
         expect(page.locator("#toast")).to_contain_text(said)
     for after in ("0", "+3"):
-        with page.expect_response("**/api/undo"):
-            step = rig.state["undo"]
-            undo(page)
-        rig.until(lambda state, step=step: state["undo"] != step)
-        rig.pass_frames(20)
+        step = rig.state["undo"]
+        undo(page)
+        catch_up(page)
+        assert rig.state["undo"] != step
         expect(count).to_have_text(after)
 
 
@@ -251,7 +251,6 @@ def test_a_refused_correction_says_why_in_the_phones_language(rig, open_phone):
     rig.deal("9H back", "10S 4D")
     page = open_phone(refusals=True, locale="es-ES")
     expect_move(page, "Pedir carta")
-    page.wait_for_function("!document.querySelector('[data-setting]').disabled")
     page.locator("#my-hands .summary").tap()
     rig.deal("9H back", "10S 4D 2C")
     sheet(page).get_by_role("switch", name="Rendida").tap()

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from service.table.commands import AddCard
 from service.web.pairings import Pairings
-from tests.browser.gestures import button, expect_move, link, pause, tick_until, undo
+from tests.browser.gestures import button, expect_move, link, pause, tick_until, undo, until_loaded
 from tests.browser.rig import LEFT, MIDDLE, cards
 from tests.browser.test_layout import FLAWS, SCREENS
 from tests.night.rounds import hand, lost, played, store, won
@@ -67,6 +67,7 @@ def test_a_seat_is_named_and_staked_and_the_score_follows_the_play(rig, open_pho
     page.get_by_label("Chips in one bet").fill("2,5")
     tap(page, button(page, "Save"))
     expect(page.locator("#standings .chips")).to_have_text(["+3.75chips", "−3.75chips"])
+    until_loaded(page)
 
     play(rig, player="KS 5D")
     expect_standings(page, (MARKUP, "+0.5"), ("Dealer", "−0.5"))
@@ -203,6 +204,7 @@ def test_a_viewer_sees_the_score_but_can_change_nothing(rig, open_phone):
     page = open_phone("/#score")
     page.route("**/api/access", lambda route: route.fulfill(json={"can_change": False, "device": None}))
     page.reload()
+    until_loaded(page)
     expect(page.locator("#view-only")).to_be_visible()
     expect_standings(page, ("Seat 1", "+1"), ("Dealer", "−1"))
     expect(page.locator("main button:visible:enabled, main input:visible")).to_have_count(0)

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from service.table.commands import AddCard
-from tests.browser.gestures import expect_move, link
+from tests.browser.gestures import expect_move, link, until_loaded
 from tests.browser.rig import DEALER, MIDDLE, cards
 
 SCREENS = {
@@ -57,6 +57,7 @@ def fill_the_table(rig):
         hands = rig.daemon.command(AddCard("8", "new", seat=seat))["hands"]
     for hand in hands:
         rig.daemon.command(AddCard("5", hand["id"]))
+    rig.until_weighed()
 
 
 @pytest.mark.parametrize("screen", SCREENS)
@@ -82,6 +83,7 @@ def test_every_view_fits(rig, open_phone, screen, locale, move):
         expect(page.locator(f"[data-view={view}]")).to_be_visible()
         if view == "chart":
             expect(page.locator("#charts table")).to_have_count(3)
+        until_loaded(page)
         assert page.evaluate(FLAWS) == [], view
     page.goto(f"{rig.url}/pair")
     assert page.evaluate(FLAWS) == []
@@ -97,6 +99,7 @@ def test_the_hand_in_play_is_above_the_toolbar_on_a_short_screen(rig, open_phone
     fill_the_table(rig)
     fourth = [hand for hand in rig.state["hands"] if hand["seat"] == 1][3]
     rig.daemon.command(AddCard("2", fourth["id"]))
+    rig.until_weighed()
     page = open_phone(viewport=SCREENS[screen])
     in_play = page.locator("#my-hands [aria-current]")
     expect(in_play).to_have_attribute("aria-label", "Seat 1, hand 4")

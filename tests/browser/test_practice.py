@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from device.errors import StorageError
 from service.store.database import Database
-from tests.browser.gestures import FAKE_VOICE, button, expect_move, link, tick_until
+from tests.browser.gestures import FAKE_VOICE, button, catch_up, expect_move, link, tick_until
 from tests.browser.rig import LEFT, RIGHT
 from tests.night.rounds import decision, hand, played
 
@@ -100,6 +100,7 @@ def test_practice_asks_for_the_count_now_and_then(rig, open_phone):
     expect(page.locator("#count-question")).to_contain_text("What is the running count?")
     for _ in range(-count):
         button(page, "One lower").tap()
+    catch_up(page)
     asked_at = page.locator("#count-question").bounding_box()["y"]
     button(page, "Check").tap()
     expect(page.locator("#count-answer")).to_have_text(f"✓ Right: the count was −{-count}.")
@@ -160,11 +161,11 @@ def test_a_history_that_fails_to_load_is_not_called_empty(rig, open_phone, monke
     def fail(*_):
         raise StorageError("the card is unreadable")
 
-    monkeypatch.setattr(rig.daemon.ledger, "rounds", fail)
-    page = open_phone("/#history", refusals=True)
-    expect(page.locator("#history-problem")).to_contain_text("could not be loaded")
-    assert page.locator("#rounds").get_attribute("data-empty") is None
-    monkeypatch.undo()
+    with monkeypatch.context() as broken:
+        broken.setattr(rig.daemon.ledger, "rounds", fail)
+        page = open_phone("/#history", refusals=True)
+        expect(page.locator("#history-problem")).to_contain_text("could not be loaded")
+        assert page.locator("#rounds").get_attribute("data-empty") is None
     tick_until(page, lambda: page.locator("#history-problem").is_hidden())
     expect(page.locator("#rounds")).to_have_attribute("data-empty", re.compile("No rounds yet"))
 

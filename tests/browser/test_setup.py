@@ -14,8 +14,9 @@ from service.demo.optics import Look
 from service.demo.scene import render
 from service.settings.file import load_settings
 from service.web.sheet import Sheet
-from tests.browser.gestures import button, drag, expect_move, link, open_zones, tick_until, undo
-from tests.browser.rig import LEFT, MIDDLE, RIGHT, box, cards, dealers, picture_of, wait_until
+from tests.browser.gestures import button, drag, expect_move, link, open_zones, tick_until, undo, until_loaded
+from tests.browser.rig import LEFT, MIDDLE, RIGHT, box, cards, dealers, picture_of
+from tests.waiting import wait_until
 
 
 def saved(rig, condition):
@@ -75,6 +76,7 @@ def test_seats_are_added_dragged_and_removed(rig, open_phone):
     for count in (1, 2, 3):
         button(page, "Add a seat").tap()
         expect(seats).to_have_count(count)
+    saved(rig, lambda settings: len(settings.table.seats) == 3)
     rig.deal("6H back", "KS 9D", places=(RIGHT,))
     assert rig.state["hands"][0]["seat"] == 3
 
@@ -112,6 +114,7 @@ def test_a_second_drag_during_a_slow_save_keeps_the_first(rig, open_phone):
     page.route("**/api/settings", lambda route: route.continue_() if held else held.append(route))
     drag(page, (0.2, 0.6), (0.2, 0.8))
     drag(page, (0.7, 0.6), (0.7, 0.8))
+    wait_until(lambda: page.wait_for_timeout(20) or held)  # Playwright hands a route over only within a call
     held[0].continue_()
     tick_until(page, lambda: rig.settings.table.seats[1][0][1] > 0.6)
     assert [seat[0][1] for seat in rig.settings.table.seats] == pytest.approx([0.7, 0.7], abs=0.01)
@@ -249,6 +252,7 @@ def test_a_deck_is_taught_chosen_and_deleted(rig, open_phone):
 
     page.get_by_role("radio", name="Ordinary cards").tap()
     saved(rig, lambda settings: settings.table.deck == "")
+    until_loaded(page)
     button(page, "Delete").tap()
     button(page.get_by_role("dialog"), "Delete").tap()
     expect(page.get_by_role("radio")).to_have_count(1)

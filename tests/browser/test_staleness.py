@@ -122,7 +122,7 @@ def test_past_the_stream_caps_it_polls(rig, open_phone, monkeypatch):
         monkeypatch.setitem(CAPS, kind, 0)
     rig.deal("9H back", "AS 7D")
 
-    page = open_phone(refusals=True)
+    page = open_phone(refusals=True, connects=False)
     asked = set()
     page.on("response", lambda response: asked.add(response.url.removeprefix(rig.url)))
     tick_until(page, lambda: headline(page) == "Hit" and page.locator("#video img").is_visible())
@@ -131,6 +131,7 @@ def test_past_the_stream_caps_it_polls(rig, open_phone, monkeypatch):
 
 def test_a_video_that_stops_by_itself_is_taken_down(rig, open_phone):
     page = open_phone(refusals=True)
+    expect(page.locator("#video img")).to_be_visible()  # or this stream could take the only picture
     jpeg = page.request.get(f"{rig.url}/snapshot.jpg").body()
     streams = iter([b"--frame\r\nContent-Type: image/jpeg\r\n\r\n" + jpeg + b"\r\n--frame\r\n"])
     page.route("**/stream.mjpg*", lambda route: route.fulfill(body=next(streams, b"")))

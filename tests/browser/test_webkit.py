@@ -1,4 +1,7 @@
-"""The main paths in WebKit, the engine of every browser on an iPhone. It runs on the real clock."""
+"""The main paths in WebKit, the engine of every browser on an iPhone.
+
+It runs on the real clock, with the page's deadlines stretched so that a busy machine is no lost daemon.
+"""
 
 import os
 import shutil
@@ -13,12 +16,15 @@ from selenium.webdriver.support.select import Select
 
 from service.web import pages, streams
 from service.web.pairings import Pairings
-from tests.browser.gestures import FAKE_VOICE
-from tests.browser.rig import wait_until
+from tests.browser.gestures import COUNT_REQUESTS, FAKE_VOICE, IS_LOADED
+from tests.waiting import wait_until
 
 STAND_INS = (
     FAKE_VOICE
+    + COUNT_REQUESTS
     + """
+const later = window.setTimeout;
+window.setTimeout = (call, ms, ...more) => later(call, ms > 1500 ? 100 * ms : ms, ...more);
 window.problems = [];
 addEventListener("error", ({ message }) => problems.push(message));
 addEventListener("unhandledrejection", ({ reason }) => problems.push(String(reason)));
@@ -76,6 +82,8 @@ class Phone:
 
     def tap(self, selector):
         time.sleep(BETWEEN_TAPS)
+        self.find(selector)
+        wait_until(lambda: self.run(IS_LOADED))  # or what is still to come moves it from under the finger
         self.find(selector).click()
 
 
@@ -129,8 +137,10 @@ def test_a_phone_pairs_changes_a_rule_and_drags_a_zone(rig, phone):
     wait_until(lambda: rig.settings.rules.decks == 4)
     phone.tap("[data-back]")
     phone.tap("[data-view=setup] [href='#camera']")
+    phone.find("#zone-picture img")
     phone.tap("[data-tool=dealer]")
-    webdriver.ActionChains(phone.driver).drag_and_drop_by_offset(phone.find(".handle"), 0, 40).perform()
+    handle = phone.find(".handle[data-zone=dealer]")
+    webdriver.ActionChains(phone.driver).drag_and_drop_by_offset(handle, 0, 40).perform()
     wait_until(lambda: rig.settings.table.dealer_line > 0.5)
     assert len(Pairings(rig.home).devices()) == 1
 

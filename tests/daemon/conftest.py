@@ -1,6 +1,6 @@
-import threading
-import time
+import math
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import patch
 
 import pytest
 from gpiozero.pins.mock import MockFactory
@@ -10,7 +10,9 @@ from device.camera.frames import ArrayFrame
 from device.errors import CameraError
 from service.daemon.core import Daemon
 from service.demo.scene import hand, render
+from service.table.advisor import Advisor
 from service.table.notation import one_line
+from tests.waiting import wait_until, wait_until_stored
 
 PINS = {"hit": 17, "stand": 27, "double": 22, "split": 23}
 SHOE = {"rules": {"decks": 6, "shuffle": "shoe"}}
@@ -21,7 +23,11 @@ def picture(dealer="", player=""):
 
 
 class Rig:
-    """The real daemon on mock pins, turned frame by frame on a clock of its own. It is its own camera."""
+    """The real daemon on mock pins, turned frame by frame on a clock of its own. It is its own camera.
+
+    The solver answers within the frame, and the clock stands still for the history and for whoever asks,
+    so that a slow thread changes nothing on the table.
+    """
 
     name = "webcam"
 
@@ -31,8 +37,10 @@ class Rig:
         self.pins, self.daemon = MockFactory(), None
 
     def start(self, flags=SHOE):
-        self.daemon = Daemon(self.home, flags, opener=self.open, pins=self.pins, clock=lambda: self.now)
+        with patch("service.daemon.loop.BackgroundAdvisor", Advisor):
+            self.daemon = Daemon(self.home, flags, opener=self.open, pins=self.pins, clock=lambda: self.now)
         self.daemon.loop.start()
+        wait_until_stored(self.daemon)
         return self
 
     def stop(self):
@@ -83,19 +91,14 @@ class Rig:
             before = self.now
             self.daemon.loop.turn()
             self.now = max(self.now, before + 0.5 * (self.now == before))
+        wait_until_stored(self.daemon)
 
     def until(self, condition):
-        """For what the solver's and the history's threads do; the limit only ends a test that has failed."""
-        limit = time.monotonic() + 60
-        while not condition():
-            assert time.monotonic() < limit, self.state
-            self.run(0.01)
-            threading.Event().wait(0.002)
+        wait_until(lambda: condition() or self.run(0.01), lambda: self.state, every=0.002)
 
     def show(self, dealer="", player=""):
         self.picture = picture(dealer, player)
         self.run(2)
-        self.until(lambda: "thinking" not in self.line)
 
     def play_round(self):
         self.show("6H back", "2S 3D")
@@ -103,16 +106,19 @@ class Rig:
         self.show()
 
     def ask(self, call, *args):
-        """As the web app does: from another thread, while the loop turns."""
+        """As the web app does: from another thread. The loop turns whenever a call waits for it."""
+        calls = self.daemon.loop.mailbox._calls
         with ThreadPoolExecutor(1) as pool:
             answer = pool.submit(call, *args)
-            self.until(answer.done)
+            while wait_until(lambda: answer.done() or calls.qsize(), every=0.001) and not answer.done():
+                self.run(0.01)
             return answer.result()
 
 
 @pytest.fixture
 def rig(home, monkeypatch):
     monkeypatch.setattr("service.daemon.loop._WAIT_WITHOUT_CAMERA", 0.001)
+    monkeypatch.setattr("device.leds.STALE_SECONDS", math.inf)  # the lights keep the real time
     rig = Rig(home)
     yield rig
     rig.stop()

@@ -66,15 +66,16 @@ def main(home, kills):
         chance.shuffle(jobs)
         started, starting = os.pipe()
         if not (child := os.fork()):
-            os.write(starting, b".")
             for job in itertools.cycle(jobs):
+                os.write(starting, b".")
                 job()
-        os.read(started, 1)
+        os.close(starting)
+        for _ in range(chance.choice([1, 1, 1, 2])):  # so that some writes end, however slow the disk
+            os.read(started, 1)
         time.sleep(chance.uniform(0, 0.02))
         os.kill(child, signal.SIGKILL)
         killed += os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == -signal.SIGKILL
         os.close(started)
-        os.close(starting)
         rounds = check(home, secret, rounds)
     assert rounds > 1
     print(json.dumps({"killed": killed, "rounds": rounds}))

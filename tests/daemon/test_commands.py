@@ -4,7 +4,6 @@ import signal
 import socket
 import subprocess
 import sys
-import time
 import urllib.error
 import urllib.request
 from contextlib import contextmanager
@@ -14,6 +13,7 @@ import pytest
 
 from service.bench.programs import address_in
 from tests.daemon.conftest import picture
+from tests.waiting import wait_until
 
 open_url = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
 
@@ -39,12 +39,10 @@ def serving(*flags):
 
 
 def state_when(address, condition):
-    for _ in range(1200):
-        state = json.load(open_url(address + "api/state"))
-        if condition(state):
-            return state
-        time.sleep(0.1)
-    pytest.fail(f"still {state}")
+    def state():
+        return json.load(open_url(address + "api/state"))
+
+    return wait_until(lambda: condition(now := state()) and now, state, every=0.1)
 
 
 @pytest.fixture
@@ -56,7 +54,7 @@ def still(tmp_path):
 
 def test_serve_advises_on_a_picture_and_leaves_cleanly_with_streams_open(still):
     with serving("--source", still, "--decks", 6) as (daemon, address):
-        state = state_when(address, lambda state: state["led"] == "hit")
+        state = state_when(address, lambda state: state["led"] == "hit" and state["dealer"]["face_down"])
         assert (state["hands"][0]["total"], state["hands"][0]["soft"], state["dealer"]["face_down"]) == (
             18,
             True,

@@ -74,7 +74,7 @@ class TestCameraFaults:
         rig.run(5)
         vars(rig).update(plugged=True, frozen=False, picture=picture("9H back", "KS 3D 7C"))
         while rig.state["led"] != "stand":
-            assert rig.state["led"] != "hit" and rig.now - began < 3600
+            assert rig.state["led"] != "hit" and rig.now - began < 60
             rig.run(0.01)
         assert rig.state["shoe"]["cards_seen"] == 4
 
@@ -134,7 +134,6 @@ class TestSettings:
         rig.start().run(2)
         rig.ask(rig.daemon.change_settings, {"camera": {"rotate": 180}})
         rig.run(2)
-        rig.until(lambda: "thinking" not in rig.line)
         assert (rig.line, rig.state["shoe"]["cards_seen"]) == ("9 | 1: K 3 = hit", 3)
 
 

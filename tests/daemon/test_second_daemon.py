@@ -26,7 +26,6 @@ def contents(home):
 def test_it_advises_but_stores_nothing_and_says_so(rig, second):
     spoil_round(store_rounds(rig.home, 3).path, 2)
     rig.start().run(1)
-    rig.until(lambda: not rig.daemon.loop.recorder._is_behind())
     before = contents(rig.home)
     second.start().play_round()
     second.show("9H back", "KS 3D")
@@ -51,7 +50,6 @@ def test_it_takes_over_when_the_first_ends_without_the_rounds_that_both_saw(rig,
     second.until(lambda: not second.faults)
     for dealer, player in (("9H back", "KS 7D"), ("9H QC", "KS 7D"), ("", "")):
         second.show(dealer, player)
-    second.until(lambda: not second.daemon.loop.recorder._is_behind())
     assert [record["dealer"][0] for record in Database(rig.home).rounds(9)] == ["9", "6"]
 
 

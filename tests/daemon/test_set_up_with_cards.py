@@ -13,7 +13,6 @@ def box(left, top, right, bottom):
 
 def settle(rig):
     rig.run(2)
-    rig.until(lambda: "thinking" not in rig.line)
     return rig.line, rig.state["shoe"]["cards_seen"]
 
 

@@ -26,7 +26,7 @@ def test_a_still_table_writes_nothing(rig, monkeypatch):
     writes, write = [], Database.write
     monkeypatch.setattr(Database, "write", lambda self, *args: (write(self, *args), writes.append(args)))
     rig.start().show("9H back", "KS 3D")
-    rig.until(lambda: writes and writes[-1][2]["offers"])
+    assert writes[-1][2]["offers"]
     count = len(writes)
     rig.run(130)
     rig.stop()

@@ -41,7 +41,6 @@ class Device(Rig):
     def lay(self, *cards):
         self.picture = render(cards)
         self.run(2)
-        self.until(lambda: "thinking" not in self.line)
 
     def request(self, route, body=None, **options):
         method, path = route.split()

@@ -146,7 +146,7 @@ def test_a_shoe_is_dealt_to_the_cut_card(home):
     assert 1 <= said(game).count("has shuffled") < game.tally.rounds / 2
 
 
-@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=25)
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow], max_examples=25)
 @given(
     st.lists(st.sampled_from([*"hsdprciyk?", "", "", "7"]) | st.text(max_size=5), min_size=20), st.integers()
 )

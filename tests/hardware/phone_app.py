@@ -16,12 +16,12 @@ def jpeg(picture):
 
 
 class PhoneApp(ThreadingHTTPServer):
-    """Tests set `frame` and `stalled`, and read `sent`."""
+    """Tests set `frame` and `stalled`."""
 
     def __init__(self, picture, login=None, digest=False, chunked=False, port=0):
         super().__init__(("127.0.0.1", port), _Handler)
         self.frame, self.login, self.digest, self.chunked = jpeg(picture), login, digest, chunked
-        self.sent, self.stalled, self.running = 0, False, True
+        self.stalled, self.running = False, True
         self.place = f"127.0.0.1:{self.server_port}"
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 
@@ -81,7 +81,6 @@ class _Handler(BaseHTTPRequestHandler):
             if not app.stalled:
                 part = b"--x\r\nContent-Type: image/jpeg\r\n\r\n" + app.frame
                 self.wfile.write(b"%x\r\n%s\r\n" % (len(part), part) if app.chunked else part)
-                app.sent += 1
             time.sleep(1 / 30)
 
     def log_message(self, *_):

@@ -16,6 +16,7 @@ from service.doctor import board as board_checks
 from service.doctor import libraries, running, storage
 from service.doctor.examine import examine
 from service.doctor.finding import FAULT, NOTE, OK
+from service.files import write_whole
 from service.web.pairings import Pairings
 from tests.hardware.conftest import forget
 
@@ -33,7 +34,7 @@ def healthy(home, board, tmp_path, monkeypatch):
 
 def settle(home, source="demo", port=0, more=""):
     text = f'[camera]\nsource = "{source}"\n[web]\nhost = "127.0.0.1"\nport = {port}\n{more}'
-    (home / "settings.toml").write_text(text)
+    write_whole(home / "settings.toml", text.encode())  # a running daemon must not find it half written
 
 
 def faults(home, *parts):

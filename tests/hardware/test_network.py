@@ -5,7 +5,6 @@ import os
 import socket
 import subprocess
 import sys
-import time
 import urllib.request
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -28,8 +27,8 @@ from service.settings.file import load_settings, save_settings
 from service.settings.schema import Settings
 from service.table.notation import one_line
 from tests.hardware.phone_app import PhoneApp, jpeg
+from tests.waiting import PATIENCE, kept_port, wait_until
 
-PATIENCE = 90  # seconds; only a failing test waits this long
 PASSWORD = "hunter2"
 GSTREAMER = ["/usr/bin/python3", str(Path(__file__).with_name("rtsp_server.py"))]
 
@@ -38,12 +37,9 @@ def grey(level, size=(320, 240)):
     return np.full((size[1], size[0], 3), level, np.uint8)
 
 
-def until(condition):
-    deadline = time.monotonic() + PATIENCE
-    while not (found := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-    return found
+@pytest.fixture(autouse=True)
+def patient_sockets(monkeypatch):
+    monkeypatch.setattr("device.camera.mjpeg._TIMEOUT", PATIENCE)
 
 
 def read(camera):
@@ -185,13 +181,21 @@ def test_mjpeg_with_a_login(connect, habits, typed):
     assert (frame.size, frame.image().mean(), frame.small().shape) == ((320, 240), 90, (120, 160))
 
 
-def test_a_reader_that_was_busy_gets_the_newest_frame_even_at_a_new_size(connect):
+def test_a_reader_that_was_busy_gets_the_newest_frame_even_at_a_new_size(connect, monkeypatch):
+    arrived, feed = [], JpegSplitter.feed
+
+    def note(splitter, data):
+        if raw := feed(splitter, data):
+            arrived.append(raw.size)
+        return raw
+
+    monkeypatch.setattr(JpegSplitter, "feed", note)
     with PhoneApp(grey(90)) as app:
         camera = connect(f"http://{app.place}/moved")
         first = read(camera)
-        until(lambda: app.sent > first.number + 10)
-        app.frame, changed_at = jpeg(grey(200, (240, 320))), app.sent
-        until(lambda: app.sent > changed_at + 10)
+        wait_until(lambda: len(arrived) > first.number + 10)
+        app.frame = jpeg(grey(200, (240, 320)))
+        wait_until(lambda: (240, 320) in arrived)
         frame = camera.read()
     assert (frame.size, frame.image().mean()) == ((240, 320), 200) and frame.number > first.number + 1
 
@@ -231,7 +235,7 @@ def test_a_stream_that_goes_silent_is_lost(connect, monkeypatch):
         app.stalled = True
         monkeypatch.setattr(network, "SILENCE_DEADLINE", 0.1)
         with pytest.raises(CameraError, match="no fresh pictures"):
-            until(lambda: not camera.read())
+            wait_until(lambda: not camera.read())
 
 
 def test_connecting_holds_nobody_up_and_is_given_up_in_the_end(clock):
@@ -257,7 +261,7 @@ def test_frames_that_fall_behind_are_not_fresh_but_a_slow_or_missing_clock_is_no
 @contextmanager
 def mjpeg_camera(picture, tmp_path, port):
     with PhoneApp(picture, ("me", PASSWORD), port=port) as app:
-        yield f"http://me:{PASSWORD}@{app.place}/video", app.server_port
+        yield f"http://me:{PASSWORD}@{app.place}/video"
 
 
 @contextmanager
@@ -268,12 +272,12 @@ def rtsp_camera(picture, tmp_path, port):
         try:
             server = stack.enter_context(subprocess.Popen(command, stdout=subprocess.PIPE))
             stack.callback(server.kill)
-            port = int(server.stdout.readline())
+            assert int(server.stdout.readline()) == port
         except (OSError, ValueError):
             if os.environ.get("CI"):
                 raise
             pytest.skip("needs Debian's gir1.2-gst-rtsp-server-1.0, gstreamer1.0-plugins-good and python3-gi")
-        yield f"rtsp://me:{PASSWORD}@127.0.0.1:{port}/table", port
+        yield f"rtsp://me:{PASSWORD}@127.0.0.1:{port}/table"
 
 
 @pytest.mark.parametrize(("camera", "as_flag"), [(mjpeg_camera, False), (rtsp_camera, True)])
@@ -292,7 +296,8 @@ def test_the_daemon_follows_a_camera_through_a_loss_and_never_shows_its_password
         return json.loads(answers[-1])
 
     with ExitStack() as stack:
-        with camera(table, tmp_path, 0) as (url, port):
+        port = stack.enter_context(kept_port())
+        with camera(table, tmp_path, port) as url:
             if not as_flag:
                 (home / "settings.toml").write_text(f'[camera]\nsource = "{url}"\n')
             command = [sys.executable, "-m", "service", "serve", "--host", "127.0.0.1", "--port", "0"]
@@ -300,17 +305,17 @@ def test_the_daemon_follows_a_camera_through_a_loss_and_never_shows_its_password
             daemon = subprocess.Popen(command + ["--source", url] * as_flag, stdout=output, stderr=output)
             stack.enter_context(daemon)
             stack.callback(daemon.terminate)
-            site = until(lambda: [word for word in log.read_text().split() if word.endswith("/")])[0]
-            until(lambda: one_line(ask("api/state")) == "9 # | 1: K 3 = hit")
+            site = wait_until(lambda: [word for word in log.read_text().split() if word.endswith("/")])[0]
+            wait_until(lambda: one_line(ask("api/state")) == "9 # | 1: K 3 = hit")
             assert ask("api/state")["source"] == "network"
             ask("api/settings", ask("api/settings") | {"rules": {"decks": 2}})
             with pytest.raises(urllib.error.HTTPError, match="403"):
                 ask("api/settings", {"camera": {"source": f"http://127.0.0.1:{port}/other"}})
-        until(lambda: "refuses the connection" in str(ask("api/state")["faults"]))
+        wait_until(lambda: "refuses the connection" in str(ask("api/state")["faults"]))
         assert ask("api/state")["status"] == "no-camera" and "hit" not in one_line(ask("api/state"))
         answers.append(upcard("doctor").stdout)
         with camera(table, tmp_path, port):
-            until(lambda: one_line(ask("api/state")) == "9 # | 1: K 3 = hit")
+            wait_until(lambda: one_line(ask("api/state")) == "9 # | 1: K 3 = hit")
         answers.append(Path(f"/proc/{daemon.pid}/cmdline").read_text())
     public = [file.read_text("latin-1") for file in home.iterdir() if file.stat().st_mode & 0o044]
     assert not [text for text in (*answers, *public, log.read_text()) if PASSWORD in text]

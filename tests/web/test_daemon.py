@@ -9,8 +9,9 @@ import pytest
 from service.daemon.core import Daemon
 from service.demo import scene
 from service.web.server import WebServer
+from tests.waiting import wait_until
 from tests.web.test_bad_bodies import AWKWARD, SETTINGS
-from tests.web.wire import answer, eventually, fetch
+from tests.web.wire import answer, fetch
 
 
 @pytest.fixture
@@ -29,7 +30,7 @@ def ask(home, tmp_path):
 
     request.port = server.port
     try:
-        eventually(lambda: any(hand["advice"] for hand in request("GET /api/state")[1]["hands"]))
+        wait_until(lambda: any(hand["advice"] for hand in request("GET /api/state")[1]["hands"]))
         yield request
     finally:
         daemon.loop.stop()

@@ -16,8 +16,9 @@ from service.web.addresses import addresses, listening
 from service.web.pairings import Pairings
 from service.web.server import WebServer
 from service.web.slots import CAPS
+from tests.waiting import PATIENCE, wait_until
 from tests.web.tables import felt
-from tests.web.wire import PATIENCE, answer, eventually, fetch, jpegs, stalled
+from tests.web.wire import answer, fetch, jpegs, stalled
 
 AS_A_PHONE = {"Host": "192.168.1.9:8021"}
 
@@ -73,7 +74,7 @@ def test_revoking_ends_that_devices_streams_only(server, home, path):
     ):
         assert revoked.status == 200
         store.revoke(lost.id)
-        eventually(lambda: not revoked.read1(1 << 20))
+        wait_until(lambda: not revoked.read1(1 << 20))
         assert all(kept.read1(1 << 20) for _ in range(3))
 
 
@@ -82,7 +83,7 @@ def test_closing_open_viewing_ends_its_streams(server, backend):
     with fetch(server.port, "/api/events", headers=AS_A_PHONE) as response:
         next_state(response)
         backend.change_settings({"web": {"open_viewing": False}})
-        eventually(lambda: not response.read1(1 << 20))
+        wait_until(lambda: not response.read1(1 << 20))
 
 
 def test_fifty_viewers_and_idle_connections_leave_room_for_the_state(backend, monkeypatch):
@@ -104,7 +105,7 @@ def test_fifty_viewers_and_idle_connections_leave_room_for_the_state(backend, mo
                 assert [status for status, _ in viewers] == [200] * CAPS[kind] + [503] * (17 - CAPS[kind])
             assert answer(server.port, "/stream.mjpg")[1]["cause"] == "busy"
             assert answer(server.port, "/api/state")[0] == 200
-        eventually(lambda: server._transport.requests.idle == server._transport.numthreads)
+        wait_until(lambda: server._transport.requests.idle == server._transport.numthreads)
         assert all(has_room(server.port, path) for path in paths)
 
 
@@ -114,7 +115,7 @@ def test_stalled_viewers_are_dropped_without_closing(server, backend):
     with ExitStack() as crowd:
         for _ in range(CAPS["video"]):
             crowd.enter_context(stalled(server.port, "/stream.mjpg")[1])
-        eventually(lambda: has_room(server.port, "/stream.mjpg"))
+        wait_until(lambda: has_room(server.port, "/stream.mjpg"))
 
 
 def test_stopping_ends_every_thread_without_waiting_for_stalled_viewers(backend, monkeypatch):
@@ -128,7 +129,7 @@ def test_stopping_ends_every_thread_without_waiting_for_stalled_viewers(backend,
     with stalled(server.port, "/stream.mjpg")[1], stalled(server.port, "/api/events")[1]:
         server.stop()
         server.stop()
-        eventually(lambda: set(threading.enumerate()) <= before)
+        wait_until(lambda: set(threading.enumerate()) <= before)
     assert listening(backend.home) is None
 
 

@@ -2,11 +2,11 @@
 
 import json
 import socket
-import time
 from http.client import HTTPConnection
 
+from tests.waiting import PATIENCE
+
 PART_HEAD = b"--frame\r\nContent-Type: image/jpeg\r\n\r\n"
-PATIENCE = 120  # only ever reached by a failing test
 
 
 def connect(port, buffer=None):
@@ -45,10 +45,3 @@ def stalled(port, path):
     connection = connect(port, 4096)
     connection.sendall(f"GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
     return int(connection.recv(12, socket.MSG_WAITALL)[-3:]), connection
-
-
-def eventually(condition):
-    deadline = time.monotonic() + PATIENCE
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
