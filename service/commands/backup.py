@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from device.errors import BadInput
-from service.backup.contents import summary
+from device.errors import BadInput, NotFound
+from service.backup.contents import data_in, summary
 from service.backup.packing import dated_name, pack
 from service.backup.review import unusable
 from service.backup.unpacking import is_backup
@@ -20,6 +20,8 @@ def command(file: Path) -> None:
     If FILE is a folder, the backup goes in it, named by the date.
     """
     home = data_home()
+    if not data_in(home):
+        raise NotFound(f"there is nothing to save in {home}; if the data is elsewhere, set UPCARD_HOME")
     path = file / dated_name() if file.is_dir() else file
     if not path.parent.is_dir():
         raise BadInput(f"there is no folder {path.parent}")

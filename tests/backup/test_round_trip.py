@@ -81,6 +81,16 @@ def test_a_backup_never_destroys_a_file(upcard, home, used, tmp_path):
     assert upcard("backup", tmp_path).returncode == 0 and list(tmp_path.glob("upcard-2*.zip"))
 
 
+@pytest.mark.parametrize("folder", ["mistyped", "."])
+def test_a_folder_with_no_data_is_named_and_no_backup_is_written(upcard, used, tmp_path, folder):
+    earlier, wrong = backup_of(used), tmp_path / folder
+    before = earlier.read_bytes()
+    run = upcard("backup", earlier, env={"UPCARD_HOME": str(wrong)})
+    assert (run.returncode, run.stdout, run.stderr.count("\n")) == (1, "", 1)
+    assert f"nothing to save in {wrong};" in run.stderr
+    assert earlier.read_bytes() == before and not list(tmp_path.glob("*.old"))
+
+
 def test_a_backup_taken_during_writes_is_of_one_moment(home, tmp_path):
     database, done = store_rounds(home, 300), threading.Event()
     database.write([], "table", {"rounds": 300})
