@@ -1,4 +1,4 @@
-"""Request bodies: capped in size, parsed strictly, and checked field by field."""
+"""Request bodies and query parameters: capped in size, parsed strictly, and checked field by field."""
 
 import json
 from collections.abc import Mapping
@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 from flask import request
 
 from device.errors import BadInput
-from service.checks import Check, checked, known_key, shown
+from service.checks import Check, boolean, checked, known_key, shown
 from service.web.errors import Refused
 
 LARGEST_JSON = 64 * 1024
@@ -88,6 +88,12 @@ def _checked(
 
 def query(name: str, check: Check, default: object) -> Any:
     return checked(name, check, request.args.get(name, default))
+
+
+def switch(name: str, default: bool) -> bool:
+    """A query parameter that is on or off."""
+    value = request.args.get(name, default)
+    return value == "1" if value in ("0", "1") else checked(name, boolean, value)
 
 
 def _refuse_constant(name: str) -> NoReturn:

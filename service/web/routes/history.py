@@ -13,9 +13,9 @@ from service.settings.schema import MAX_SEATS, player_name, stake
 from service.store.records import Record
 from service.store.selection import LAST_ID, Selection, moment
 from service.table.model import MOST_HANDS, MOST_IN_HAND
-from service.web.bodies import checked_fields, fields, query
+from service.web.bodies import checked_fields, fields, query, switch
 from service.web.context import web
-from service.web.routes.watching import capped, switch
+from service.web.sending import send_file
 
 history = Blueprint("history", __name__, url_prefix="/api")
 
@@ -49,7 +49,7 @@ def _some(items: tuple) -> list:
 
 
 def _selection() -> Selection:
-    table = web().backend.ledger.table if query("this_table", switch, False) else None
+    table = web().backend.ledger.table if switch("this_table", False) else None
     filters = {name: query(name, check, None) for name, check in _FILTERS.items() if name in request.args}
     return Selection(table, **filters)
 
@@ -64,18 +64,15 @@ def rounds() -> Response:
 
 @history.get("/history.csv")
 def download() -> Response:
-    selection, decisions = _selection(), query("decisions", switch, False)
+    selection, decisions = _selection(), switch("decisions", False)
     # Without the byte-order mark, Excel garbles a name such as Inés.
     with web().slots.held("csv"), io.TextIOWrapper(io.BytesIO(), "utf-8-sig", newline="") as out:
         web().backend.ledger.write_csv(selection, out, decisions)
         out.flush()
         content = out.buffer.getvalue()
     return_free_memory()
-    response = capped("csv", [content], "text/csv; charset=utf-8")
-    response.content_length = len(content)
     name = f"upcard-{'decisions' if decisions else 'hands'}-{datetime.now():%Y%m%d}.csv"
-    response.headers["Content-Disposition"] = f'attachment; filename="{name}"'
-    return response
+    return send_file("csv", [content], "text/csv; charset=utf-8", name)
 
 
 @history.route("/history/<int:round>", methods=["GET", "PATCH"])

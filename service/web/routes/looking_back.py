@@ -7,10 +7,10 @@ from flask import Blueprint, Response, jsonify
 
 from device.errors import NotFound
 from device.system.heap import return_free_memory
-from service.web.bodies import query
+from service.web.bodies import switch
 from service.web.context import web
 from service.web.overlay import render_jpeg
-from service.web.routes.watching import capped, switch
+from service.web.sending import send_file
 
 looking_back = Blueprint("looking_back", __name__, url_prefix="/api")
 
@@ -19,12 +19,8 @@ _drawing = threading.Lock()  # a whole picture is megabytes
 
 @looking_back.get("/clip")
 def clip() -> Response:
-    parts = web().backend.clip()
-    response = capped("clip", parts, "application/octet-stream")
-    response.content_length = sum(map(len, parts))
     name = f"upcard-{datetime.now():%Y%m%d-%H%M%S}.clip"
-    response.headers["Content-Disposition"] = f'attachment; filename="{name}"'
-    return response
+    return send_file("clip", web().backend.clip(), "application/octet-stream", name)
 
 
 @looking_back.get("/endings")
@@ -34,7 +30,7 @@ def endings() -> Response:
 
 @looking_back.get("/endings/<int:picture>")
 def ending_picture(picture: int) -> Response:
-    overlay = query("overlay", switch, True)
+    overlay = switch("overlay", True)
     ending = next((ending for ending in web().backend.endings() if ending.id == picture), None)
     if ending is None:
         raise NotFound("that picture is no longer kept")

@@ -12,7 +12,7 @@ from service.web.access import access
 from service.web.bodies import fields
 from service.web.context import web
 from service.web.errors import Refused
-from service.web.routes.watching import capped
+from service.web.sending import send_file
 
 log = logging.getLogger(__name__)
 upkeep = Blueprint("upkeep", __name__, url_prefix="/api")
@@ -23,10 +23,7 @@ def backup() -> Response:
     with web().slots.held("backup"):
         packed = pack(web().backend.home, password=False)  # no route gives a camera's password away
     return_free_memory()
-    response = capped("backup", [packed], "application/zip")
-    response.content_length = len(packed)
-    response.headers["Content-Disposition"] = f'attachment; filename="{dated_name()}"'
-    return response
+    return send_file("backup", [packed], "application/zip", dated_name())
 
 
 @upkeep.delete("/history")
