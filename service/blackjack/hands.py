@@ -8,6 +8,7 @@ from service.blackjack.rules import Rules
 VALUES = {rank: min(place, 10) for place, rank in enumerate(RANKS, start=1)}  # an ace is 1 here
 HI_LO = {rank: 1 if 2 <= value <= 6 else -1 if value in (1, 10) else 0 for rank, value in VALUES.items()}
 MOVES = ("hit", "stand", "double", "split", "surrender")  # in the order in which they are shown
+_PAYS = {"win": 1.0, "lose": -1.0, "surrender": -0.5}
 _DOUBLE_TOTALS = {"9-11": (9, 10, 11), "10-11": (10, 11)}
 
 
@@ -92,3 +93,8 @@ def outcome(rules: Rules, cards: Sequence[str], dealer: Sequence[str], hands: in
         return None
     against = total(dealer)[0]
     return "win" if against > 21 or points > against else tie if points == against else "lose"
+
+
+def payout(rules: Rules, ending: str | None) -> float:
+    """What an outcome gains on a bet of 1. A push, a void hand and an open one gain nothing."""
+    return rules.blackjack_pays if ending == "blackjack" else _PAYS.get(ending or "", 0.0)

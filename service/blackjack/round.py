@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from device.errors import BadInput
 from service.blackjack.deck import Card
-from service.blackjack.hands import dealer_draws, is_charlie, is_natural, legal_moves, outcome, total
+from service.blackjack.hands import dealer_draws, is_charlie, is_natural, legal_moves, outcome, payout, total
 from service.blackjack.rules import Rules
 
 
@@ -166,5 +166,4 @@ class Round:
             hand.outcome = "surrender"
         else:
             hand.outcome = outcome(self.rules, hand.ranks, self.dealer_ranks, self.hands_at(hand.seat))
-        pays = {"blackjack": self.rules.blackjack_pays, "win": 1, "push": 0, "surrender": -0.5, "lose": -1}
-        hand.gain = round(hand.bet * pays[str(hand.outcome)])
+        hand.gain = round(hand.bet * payout(self.rules, hand.outcome))

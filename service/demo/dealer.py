@@ -5,7 +5,8 @@ from dataclasses import replace
 from random import Random
 
 from device.geometry import centre, scaled
-from service.blackjack.hands import HI_LO, total
+from service.blackjack.counting import running_count
+from service.blackjack.hands import total
 from service.blackjack.round import Event, Hand, Round
 from service.blackjack.rules import Rules
 from service.demo.art.cards import BACK
@@ -172,9 +173,8 @@ class Dealer:
                 yield from self._deal(event)
             if event.hand:
                 yield from self._clear_if_bust(event.hand, lain=False)
-            if (
-                self._acted < len(self._round.events) and not self._plan.hurried
-            ):  # else a longer pause follows
+            more_to_come = self._acted < len(self._round.events)  # else a longer pause follows
+            if more_to_come and not self._plan.hurried:
                 yield from self._pause(event.kind if event.hand else "dealer draws")
 
     def _deal(self, event: Event) -> Film:
@@ -301,7 +301,7 @@ class Dealer:
                 hands=tuple(sorted(lying, key=lambda hand: hand.at)),
                 cleared=tuple(judged(*pair) for pair in self._cleared.items()),
                 seen=tuple(self._seen),
-                running_count=sum(HI_LO[rank] for rank in self._seen),
+                running_count=running_count(self._seen),
             )
         )
 

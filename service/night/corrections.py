@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from itertools import chain, pairwise, takewhile
 
 from device.errors import BadInput
-from service.blackjack.hands import HI_LO, outcome
+from service.blackjack.counting import running_count
+from service.blackjack.hands import outcome
 from service.blackjack.rules import Rules
 from service.night.moves import judged
 from service.night.results import described, hands_by_seat, rules_of
@@ -78,7 +79,7 @@ def _revised(record: Record, parts: Record) -> Record:
 
 
 def _hi_lo(cards: Cards) -> int:
-    return sum(HI_LO[rank] for rank in cards if rank)
+    return running_count(filter(None, cards))
 
 
 def _by_the_cards(hand: Record, round_: Record, rules: Rules) -> str:

@@ -3,11 +3,9 @@
 from collections import Counter
 from dataclasses import replace
 
-from service.blackjack.hands import is_charlie, total
+from service.blackjack.hands import is_charlie, payout, total
 from service.blackjack.rules import Rules
 from service.store.records import ROUND_RULES, Record
-
-_PAYS = {"win": 1.0, "lose": -1.0, "surrender": -0.5}
 
 
 def rules_of(record: Record, house: Rules) -> Rules:
@@ -17,10 +15,8 @@ def rules_of(record: Record, house: Rules) -> Rules:
 
 
 def net_of(hand: Record, rules: Rules) -> float:
-    if hand["outcome"] == "blackjack":
-        return rules.blackjack_pays
-    doubled = hand["doubled"] and hand["outcome"] != "surrender"
-    return _PAYS.get(hand["outcome"], 0.0) * (2 if doubled else 1)
+    doubled = hand["doubled"] and hand["outcome"] not in ("blackjack", "surrender")
+    return payout(rules, hand["outcome"]) * (2 if doubled else 1)
 
 
 def is_settled(hand: Record) -> bool:
