@@ -16,13 +16,13 @@ from device.camera.base import Image
 from device.cards import RANKS
 from device.errors import BadInput, NotFound, StorageError
 from device.vision.reader import Reader
-from service.checks import checked, shown, text
-from service.files import give_to_folder_owner, storage_error, write_whole
+from service.checks import checked, shown
+from service.files import make_folder, storage_error, write_whole
 from service.settings.file import load_settings, save_settings
+from service.settings.schema import deck_name
 
 VERSION = 1
 MAX_DECKS = 50
-_LONGEST_NAME = 40
 _LARGEST_FILE = 1_000_000
 
 
@@ -44,7 +44,7 @@ def teach_deck(home: Path, name: str, picture: Image) -> dict[str, Any]:
             raise BadInput(problem).because("decks-full", most=MAX_DECKS) from None
     learnt = learn_deck(picture)
     glyphs = {rank: [_as_text(bitmap) for bitmap in bitmaps] for rank, bitmaps in learnt.items()}
-    _make_folder(path.parent)
+    make_folder(path.parent)
     write_whole(path, json.dumps({"version": VERSION, "glyphs": glyphs}).encode())
     return {"name": name, "learnt": list(learnt), "missed": [rank for rank in RANKS if rank not in learnt]}
 
@@ -91,7 +91,7 @@ def reader_for(home: Path, name: str) -> Reader:
 
 
 def _clean(name: str) -> str:
-    name = checked("a deck's name", text(_LONGEST_NAME), unicodedata.normalize("NFC", name))
+    name = checked("a deck's name", deck_name, unicodedata.normalize("NFC", name))
     if not name.strip("."):  # a browser would take dots alone for a step in the address
         raise BadInput("a deck needs a name, such as Blue").because("deck-name")
     return name
@@ -110,14 +110,6 @@ def _files(home: Path) -> list[Path]:
         return []
     except OSError as error:
         raise storage_error("read", decks_folder(home), error) from None
-
-
-def _make_folder(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        give_to_folder_owner(folder)
-    except OSError as error:
-        raise storage_error("write", folder, error) from None
 
 
 def _not_found(folder: Path, name: str) -> NotFound:

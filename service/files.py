@@ -47,6 +47,14 @@ def unused_name(folder: Path, pattern: str) -> Path:
     return next(path for path in paths if not os.path.lexists(path))
 
 
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        give_to_folder_owner(folder)
+    except OSError as error:
+        raise storage_error("write", folder, error) from None
+
+
 def write_whole(path: Path, content: bytes, mode: int = PUBLIC) -> None:
     """Replace a file so that it is always the old or the new one, whole. Raises StorageError."""
     with replacing(path, mode) as file:

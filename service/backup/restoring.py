@@ -10,13 +10,13 @@ from pathlib import Path
 
 from device.camera.address import Address
 from device.errors import BadInput, StorageError
-from device.system.files import give_to_folder_owner, locked
+from device.system.files import locked
 from service.backup.contents import DECKS, GAME, HISTORY, PAIRINGS, SETTINGS, data_in, read_data
 from service.backup.packing import pack
 from service.backup.review import unusable
 from service.backup.unpacking import unpack
 from service.checks import shown
-from service.files import PRIVATE, storage_error, unused_name, write_whole
+from service.files import PRIVATE, make_folder, storage_error, unused_name, write_whole
 from service.settings.file import NEW_FILE, load_settings, replace_settings, with_password
 from service.store.database import Damaged, Database
 from service.store.salvage import salvage
@@ -118,8 +118,7 @@ def _put(folder: Path, home: Path, name: str) -> None:
     elif name == GAME:
         write_whole(home / name, read_data(folder, name))
     else:
-        (home / DECKS).mkdir(exist_ok=True)
-        give_to_folder_owner(home / DECKS)
+        make_folder(home / DECKS)
         write_whole(home / name, read_data(folder, name))
 
 

@@ -11,10 +11,10 @@ from service.blackjack.chart import chart_json
 from service.blackjack.hands import legal_moves
 from service.blackjack.indices import indices
 from service.blackjack.rules import Rules
+from service.blackjack.shoe import VALUE_NAMES
 from service.blackjack.solver import advise
 
 _RULES = Rules(decks=6, resplit_aces=True)
-_VALUES = RANKS[:10]
 _HANDS = 200
 _SEEN = 60
 
@@ -29,8 +29,8 @@ def stages() -> Iterator[Figure]:
             dealt.append(cpu_ms(partial(advise, _RULES, [first, second], upcard, seen)))
     pairs = [
         cpu_ms(partial(advise, _RULES, [rank, rank], upcard, chance.sample(shoe, _SEEN)))
-        for rank in _VALUES
-        for upcard in _VALUES
+        for rank in VALUE_NAMES
+        for upcard in VALUE_NAMES
     ]
     yield Figure("Advice, six decks, median", statistics.median(dealt), most=2)
     yield Figure("Advice, worst pair with resplits", max(pairs), most=60)

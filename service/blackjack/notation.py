@@ -3,12 +3,12 @@
 import re
 import unicodedata
 
+from device.cards import RANKS
 from device.errors import BadInput
 from service.checks import shown
 
 _SPOKEN = "ACE TWO THREE FOUR FIVE SIX SEVEN EIGHT NINE TEN JACK QUEEN KING"
-_SHORT = "A 2 3 4 5 6 7 8 9 10 J Q K"
-_NAMES = {**dict(zip(_SPOKEN.split(), _SHORT.split(), strict=True)), "T": "10"}
+_NAMES = {**dict(zip(_SPOKEN.split(), RANKS, strict=True)), "T": "10"}
 _SUIT = "[SHDC♠♥♦♣♤♡♢♧]\ufe0f?"  # a phone's keyboard adds the emoji selector
 _CARD = re.compile(rf"({'|'.join(_NAMES)}|10|[2-9AJQK])(?:{_SUIT})?")
 _SEPARATORS = re.compile(r"[\s,;+/]+|(?<=\S)-(?=\S)")

@@ -17,7 +17,7 @@ from service.blackjack.solver import SideBet, advise
 from service.checks import checked, known_key, shown
 from service.commands.options import house_rules, language_option, rule_options
 from service.commands.shoe_options import shoe_options, wanted_count
-from service.game.look import Words, detect_look, locale_language
+from service.game.look import Words, terminal_words
 from service.typed_text import straightened, text_stream
 
 LONGEST_LINE = 16 * 1024  # several times a question that lists eight whole decks
@@ -59,7 +59,7 @@ def command(
     if as_json:
         click.echo(json.dumps(_as_json(found)))
     else:
-        click.echo("\n".join(_in_words(Words(lang or locale_language(), detect_look()), question, found)))
+        click.echo("\n".join(_in_words(terminal_words(lang), question, found)))
 
 
 def _as_json(found: Answer) -> dict[str, object]:

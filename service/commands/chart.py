@@ -17,7 +17,7 @@ from service.blackjack.rules import Rules
 from service.blackjack.shoe import Counts, unseen
 from service.commands.options import house_rules, language_option, rule_options
 from service.commands.shoe_options import shoe_options, wanted_count
-from service.game.look import Words, detect_look, locale_language
+from service.game.look import Words, terminal_words
 
 
 @click.command()
@@ -51,7 +51,7 @@ def command(
     elif as_csv:
         csv.writer(sys.stdout, lineterminator="\n").writerows(_index_rows(chart) if indices else _rows(chart))
     else:
-        _print_text(Words(lang or locale_language(), detect_look()), rules, chart)
+        _print_text(terminal_words(lang), rules, chart)
 
 
 def _shoe(rules: Rules, seen: Sequence[str], count: float | None) -> Counts | None:

@@ -7,7 +7,7 @@ import click
 from device.errors import BadInput
 from service.commands.options import given, language_option, rule_options, saved_settings
 from service.files import user_home
-from service.game.look import Words, detect_look, locale_language
+from service.game.look import terminal_words
 from service.game.play import Game
 from service.game.record import Record
 from service.game.terminal import DRILLS, Leave, open_terminal
@@ -46,7 +46,7 @@ def command(
     if reset:
         record.reset_bankroll()
     status = 0
-    with open_terminal(Words(lang or locale_language(), detect_look()), one_key) as terminal:
+    with open_terminal(terminal_words(lang), one_key) as terminal:
         game = Game(terminal, rules, settings.counting, record, seed)
         try:
             if drill:

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 
-from device.camera.base import EndOfVideo, Frame, Image
+from device.camera.base import IDLE_FPS, USUAL_FPS, EndOfVideo, Frame, Image
 from device.camera.frames import LazyFrame, shrink
 from service.blackjack.rules import Rules
 from service.demo.dealer import Dealer
@@ -15,7 +15,6 @@ from service.demo.scene import Stage
 from service.demo.truth import Truth
 
 _MOTTOS = {1.5: "BLACKJACK PAYS 3 TO 2", 1.2: "BLACKJACK PAYS 6 TO 5"}
-_IDLE_FPS = 5
 _MOST_SECONDS_SKIPPED = 0.5  # after a longer stall the game waits, so that no card goes by unseen
 
 
@@ -31,7 +30,7 @@ class DemoCamera:
         seed: int,
         live: bool,
         size: tuple[int, int] = (1280, 720),
-        fps: int = 15,
+        fps: int = USUAL_FPS,
         seats: int = 3,
         plan: Plan = LIVE,
         on_shuffle: Callable[[], None] | None = None,
@@ -77,7 +76,7 @@ class DemoCamera:
         return self._stride + int(min(-early, _MOST_SECONDS_SKIPPED) * self._fps)
 
     def set_idle(self, idle: bool) -> None:
-        self._stride = max(1, self._fps // _IDLE_FPS) if idle else 1
+        self._stride = max(1, self._fps // IDLE_FPS) if idle else 1
 
     def meter(self, paper_level: float | None) -> None:
         """A drawn table has no exposure to set."""

@@ -100,3 +100,8 @@ class Words:
             phrases.append(self("rule.resplit_aces"))
         phrases.append(self("rule.surrender" if rules.surrender else "rule.no_surrender"))
         return [*phrases, self("rule.peek" if rules.peek else "rule.no_peek")]
+
+
+def terminal_words(lang: str | None) -> Words:
+    """For this terminal, in the locale's language unless one is given."""
+    return Words(lang or locale_language(), detect_look())

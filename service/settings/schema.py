@@ -17,7 +17,7 @@ MAX_SEATS = 7
 _MAX_CORNERS = 16
 _SMALLEST_ZONE = 0.02
 
-player_name, stake = text(20), number(0, 100_000)
+deck_name, player_name, stake = text(40), text(20), number(0, 100_000)
 
 
 def _key(default: Any, check: Check) -> Any:
@@ -114,7 +114,7 @@ class TableSettings:
     discard: Polygon = _key((), _polygon)
     find_dealer: bool = _key(False, boolean)  # from the cards, in place of the dealer's line and zone
     sideways_double: bool = _key(True, boolean)
-    deck: str = _key("", text(40))  # a taught deck's name
+    deck: str = _key("", deck_name)  # empty for the built-in templates alone
     practice: bool = _key(False, boolean)
     language: str = _key("en", choice(*LANGUAGES))  # of the labels on the video, which all viewers share
 

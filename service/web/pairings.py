@@ -19,7 +19,7 @@ from device.errors import BadInput, NotFound, StorageError, Unavailable
 from device.system.clock import boot_id, uptime
 from device.system.files import locked
 from service.checks import shown, text
-from service.files import storage_error, write_whole
+from service.files import PRIVATE, storage_error, write_whole
 
 VERSION = 1
 FILE_NAME = "pairings.json"
@@ -28,7 +28,6 @@ CODE_SECONDS = 300
 MOST_CODES = 3
 MOST_DEVICES = 100
 _LARGEST = 256 * 1024
-_PRIVATE = 0o600
 _LOCK_SECONDS = 20
 
 device_name = text(60)
@@ -142,7 +141,7 @@ class Pairings:
             with suppress(OSError):
                 leftover.unlink()
         document = json.dumps({"version": VERSION, **asdict(contents)}, indent=1)
-        write_whole(self._path, document.encode() + b"\n", _PRIVATE)
+        write_whole(self._path, document.encode() + b"\n", PRIVATE)
 
     @contextmanager
     def _locked(self) -> Iterator[_Contents]:

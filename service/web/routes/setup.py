@@ -13,9 +13,9 @@ from device.system.heap import return_free_memory
 from device.vision.aim import assess
 from service.blackjack.chart import chart_json
 from service.blackjack.indices import indices_json
-from service.checks import choice, text
+from service.checks import choice
 from service.decks import delete_deck, list_decks, teach_deck
-from service.settings.schema import clean
+from service.settings.schema import clean, deck_name
 from service.web.bodies import LARGEST_PICTURE, fields, json_object, query, read_body
 from service.web.context import web
 from service.web.errors import Refused
@@ -24,7 +24,6 @@ setup = Blueprint("setup", __name__, url_prefix="/api")
 
 # The first would let a phone show any file on the device; the others could lock every phone out.
 _FILE_ONLY = (("camera", "source"), ("web", "host"), ("web", "port"))
-_deck_name = text(40)
 _charting = threading.Lock()  # a second request then finds the chart already worked out
 
 
@@ -99,10 +98,10 @@ def teach() -> Response:
 
 def _lesson() -> tuple[str, Image]:
     if "name" not in request.args:
-        return fields({"name": _deck_name})["name"], web().backend.full_picture()
+        return fields({"name": deck_name})["name"], web().backend.full_picture()
     from device.pictures import decode_picture  # Pillow is megabytes that most daemons never need
 
-    name, upload = query("name", _deck_name, None), read_body(LARGEST_PICTURE)
+    name, upload = query("name", deck_name, None), read_body(LARGEST_PICTURE)
     try:
         return name, decode_picture(upload, "the uploaded picture")
     except BadInput as error:
@@ -115,7 +114,7 @@ def forget_deck(name: str | None = None) -> Response:
     """A name that begins with a slash cannot be part of a path, so it may be given as `?name=`."""
     fields()
     backend = web().backend
-    delete_deck(backend.home, name or query("name", _deck_name, None))
+    delete_deck(backend.home, name or query("name", deck_name, None))
     backend.reload_deck()
     return decks()
 
