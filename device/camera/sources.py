@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from device.camera.address import Address
-from device.camera.base import Camera, CameraAbsent
+from device.camera.base import USUAL_FPS, Camera, CameraAbsent
 from device.camera.file import FileCamera
 from device.errors import BadInput
 
@@ -13,7 +13,7 @@ def open_camera(
     source: str,
     *,
     size: tuple[int, int] | None = None,
-    fps: int = 15,
+    fps: int = USUAL_FPS,
     mains_hz: int = 0,
     focus_metres: float = 0.0,
 ) -> Camera:
@@ -45,6 +45,7 @@ def open_camera(
 
 
 def _open_webcam(index: int | None, size: tuple[int, int] | None, fps: int, mains_hz: int) -> Camera:
-    from device.camera.webcam import open_webcam
+    from device.camera.webcam import Webcam
+    from device.system.webcams import capture_opener
 
-    return open_webcam(index, size, fps, mains_hz)
+    return Webcam(capture_opener(index), size, fps, mains_hz)

@@ -16,7 +16,7 @@ from device.camera.pace import Pace
 from device.camera.raw import Raw, RawFrame
 from device.camera.webcam_controls import WebcamControls, WebcamLens, hand_back
 from device.errors import CameraError
-from device.system.webcams import capture_opener, has_v4l2
+from device.system.webcams import has_v4l2
 
 REPEATS_FOR = 2.0  # seconds; a real sensor's noise makes every frame differ
 _USUAL_SIZE = (1920, 1080)  # the driver gives the nearest that it has
@@ -25,10 +25,6 @@ _JPEG_END = b"\xff\xd9"
 _MOST_DAMAGED = 5
 _BLANK = 4.0  # grey levels of spread: black and burnt-out pictures have no noise, and show no cards
 _REPLUG = "unplug it and plug it in again"
-
-
-def open_webcam(index: int | None, size: tuple[int, int] | None, fps: int, mains_hz: int) -> "Webcam":
-    return Webcam(capture_opener(index), size, fps, mains_hz)
 
 
 class Webcam:

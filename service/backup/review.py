@@ -1,12 +1,12 @@
 """Whether this release can use each file of a data folder, by opening it as its user would."""
 
-from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote
 
 from device.errors import StorageError, UpcardError
 from service.backup.contents import GAME, HISTORY, PAIRINGS, SETTINGS, data_in
 from service.decks import reader_for
+from service.game.record import Record
 from service.settings.file import load_settings
 from service.store.database import Database
 from service.web.pairings import Pairings
@@ -31,10 +31,7 @@ def _open(folder: Path, name: str) -> None:
     elif name == PAIRINGS:
         Pairings(folder).devices()
     elif name == GAME:
-        with suppress(ImportError):  # the game does not run on Windows
-            from service.game.record import Record
-
-            if fault := Record(folder).fault:
-                raise StorageError(fault)
+        if fault := Record(folder).fault:
+            raise StorageError(fault)
     else:
         reader_for(folder, unquote(Path(name).stem))

@@ -98,10 +98,8 @@ def _read_megabytes() -> float:
 
 
 def _daemon_megabytes() -> float:
-    with running("serve", "--source", "demo", "--decks", "6", "--host", "127.0.0.1", "--port", "0") as (
-        pid,
-        output,
-    ):
+    flags = ("--source", "demo", "--decks", "6", "--host", "127.0.0.1", "--port", "0")
+    with running("serve", *flags) as (pid, output):
         watch(address_in(output), _VIEWERS)
         time.sleep(_WATCH_SECONDS)
         return megabytes(pid, "VmHWM")

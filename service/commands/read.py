@@ -50,7 +50,8 @@ def command(images: tuple[str, ...], as_json: bool, folder: Path | None, deck: s
         try:
             picture = load_picture(name)
         except UpcardError as error:
-            failed = _complain(error)
+            failed = True
+            _complain(error)
             if as_json:
                 click.echo(json.dumps({"file": name, "error": str(error)}))
             continue
@@ -63,7 +64,8 @@ def command(images: tuple[str, ...], as_json: bool, folder: Path | None, deck: s
             try:
                 _save(annotated(picture, reading), folder, Path(name).stem)
             except UpcardError as error:
-                failed = _complain(error)
+                failed = True
+                _complain(error)
     sys.exit(int(failed))
 
 
@@ -83,9 +85,8 @@ def _show_progress(number: int, count: int) -> None:
         click.echo(f"reading picture {number}/{count}", err=True)
 
 
-def _complain(error: UpcardError) -> bool:
+def _complain(error: UpcardError) -> None:
     click.echo(f"upcard: {_one_line(str(error))}", err=True)
-    return True
 
 
 def _one_line(text: str) -> str:

@@ -28,9 +28,7 @@ class Plan:
     throwing: bool = False  # players' cards are thrown, and lie as they land
 
     # Chances.
-    tuck: float = (
-        0.0  # for each round: the hole card lies under the upcard, and is peeked at and turned with it
-    )
+    tuck: float = 0.0  # for each round: the hole card lies under the upcard, and is turned with it
     leftward: float = 0.0  # for each round: the dealer's row grows to the left
     face_down_double: float = 0.0  # for each double: its card is turned up after the dealer has played
     clear_bust: float = 0.0  # for each bust: it is taken away with no pause

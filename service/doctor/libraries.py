@@ -37,7 +37,8 @@ def _check_picamera2(numpy_version: str) -> Finding:
         fix = "for a Pi camera, run `sudo apt install --no-install-recommends python3-picamera2`"
         return note(f"{absence}, so a Pi camera cannot be used", fix if pi_model() else "")
     except CameraError as error:
-        system = next((found.version for found in _system_numpy()), numpy_version)
+        installed = metadata.distributions(name="numpy", path=[str(SYSTEM_PACKAGES)])
+        system = next((found.version for found in installed), numpy_version)
         if system != numpy_version:
             cause = f"numpy {numpy_version} hides the system's numpy {system}, which picamera2 was built for"
             return fault(cause, f"run `{sys.executable} -m pip uninstall numpy`, or {REBUILD}")
@@ -57,10 +58,6 @@ def _missing_controls() -> list[str]:
     added = [name for name in ("ExposureTimeMode", "AnalogueGainMode") if name in source]
     controls = import_module("libcamera").controls
     return [name for name in (*CONTROLS, *added) if not hasattr(controls, name)]
-
-
-def _system_numpy() -> Iterator[metadata.Distribution]:
-    yield from metadata.distributions(name="numpy", path=[str(SYSTEM_PACKAGES)])
 
 
 if __name__ == "__main__":

@@ -20,9 +20,8 @@ from templates.index.samples import Samples
 SEED = 21
 PRINTS_PER_TEMPLATE = 100
 CLUSTERING_ROUNDS = 8
-SHRINKAGE = (
-    2.0  # added to the scatter within a sign, in units of its mean, so that no axis is trusted too far
-)
+# Added to the scatter within a sign, in units of its mean, so that no axis is trusted too far.
+SHRINKAGE = 2.0
 RIDGE = 1e-6
 BATCH = 2000
 
