@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from flask import current_app
 
 from service.web.backend import Backend
-from service.web.feed import Feed
 from service.web.guesses import Guesses
 from service.web.pairings import Pairings
+from service.web.shared_jpeg import SharedJpeg
 from service.web.slots import Slots
 
 EXTENSION = "upcard"
@@ -18,14 +18,14 @@ EXTENSION = "upcard"
 class Web:
     backend: Backend
     pairings: Pairings
-    feed: Feed
+    jpeg: SharedJpeg
     guesses: Guesses = field(default_factory=Guesses)
     slots: Slots = field(default_factory=Slots)
     stopping: threading.Event = field(default_factory=threading.Event)
 
     @classmethod
     def over(cls, backend: Backend) -> "Web":
-        return cls(backend, Pairings(backend.home), Feed(backend))
+        return cls(backend, Pairings(backend.home), SharedJpeg(backend))
 
 
 def web() -> Web:

@@ -31,7 +31,7 @@ _LARGEST = 256 * 1024
 _LOCK_SECONDS = 20
 
 device_name = text(60)
-Record = TypeVar("Record", "Device", "_Code")
+Entry = TypeVar("Entry", "Device", "_Code")
 
 
 @dataclass(frozen=True)
@@ -159,9 +159,9 @@ def _digest(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
-def _matching(records: tuple[Record, ...], secret: str) -> Record | None:
+def _matching(entries: tuple[Entry, ...], secret: str) -> Entry | None:
     digest = _digest(secret).encode()
-    return next((r for r in records if hmac.compare_digest(r.digest.encode(errors="replace"), digest)), None)
+    return next((e for e in entries if hmac.compare_digest(e.digest.encode(errors="replace"), digest)), None)
 
 
 def _parse(path: Path, raw: bytes) -> _Contents:
@@ -169,16 +169,16 @@ def _parse(path: Path, raw: bytes) -> _Contents:
         document = json.loads(raw)
         if document["version"] > VERSION:
             raise StorageError(f"{path} was written by a newer Upcard; upgrade").because("newer-data")
-        return _Contents(_records(Device, document["devices"]), _records(_Code, document["codes"]))
+        return _Contents(_entries(Device, document["devices"]), _entries(_Code, document["codes"]))
     except (ValueError, TypeError, KeyError, RecursionError):
         problem = f"{path} is damaged and was left as it is; move it away and pair again"
         raise StorageError(problem).because("pairings-damaged", file=path.name) from None
 
 
-def _records(kind: type[Record], items: Any) -> tuple[Record, ...]:
+def _entries(kind: type[Entry], items: Any) -> tuple[Entry, ...]:
     if not isinstance(items, list):
         raise TypeError
-    records = tuple(kind(**item) for item in items)
-    if any(type(getattr(record, key.name)) is not key.type for record in records for key in fields(kind)):
+    entries = tuple(kind(**item) for item in items)
+    if any(type(getattr(entry, key.name)) is not key.type for entry in entries for key in fields(kind)):
         raise TypeError
-    return records
+    return entries

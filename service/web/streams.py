@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 
 from service.latest import Latest
 from service.table.state import State
-from service.web.feed import Feed
-from service.web.pace import Pace
+from service.web.shared_jpeg import SharedJpeg
+from service.web.viewer_rate import ViewerRate
 
 VIDEO_TYPE = "multipart/x-mixed-replace; boundary=frame"
 BYTES_TYPE = "application/octet-stream"  # for the page, since WebKit cancels a `fetch` of the other
@@ -34,15 +34,15 @@ def events(states: Latest[State], allowed: Callable[[], bool]) -> Iterator[bytes
         sent_serial, sent_at = serial, time.monotonic()
 
 
-def video(feed: Feed, overlay: bool, allowed: Callable[[], bool]) -> Iterator[bytes]:
-    pace, head = Pace(), _PART_HEAD
+def video(shared_jpeg: SharedJpeg, overlay: bool, allowed: Callable[[], bool]) -> Iterator[bytes]:
+    rate, head = ViewerRate(), _PART_HEAD
     sent, sent_at = b"", 0.0
     while allowed():
         began = time.monotonic()
-        jpeg = feed.frame(overlay, pace.slow)
+        jpeg = shared_jpeg.frame(overlay, rate.slow)
         now = time.monotonic()
-        if pace.is_due(now) and (jpeg is not sent or now - sent_at >= _HEARTBEAT_SECONDS):
+        if rate.is_due(now) and (jpeg is not sent or now - sent_at >= _HEARTBEAT_SECONDS):
             yield head + jpeg + b"\r\n" + _PART_HEAD
             head, sent, sent_at = b"", jpeg, time.monotonic()
-            pace.note(len(jpeg), now, sent_at)
-        time.sleep(max(0.0, began + feed.interval() - time.monotonic()))
+            rate.note(len(jpeg), now, sent_at)
+        time.sleep(max(0.0, began + shared_jpeg.interval() - time.monotonic()))

@@ -8,11 +8,11 @@ import pytest
 from device.vision.draw import UNREAD
 from service.messages import LANGUAGES
 from service.settings.schema import TableSettings
-from service.web import captions, feed
-from service.web.feed import Feed
+from service.web import captions, shared_jpeg
 from service.web.overlay import LIGHT, drawn_from, hand_places, render_jpeg
-from service.web.pace import Pace
+from service.web.shared_jpeg import SharedJpeg
 from service.web.tags import tag
+from service.web.viewer_rate import ViewerRate
 from tests.web.tables import felt, hand, state
 
 TABLE = TableSettings()
@@ -31,7 +31,7 @@ def words(lines):
 @pytest.fixture
 def renders(monkeypatch):
     calls = []
-    monkeypatch.setattr(feed, "render_jpeg", lambda *args: calls.append(args) or render_jpeg(*args))
+    monkeypatch.setattr(shared_jpeg, "render_jpeg", lambda *args: calls.append(args) or render_jpeg(*args))
     return calls
 
 
@@ -156,9 +156,9 @@ def test_the_plain_picture_has_nothing_on_it(local):
 
 
 def test_a_lost_camera_shows_a_notice_and_not_the_last_move(backend, shared):
-    shared.feed.snapshot(True)
+    shared.jpeg.snapshot(True)
     backend.view = None
-    notice = shared.feed.snapshot(True)
+    notice = shared.jpeg.snapshot(True)
     assert notice == render_jpeg(None, state(), TABLE)
     assert decoded(notice).max() > 200 and np.median(decoded(notice)) < 30
 
@@ -174,12 +174,12 @@ def test_a_first_viewer_never_gets_an_old_picture(backend, shared, monkeypatch):
 
     monkeypatch.setattr(backend, "want_pictures", lambda: None)
     monkeypatch.setattr(backend.pictures, "wait", next_frame_comes_later)
-    assert shared.feed.picture() is backend.view
+    assert shared.jpeg.picture() is backend.view
 
 
 def test_one_encoding_serves_all_viewers_until_something_changes(backend, renders):
     now = [0.0]
-    shared = Feed(backend, lambda: now[0])
+    shared = SharedJpeg(backend, lambda: now[0])
     first = shared.frame(True, False)
     now[0] += 1
     backend.states.publish({**backend.states.value, "frame": 15, "fps": 15.2})
@@ -201,18 +201,18 @@ def test_nothing_is_copied_or_drawn_without_a_viewer(local, backend, renders):
 
 
 def test_a_strained_device_streams_less(backend, shared):
-    interval = shared.feed.interval()
+    interval = shared.jpeg.interval()
     backend.is_strained = True
-    assert shared.feed.interval() > 2 * interval
-    assert shared.feed.frame(True, False) == render_jpeg(backend.view, backend.states.value, TABLE, LIGHT)
+    assert shared.jpeg.interval() > 2 * interval
+    assert shared.jpeg.frame(True, False) == render_jpeg(backend.view, backend.states.value, TABLE, LIGHT)
 
 
 def test_a_viewer_that_blocks_is_fed_less_and_then_recovers():
-    pace = Pace()
-    pace.note(100_000, 0.0, 0.01)
-    assert pace.is_due(0.01) and not pace.slow
-    pace.note(100_000, 1.0, 9.0)
-    assert pace.slow and not pace.is_due(10.0)
+    rate = ViewerRate()
+    rate.note(100_000, 0.0, 0.01)
+    assert rate.is_due(0.01) and not rate.slow
+    rate.note(100_000, 1.0, 9.0)
+    assert rate.slow and not rate.is_due(10.0)
     for second in range(11, 50):
-        pace.note(25_000, second, second + 0.01)
-    assert not pace.slow
+        rate.note(25_000, second, second + 0.01)
+    assert not rate.slow

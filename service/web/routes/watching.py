@@ -31,7 +31,7 @@ def events() -> Response:
 
 @watching.get("/stream.mjpg")
 def video() -> Response:
-    parts = streams.video(web().feed, switch("overlay", True), while_allowed())
+    parts = streams.video(web().jpeg, switch("overlay", True), while_allowed())
     return send_stream(
         "video", parts, streams.VIDEO_TYPE if switch("multipart", True) else streams.BYTES_TYPE
     )
@@ -41,5 +41,5 @@ def video() -> Response:
 def snapshot() -> Response:
     overlay = switch("overlay", True)
     with web().slots.held("snapshot"):
-        jpeg = web().feed.snapshot(overlay)
+        jpeg = web().jpeg.snapshot(overlay)
     return send_file("snapshot", [jpeg], "image/jpeg")

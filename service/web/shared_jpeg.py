@@ -29,7 +29,7 @@ class _Made:
         return self.picture() is picture and facts == self.facts
 
 
-class Feed:
+class SharedJpeg:
     def __init__(self, backend: Backend, clock: Callable[[], float] = time.monotonic) -> None:
         self._backend, self._clock = backend, clock
         self._wanted_at = -math.inf

@@ -14,7 +14,7 @@ _LEAST_RATE = 15_000  # bytes a second
 _SLOW_RATE = 300_000  # below this, small pictures often are better than large ones seldom
 
 
-class Pace:
+class ViewerRate:
     def __init__(self) -> None:
         self._rate = math.inf
         self._written = self._due = -math.inf
