@@ -26,12 +26,12 @@ class Address(str):
 
     @property
     def is_whole(self) -> bool:
-        """False for one that was read back from its own text."""
+        """False if it has `***` in place of a secret, as when it comes from the settings' public copy."""
         return self.login != (HIDDEN, "") and not self.path.endswith(HIDDEN)
 
 
 def looks_like_address(text: str) -> bool:
-    """Even a misspelt one, and anything that may hold a secret: a missing file's name would be printed."""
+    """True for a misspelt address too, or the error for a missing file would print its password."""
     begins_as_one = re.match(r"(?i)[a-z][a-z0-9+]+:/|[0-9]+(\.[0-9]+){3}[:/]", text)
     return bool(begins_as_one or re.search(r"[^\\]{2}:.*@|[?/]\w+=", text))
 
@@ -56,7 +56,7 @@ def parse_address(text: str) -> Address:
 
 
 def without_secrets(text: str) -> str:
-    """Any one line that may hold an address, even a misspelt one."""
+    """A line of text with `***` for the login and parameters of any address in it, even a misspelt one."""
     head, slashes, rest = text.partition("://")
     if not slashes:
         return re.sub(r"([:/].*?)(\?|=).+", rf"\1\2{HIDDEN}", re.sub(r":.*@", f":{HIDDEN}@", text))
@@ -67,5 +67,5 @@ def without_secrets(text: str) -> str:
 
 
 def _is_unclear(login: str) -> bool:
-    """People paste passwords unescaped, so a login runs to the last @. But that may be a parameter's."""
+    """A login runs to the last @, since passwords are pasted unescaped. True if that @ may be in the path."""
     return re.search(r"\?|/.*=|^[^:]*/", login) is not None

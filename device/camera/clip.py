@@ -39,7 +39,7 @@ def clip_parts(grid: Grid, steps: Sequence[Step], end: float, fps: int, notes: d
 
 
 class Clip:
-    """A reel at the camera's own rate. Where nothing changed, the picture stays."""
+    """Plays a clip at the rate of the camera that made it. Each tile stays until a record replaces it."""
 
     def __init__(self, path: Path) -> None:
         with path.open("rb") as file:

@@ -85,7 +85,7 @@ class Exposure:
             self._stage(frame)
 
     def _wait(self, frame: Frame, seconds: float, frames: int) -> None:
-        """In frames too, or on an idle table a step would be taken again before it had shown."""
+        """Waits for both. At the idle frame rate, a new control can take longer than `seconds` to show."""
         self._next_look, self._next_number = frame.time + seconds, frame.number + frames
 
     def _start_metering(self, frame: Frame) -> None:

@@ -107,7 +107,7 @@ class PiCamera:
             closer.join(CLOSE_DEADLINE)
 
     def _set_rate(self) -> None:
-        """A scan takes so many frames, so it is not slowed."""
+        """The rate stays up during a focus scan, which takes the same number of frames at any rate."""
         slow = self._idle and not (self.focus and self.focus.scanning)
         rate = min(self._fps, IDLE_FPS) if slow else self._fps
         if rate != self._rate:

@@ -80,7 +80,7 @@ class Webcam:
         return feed
 
     def _first_live_frame(self) -> Frame:
-        """Or a webcam that is still stuck would be believed for a while after each reopening."""
+        """Waits for the picture to change, so that reopening a stuck webcam does not make it seem live."""
         first = frame = self._next(FIRST_FRAME_DEADLINE)
         fingerprint = self._fingerprint
         while self._fingerprint == fingerprint and not _is_blank(first):

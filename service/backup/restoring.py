@@ -84,7 +84,7 @@ def restore(backup: Checked, home: Path) -> Path | None:
 
 
 def _keep_only_rows(history: Database) -> None:
-    """A file from elsewhere may also hold triggers, or ask for another kind of journal."""
+    """Copies the rows to a new file, since one from elsewhere may hold triggers or odd journal settings."""
     with tempfile.TemporaryDirectory(dir=history.path.parent) as folder:
         plain = Database(Path(folder))
         plain.rewrite(history.round_texts(), history.table_texts())
@@ -92,7 +92,7 @@ def _keep_only_rows(history: Database) -> None:
 
 
 def _complete_password(folder: Path, home: Path) -> list[str]:
-    """A backup from the page has none, but the settings that it replaces may."""
+    """Takes a missing camera password from the home's settings. Gives a warning if they lack it too."""
     if not _lacks_password(folder):
         return []
     if SETTINGS in data_in(home):
@@ -123,7 +123,7 @@ def _put(folder: Path, home: Path, name: str) -> None:
 
 
 def _remove(folder: Path, home: Path, name: str) -> None:
-    """A running daemon may be writing the history, and takes a missing settings file for an accident."""
+    """The history and the settings are emptied, not deleted, because a running daemon is using them."""
     if name == HISTORY:
         Database(folder).rewrite([], {})
         Database(home).take_from(Database(folder))

@@ -46,7 +46,7 @@ class Answer(NamedTuple):
 
 
 def parse_question(words: Sequence[str]) -> Question:
-    """Whatever can be read as cards is: `22 5` is a pair of twos. Raises BadInput."""
+    """Cards are tried before a total, so `22 5` is a pair of twos against a five. Raises BadInput."""
     text = " ".join(unicodedata.normalize("NFKC", " ".join(words)).split())
     with suppress(BadInput):
         *cards, upcard = parse_cards(text) or [""]

@@ -1,4 +1,4 @@
-"""What the frame loop feeds and the web app reads."""
+"""Keeps the recent video and each round's last picture: the frame loop adds, and the web app reads."""
 
 import math
 import threading

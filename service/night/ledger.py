@@ -175,7 +175,7 @@ def _find(rounds: Rounds, round_id: int) -> Record:
 
 
 def _same(record: Record, old: Record) -> Record:
-    """An id names another round once the history has been cleared or restored."""
+    """Raises NotFound unless it is still the `old` round: clearing or restoring the history reuses ids."""
     if record["ended"] != old["ended"]:
         raise NotFound(f"round {old['id']} is no longer in the history")
     return record

@@ -17,7 +17,7 @@ class Night:
         self._is_latest = before == LAST_ID
         # These are known once it has been gone through.
         self.previous: Record | None = None  # the last round of the night before
-        self.begun_by_tap = False  # and by no pause
+        self.begun_by_tap = False  # someone tapped for a new night, and there was no long pause
 
     def __iter__(self) -> Iterator[Record]:
         later = None

@@ -71,7 +71,7 @@ class _Books:
 
     def _account(self, record: Record, seat: int) -> _Account:
         if self._seat not in (None, seat):
-            return _Account()  # which nobody reads
+            return _Account()  # a throwaway, since another seat was asked for
         name = name_at(record, seat)
         latest = _Account(seat, name, stake_at(record, seat), record["id"])
         return self.players.setdefault(name.casefold() if name else seat, latest)

@@ -17,7 +17,7 @@ _NOTE, _NOTE_VERSION = ".listening.json", 1
 
 
 def addresses(host: str, port: int, by_name: bool = False) -> list[str]:
-    """URLs, the one most likely to work on a phone first; or else the one most likely to last, a name."""
+    """URLs, first the one most likely to work on a phone. `by_name` puts the .local name first instead."""
     hosts = [host]
     if host in _EVERY_INTERFACE:
         hosts = own_addresses()
