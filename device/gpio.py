@@ -3,7 +3,6 @@
 import contextlib
 import functools
 import os
-import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -63,6 +62,8 @@ def header_chip() -> tuple[int, str]:
 
 
 def _import_lgpio() -> Any:
+    import tempfile  # slow to load, and `replay` imports this module for the LEDs' patterns
+
     try:
         with contextlib.ExitStack() as stack:
             if not os.access(".", os.W_OK):  # the import makes a pipe in the working directory

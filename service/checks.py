@@ -26,15 +26,20 @@ def checked(name: str, check: Check, value: object) -> Any:
         raise BadInput(f"{name} {error}").because(error.reason, **error.values) from None
 
 
+def nearest(name: str, known: Collection[str]) -> str | None:
+    """What a misspelt name was probably meant to be."""
+    from difflib import get_close_matches  # only a mistake needs it
+
+    return next(iter(get_close_matches(name, list(known), n=1)), None)
+
+
 def known_key(key: object, known: Collection[str], kind: str) -> str:
     """The key in its usual spelling, whatever its letter case; an unknown one gets a suggestion."""
     name = str(key).strip().lower().replace("-", "_")
     if name in known:
         return name
-    from difflib import get_close_matches
-
-    near = get_close_matches(name[:40], list(known), n=1)
-    hint = f"did you mean {near[0]}?" if near else f"use one of {', '.join(known)}"
+    near = nearest(name[:40], known)
+    hint = f"did you mean {near}?" if near else f"use one of {', '.join(known)}"
     raise BadInput(f"unknown {kind} {shown(key)}; {hint}")
 
 

@@ -1,5 +1,6 @@
 """The `upcard` command: finds the subcommand and turns every expected error into one line."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -26,12 +27,22 @@ COMMANDS = {
 }
 
 
+def _load(name: str) -> click.Command:
+    """What is imported lives until the end, so the garbage collector is kept from searching it."""
+    gc.disable()
+    try:
+        return import_module(f"service.commands.{name}").command
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 class LazyGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return import_module(f"service.commands.{cmd_name}").command if cmd_name in COMMANDS else None
+        return _load(cmd_name) if cmd_name in COMMANDS else None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):

@@ -110,7 +110,7 @@ def test_replay_prints_each_change_and_stores_nothing(upcard, home, still):
     ("modules", "forbidden"),
     [
         ("service.blackjack.chart, service.blackjack.round, service.table.table", "cv2 flask gpiozero"),
-        ("service.commands.replay", "flask gpiozero PIL rich tomlkit sqlite3"),
+        ("service.commands.replay", "flask gpiozero PIL rich tomlkit sqlite3 difflib tempfile"),
         ("device.vision.watcher, device.vision.reader, device.camera.sources, device.leds", "service"),
     ],
 )
