@@ -18,7 +18,9 @@ export function drawCard(node, { rank, suit = null, corrected = false }) {
   return node;
 }
 
-export const plainCard = (rank) => drawCard(element("span", { class: "card", role: "img" }), { rank });
+export const plainCard = (card) => drawCard(element("span", { class: "card", role: "img" }), card);
+
+export const cardBack = () => element("span", { class: "card back", role: "img", "aria-label": t("card.face_down") });
 
 export const rankName = (rank) => (Number(rank) ? rank : t(`rank_name.${rank}`));
 
@@ -38,4 +40,10 @@ export function totalText({ cards, total, soft }) {
 export function outcomeWords({ outcome, bust, charlie }) {
   if (charlie && outcome === "win") return t("hand.charlie");
   return t(bust && outcome === "lose" ? "hand.bust" : `outcome.${outcome}`);
+}
+
+/** The tone and words for a bust or a blackjack, the dealer's too. Otherwise null. */
+export function bustOrNatural({ bust, natural }) {
+  if (bust) return ["lose", t("hand.bust")];
+  return natural ? ["blackjack", t("hand.natural")] : null;
 }

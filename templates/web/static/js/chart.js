@@ -1,12 +1,11 @@
 // The basic strategy chart for the house rules.
 
 import { byId, element, setText } from "./dom.js";
+import { followRules } from "./follow-rules.js";
 import { startIndices } from "./indices.js";
 import { connected } from "./link.js";
 import { rulesSummary } from "./rules.js";
-import { differs, settings } from "./settings.js";
-import { signal, watchAll } from "./signal.js";
-import { attempt } from "./toast.js";
+import { signal } from "./signal.js";
 import { whileShowing } from "./views.js";
 import { percent, t } from "./words.js";
 
@@ -31,8 +30,6 @@ const ROW_NAMES = {
   pairs: (rank) => `${rank}-${rank}`,
 };
 
-let shownRules = null;
-
 export function startChart() {
   const showing = signal(false);
   whileShowing("chart", [connected], () => {
@@ -40,22 +37,19 @@ export function startChart() {
     return () => showing.set(false);
   });
   startIndices(showing);
-  watchAll([showing, settings], () => {
-    if (showing.value && settings.value && differs(settings.value.rules, shownRules))
-      load(settings.value.rules);
+  followRules([showing], {
+    path: "/api/chart",
+    patienceMs: PATIENCE_MS,
+    wait: () => drawNote(t("strategy.working")),
+    draw,
+    fail: () => drawNote(t("strategy.failed")),
   });
 }
 
-async function load(rules) {
-  shownRules = rules;
-  setText(byId("chart-rules"), t("strategy.working"));
+function drawNote(note) {
+  setText(byId("chart-rules"), note);
   byId("legend").replaceChildren();
   byId("charts").replaceChildren();
-  const chart = await attempt("GET", "/api/chart", null, PATIENCE_MS);
-  if (shownRules !== rules) return;
-  if (chart) return draw(chart);
-  shownRules = null;
-  setText(byId("chart-rules"), t("strategy.failed"));
 }
 
 function draw(chart) {

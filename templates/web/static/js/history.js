@@ -129,7 +129,8 @@ export function roundLines(round) {
 }
 
 function line(name, ranks, total, result) {
-  const cards = element("span", { class: "cards" }, ...ranks.map(plainCard), element("b", {}, total ?? ""));
+  const faces = ranks.map((rank) => plainCard({ rank }));
+  const cards = element("span", { class: "cards" }, ...faces, element("b", {}, total ?? ""));
   return element("div", { class: "round-line" }, element("span", {}, name), cards, result);
 }
 

@@ -1,6 +1,6 @@
 // The dealer's cards and every hand, each card a button that corrects it.
 
-import { drawCard, outcomeWords, totalText } from "../cards.js";
+import { bustOrNatural, cardBack, drawCard, outcomeWords, totalText } from "../cards.js";
 import { byId, element, setAttributes, setText, show, syncList } from "../dom.js";
 import { dealerName, seatName } from "../night/names.js";
 import { settings } from "../settings.js";
@@ -28,13 +28,8 @@ export function drawHands(state, mine, canChange) {
 }
 
 function dealerRow(dealer) {
-  const tag = dealer.bust
-    ? ["lose", t("hand.bust")]
-    : dealer.natural
-      ? ["blackjack", t("hand.natural")]
-      : null;
   const name = dealerName(settings.value?.night, dealer.seat);
-  return { ...dealer, place: "dealer", name, backs: dealer.face_down, tag };
+  return { ...dealer, place: "dealer", name, backs: dealer.face_down, tag: bustOrNatural(dealer) };
 }
 
 function handRow(state, hand) {
@@ -49,8 +44,7 @@ function handTag(hand) {
   if (hand.stood && hasDecision(hand)) return ["idle", t("hand.stood")];
   if (hand.advice) return adviceTag(hand);
   if (hand.outcome) return [hand.outcome, outcomeWords(hand)];
-  if (hand.bust) return ["lose", t("hand.bust")];
-  if (hand.natural) return ["blackjack", t("hand.natural")];
+  if (hand.bust || hand.natural) return bustOrNatural(hand);
   if (hand.withheld && hand.withheld !== "practice" && hand.withheld !== "thinking")
     return ["unsure", t("hand.no_advice")];
   // Beside a decision that is still open, "Ahead" would read as a hint to stand.
@@ -107,7 +101,7 @@ function updateRow(node, row, canChange) {
 }
 
 function createSlot({ id, back, addTo }) {
-  if (back) return element("span", { class: "card back", role: "img", "aria-label": t("card.face_down") });
+  if (back) return cardBack();
   const button = addTo
     ? element("button", { class: "card add", "aria-label": t("card.add") }, "+")
     : element("button", { class: "card" });

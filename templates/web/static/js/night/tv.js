@@ -1,7 +1,7 @@
 // The view for a TV across the room. It has no controls, and gives no advice unless a phone switches that on.
 
 import { request } from "../api.js";
-import { drawCard, outcomeWords, totalText } from "../cards.js";
+import { bustOrNatural, cardBack, outcomeWords, plainCard, totalText } from "../cards.js";
 import { byId, element, setAttributes, show, showText } from "../dom.js";
 import { connected, lost, startLink, state } from "../link.js";
 import { signal, watchAll } from "../signal.js";
@@ -59,8 +59,7 @@ function notice(now) {
 }
 
 function dealerTag({ dealer, insurance }, advising) {
-  if (dealer.bust) return ["lose", t("hand.bust")];
-  if (dealer.natural) return ["blackjack", t("hand.natural")];
+  if (dealer.bust || dealer.natural) return bustOrNatural(dealer);
   return advising && insurance?.take ? ["double", t("live.insure"), "solid"] : null;
 }
 
@@ -73,9 +72,7 @@ function handTag(hand, advising) {
 
 function handNode({ name, ranks, backs, total, tag }) {
   const [tone, words, style = ""] = tag ?? [];
-  const faces = ranks.map((card) => drawCard(element("span", { class: "card", role: "img" }), card));
-  const back = () => element("span", { class: "card back", role: "img", "aria-label": t("card.face_down") });
-  const cards = element("div", { class: "cards" }, ...faces, ...Array.from({ length: backs }, back));
+  const cards = element("div", { class: "cards" }, ...ranks.map(plainCard), ...Array.from({ length: backs }, cardBack));
   cards.style.setProperty("--count", cards.children.length);
   return element(
     "div",
