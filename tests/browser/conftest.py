@@ -25,7 +25,7 @@ _DEADLINES = (
     "device.leds.STALE_SECONDS",
     "service.daemon.pulse._FLOWING_WITHIN",
     "service.daemon.pulse._WANTED_FOR",
-    "service.web.feed._WAKING_SECONDS",
+    "service.web.shared_jpeg._WAKING_SECONDS",
     "service.web.transport.SILENCE_SECONDS",
 )
 
