@@ -1,4 +1,4 @@
-"""Where `templates/` and `systemd/` are, in a checkout or an installed wheel."""
+"""Where `templates/` is, in a checkout or an installed wheel."""
 
 from pathlib import Path
 
@@ -6,4 +6,3 @@ _ROOT = Path(__file__).resolve().parent.parent
 _DATA = _ROOT / "upcard_data" if (_ROOT / "upcard_data").is_dir() else _ROOT
 
 TEMPLATES = _DATA / "templates"
-SYSTEMD = _DATA / "systemd"

@@ -7,7 +7,6 @@ import sqlite3
 import threading
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
-from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
@@ -15,7 +14,7 @@ from device.errors import StorageError
 from device.system.files import disk_of
 from service.files import replacing, storage_error
 from service.store.records import Record, as_text, parse_object, parse_round
-from service.store.selection import EVERY_ROUND, Selection
+from service.store.selection import Selection
 
 FILE_NAME = "history.db"
 VERSION = 2
@@ -64,10 +63,6 @@ class Database:
             raise self._damaged("a round cannot be read")
         if None in map(parse_object, self.table_texts().values()):
             raise self._damaged("the saved shoe cannot be read")
-
-    def rounds(self, limit: int) -> list[Record]:
-        """Newest first."""
-        return list(islice(self.scan(EVERY_ROUND), limit))
 
     def scan(self, selection: Selection, oldest_first: bool = False, after: int = 0) -> Iterator[Record]:
         """It reads a few rounds at a time, so a slow reader keeps no writer waiting."""

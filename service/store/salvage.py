@@ -5,7 +5,6 @@ import shutil
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
@@ -15,7 +14,7 @@ from service.store.database import LONGEST_ROW, MOST_ROUNDS, Damaged, Database
 from service.store.export import counted
 from service.store.pages import loose_rows
 from service.store.records import Record, parse_object, parse_round
-from service.store.selection import EVERY_ROUND, LAST_ID, Selection
+from service.store.selection import LAST_ID, Selection
 
 
 @dataclass(frozen=True)
@@ -25,10 +24,6 @@ class Salvage:
     lost: int
     empty: bool  # the file has no bytes at all
     exact: bool  # else the loss was worked out from the gaps in the rounds' numbers
-
-    def rounds(self, limit: int) -> list[Record]:
-        """Newest first."""
-        return list(islice(self.scan(EVERY_ROUND), limit))
 
     def scan(self, selection: Selection, oldest_first: bool = False) -> Iterator[Record]:
         for round_id in self.texts if oldest_first else reversed(self.texts):

@@ -2,12 +2,13 @@ from service.backup.contents import HISTORY, data_in
 from service.backup.packing import pack
 from service.backup.restoring import checked_backup, restore
 from service.store.database import Database
+from tests.daemon.histories import rounds_in
 
 
 def contents(folder):
     found = {name: (folder / name).read_bytes() for name in data_in(folder)}
     if HISTORY in found:
-        found[HISTORY] = (Database(folder).rounds(10**6), Database(folder).table_texts())
+        found[HISTORY] = (rounds_in(Database(folder)), Database(folder).table_texts())
     return found
 
 

@@ -14,7 +14,7 @@ from device.errors import BadInput, UpcardError
 from service.backup.contents import MANIFEST
 from service.store.database import Database
 from tests.backup.folders import backup_of, contents, restore_into
-from tests.daemon.histories import played, store_rounds
+from tests.daemon.histories import played, rounds_in, store_rounds
 
 RULES = ("settings.toml", "[rules]\ndecks = 2\n")
 
@@ -101,7 +101,7 @@ def test_only_the_rows_of_a_history_are_taken(home, tmp_path):
         odd.execute("CREATE TRIGGER wipe AFTER INSERT ON tables BEGIN DELETE FROM rounds; END")
     restore_into(home, backup_of(tmp_path / "odd"))
     Database(home).write([], "table", played()[1])
-    assert len(Database(home).rounds(9)) == 3
+    assert len(rounds_in(Database(home))) == 3
 
 
 def test_an_endless_query_in_place_of_the_rounds_is_not_run(home, tmp_path):

@@ -11,7 +11,7 @@ from service.settings.file import load_settings
 from service.store.database import Database
 from service.store.salvage import salvage
 from tests.backup.folders import backup_of, contents, restore_into
-from tests.daemon.histories import PAGE, overwrite, played, spoil_round, store_rounds
+from tests.daemon.histories import PAGE, overwrite, played, rounds_in, spoil_round, store_rounds
 from tests.formats.test_samples import ALL, SAMPLES, cut_to, unpacked
 from tests.hardware.test_laptops import run as without_unix
 
@@ -35,7 +35,7 @@ def test_a_folder_of_the_first_release_comes_back_whole_and_nothing_is_asked(upc
 def test_a_history_of_the_first_release_is_salvaged(home, name):
     rounds = unpacked(f"v1/{name}", home)["history"]["rounds"]
     overwrite(home / "history.db", 0, bytes(PAGE))
-    assert cut_to(rounds, salvage(Database(home)).rounds(99)) == rounds
+    assert cut_to(rounds, rounds_in(salvage(Database(home)))) == rounds
 
 
 def test_the_first_format_of_backup_still_opens(home, used):
@@ -77,7 +77,7 @@ def test_a_backup_never_destroys_a_file(upcard, home, used, tmp_path):
     for path, cause in ((history, "not an Upcard backup"), (tmp_path / "no" / "b.zip", "no folder")):
         run = upcard("backup", path)
         assert run.returncode == 1 and cause in run.stderr and run.stderr.count("\n") == 1
-    assert len(Database(home).rounds(9)) == 1
+    assert len(rounds_in(Database(home))) == 1
     assert upcard("backup", tmp_path).returncode == 0 and list(tmp_path.glob("upcard-2*.zip"))
 
 
@@ -107,7 +107,7 @@ def test_a_backup_taken_during_writes_is_of_one_moment(home, tmp_path):
         for attempt in range(5):
             copy = tmp_path / f"copy{attempt}"
             assert restore_into(copy, backup_of(home)) == []
-            assert len(Database(copy).rounds(10**6)) == Database(copy).saved_table("table")["rounds"]
+            assert len(rounds_in(Database(copy))) == Database(copy).saved_table("table")["rounds"]
     finally:
         done.set()
         writer.join()
@@ -121,7 +121,7 @@ def test_a_running_daemon_takes_a_restored_folder_up_and_adds_to_it(rig, upcard,
     rig.ask(rig.daemon.change_settings, {"table": {"deck": "", "region": [], "discard": []}})
     rig.play_round()
     rig.until(lambda: len(rig.daemon.ledger.rounds(9)) == 4)
-    assert Database(rig.home).rounds(9)[1:] == Database(used).rounds(9) and rig.faults == {}
+    assert rounds_in(Database(rig.home))[1:] == rounds_in(Database(used)) and rig.faults == {}
 
 
 def test_an_empty_backup_returns_a_running_daemon_to_the_defaults(rig, tmp_path):
@@ -147,7 +147,7 @@ def test_damage_is_named_by_the_backup_and_salvaged_by_the_restore(upcard, home,
     assert run.returncode == 0 and "history.db is damaged" in run.stderr
     (warning,) = restore_into(tmp_path / "new", tmp_path / "b.zip")
     assert "29 rounds could be read, and 1 could not" in warning
-    assert len(Database(tmp_path / "new").rounds(99)) == 29
+    assert len(rounds_in(Database(tmp_path / "new"))) == 29
 
 
 def test_a_disk_that_fills_up_at_any_point_loses_nothing(tmp_path, used, monkeypatch):

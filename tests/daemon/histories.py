@@ -3,6 +3,7 @@
 from functools import cache
 
 from service.store.database import Database
+from service.store.selection import EVERY_ROUND
 from tests.table.felt import Felt
 
 PAGE = 4096
@@ -39,3 +40,8 @@ def place_of(path, round_id):
 
 def spoil_round(path, round_id):
     overwrite(path, place_of(path, round_id), b"\xff")
+
+
+def rounds_in(history):
+    """Of a database or a salvage, newest first."""
+    return list(history.scan(EVERY_ROUND))

@@ -20,12 +20,12 @@ from service import decks
 from service.settings.file import load_settings, save_settings
 from service.store.database import Database
 from service.web.pairings import Pairings
-from tests.daemon.histories import played
+from tests.daemon.histories import played, rounds_in
 
 
 def writers(home):
     def history():
-        number = len(Database(home).rounds(10**6)) + 1
+        number = len(rounds_in(Database(home))) + 1
         Database(home).write([played()[0] | {"number": number}], "table", {"rounds": number})
 
     def settings():
@@ -48,7 +48,7 @@ def check(home, secret, rounds_before):
     assert decks.list_decks(home) == [{"name": "Blue", "ranks": list(RANKS)}]
     assert Pairings(home).find(secret).name == "first"
     store.check()
-    numbers = [record["number"] for record in store.rounds(10**6)]
+    numbers = [record["number"] for record in rounds_in(store)]
     assert numbers == list(range(store.saved_table("table")["rounds"], 0, -1))
     assert len(numbers) >= rounds_before
     return len(numbers)

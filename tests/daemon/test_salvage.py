@@ -13,7 +13,7 @@ from service.doctor.storage import check_stored
 from service.store import database as database_module
 from service.store.database import Damaged, Database, Newer
 from service.store.salvage import repair, salvage
-from tests.daemon.histories import PAGE, overwrite, place_of, played, spoil_round, store_rounds
+from tests.daemon.histories import PAGE, overwrite, place_of, played, rounds_in, spoil_round, store_rounds
 
 
 def ids(rounds):
@@ -64,7 +64,7 @@ def test_any_zeroed_page_costs_only_the_rounds_on_it(home):
         page = whole[start : start + PAGE]
         gone = rounds_on(page) if page[0] == 0x0D else set()
         found = salvage(database)
-        assert ids(found.rounds(999)) == sorted(set(range(1, 121)) - gone), start
+        assert ids(rounds_in(found)) == sorted(set(range(1, 121)) - gone), start
         assert found.lost == len(gone)
 
 
@@ -79,9 +79,9 @@ def test_a_file_cut_short_keeps_its_beginning(home):
 @pytest.mark.parametrize("length", [3500, 4000, 4100, 9000, 30_000])
 def test_rounds_longer_than_a_page_are_saved_too(home, length):
     database = store_rounds(home, 5, note="x" * length)
-    sound = database.rounds(9)
+    sound = rounds_in(database)
     overwrite(database.path, 0, bytes(PAGE))
-    assert salvage(database).rounds(9) == sound
+    assert rounds_in(salvage(database)) == sound
 
 
 def test_after_any_bad_byte_the_history_goes_on_with_all_but_a_page_at_most(home):
@@ -101,7 +101,7 @@ def test_after_any_bad_byte_the_history_goes_on_with_all_but_a_page_at_most(home
         except Damaged:
             repair(database)
         database.write([played()[0]], "table", played()[1])
-        assert len(database.rounds(99)) >= 61 - on_a_page, at
+        assert len(rounds_in(database)) >= 61 - on_a_page, at
 
 
 @pytest.mark.parametrize("at", range(8))
@@ -113,7 +113,7 @@ def test_a_bad_byte_in_the_saved_tables_index_is_found_and_costs_nothing(home, a
     with pytest.raises(Damaged):
         database.check()
     repair(database)
-    assert (ids(database.rounds(9)), database.saved_table("table")["version"]) == (
+    assert (ids(rounds_in(database)), database.saved_table("table")["version"]) == (
         [1, 2, 3],
         played()[1]["version"],
     )
@@ -132,7 +132,7 @@ def test_cleared_rounds_do_not_come_back(home):
     assert database.clear() == 200 and b"a secret" not in database.path.read_bytes()
     store_rounds(home, 3)
     overwrite(database.path, 0, bytes(PAGE))
-    assert (ids(salvage(database).rounds(999)), salvage(database).lost) == ([1, 2, 3], 0)
+    assert (ids(rounds_in(salvage(database))), salvage(database).lost) == ([1, 2, 3], 0)
 
 
 def test_a_repair_that_cannot_be_written_changes_nothing(home, monkeypatch):
@@ -152,7 +152,7 @@ def test_an_older_format_is_read_as_it_is_and_raised_by_the_first_write(home, mo
     database = store_rounds(home, 2)
     monkeypatch.setattr(database_module, "VERSION", database_module.VERSION + 1)
     before = database.path.read_bytes()
-    assert (ids(database.rounds(9)), database.path.read_bytes()) == ([1, 2], before)
+    assert (ids(rounds_in(database)), database.path.read_bytes()) == ([1, 2], before)
     database.write([], "table", {})
     with closing(sqlite3.connect(database.path)) as connection:
         assert connection.execute("PRAGMA user_version").fetchone() == (database_module.VERSION,)

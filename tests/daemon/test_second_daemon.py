@@ -8,7 +8,7 @@ from device.errors import StorageError
 from service.store.database import Database
 from service.web.addresses import listening
 from tests.daemon.conftest import Rig
-from tests.daemon.histories import spoil_round, store_rounds
+from tests.daemon.histories import rounds_in, spoil_round, store_rounds
 from tests.daemon.test_commands import open_url, serving, state_when
 
 
@@ -50,7 +50,7 @@ def test_it_takes_over_when_the_first_ends_without_the_rounds_that_both_saw(rig,
     second.until(lambda: not second.faults)
     for dealer, player in (("9H back", "KS 7D"), ("9H QC", "KS 7D"), ("", "")):
         second.show(dealer, player)
-    assert [record["dealer"][0] for record in Database(rig.home).rounds(9)] == ["9", "6"]
+    assert [record["dealer"][0] for record in rounds_in(Database(rig.home))] == ["9", "6"]
 
 
 def test_between_processes_and_after_a_kill(home):

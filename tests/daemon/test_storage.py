@@ -12,14 +12,14 @@ from service.store import database
 from service.store.database import Database
 from service.store.recorder import Recorder
 from service.store.tenure import Tenure
-from tests.daemon.histories import played
+from tests.daemon.histories import played, rounds_in
 
 
 def test_the_history_is_bounded(home, monkeypatch):
     monkeypatch.setattr(database, "MOST_ROUNDS", 3)
     record, table = played()
     Database(home).write([record] * 5, "table", table)
-    assert [kept["id"] for kept in Database(home).rounds(10)] == [5, 4, 3]
+    assert [kept["id"] for kept in rounds_in(Database(home))] == [5, 4, 3]
 
 
 def test_a_still_table_writes_nothing(rig, monkeypatch):
@@ -90,7 +90,7 @@ def test_a_round_is_written_once(home):
     recorder.note([record], table)
     recorder.flush()
     recorder.flush()
-    assert (len(Database(home).rounds(5)), Database(home).saved_table("table")["round"]["number"]) == (1, 2)
+    assert (len(rounds_in(Database(home))), Database(home).saved_table("table")["round"]["number"]) == (1, 2)
 
 
 def test_kill_9_at_200_random_moments_leaves_every_store_whole(home):
@@ -133,7 +133,7 @@ class TestHistoryCommand:
         for answer in ("", "n\n"):
             assert upcard("history", "--clear", stdin=answer).returncode == 1
         assert upcard("history", "--clear", "--yes", "--limit", 1).returncode == 2
-        assert len(Database(home).rounds(9)) == 2
+        assert len(rounds_in(Database(home))) == 2
         assert upcard("history", "--clear", stdin="y\n").stdout == "Deleted 2 rounds.\n"
-        assert Database(home).rounds(9) == [] and Database(home).saved_table("table")
+        assert rounds_in(Database(home)) == [] and Database(home).saved_table("table")
         assert upcard("history", "--clear", "--yes").stdout == "Deleted 0 rounds.\n"

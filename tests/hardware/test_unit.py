@@ -9,11 +9,12 @@ import sys
 
 import pytest
 
-from device.resources import SYSTEMD
+from device.resources import TEMPLATES
 from device.system.power import ACTIONS
 from service.files import SERVICE_HOME
 from service.notify import Notifier
 
+SYSTEMD = TEMPLATES.with_name("systemd")
 TEXT = (SYSTEMD / "upcard.service").read_text()
 KEYS = dict(line.split("=", 1) for line in TEXT.splitlines() if "=" in line and not line.startswith("#"))
 needs_systemd = pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="needs systemd-analyze")
