@@ -15,7 +15,7 @@ from device.vision.reader import Glyph, Reader
 from device.vision.suit_order import HOW_TO_LAY, Witness, place_cards, reliable
 
 _SUIT_NAMES = {"S": "spades", "H": "hearts", "D": "diamonds", "C": "clubs"}
-_MOST_CARDS = 20
+_FEWEST_CARDS, _MOST_CARDS = 7, 20  # less than half a suit may be a hand, and would replace a whole deck
 _MOST_SAMPLES = 4  # of each rank
 _SAME_SHAPE = 0.965  # correlation of two bitmaps
 _FLAT_CARD = (150, 210)  # pixels, when pips are counted
@@ -31,8 +31,8 @@ def learn_deck(picture: Image) -> dict[str, list[Image]]:
     cards = laid_cards(picture)
     if not cards:
         raise BadInput(f"no card index was found in the picture; {HOW_TO_LAY}").because("lesson-empty")
-    if len(cards) > _MOST_CARDS:
-        problem = f"found {len(cards)} cards, not {len(RANKS)}; {HOW_TO_LAY}"
+    if not _FEWEST_CARDS <= len(cards) <= _MOST_CARDS:
+        problem = f"a suit has {len(RANKS)} cards, but {len(cards)} showed; {HOW_TO_LAY}"
         raise BadInput(problem).because("lesson-count", found=len(cards))
     _refuse_mixed_suits(cards)
     by_index = [RANKS.index(card.seems) if card.seems else None for card in cards]

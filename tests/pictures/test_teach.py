@@ -80,6 +80,14 @@ def test_a_court_card_laid_twice_is_refused(courts, places):
         learn_deck(laid_out(Deck(), [*RANKS[:10], *courts.split()]))
 
 
+@pytest.mark.parametrize("ranks", ["2 3 4 5", "A 2 3 4 5 6"])
+def test_a_short_run_is_no_suit_and_replaces_nothing(home, ranks):
+    decks.teach_deck(home, "Red", laid_out(Deck(), RANKS[:7]))
+    with pytest.raises(BadInput, match=f"13 cards, but {len(ranks.split())} showed"):
+        decks.teach_deck(home, "Red", laid_out(Deck(), ranks.split()))
+    assert decks.list_decks(home)[0]["ranks"] == list(RANKS[:7])
+
+
 def test_thirteen_cards_of_a_game_are_no_lesson(home):
     cards = hand("QC 4D 4C 3C 9C KC JD", (100, 120), (1.2, 0)) + hand(
         "8C 7S 5D 9S QD 10C", (100, 330), (1.2, 0)
