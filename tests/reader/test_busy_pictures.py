@@ -47,12 +47,19 @@ def test_more_cards_than_any_table_holds_are_reported_as_such(pile):
 
 @pytest.mark.parametrize("make", [lambda size: dotted(size, 14), fine_print], ids=["dots", "print"])
 def test_the_arrays_of_a_read_stay_within_a_few_times_the_picture(make):
-    picture = make((2304, 1296))
+    assert peak_in_pictures(make((2304, 1296))) < 4
+
+
+def test_small_print_in_a_large_picture_takes_little_memory():
+    assert peak_in_pictures(render(hand("KC 3S", (500, 500), width=80), (2304, 1296))) < 2.5
+
+
+def peak_in_pictures(picture):
     tracemalloc.start()
     read(picture)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    assert peak < 7 * picture.nbytes
+    return peak / picture.nbytes
 
 
 @given(st.integers(0, 1000), st.floats(0.5, 60))

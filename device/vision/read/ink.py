@@ -9,6 +9,7 @@ DEEPEST_SHADE = 0.4  # of the brightest paper: noise on anything darker is not m
 STRONGEST_CAST = 1.5  # a lamp leaves paper's blue and red no darker than its green over this
 NOISY = 0.025  # of the brightest paper
 ABOVE_NOISE = 18
+BAND_PIXELS = 400_000  # worked on at once
 
 
 def above(picture: Image, level: float) -> Image:
@@ -39,9 +40,12 @@ class Ink:
         # In place from here on: these planes are the daemon's peak memory.
         self.paper = cv2.morphologyEx(matt, cv2.MORPH_CLOSE, blot, dst=matt)
         floor = max(1.0, DEEPEST_SHADE * brightest, min(brightest, ABOVE_NOISE * noise))
-        lit, depth = np.full_like(self.paper, floor), cv2.subtract(self.paper, self.grey)
-        cv2.divide(depth, cv2.max(self.paper, lit, dst=lit), dst=depth, scale=255)
-        self.flat = cv2.bitwise_not(depth, dst=depth)  # the print alone, on white, as if evenly lit
+        self.flat = np.empty_like(self.grey)  # the print alone, on white, as if evenly lit
+        rows = 1 + BAND_PIXELS // self.grey.shape[1]
+        for band in (np.s_[top : top + rows] for top in range(0, len(self.grey), rows)):
+            depth = cv2.subtract(self.paper[band], self.grey[band], dst=self.flat[band])
+            cv2.divide(depth, np.maximum(self.paper[band], int(floor)), dst=depth, scale=255)
+            cv2.bitwise_not(depth, dst=depth)
 
 
 def _noise(grey: Image) -> float:

@@ -10,7 +10,7 @@ import numpy as np
 
 from device.camera.base import Image
 from device.vision.read.index.nearby import crowding, neighbours
-from device.vision.read.ink import Ink, above, up_to
+from device.vision.read.ink import BAND_PIXELS, Ink, above, up_to
 from device.vision.read.patches import Array, between, grid, sample, squares
 
 # Cuts between ink and paper, of 255. The light one holds thin strokes together; the dark one parts
@@ -27,7 +27,6 @@ CALM = 228  # mean level of a patch of bare paper
 CALM_CELL = 5  # pixels
 PIP_FILL = 0.3  # of the square on its length
 DOT_FILL = 0.45
-BAND_PIXELS = 400_000
 DOTTED = 2500  # blobs in a band; cards alone never make so many
 MOST_BLOBS = 10_000
 

@@ -33,7 +33,7 @@ LIKELIEST_PIXELS = 5e5
 MOST_ZOOM = 2.0
 
 # What bounds the time and memory that any picture can take.
-MOST_PIXELS = 4.2e6
+MOST_PIXELS = 2.9e6  # that a picture is enlarged to
 MOST_PAIRS = 16_000
 BATCH = 800  # pairs matched at once
 MOST_SURE = 260  # a deck with four indices to a card has 208

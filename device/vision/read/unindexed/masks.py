@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import reduce
 
 import cv2
 import numpy as np
@@ -37,31 +38,34 @@ def masks(small: Image, known: Image, card_width: float, paper: Array | None) ->
     table = _table_colour(small, known)
     if table is None:
         return
-    blue, green, red = cv2.split(small)
-    white = cv2.min(cv2.min(blue, green), red)
+    white = reduce(cv2.min, cv2.split(small))
     top = float(white.max() if paper is None else paper.min())
     # First, lest the framed picture of a court card be taken for a back.
     yield Mask(_smooth_paper(small, white, top), Survey.is_plain_face)
     yield from (Mask(panels, Survey.is_back, BORDER) for panels in _panels(white, card_width, top))
     if top > 1.06 * table.min():
-        whiter = cv2.morphologyEx(above(white, 0.55 * table.min() + 0.45 * top), cv2.MORPH_OPEN, _SQUARE)
-        yield Mask(whiter, Survey.is_card)
-        bridge = np.ones((round(THIN_THING * card_width) | 1,) * 2, np.uint8)
-        yield Mask(
-            cv2.morphologyEx(cv2.subtract(whiter, known), cv2.MORPH_CLOSE, bridge), Survey.is_whole_face
-        )
-    # What is left of each pixel once its share of the table's colour is taken out.
+        yield from _whiter(white, 0.55 * table.min() + 0.45 * top, known, card_width)
+    yield Mask(_tinted(small, table, max(8.0, TINT * top)), Survey.is_card)
+
+
+def _whiter(white: Image, level: float, known: Image, card_width: float) -> Iterator[Mask]:
+    whiter = cv2.morphologyEx(above(white, level), cv2.MORPH_OPEN, _SQUARE)
+    yield Mask(whiter, Survey.is_card)
+    bridge = np.ones((round(THIN_THING * card_width) | 1,) * 2, np.uint8)
+    yield Mask(cv2.morphologyEx(cv2.subtract(whiter, known), cv2.MORPH_CLOSE, bridge), Survey.is_whole_face)
+
+
+def _tinted(small: Image, table: Array, tint: float) -> Image:
+    """Where much is left of a pixel once its share of the table's colour is taken out."""
     along = table / np.linalg.norm(table)
     rest = cv2.transform(small, np.column_stack([np.eye(3) - np.outer(along, along), np.full(3, 128)]))
-    tint = max(8.0, TINT * top)
-    tinted = cv2.bitwise_not(cv2.inRange(rest, np.full(3, 128 - tint), np.full(3, 128 + tint)))
-    yield Mask(cv2.morphologyEx(tinted, cv2.MORPH_OPEN, _SQUARE), Survey.is_card)
+    plain = cv2.inRange(rest, np.full(3, 128 - tint), np.full(3, 128 + tint))
+    return cv2.morphologyEx(cv2.bitwise_not(plain, dst=plain), cv2.MORPH_OPEN, _SQUARE, dst=plain)
 
 
 def _smooth_paper(small: Image, white: Image, paper: float) -> Image:
     """Cut at every edge, however faint. That parts a card from a pale table, a finger or a printed line."""
-    blue, green, red = cv2.split(cv2.morphologyEx(small, cv2.MORPH_GRADIENT, _CROSS))
-    steps = cv2.max(cv2.max(blue, green), red)
+    steps = reduce(cv2.max, (cv2.morphologyEx(one, cv2.MORPH_GRADIENT, _CROSS) for one in cv2.split(small)))
     return above(cv2.addWeighted(white, SMOOTH, steps, -1, 0), 0) & above(white, DIMMEST_PAPER * paper)
 
 
