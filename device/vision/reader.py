@@ -21,6 +21,7 @@ from device.vision.read.outline.fitting import Outline
 from device.vision.read.patches import GLYPH, Array, middle_row
 from device.vision.read.unindexed.leftovers import Leftover, find_leftovers
 from device.vision.read.unindexed.seams import find_seams
+from device.vision.read.unindexed.strays import find_strays
 from device.vision.read.verdicts import Verdict, by_indices, by_outline, name_rank, suit_scores, too_soft
 from device.vision.reading import Card, CardScale, Index, Reading
 
@@ -81,18 +82,27 @@ class Reader:
         indices = [index for outline in outlines for index in outline.members.values()]
         paper = middle_row(np.array([index.paper for index in indices])) if indices else None
         explained = [outline.corners for outline in outlines]
-        leftovers, gave_up = find_leftovers(view.ink.bgr, explained, size or usual_size(outlines), paper)
+        size = size or usual_size(outlines)
+        leftovers, gave_up = find_leftovers(view.ink.bgr, explained, size, paper)
         # Among so much print, a scrap beside a real card can pass for an index.
         verdicts = [
-            Verdict() if view.incomplete and not is_plain(one) else by_indices(view.ink, one, height)
+            Verdict()
+            if view.incomplete and not is_plain(one)
+            else by_indices(view.ink, one, height, self._matcher)
             for one in outlines
         ]
         cards = [_card(one, verdict, view) for one, verdict in zip(outlines, verdicts, strict=True)]
-        for face in leftovers:
-            if face.side == "face" and not any(continues(face.corners, one) for one in outlines):
+        others = [one.corners for one in leftovers]
+        seams = find_seams(view.ink.bgr, outlines, others)
+        faces = [one for one in leftovers if one.side == "face"]
+        if size and paper is not None:
+            known = outlines + [Outline({}, corners) for corners in others + seams]
+            strays = find_strays(view.ink, view.blobs, known, size, paper)
+            faces += [Leftover(corners, "face", in_full_view=False) for corners in strays]
+        for face in faces:
+            if not any(continues(face.corners, one) for one in outlines):
                 cards.append(self._without_index(face, height, view))
-        for corners in find_seams(view.ink.bgr, outlines, [one.corners for one in leftovers]):
-            cards.append(_card(Outline({}, corners), Verdict(), view))
+        cards += [_card(Outline({}, corners), Verdict(), view) for corners in seams]
         reading = Reading(
             cards=tuple(cards),
             backs=tuple(_polygon(one.corners, view) for one in leftovers if one.side == "back"),

@@ -75,12 +75,14 @@ def low_vision(name, deck):
     return _both_ends(name, deck, (14, 17.5, 27), (14, 44, 20)).image
 
 
-def narrow_three(_name, _deck):
+def narrow_three(_name, _deck, stretch=1.05, pen=0.9):
     """A thin 3 with a flat top, as on many decks, and no large pips to count."""
     canvas, x, y = _blank(), LEFT + 6.9, TOP + 9.2
     stroke = [(-2, -4.5), (2, -4.5), (0, -1), (2, 0), (2, 3.3), (1, 4.5), (-1, 4.5), (-2, 3.3), (-2, 2.2)]
     for _ in range(2):
-        canvas.line("M" + " L".join(f"{x + 1.05 * across} {y + down}" for across, down in stroke), RED, 0.9)
+        canvas.line(
+            "M" + " L".join(f"{x + stretch * across} {y + down}" for across, down in stroke), RED, pen
+        )
         canvas.pip("D", (x, TOP + 19), 6.6, RED)
         canvas.turn_over()
     return canvas.image

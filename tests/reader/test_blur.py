@@ -1,6 +1,6 @@
 """A glyph too soft to tell from another is unread, and a softer look is a less confident one."""
 
-from functools import cache
+from functools import cache, partial
 
 import cv2
 import pytest
@@ -43,6 +43,21 @@ def test_no_card_is_named_wrongly(typeface, sigma):
 def test_two_soft_indices_that_agree_are_no_better_than_one(sigma, listed):
     picture = render(faces.printed(hand("3D", (110, 130), angle=3), faces.narrow_three), (220, 260))
     assert names(read(blurred(picture, sigma), scale_of())) == [listed]
+
+
+@pytest.mark.parametrize("stretch", [0.7, 0.85])
+@pytest.mark.parametrize("pen", [0.7, 0.9, 1.2])
+def test_a_very_narrow_three_is_no_jack(stretch, pen):
+    face = partial(faces.narrow_three, stretch=stretch, pen=pen)
+    picture = render(faces.printed(hand("3D", (110, 130), angle=3), face), (220, 260))
+    listed = [names(read(blurred(picture, sigma), scale_of())) for sigma in (1.2, 1.8, 2, 2.2, 2.4, 2.8)]
+    assert listed[0] == ["3D"] and all(one in (["3D"], ["?"]) for one in listed)
+
+
+@each_typeface
+def test_a_soft_jack_is_still_read(typeface):
+    _, picture = every_rank(typeface)
+    assert "JD" in names(read(blurred(picture, 1.9), scale_of()))
 
 
 @pytest.mark.parametrize("surface", ["felt", "wood"])

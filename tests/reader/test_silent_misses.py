@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from service.demo.art.cards import Deck
+from service.demo.art.pen import Canvas
 from service.demo.optics import COOL, WARM, Look
 from service.demo.scene import Stage, hand, render
 from service.demo.things import DrawnCard
@@ -110,3 +111,37 @@ def test_ink_of_any_colour(colour, look):
 def test_a_pale_index():
     cards = hand("4S 8H KC", (130, 210), (0.3, 0))
     assert names(read(spoilt(cards, 1, faces.pale))) == dealt(cards)
+
+
+def half_in_shade(picture):
+    picture[150:, 220:] = picture[150:, 220:] * 0.45
+
+
+def under_a_box(picture):
+    cv2.rectangle(picture, (300, 130), (440, 300), (120, 60, 30), cv2.FILLED)
+
+
+def against_a_sheet(picture):
+    cv2.rectangle(picture, (250, 215), (440, 300), faces.PAPER, cv2.FILLED)
+
+
+@pytest.mark.parametrize("name", ["KS", "6H", "8C"])
+@pytest.mark.parametrize("spoil", [half_in_shade, under_a_box, against_a_sheet], ids=lambda one: one.__name__)
+def test_a_card_that_makes_no_patch_of_its_own_is_found_by_a_large_pip(name, spoil):
+    cards = beside_a_seven(name)
+    picture = render(cards, (440, 300))
+    spoil(picture)
+    reading = read(picture)
+    assert names(reading) == ["7H", "?"]
+    assert misplacement(reading.cards[-1].corners, cards[1].corners) < 0.25 * WIDTH
+
+
+@pytest.mark.parametrize("ground", ["chip", "carpet"])
+def test_a_pip_that_is_on_no_card_is_no_card(ground):
+    table = Canvas.blank(220, 150, 2, (60, 110, 40))
+    if ground == "carpet":
+        tufts = np.random.default_rng(0).integers(110, 256, (60, 88, 1), np.uint8).repeat(3, axis=2)
+        table.image[:] = cv2.resize(tufts, (440, 300), interpolation=cv2.INTER_CUBIC)
+    cv2.circle(table.image, (320, 150), 40 if ground == "chip" else 22, faces.PAPER, cv2.FILLED, cv2.LINE_AA)
+    table.pip("H", (50, 0), 13, faces.RED)
+    assert names(read(Stage(table.image).show([DrawnCard("7H", (120, 150))]))) == ["7H"]

@@ -5,6 +5,7 @@ import numpy as np
 from device.vision.read.patches import Array
 
 CAST = 1.22  # how far one channel may differ from another, from card to card
+OTHER_LIGHT = 1.6  # how far a lamp or a window may shift one channel against another
 DIMMEST = 0.5
 BURNT_OUT = 240
 MOST_PAPERS = 64  # more would only take memory

@@ -10,9 +10,10 @@ from device.vision.read.index.candidates import stand_clear
 from device.vision.read.index.corners import INSET
 from device.vision.read.index.nudging import nudge, score_boxes
 from device.vision.read.index.ranks import RankMatcher
+from device.vision.read.index.sharpening import sharpened_ranks
 from device.vision.read.index.sightings import RED, SHARP, SOFT, SOFTEST, Sighting, redness
 from device.vision.read.ink import Ink
-from device.vision.read.outline.evidence import is_plain
+from device.vision.read.outline.evidence import PLAIN_GLYPH, is_plain
 from device.vision.read.outline.fitting import Outline
 from device.vision.read.patches import Array, from_complex, grid, on_quad
 from device.vision.read.pips import count_pips
@@ -33,6 +34,10 @@ SCRAP = 0.25
 VOUCHING_PIP = 0.4
 WITHOUT_PIPS = 0.7  # what both glyphs of a card must score if no pip vouches for them
 SCORES_NEEDED = (0.35, 1.45)  # by a SHARP glyph, and by the SOFTEST
+
+BLURRED = 0.095  # in glyph heights: from here a glyph is also matched sharpened
+SHARPENED = 0.93  # the confidence that it needs then
+BLOT, NO_CORNER = 0.9, 0.45  # a glyph's weight, and edge support
 
 USUAL_GLYPH = 0.125  # of a card's length
 STUMP, STUMP_OVER_PIP = 0.8, 1.25  # times the height of the deck's glyphs, and of the pip beneath
@@ -55,7 +60,7 @@ def name_rank(scores: Array) -> tuple[str | None, float]:
     return RANKS[scores.argmax()] if confidence >= NAMED else None, round(min(confidence, 0.999), 3)
 
 
-def by_indices(ink: Ink, card: Outline, glyph_height: float) -> Verdict:
+def by_indices(ink: Ink, card: Outline, glyph_height: float, matcher: RankMatcher) -> Verdict:
     indices = list(card.members.values())
     ranks = _pooled(np.array([index.ranks for index in indices]))
     best = max(indices, key=lambda one: one.score)
@@ -68,9 +73,11 @@ def by_indices(ink: Ink, card: Outline, glyph_height: float) -> Verdict:
         rank, confidence = _with_pips(ranks, pips[0])
     elif (
         _is_strange(best)
+        or _is_blot(best)
         or _is_stump(best, glyph_height)
         or too_soft(best.score, blur)
         or not (best.pip_score > VOUCHING_PIP or is_plain(card))
+        or (rank and blur > BLURRED and not _stands_sharpening(ink, best, rank, matcher))
     ):
         rank = None
     else:  # both indices of a card share its typeface, so two poor matches are no better than one
@@ -85,6 +92,16 @@ def by_indices(ink: Ink, card: Outline, glyph_height: float) -> Verdict:
 
 def _is_strange(index: Sighting) -> bool:
     return index.score < STRANGE and index.pip_score > CRISP_PIP
+
+
+def _is_blot(index: Sighting) -> bool:
+    """Large pips that have run together make a fair 2 or 4, but a dark one, and in no card's corner."""
+    return index.weight > BLOT and index.corner < NO_CORNER and index.score < PLAIN_GLYPH
+
+
+def _stands_sharpening(ink: Ink, index: Sighting, rank: str, matcher: RankMatcher) -> bool:
+    named, confidence = name_rank(sharpened_ranks(ink.flat, index, matcher))
+    return named == rank and confidence > SHARPENED
 
 
 def _is_stump(index: Sighting, glyph_height: float) -> bool:

@@ -41,7 +41,8 @@ def guess(ink: Ink, blobs: Blobs, heights: tuple[float, float], pip: float) -> C
     return sum(found[1:], found[0]) if found else None
 
 
-def _every_way(blobs: Blobs) -> tuple[Array, Array, Array]:
+def every_way(blobs: Blobs) -> tuple[Array, Array, Array]:
+    """Centres, upward directions and sizes of boxes round each blob, turned in small steps."""
     ups = np.tile(_UPS, (len(blobs), 1))
     centres, sizes = upright_bounds(np.repeat(blobs.hulls, len(_UPS), axis=0), ups)
     return centres, ups, sizes
@@ -49,7 +50,7 @@ def _every_way(blobs: Blobs) -> tuple[Array, Array, Array]:
 
 def _from_glyphs(ink: Ink, glyphs: Blobs, pip: float) -> Candidates:
     """For a pip that touches a frame line or a larger pip."""
-    centres, ups, sizes = _every_way(glyphs)
+    centres, ups, sizes = every_way(glyphs)
     heights = sizes[:, 1:]
     pip_centres = centres - ups * heights * (0.5 + USUAL_GAP + pip / 2)
     pip_sizes = heights * pip * _PIP_SHAPE
@@ -60,7 +61,7 @@ def _from_glyphs(ink: Ink, glyphs: Blobs, pip: float) -> Candidates:
 
 def _from_pips(ink: Ink, pips: Blobs, pip: float) -> Candidates:
     """For a glyph that is faint, broken, or run into something else."""
-    pip_centres, ups, pip_sizes = _every_way(pips)
+    pip_centres, ups, pip_sizes = every_way(pips)
     heights = pip_sizes[:, 1:] / pip
     centres = pip_centres + ups * heights * (0.5 + USUAL_GAP + pip / 2)
     sizes = heights * np.array([USUAL_WIDTH, 1], np.float32)
@@ -72,7 +73,7 @@ def _from_pips(ink: Ink, pips: Blobs, pip: float) -> Candidates:
 
 def _from_merged(ink: Ink, blobs: Blobs, pip: float) -> Candidates:
     """For a glyph that touches its pip."""
-    middles, ups, wholes = _every_way(blobs)
+    middles, ups, wholes = every_way(blobs)
     widths = wholes[:, 0].reshape(-1, len(_UPS))
     narrowest = (widths < 1.05 * widths.min(axis=1, keepdims=True)).ravel()
     keep = np.flatnonzero(narrowest & (wholes[:, 0] < 0.6 * wholes[:, 1]))

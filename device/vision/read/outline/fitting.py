@@ -78,18 +78,33 @@ class Outline:
         return any(one.holds(point, margin=-0.05) for one, two in pairs for point in two.corners.tolist())
 
 
+def off_cards(cards: list[Outline], points: Array, clearance: float) -> Array:
+    """Which points are on none of the cards."""
+    free = np.ones(len(points), bool)
+    for card in cards:
+        offsets = card.place(points) - MIDDLE
+        free &= np.maximum(np.abs(offsets.real), np.abs(offsets.imag)) > 0.5 + clearance
+    return free
+
+
 def rectangle(origin: complex, right: complex, size: complex) -> Array:
     return origin + right * (_UNIT.real * size.real + 1j * _UNIT.imag * size.imag)
 
 
-def _sides(bgr: Image, quads: Array, indices: list[Sighting], reach: float) -> Edges:
+def sides_near(bgr: Image, quads: Array, reach: Array, paper: Array) -> Edges:
     """The four edges near each quadrilateral, short of its rounded corners."""
     ways = quads[:, [1, 2, 3, 0]] - quads
-    heights = np.repeat([index.height for index in indices], 4)
-    paper = np.repeat([index.paper for index in indices], 4, axis=0)
-    return find_edges(
-        bgr, (quads + 0.08 * ways).ravel(), (quads + 0.92 * ways).ravel(), reach * heights, paper
+    starts, ends = (quads + 0.08 * ways).ravel(), (quads + 0.92 * ways).ravel()
+    return find_edges(bgr, starts, ends, reach.repeat(4), paper.repeat(4, axis=0))
+
+
+def _sides(bgr: Image, quads: Array, indices: list[Sighting], reach: float) -> Edges:
+    """`reach` is in glyph heights."""
+    heights, paper = (
+        np.array([index.height for index in indices]),
+        np.array([index.paper for index in indices]),
     )
+    return sides_near(bgr, quads, reach * heights, paper)
 
 
 def round_groups(bgr: Image, groups: list[Group]) -> list[Outline]:
@@ -137,12 +152,12 @@ def round_singles(bgr: Image, indices: list[Sighting], size: complex | None) -> 
     edges = _sides(bgr, np.array(quads), indices, reach=0.5)
     lines = zip(*(part.reshape(-1, 4) for part in (edges.starts, edges.ends, edges.support)), strict=True)
     return [
-        Outline(one, _settled(quad, starts, ends, support), float(support.mean()))
+        Outline(one, settled(quad, starts, ends, support), float(support.mean()))
         for one, quad, (starts, ends, support) in zip(members, quads, lines, strict=True)
     ]
 
 
-def _settled(quad: Array, starts: Array, ends: Array, support: Array) -> Array:
+def settled(quad: Array, starts: Array, ends: Array, support: Array) -> Array:
     """Turned and moved onto those of its sides that show plainly. A corner alone gives a poor direction."""
     plain = support > PLAIN_EDGE
     if not plain.any():

@@ -6,7 +6,7 @@ Distances are in card widths across, and in card lengths down.
 import numpy as np
 
 from device.camera.base import Image
-from device.vision.read.outline.fitting import MIDDLE, Outline, rectangle
+from device.vision.read.outline.fitting import Outline, off_cards, rectangle
 from device.vision.read.outline.grouping import BOTTOM_LEFT, TOP_RIGHT
 from device.vision.read.paper import paper_likeness
 from device.vision.read.patches import Array, from_complex, grid, on_quad, sample
@@ -75,7 +75,7 @@ def _lying_on(bgr: Image, card: Outline, over: list[Outline], paper: Array) -> A
     a, b, c, d = card.corners.tolist()
     across, down = (b - a + c - d) / 2, (d - a + c - b) / 2
     places = a + across * _POINTS[0] + down * _POINTS[1]
-    free = _off(over, places, CLEARANCE)
+    free = off_cards(over, places, CLEARANCE)
     starts = _STARTS[free.reshape(len(_YS), -1)[SLIDE + STATIONS // 2, _STARTS]]
     if not len(starts):
         return None
@@ -105,16 +105,7 @@ def _ends_as_a_card(bgr: Image, corners: Array, known: list[Outline], paper: Arr
     a, b, _, d = corners.tolist()
     faults = []
     for ring, wanted in ((_JUST_INSIDE, 1), (_JUST_OUTSIDE, 0)):
-        free = _off(known, corners.mean() + (b - a) / 2 * ring[0] + (d - a) / 2 * ring[1], 0)
+        free = off_cards(known, corners.mean() + (b - a) / 2 * ring[0] + (d - a) / 2 * ring[1], 0)
         shades = (on_quad(bgr, corners, ring) / paper).T
         faults.append(np.mean(free * (1 - paper_likeness(shades) if wanted else shades.min(axis=0) > BRIGHT)))
     return bool(faults[0] < MOST_GAPS and faults[1] < MOST_SPILL)
-
-
-def _off(cards: list[Outline], points: Array, clearance: float) -> Array:
-    """Which points are on none of the cards."""
-    free = np.ones(len(points), bool)
-    for card in cards:
-        offsets = card.place(points) - MIDDLE
-        free &= np.maximum(np.abs(offsets.real), np.abs(offsets.imag)) > 0.5 + clearance
-    return free

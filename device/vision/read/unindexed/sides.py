@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from device.camera.base import Image
-from device.vision.read.paper import is_paper
+from device.vision.read.paper import OTHER_LIGHT, is_paper
 from device.vision.read.patches import Array, grid, middle_row, on_quad
 
 Side = Literal["face", "back"]
@@ -47,7 +47,6 @@ EVEN_BRIGHTNESS = 0.12
 # What those measures count, as shares of the border's brightness.
 DIMMEST_RIM = 0.55
 OWN_COLOUR = 0.75  # with no paper to compare it with, the rest of a border's colour is taken to be white
-OTHER_LIGHT = 1.6  # how far a lamp or a window may shift one channel against another
 BLANK, BLANK_CAST = 0.75, 0.16
 INK = 0.72
 INSIDE_FRAME = 0.85
