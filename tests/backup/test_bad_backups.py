@@ -7,6 +7,8 @@ import stat
 import warnings
 import zipfile
 from contextlib import closing
+from datetime import datetime
+from types import SimpleNamespace
 
 import pytest
 
@@ -114,7 +116,9 @@ def test_an_endless_query_in_place_of_the_rounds_is_not_run(home, tmp_path):
         restore_into(home, backup_of(tmp_path / "odd"))
 
 
-def test_a_backup_with_a_bad_byte_or_cut_short_is_refused_or_still_whole(used, tmp_path):
+def test_a_backup_with_a_bad_byte_or_cut_short_is_refused_or_still_whole(used, tmp_path, monkeypatch):
+    noon = SimpleNamespace(now=lambda zone=None: datetime(2026, 3, 6, 12, tzinfo=zone))
+    monkeypatch.setattr("service.backup.packing.datetime", noon)  # so that the same bytes are hit every time
     file, chance, wanted = backup_of(used), random.Random(5), contents(used)
     whole, refused = file.read_bytes(), 0
     places = [*chance.sample(range(len(whole)), 30), *chance.sample(range(len(whole) - 450, len(whole)), 90)]

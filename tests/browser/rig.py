@@ -46,7 +46,8 @@ class StagedCamera:
         self.plugged_in = True
         self.running = threading.Event()
         self.running.set()
-        self.frames = 0
+        self.frames = self._ticks = 0
+        self.time_stands = lambda: False
         self._stuck = threading.Event()
 
     def hang(self):
@@ -62,7 +63,8 @@ class StagedCamera:
         if not self.plugged_in:
             raise CameraError("the camera stopped sending frames")
         self.frames += 1
-        return ArrayFrame(self.frames, self.frames / 15, self.picture)
+        self._ticks += not self.time_stands()
+        return ArrayFrame(self.frames, self._ticks / 15, self.picture)
 
     def set_idle(self, idle):
         pass
@@ -110,6 +112,10 @@ class Rig:
     def hold_clock(self):
         """What the daemon does for a few seconds then lasts."""
         self._held_at = time.monotonic()
+
+    def hold_table_when(self, condition):
+        """A state that the table would leave after a few seconds then lasts."""
+        self.camera.time_stands = lambda: condition(self.state)
 
     def _clock(self):
         return self._held_at or time.monotonic()

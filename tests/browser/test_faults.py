@@ -30,6 +30,8 @@ def test_a_hand_that_lost_a_card_gets_no_advice(rig, open_phone):
     rig.deal("9H back", "5S 4D 3C")
     page = open_phone()
     expect_move(page, "Hit")
+    rig.pass_frames(30)  # a card that goes at once was a misreading
+    rig.hold_table_when(lambda state: any(hand["withheld"] == "unclear" for hand in state["hands"]))
     rig.lay(*dealers("9H back"), *cards("5S 4D", MIDDLE))
     expect_reason(page, "unclear")
     expect(page.locator("#my-hands .tag")).to_have_text("No advice")

@@ -65,7 +65,7 @@ def test_the_dealers_line_and_zone(rig, open_phone):
     button(page, "Use four corners instead").tap()
     expect(page.locator(".handle")).to_have_count(4)
     page.locator(".handle").first.press("ArrowRight")
-    saved(rig, lambda settings: settings.table.dealer_zone[0] == (0.21, 0.01))
+    saved(rig, lambda settings: settings.table.dealer_zone[:1] == ((0.21, 0.01),))
     button(page, "Use a line instead").tap()
     saved(rig, lambda settings: not settings.table.dealer_zone)
 

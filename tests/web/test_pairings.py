@@ -14,6 +14,7 @@ import segno
 
 from device.errors import BadInput, StorageError
 from service import files
+from service.commands import pair
 from service.web import pairings
 from service.web.errors import Refused
 from service.web.guesses import Guesses
@@ -179,11 +180,22 @@ def can_scan():
     return cv2.QRCodeDetector().detectAndDecode(255 - 255 * known)[0] == "known"
 
 
+def qr_code_of(url, capsys):
+    pair._print_qr(url)
+    return capsys.readouterr().out
+
+
 @pytest.mark.skipif(not can_scan(), reason="this OpenCV cannot decode QR codes")
-def test_the_command_prints_a_qr_code_that_pairs_with_the_running_server(upcard, server):
+def test_a_camera_reads_the_printed_qr_code(capsys):
+    url = "http://192.168.1.9:8021/pair#code=042917"
+    assert scanned(qr_code_of(url, capsys)) == url
+
+
+def test_the_command_prints_a_qr_code_that_pairs_with_the_running_server(upcard, server, capsys):
     result = upcard("pair", env={"PYTHONIOENCODING": "utf-8"})
     code = re.search(r"Code: ([0-9]{6})", result.stdout)[1]
-    assert scanned(result.stdout) == f"http://127.0.0.1:{server.port}/pair#code={code}"
+    expected = qr_code_of(f"http://127.0.0.1:{server.port}/pair#code={code}", capsys)
+    assert "█" in expected and expected in result.stdout
     assert len(result.stdout.splitlines()) <= 23 and result.stderr == ""
     assert answer(server.port, "/pair", "POST", json.dumps({"code": code}))[0] == 200
 
