@@ -134,7 +134,7 @@ def test_a_doubtful_card_that_is_not_found_again_stays_as_an_unread_one():
 def test_a_track_takes_the_reading_that_names_it():
     outline, picture = rectangle(100, 100, 200, 240), np.zeros((360, 640, 3), np.uint8)
     track = Track(Detection(None, None, 0.0, outline), Portrait(picture, outline), Thumbnail((640, 360)), 0.0)
-    track.note_reading(three := Detection("3", "D", 1.0, rectangle(110, 100, 210, 240)), 1.0)
+    track.see(three := Detection("3", "D", 1.0, rectangle(110, 100, 210, 240)), 1.0)
     assert track.card == three
 
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from device.camera.base import Image
 from device.geometry import Transform
-from device.vision.track.masks import Mask, above, area, contrast, grown, middle
+from device.vision.track.masks import Mask, Thumbnail, above, area, contrast, grown, middle
 
 BLACK = 16.0  # added before the logarithm, so that noise in the dark stays small
 OTHER_TINT = 0.075
@@ -34,11 +34,6 @@ _TINTS = np.array([[1, -1, 0], [0, 1, 0], [0, -1, 1]], np.float32)  # blue and r
 _COLOURS = np.linalg.inv(_TINTS).T
 _SAME = np.array((2 * OTHER_TINT, 2 * OTHER_BRIGHTNESS, 2 * OTHER_TINT))
 _SAMPLES = np.s_[::5, ::5]
-
-
-def reduced(bgr: Image, size: tuple[int, int]) -> Image:
-    """Each pixel averages sixteen samples, at a small part of the cost of averaging them all."""
-    return cv2.resize(cv2.resize(bgr, (2 * size[0], 2 * size[1])), size, interpolation=cv2.INTER_AREA)
 
 
 class Backdrop:
@@ -74,9 +69,10 @@ class Backdrop:
 
 
 class View:
-    """One frame beside the backdrop."""
+    """One frame beside the backdrop. `colours` is the frame at the size of the thumbnail."""
 
-    def __init__(self, colours: Image, backdrop: Backdrop | None) -> None:
+    def __init__(self, image: Image, thumbnail: Thumbnail, colours: Image, backdrop: Backdrop | None) -> None:
+        self.image, self.thumbnail = image, thumbnail
         self.now, self.is_first = _logarithms(colours), backdrop is None
         self._table = backdrop.table if backdrop else self.now
         change = self.now - self._table

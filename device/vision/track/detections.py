@@ -1,7 +1,7 @@
 """Cards as a single reading shows them, in pixels of the picture."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -23,10 +23,6 @@ class Detection(Card):
     face_down: bool = False
     guessed: bool = False  # it is only a patch of paper, which the reader did not report
     on_a_card: bool = False  # the reader did not report it, but it landed on a card, so it is taken for one
-
-    @property
-    def face(self) -> tuple[str | None, str | None]:
-        return self.rank, self.suit
 
     @property
     def unread(self) -> bool:
@@ -71,16 +67,18 @@ def detections_in(reading: Reading) -> list[Detection]:
     return [one for one in found if cv2.isContourConvex(np.array(one.corners, np.float32))]
 
 
-def pair_up(found: Sequence[Detection], known: Sequence[Detection]) -> dict[int, int]:
-    """Which of `known` lies where each of `found` does, one to one, like faces first."""
+def same_places(
+    found: Sequence[Detection], known: Sequence[Detection], allowed: Callable[[int, int], bool] | None = None
+) -> dict[int, int]:
+    """Which of `known` lies where each of `found` does, one to one: read cards first, and like faces."""
     options = [
-        ((new.rank, new.face_down) != (old.rank, old.face_down), offset, i, j)
+        (new.unread, (new.rank, new.face_down) != (old.rank, old.face_down), offset, i, j)
         for i, new in enumerate(found)
         for j, old in enumerate(known)
-        if (offset := new.offset(old)) is not None
+        if (offset := new.offset(old)) is not None and (allowed is None or allowed(i, j))
     ]
     pairs: dict[int, int] = {}
-    for _, _, i, j in sorted(options):
+    for *_, i, j in sorted(options):
         if i not in pairs and j not in pairs.values():
             pairs[i] = j
     return pairs
@@ -88,7 +86,7 @@ def pair_up(found: Sequence[Detection], known: Sequence[Detection]) -> dict[int,
 
 def merged(first: Sequence[Detection], second: Sequence[Detection]) -> list[Detection]:
     """Two readings of overlapping parts of one picture as one, with the better account of each card."""
-    cards, pairs = list(first), pair_up(second, first)
+    cards, pairs = list(first), same_places(second, first)
     for i, card in enumerate(second):
         if i in pairs:
             cards[pairs[i]] = max(first[pairs[i]], card, key=lambda one: (one.confidence, len(one.indices)))

@@ -26,6 +26,11 @@ class Thumbnail:
         self.border = ~self.mask()
         self.border[1:-1, 1:-1] = 0
 
+    def of(self, bgr: NDArray) -> NDArray:
+        """Each pixel averages sixteen samples, at a small part of the cost of averaging them all."""
+        twice = cv2.resize(bgr, (2 * self.size[0], 2 * self.size[1]))
+        return cv2.resize(twice, self.size, interpolation=cv2.INTER_AREA)
+
     def mask(self, outlines: Iterable[Polygon] = ()) -> Mask:
         mask = np.zeros(self.size[::-1], np.uint8)
         for outline in map(self.from_pixels.polygon, outlines):

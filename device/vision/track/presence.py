@@ -20,13 +20,11 @@ class Presence(Enum):
 
 @dataclass(frozen=True)
 class Evidence:
-    index_shows: bool
     under_cards: float  # the share of its place that other cards lie on
     open: float  # the share that none does, where a card would stand out from the table
     bare: float  # the share of that which shows the table
     paper: float  # and the share that shows card paper
     under_cover: bool  # something that is no card reaches over it
-    anchored: bool  # a card that it touched is still there, and its own face has not turned up elsewhere
 
     @property
     def shows_a_card(self) -> bool:
@@ -34,16 +32,19 @@ class Evidence:
         return self.open > LEAST_OPEN and self.paper > MOSTLY_PAPER
 
 
-def presence(evidence: Evidence) -> Presence:
-    """Memory needs a reason: with nothing positively on top of it, a card that is not seen is gone."""
+def presence(evidence: Evidence, index_shows: bool, anchored: bool) -> Presence:
+    """Memory needs a reason: with nothing positively on top of it, a card that is not seen is gone.
+
+    It is `anchored` if the cards that it lay among suggest that it has stayed.
+    """
     in_part_open = evidence.open > LEAST_OPEN
     if in_part_open and evidence.bare > MOSTLY_BARE:
         return Presence.GONE
-    if evidence.index_shows:
+    if index_shows:
         return Presence.SEEN
     if evidence.under_cover:
-        return Presence.HIDDEN if evidence.anchored or evidence.under_cards < REPLACED else Presence.GONE
+        return Presence.HIDDEN if anchored or evidence.under_cards < REPLACED else Presence.GONE
     shows_paper = in_part_open and evidence.paper > SOME_PAPER
-    if evidence.under_cards > UNDER_CARDS and (shows_paper or evidence.anchored):
+    if evidence.under_cards > UNDER_CARDS and (shows_paper or anchored):
         return Presence.BURIED
     return Presence.UNREADABLE if evidence.shows_a_card else Presence.GONE

@@ -20,8 +20,8 @@ PAPERY = 0.3  # the share of a thing that is paper, for it to be a card's face
 class Things:
     """`cards` are the places of the known cards, and `card_area` is the pixels of one."""
 
-    def __init__(self, view: View, cards: Mask, card_area: float, border: Mask) -> None:
-        self._view, self._cards, self._card_area, self._border = view, cards, card_area, border
+    def __init__(self, view: View, cards: Mask, card_area: float) -> None:
+        self._view, self._cards, self._card_area, self._border = view, cards, card_area, view.thumbnail.border
         self.card_width = round(card_area**0.5)
 
     def beside(self, cards: Mask) -> "Things":
@@ -29,7 +29,7 @@ class Things:
         return self.beside_only(self._cards | cards) if area(cards & ~self._cards) else self
 
     def beside_only(self, cards: Mask) -> "Things":
-        return Things(self._view, cards, self._card_area, self._border)
+        return Things(self._view, cards, self._card_area)
 
     @cached_property
     def covers(self) -> Mask:

@@ -2,12 +2,13 @@
 
 import itertools
 import math
+from enum import Enum, auto
 
 from device.camera.base import Frame, Image
 from device.geometry import Polygon, centre, contains, rectangle, scaled
 from device.vision.reader import Reader
 from device.vision.scene import Scene, TrackedCard
-from device.vision.track.backdrop import Backdrop, View, reduced
+from device.vision.track.backdrop import Backdrop, View
 from device.vision.track.examination import Agenda, Examination
 from device.vision.track.gate import RESTLESS_WAIT, Gate
 from device.vision.track.masks import Mask, Thumbnail, area, grown, joined_to, share
@@ -32,6 +33,12 @@ NOTICEABLE = 0.04  # card widths; a smaller shift is not published
 SAME_PAPER = 0.05
 
 _ids = itertools.count(1)  # never used twice, even by a new tracker
+
+
+class _Scope(Enum):
+    CHANGES = auto()
+    ROUTINE = auto()  # also the camera's place, the light and a check of every card
+    EVERYTHING = auto()  # also a reading of the whole table
 
 
 class Tracker:
@@ -72,7 +79,7 @@ class Tracker:
     def step(self, frame: Frame, gate: Gate, looked: bool) -> None:
         """`looked` says that the gate has seen this frame. Otherwise only a vote may be due."""
         now = frame.time
-        if not looked and all(track.read_at > now for track in self._tracks):
+        if not looked and all(track.due_at > now for track in self._tracks):
             return
         if looked and gate.active:
             for track in self._tracks:
@@ -84,11 +91,19 @@ class Tracker:
         routine = everything or (looked and now - self._routine_at >= every and gate.has_crept())
         settled = gate.settled(now) if looked else self._thumbnail.mask()
         wanted = [
-            t for t in self._tracks if routine or t.read_at <= now or (looked and t.touched_at is not None)
+            t for t in self._tracks if routine or t.due_at <= now or (looked and t.touched_at is not None)
         ]
         checked = [t for pile in piles(self._tracks, wanted) if _is_at_rest(pile, gate, now) for t in pile]
-        if routine or checked or area(settled):
-            self._examine(frame.image(), gate, now, checked, settled, routine=routine, everything=everything)
+        if not (routine or checked or area(settled)):
+            return
+        scope = _Scope.EVERYTHING if everything else _Scope.ROUTINE if routine else _Scope.CHANGES
+        self._examine(frame.image(), gate, now, checked, settled, scope)
+        self._survey(frame.image(), now)
+        for track in checked:
+            track.touched_at = None
+        self._has_news = True
+        self._routine_at = now if routine else self._routine_at
+        self._backstop_at = now + BACKSTOP_EVERY if everything else self._backstop_at
 
     def scene(self, last: Scene, now: float) -> Scene | None:
         """None while there is no news, or only part of it."""
@@ -121,44 +136,30 @@ class Tracker:
         )
 
     def _examine(
-        self,
-        image: Image,
-        gate: Gate,
-        now: float,
-        checked: list[Track],
-        settled: Mask,
-        routine: bool,
-        everything: bool,
+        self, image: Image, gate: Gate, now: float, checked: list[Track], settled: Mask, scope: _Scope
     ) -> None:
-        self._has_news, colours = True, None
+        everything, routine, colours = scope is _Scope.EVERYTHING, scope is not _Scope.CHANGES, None
         if everything or (area(settled) and not self._tracks):
             self._scanner.gave_up = False  # this look decides afresh
         if routine or (area(settled) > WIDESPREAD * settled.size and not area(gate.moving)):
-            colours = reduced(image, self._thumbnail.size)
-            self._follow_camera(colours, now)
+            self._follow_camera(colours := self._thumbnail.of(image), now)
         changes = {track: change for track in checked if (change := self._check(track, image, now))}
-        due = [track for track in checked if track.read_at <= now or (everything and not track.buried)]
-        if changes or due or routine or area(settled):
-            colours = reduced(image, self._thumbnail.size) if colours is None else colours
-            view = View(colours, self._backdrop)
-            examination = Examination(image, now, view, self._scanner, self._thumbnail, self._tracks)
-            examination.run(Agenda(changes, due, [self._region] * everything, settled))
-            self._tracks = [track for track in examination.tracks if self._in_play(track)]
-            self._retracted |= {track.id for track in examination.retracted}
-            settled = settled & ~grown(examination.unexplained)  # a card that was slid may lie there
-            if self._backdrop is None:
-                self._backdrop = Backdrop(
-                    colours, self._thumbnail.mask(track.corners for track in self._tracks), now
-                )
-                view = View(colours, self._backdrop)
-            if examination.sees_table and (routine or self._backdrop.paper is None):
-                self._learn_table(self._backdrop, view, gate, now)
-        self._survey(image, now)
-        gate.accept(settled)
-        for track in checked:
-            track.touched_at = None
-        self._routine_at = now if routine else self._routine_at
-        self._backstop_at = now + BACKSTOP_EVERY if everything else self._backstop_at
+        due = [track for track in checked if track.due_at <= now or (everything and not track.buried)]
+        if not (changes or due or routine or area(settled)):
+            return
+        colours = self._thumbnail.of(image) if colours is None else colours
+        view = View(image, self._thumbnail, colours, self._backdrop)
+        agenda = Agenda(changes, due, [self._region] * everything, settled)
+        examination = Examination(view, self._scanner, self._tracks, agenda, now)
+        examination.run()
+        self._tracks = [track for track in examination.tracks if self._in_play(track)]
+        self._retracted |= {track.id for track in examination.retracted}
+        if self._backdrop is None:
+            self._backdrop = Backdrop(colours, self._thumbnail.mask(t.corners for t in self._tracks), now)
+            view = View(image, self._thumbnail, colours, self._backdrop)
+        if examination.sees_table and (routine or self._backdrop.paper is None):
+            self._learn_table(self._backdrop, view, gate, now)
+        gate.accept(settled & ~grown(examination.unexplained))  # a card that was slid may lie there
 
     def _follow_camera(self, colours: Image, now: float) -> None:
         grey = colours[..., 1].copy()
@@ -194,11 +195,11 @@ class Tracker:
         for track in named:
             track.surveyed, self._paper_level = True, track.portrait.paper_level
             if track.card.confidence < BEYOND_DOUBT:
-                track.read_at = now + SECOND_OPINION
+                track.due_at = now + SECOND_OPINION
         if self._scanner.survey.learn(image, [track.card for track in named]) > NEW_PLANE:
             for track in self._tracks:
                 if len(track.card.indices) < 2 and not track.buried:
-                    track.read_at = now
+                    track.due_at = now
 
     def _learn_table(self, backdrop: Backdrop, view: View, gate: Gate, now: float) -> None:
         cards, hidden, faces = (self._thumbnail.mask() for _ in range(3))

@@ -16,6 +16,7 @@ UNSEEN_WAIT = 0.4  # seconds between tries at a new card that was covered before
 PROMPT_READINGS = 3  # after which it is published as unread
 GUESSES = 2  # further readings of something that the reader says nothing about
 SECOND_OPINION = 0.6  # seconds after which a card that was named with some doubt is read once more
+UNMOVED = 0.1  # glyph heights
 
 
 @dataclass(eq=False)
@@ -34,7 +35,7 @@ class Track:
     buried: bool = False
     hidden_since: float | None = None
     touched_at: float | None = None  # something has moved over it since it was last checked
-    read_at: float = math.inf
+    due_at: float = math.inf  # when it is to be read again
     footprint: Mask = field(init=False)
 
     def __post_init__(self) -> None:
@@ -71,7 +72,7 @@ class Track:
     def forget_name(self, now: float) -> None:
         """Its place still shows a card, but perhaps not the one that was read."""
         self.card = replace(self.card, rank=None, suit=None, confidence=0.0)
-        self.votes, self.readings, self.read_at = Votes(), 0, now + READ_AGAIN[0]
+        self.votes, self.readings, self.due_at = Votes(), 0, now + READ_AGAIN[0]
         self.buried, self.hidden_since, self.misses = False, None, 0
 
     def confirm(self, index_shows: bool) -> None:
@@ -79,24 +80,32 @@ class Track:
         if index_shows:
             self.votes.confirm()
         if self.named or self.card.face_down:
-            self.read_at = math.inf
+            self.due_at = math.inf
 
-    def note_reading(self, reading: Detection, now: float) -> None:
-        was_blank, was_named = not (self.votes.leader or self.card.face_down), self.named
-        self.votes.add(reading)
-        if reading.rank and reading.rank == self.votes.leader != self.card.rank:
-            self.place(reading)
-        was_turned = self.card.face_down and reading.unread
-        if (was_blank and not reading.unread) or (was_named and not self.named) or was_turned:
+    def is_contradicted_by(self, card: Detection) -> bool:
+        in_its_place = card.offset(self.card) is not None
+        return self.named and card.sure and in_its_place and not card.is_like(self.card)
+
+    def see(self, card: Detection, now: float, has_changed: bool = False) -> bool:
+        """Take in a reading of it, and say whether that has moved it."""
+        old, was_blank, was_named = self.card, not (self.votes.leader or self.card.face_down), self.named
+        self.votes.add(card)
+        has_moved = not old.shares_index(card, within=UNMOVED)
+        adds = has_moved or has_changed or card.rank != old.rank or len(card.indices) >= len(old.indices)
+        if card.rank == self.votes.leader and adds and not card.guessed:
+            self.place(card)
+        if (
+            (was_blank and not card.unread)
+            or (was_named and not self.named)
+            or (old.face_down and card.unread)
+        ):
             self.readings = 0  # the votes begin here
-        self.confirmed = self.named or (reading.face_down and self.readings > 0)
+        self.confirmed = self.named or (card.face_down and self.readings > 0)
+        self.buried, self.hidden_since = False, None
         self.seen_at, self.misses, self.readings = now, 0, self.readings + 1
-        settled = (
-            self.named
-            or (self.card.face_down and self.confirmed)
-            or self.readings > (GUESSES if self.card.guessed else len(READ_AGAIN))
-        )
-        self.read_at = math.inf if settled else now + READ_AGAIN[self.readings - 1]
+        given_up = self.readings > (GUESSES if self.card.guessed else len(READ_AGAIN))
+        self.due_at = math.inf if self.confirmed or given_up else now + READ_AGAIN[self.readings - 1]
+        return has_moved
 
 
 def piles(tracks: list[Track], seeds: list[Track]) -> list[list[Track]]:

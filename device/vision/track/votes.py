@@ -18,7 +18,7 @@ class Votes:
 
     @property
     def face(self) -> tuple[str | None, str | None]:
-        return self._best.face if self._best and self._lead >= NAMED else (None, None)
+        return (self._best.rank, self._best.suit) if self._best and self._lead >= NAMED else (None, None)
 
     def add(self, reading: Detection) -> None:
         """A poorer look never overrules a better one."""
