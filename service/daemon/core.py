@@ -137,7 +137,9 @@ class Daemon:
         except StorageError as error:
             if self.settings != old:
                 raise error.because("unsaved") from None
-            raise error.because("settings-file" if "settings" in dict(self._setup.faults) else None) from None
+            if "settings" in dict(self._setup.faults):
+                raise error.because("settings-file") from None
+            raise
 
     def _put_back(self, earlier: Mapping[str, object]) -> None:
         self._save(earlier)

@@ -52,7 +52,7 @@ def consult(
     trouble = fault or next((name for name, found in troubles.items() if found), None)
     counsel, seen = Counsel(hint=hint), [rank for rank in shoe.seen(round_) if rank]
     first_seat, questions = led_seat(round_, settings), {}
-    deciding = [hand for hand in round_.hands if hand.present and may_have_decision(round_, hand, settings)]
+    deciding = [hand for hand in round_.hands if hand.lying and may_have_decision(round_, hand, settings)]
     for hand in sorted(
         deciding, key=lambda h: (h.seat != first_seat, h is not active_hand(round_, h.seat, settings))
     ):
@@ -89,29 +89,25 @@ def _doubt_about(follower: Follower, hand: Hand, now: float) -> str | None:
     dealer = round_.dealer
     if hand.ranks is None or dealer.ranks is None or hand.backs:
         return "unread"
-    if not dealer.present:
+    if not dealer.lying:
         return "no-upcard"
     if follower.scene is None:
         return "thinking"
     if _is_blocked(hand, now) or _is_blocked(dealer, now):
         return "blocked"
     card_is_pending = any(
-        holder.gap_to(tracked.corners) < WITHIN_REACH or not any(card.in_view for card in holder.cards)
+        holder.gap_to(tracked.corners) < WITHIN_REACH or not any(card.watched for card in holder.cards)
         for tracked in follower.waiting
         for holder in (hand, dealer)
     )
-    if (
-        card_is_pending
-        or len(hand.present) < len(hand.cards)
-        or neighbours.may_own_a_stray(round_, follower.seats, hand, now)
-    ):
+    if card_is_pending or not hand.is_whole or neighbours.may_own_a_stray(round_, follower.seats, hand, now):
         return "unclear"
     return None
 
 
 def _is_blocked(holder: Hand, now: float) -> bool:
     return any(
-        card.hidden_since is not None and now - card.hidden_since > BLOCKED_AFTER for card in holder.present
+        card.hidden_since is not None and now - card.hidden_since > BLOCKED_AFTER for card in holder.lying
     )
 
 
@@ -131,7 +127,7 @@ def _insurance(follower: Follower, seen: list[str], now: float) -> InsuranceStat
     )
     if round_.dealer.ranks != ["A"] or round_.void or played:
         return None
-    if not any(len(hand.present) == 2 and not _doubt_about(follower, hand, now) for hand in round_.hands):
+    if not any(len(hand.lying) == 2 and not _doubt_about(follower, hand, now) for hand in round_.hands):
         return None
     try:
         bet = insurance(follower.settings.rules, seen)

@@ -61,7 +61,7 @@ def _card(round_: Round, card_id: int) -> Card:
 
 def _hand(round_: Round, hand_id: int) -> Hand:
     for hand in round_.hands:
-        if hand.id == hand_id and hand.present:
+        if hand.id == hand_id and hand.lying:
             return hand
     raise NotFound(f"there is no hand {hand_id} on the table").because("no-hand")
 
@@ -136,7 +136,7 @@ def _put(round_: Round, card: Card, holder: Hand | None, seat: int | None) -> No
     if holder:
         round_.give(holder, card)
         return
-    sibling = next((hand for hand in round_.hands if hand.seat == seat and hand.present), None)
+    sibling = next((hand for hand in round_.hands if hand.seat == seat and hand.lying), None)
     hand = round_.new_hand(card, split_from=sibling)
     if seat and not sibling:
         hand.seat, hand.seat_chosen = seat, True

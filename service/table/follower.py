@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from device.geometry import Transform, centre
+from device.geometry import Transform
 from device.vision.scene import Plane, Scene, TrackedCard
 from service.settings.schema import Settings
 from service.table import hands, lifecycle, neighbours
@@ -10,7 +10,7 @@ from service.table.dealer import find_dealer
 from service.table.doubles import note_face_down_doubles
 from service.table.matching import Matcher, Matches
 from service.table.missing import account_for_missing, drop_unread_that_left
-from service.table.model import SAME_SPOT, TOUCHING, WITHIN_REACH, Card, Round
+from service.table.model import TOUCHING, WITHIN_REACH, Card, Round
 from service.table.seats import Seats
 
 _MOST_CARDS = 104
@@ -66,7 +66,8 @@ class Follower:
     def _refresh(self, face_up: dict[int, TrackedCard], now: float) -> None:
         """Cards whose tracks go on, and cards whose tracks have ended."""
         round_ = self.round
-        unseen_ranks = {card.rank for card in round_.cards() if not card.in_view or card.track not in face_up}
+        shown = {one.id for one in face_up.values() if one.hidden_since is None and not one.buried}
+        unseen_ranks = {card.rank for card in round_.cards() if card.track not in shown}
         for card in round_.known_cards():
             tracked = face_up.get(card.track or 0)
             newly_read = tracked and tracked.rank and not (card.read[0] or card.told or card.removed)
@@ -89,7 +90,7 @@ class Follower:
         followed = {card.track for card in self.round.known_cards()}
         followed |= {track for track in self._vacated if face_up[track].buried}
         arrivals = [one for one in face_up.values() if one.id not in followed and one.hidden_since is None]
-        matches = Matcher(self.round, rules, self.seats, now).match(arrivals) if arrivals else {}
+        matches = Matcher(self.round, rules, self.seats, now).match(arrivals)
         self.waiting = [one for one in arrivals if self._must_wait(one, matches.get(one), now)]
         matches = {one: card for one, card in matches.items() if one not in self.waiting}
         fresh = [one for one in arrivals if one not in matches and one not in self.waiting]
@@ -100,51 +101,36 @@ class Follower:
             return
         clearing = lifecycle.is_being_gathered(self.round, rules)
         self._return(matches, now)
-        drop_unread_that_left(self.round, rules, now)
+        drop_unread_that_left(self.round, now)
         # Cards being gathered up are often unreadable; they must not reopen the hands.
         self._admit([one for one in fresh if one.rank or not clearing], now)
 
     def _must_wait(self, tracked: TrackedCard, match: Card | None, now: float) -> bool:
         waited, round_ = now - self._first_seen[tracked.id], self.round
         if match:
-            near = not match.corners or match.gap_to(tracked.corners) < WITHIN_REACH
-            return (
-                match.track is not None
-                and match.present
-                and waited < (_BRIEF_WAIT if near else _LONGEST_WAIT)
-            )
+            is_covered = match.track is not None and match.present  # so its place may still hold it
+            is_near = is_covered and match.gap_to(tracked.corners) < WITHIN_REACH
+            return is_covered and waited < (_BRIEF_WAIT if is_near else _LONGEST_WAIT)
         lying = [card for card in round_.cards() if card.present and card.track]
-        hidden = [card for card in lying if not card.in_view]
-        joins_play = any(card.in_view and card.gap_to(tracked.corners) < TOUCHING for card in lying)
-        may_be_a_new_deal = (len(hidden) > max(2, len(lying) / 2) and not joins_play) or (
-            lifecycle.may_go_on_unseen(round_, self.settings.rules)
-        )
-        return waited < _LONGEST_WAIT and (
-            may_be_a_new_deal or any(c.read == (tracked.rank, tracked.suit) for c in hidden)
-        )
+        hidden = [card for card in lying if not card.watched]
+        joins_play = any(card.watched and card.gap_to(tracked.corners) < TOUCHING for card in lying)
+        may_be_a_new_deal = len(hidden) > max(2, len(lying) / 2) and not joins_play
+        in_doubt = may_be_a_new_deal or lifecycle.may_go_on_unseen(round_, self.settings.rules)
+        return in_doubt and waited < _LONGEST_WAIT
 
     def _return(self, matches: Matches, now: float) -> None:
-        round_, rules, moved = self.round, self.settings.rules, []
+        round_, rules = self.round, self.settings.rules
         for tracked, card in matches.items():
             if card.track:
                 self._vacated.add(card.track)
             card.track, card.tracked_since, card.left_at = tracked.id, now, None
-            if card.buried and tracked.rank:
-                card.doubted = False
-            if not card.corners:
-                card.placed_at = centre(tracked.corners)
+            card.doubted = card.doubted and not card.buried
             _update(card, tracked)
             if card in round_.taken_back:
-                round_.take_out(card)
                 hands.place(round_, self.seats, [card])
-        for holder in round_.holders:
-            if any(card in matches.values() for card in holder.cards):
-                moved += [
-                    card
-                    for card in holder.located
-                    if card.track and card.distance_to(card.placed_at) > SAME_SPOT
-                ]
-        if moved and not (round_.void or round_.dealer_has_finished(rules)):
+        stirred = [holder for holder in round_.holders if set(holder.cards) & set(matches.values())]
+        moved = [card for holder in stirred for card in holder.located if card.has_moved]
+        if not round_.is_dealt_out(rules):
             hands.follow_moves(round_, self.seats, moved, rules.split_hands)
 
     def _admit(self, arrivals: list[TrackedCard], now: float) -> None:
@@ -160,15 +146,13 @@ class Follower:
         ]
         for card, tracked in zip(cards, arrivals, strict=True):
             _update(card, tracked)
-        dealer_had_played, away = (
-            round_.dealer_has_played,
-            [hand for hand in round_.hands if not hand.present],
-        )
+        dealer_had_played = round_.dealer_has_played
         hands.place(round_, self.seats, cards + self._dealt_upon(cards))
-        for hand in away if round_.dealer_has_played and not dealer_had_played else []:
-            hand.cleared_early = True
+        if round_.dealer_has_played and not dealer_had_played:
+            for hand in round_.hands:
+                hand.cleared_early = not hand.lying
         for card in cards:  # a person may have added this very card long ago
-            added = [own.rank for own in round_.holder_of(card).cards if not own.corners and not own.suit]
+            added = [own.rank for own in round_.holder_of(card).cards if not own.corners]
             card.doubted = card.rank in added
 
     def _dealt_upon(self, cards: list[Card]) -> list[Card]:
@@ -182,7 +166,6 @@ class Follower:
             and any(old.gap_to(new.corners) < 0 for new in cards)
         ]
         for old in under:
-            self.round.take_out(old)
             old.turn, old.told, old.pinned = self.round.last_turn, None, False
             old.doubted = old.distance_to(old.placed_at) < WITHIN_REACH  # from farther off, it was dealt here
         return under
@@ -196,7 +179,7 @@ class Follower:
         note_face_down_doubles(round_)
         self.seats.assign(round_)
         for hand in round_.hands:
-            hand.cleared_early = hand.cleared_early and not hand.present
+            hand.cleared_early = hand.cleared_early and not hand.lying
             if hand.start is None and len(hand.cards) > 1 and hand.located:
                 hand.start = hand.first_place
 

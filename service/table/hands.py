@@ -17,6 +17,8 @@ _SPLIT_SPREAD = 0.3  # how much further apart a pair must get
 
 def place(round_: Round, seats: Seats, cards: list[Card]) -> None:
     """Give each card to the hand that it lies on, else to the dealer or a new hand."""
+    for card in cards:
+        round_.take_out(card)
     gaps = {card: nearest(round_.holders, card.corners)[0] for card in cards}
     while gaps:
         # From the players' side and then outwards, so that a hand stepped up to the dealer's row stays whole.
@@ -35,20 +37,15 @@ def place(round_: Round, seats: Seats, cards: list[Card]) -> None:
 
 def follow_moves(round_: Round, seats: Seats, moved: list[Card], most_hands: int) -> None:
     """A pair that moves apart is split; a card that leaves its hand is placed again."""
-    for hand in [hand for hand in round_.hands if any(card in moved for card in hand.cards)]:
+    for hand in list(round_.hands):
         if len(round_.family_of(hand)) < most_hands and _has_moved_apart(round_, seats, hand):
             drawn, hand.cards = hand.cards[2:], hand.cards[:2]
             round_.split(hand, hand.cards[1])
             place(round_, seats, drawn)
     leaving = [card for card in moved if not card.pinned and _has_left(round_, seats, card)]
     for card in moved:
-        holder = round_.holder_of(card)
-        if len(holder.present) == len(holder.cards):
+        if round_.holder_of(card).is_whole:
             card.placed_at = centre(card.corners)
-        if all(own in moved for own in holder.cards) and not (holder.seat_chosen or round_.is_split(holder)):
-            holder.seat = 0
-    for card in leaving:
-        round_.take_out(card)
     place(round_, seats, leaving)
 
 
@@ -60,11 +57,9 @@ def place_again(round_: Round, seats: Seats, seats_redrawn: bool = False) -> Non
         for card in _loosened(round_, seats, holder, seats_redrawn)
         if not card.pinned
     ]
-    for card in loose:
-        round_.take_out(card)
     place(round_, seats, loose)
     for hand in round_.holders:
-        if not hand.seat_chosen and (hand.present or hand is round_.dealer):
+        if not hand.seat_chosen and (hand.lying or hand is round_.dealer):
             hand.seat = 0
 
 
@@ -72,10 +67,7 @@ def part_dealers_cards(round_: Round, seats: Seats) -> None:
     """The dealer is to be found from now on, and what lay in the dealer's area may be several hands."""
     if round_.dealer_has_played and not hint_if_impossible(round_, seats.settings):
         return
-    cards = [card for card in round_.dealer.located if not card.pinned]
-    for card in cards:
-        round_.take_out(card)
-    place(round_, seats, cards)
+    place(round_, seats, [card for card in round_.dealer.located if not card.pinned])
 
 
 def give_backs(round_: Round, seats: Seats, backs: list[Polygon]) -> None:
@@ -101,9 +93,7 @@ def _loosened(round_: Round, seats: Seats, holder: Hand, seats_redrawn: bool) ->
     if cards[:1] == crossed[:1]:
         return cards
     if seats_redrawn and not is_dealer and not round_.is_split(holder):
-        return (
-            cards if len(holder.cards) == 1 else cards[1:]
-        )  # a drawn seat makes one hand of all that is in it
+        return cards[1:] or cards  # a drawn seat makes one hand of all that is in it
     return crossed
 
 
@@ -111,8 +101,7 @@ def _claimant(round_: Round, seats: Seats, card: Card) -> Hand | None:
     claims = []
     for hand in round_.hands:
         if (gap := hand.gap_to(card.corners)) < TOUCHING:
-            is_finished = round_.dealer_has_played or total(hand.ranks or [])[0] >= 21
-            claims.append((gap + _OUT_OF_TURN * (is_finished and gap > ON_TOP), hand))
+            claims.append((gap + _OUT_OF_TURN * (gap > ON_TOP and not _may_draw(round_, hand)), hand))
     gap = round_.dealer.gap_to(card.corners)
     if gap < TOUCHING or seats.is_dealers(round_, card.corners):
         hole_card_is_down = bool(round_.dealer.backs) and len(round_.dealer.cards) == 1
@@ -126,7 +115,7 @@ def _place_apart(round_: Round, seats: Seats, card: Card, alone: bool) -> None:
         hand for hand in round_.hands if hand.located and seat and seats.surely_at(hand.located[0]) == seat
     ]
     gap, closest = nearest(seated or round_.hands, card.corners)
-    by_hand = [hand for hand in round_.hands if hand.present and not hand.located]
+    by_hand = [hand for hand in round_.hands if hand.lying and not hand.located]
     held = [
         hand
         for hand in round_.hands
@@ -146,8 +135,11 @@ def _place_apart(round_: Round, seats: Seats, card: Card, alone: bool) -> None:
 
 def _is_held(round_: Round, hand: Hand) -> bool:
     """Its player has picked it up, and may be dealt a card meanwhile."""
-    live = len(hand.cards) > 1 and total(hand.ranks or [])[0] < 21 and not hand.surrendered
-    return live and not hand.present and not round_.dealer_has_played
+    return len(hand.cards) > 1 and not hand.lying and _may_draw(round_, hand)
+
+
+def _may_draw(round_: Round, hand: Hand) -> bool:
+    return total(hand.ranks or [])[0] < 21 and not (hand.surrendered or round_.dealer_has_played)
 
 
 def _is_resplit(round_: Round, hand: Hand, card: Card) -> bool:
@@ -176,7 +168,7 @@ def _has_moved_apart(round_: Round, seats: Seats, hand: Hand) -> bool:
 def _has_left(round_: Round, seats: Seats, card: Card) -> bool:
     holder = round_.holder_of(card)
     own, is_dealer = holder.gap_to(card.corners, without=card), holder is round_.dealer
-    if own < TOUCHING or len(holder.present) < len(holder.cards):
+    if own < TOUCHING or not holder.is_whole:
         return False
     if nearest([other for other in round_.holders if other is not holder], card.corners)[0] < ON_TOP:
         return True

@@ -22,7 +22,7 @@ def hint_if_impossible(round_: Round, settings: TableSettings) -> str | None:
     in_two_rows = not settings.find_dealer and _widest_step(dealer) > _ROWS_APART
     if in_two_rows or _overdrew(_faces(dealer), _dealer_may_draw) or _dealer_played_first(round_):
         return "check-cards" if settings.find_dealer else "find-dealer"
-    too_many_players = len({hand.family for hand in round_.hands if hand.present and hand.ranks}) > MAX_SEATS
+    too_many_players = len({hand.family for hand in round_.hands if hand.lying and hand.ranks}) > MAX_SEATS
     overdrew = any(_overdrew(_faces(hand), _player_may_draw) for hand in round_.hands)
     has_a_stray = not settings.find_dealer and _has_a_stray(dealer)
     return "check-cards" if too_many_players or overdrew or has_a_stray else None

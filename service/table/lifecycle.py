@@ -3,7 +3,7 @@
 from device.vision.scene import TrackedCard
 from service.blackjack.rules import Rules
 from service.table.matching import Matches
-from service.table.model import Card, Round
+from service.table.model import TOUCHING, Card, Round, nearest
 from service.table.seats import Seats
 
 # Seconds that a swept round waits for its cards to be put down again.
@@ -11,20 +11,17 @@ _UNFINISHED_WAIT = 3.0
 _HOLE_CARD_WAIT = 1.5  # the upcard may be in the air, being turned with the hole card
 
 _SWEPT_UNSEEN_WITHIN = 1.5  # seconds before a new deal showed
-_MOST = 2 / 3
 
 
 def is_being_gathered(round_: Round, rules: Rules) -> bool:
-    finished = round_.void or round_.dealer_has_finished(rules)
-    dealer_has_begun = finished and not all(card.present for card in round_.dealer.cards)
-    return dealer_has_begun or (is_swept(round_) and round_.is_over(rules))
+    return round_.is_over(rules) and not round_.dealer.is_whole
 
 
 def is_swept(round_: Round) -> bool:
     """Cards have left, and none is in view. Something unread that stays, such as a scrap, is no card."""
     located = [card for card in round_.cards() if card.corners]
     telling = [card for card in located if card.rank] or located
-    return any(not card.present for card in telling) and not any(card.in_view for card in telling)
+    return any(not card.present for card in telling) and not any(card.watched for card in telling)
 
 
 def may_go_on_unseen(round_: Round, rules: Rules) -> bool:
@@ -35,44 +32,37 @@ def may_go_on_unseen(round_: Round, rules: Rules) -> bool:
 def has_ended(round_: Round, rules: Rules, now: float) -> bool:
     if not is_swept(round_):
         return round_.void and not any(card.track for card in round_.cards())
-    if round_.void or round_.dealer_has_played:
-        return not _may_be_hidden(round_)
+    if _may_be_hidden(round_):
+        return False
     waited = now - max(card.left_at or 0.0 for card in round_.cards())
-    return waited > (
-        _HOLE_CARD_WAIT if round_.is_decided(rules) else _UNFINISHED_WAIT
-    ) and not _may_be_hidden(round_)
+    patience = _HOLE_CARD_WAIT if round_.is_decided(rules) else _UNFINISHED_WAIT
+    return round_.void or round_.dealer_has_played or waited > patience
 
 
 def is_new_deal(
     round_: Round, rules: Rules, seats: Seats, fresh: list[TrackedCard], matches: Matches
 ) -> bool:
-    """Whether these cards, which the round does not know, begin the next one."""
-    named = [tracked for tracked in fresh if tracked.rank]
-    if not named:
-        return False
-    back = set(matches.values()) & set(round_.cards())
-    for_players = any(not seats.is_dealers(round_, tracked.corners) for tracked in named)
-    if (
-        round_.upcard
-        and not round_.dealer_has_played
-        and not round_.void
-        and len(named) == 1
-        and not for_players
-    ):
-        return False  # the hole card
-    if is_swept(round_):
-        # A few faces recur by chance; most of them coming back is the same round going on.
-        most_are_back = len(back) >= _MOST * sum(bool(card.corners) for card in round_.cards())
-        return not most_are_back and (3 if round_.dealer_has_finished(rules) else 1) * len(named) >= len(back)
+    """Whether these cards, which the round does not know, begin the next one.
+
+    They do on two of three signs: the round is over, the dealer's cards have gone, the players' have.
+    """
 
     def gone(cards: list[Card]) -> float:
-        return sum(not card.present and card not in back for card in cards) / max(1, len(cards))
+        missing = sum(not card.present and card not in matches.values() for card in cards)
+        return missing / len(cards) if cards else float(is_swept(round_))
 
+    named = [tracked for tracked in fresh if tracked.rank]
+    whole = [hand for hand in round_.hands if hand.is_whole]
+    for_players = [one for one in named if not seats.is_dealers(round_, one.corners)]
+    may_be_hole_card = len(round_.dealer.cards) == len(named) == 1 and not (for_players or round_.void)
+    if not named or may_be_hole_card:
+        return False
     dealer, players = gone(round_.dealer.cards), gone([card for hand in round_.hands for card in hand.cards])
     if dealer == 1:
         return round_.is_over(rules) or players >= 0.5
-    if for_players:
-        return round_.is_over(rules) and players >= 0.5
+    if for_players:  # one that lands on a whole hand is its own, such as a double that is turned
+        opens_a_hand = any(nearest(whole, one.corners)[0] > TOUCHING for one in for_players)
+        return opens_a_hand and round_.is_over(rules) and players >= 0.5
     return round_.dealer_has_played and dealer >= 0.5 and players > 0
 
 
@@ -80,7 +70,7 @@ def next_round(closed: Round, now: float) -> Round:
     """Old cards that still lie there are spent. Any that prove to be of the new deal arrive again in it."""
     following = closed.following()
     left = [card.left_at for card in closed.cards() if card.left_at is not None]
-    showing = {holder: [c for c in holder.cards if c.in_view and not c.buried] for holder in closed.holders}
+    showing = {holder: [c for c in holder.cards if c.watched and not c.buried] for holder in closed.holders}
     swept_unseen = sum(now - time < _SWEPT_UNSEEN_WITHIN for time in left) >= 2 * sum(
         map(len, showing.values())
     )

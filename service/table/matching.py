@@ -18,11 +18,10 @@ _SAME_FACE = (0.0, 40.0)
 _BOTH_UNREAD = (0.3, 4.0)
 _SAME_RANK = (0.5, 1.0)
 _ONE_UNREAD = (0.7, 0.5)
-_PER_SECOND_AWAY = 0.002
-_LONGEST_AWAY = 60.0
 
 CATCH_UP = 10.0  # seconds in which the camera may still find a card that was added by hand
 _NUDGED_WITHIN = 0.5  # seconds
+_STIRRED_FOR = 1.5  # seconds after one card of a hand has moved, in which the others may show
 _START_REACH = 1.6  # card widths from where a hand began to where the next round's first card may land
 
 Matches = dict[TrackedCard, Card]
@@ -37,7 +36,7 @@ class Matcher:
 
     def match(self, arrivals: list[TrackedCard]) -> Matches:
         """Cheapest first. A hidden card may have been moved too, but a missing one comes before it."""
-        unseen = [card for card in self.round.known_cards() if card.buried or not card.in_view]
+        unseen = [card for card in self.round.known_cards() if card.buried or not card.watched]
         options = [
             (card.present and card.track is not None, cost, tracked, card)
             for tracked in arrivals
@@ -53,9 +52,9 @@ class Matcher:
     def _cost(self, card: Card, tracked: TrackedCard) -> float:
         if not (agreement := _agreement(card, tracked)):
             return math.inf
-        (least, reach), away = agreement, 0.0 if card.left_at is None else self.now - card.left_at
+        least, reach = agreement
         distance = card.distance_to(centre(tracked.corners)) if card.corners else 0.0
-        return least + (1 - least) * distance / reach + _PER_SECOND_AWAY * min(away, _LONGEST_AWAY)
+        return least + (1 - least) * distance / reach
 
     def _can_lie_at(self, card: Card, outline: Polygon, arrivals: list[TrackedCard]) -> bool:
         """Whether the game lets that card be there, rather than another with its face."""
@@ -71,16 +70,22 @@ class Matcher:
                 not holder.located and holder is not round_.dealer
             )
             return in_time and (joins is holder or (joins is None and beside))
-        if card.in_view:  # but buried, and the only move that takes a card from under another is a split
-            return joins is None and card in holder.opening_pair
-        if _stayed(card, outline) or joins is holder or round_.dealer_has_finished(self.rules):
+        if card.watched:  # but buried. It comes out when its hand is split, or is laid out anew
+            return (
+                card in holder.opening_pair if joins is None else joins is holder and self._is_stirred(holder)
+            )
+        if _stayed(card, outline) or joins is holder or round_.is_dealt_out(self.rules):
             return True
-        if holder.located or len(holder.cards) == 1 or not round_.dealer.located:
+        if holder.located or len(holder.cards) == 1:
             return joins is None or not card.present
         # Its hand left whole. A face that then comes alone to another hand has been dealt again.
         gap_to_others = min(WITHIN_REACH, holder.gap_to_place(outline))
         is_dealt = joins is not None or nearest(round_.hands, outline)[0] < gap_to_others
         return not is_dealt or _are_all_of(holder.cards, arrivals)
+
+    def _is_stirred(self, holder: Hand) -> bool:
+        found_again = [card.tracked_since for card in holder.cards if card.tracked_since > card.arrived]
+        return not holder.is_whole or any(self.now - time < _STIRRED_FOR for time in found_again)
 
     def _joins(self, outline: Polygon) -> Hand | None:
         gap, touched = nearest(self.round.holders, outline)
@@ -115,14 +120,10 @@ def _agreement(card: Card, tracked: TrackedCard) -> tuple[float, float] | None:
     face = (tracked.rank, tracked.suit)
     if tracked.rank and (face == card.read or card.told in (face, (tracked.rank, None))):
         return _SAME_FACE
-    if tracked.rank:
-        return (
-            _SAME_RANK
-            if tracked.rank == card.read[0]
-            else _ONE_UNREAD
-            if card.corners and not card.read[0]
-            else None
-        )
     if not card.corners:
         return None
-    return _BOTH_UNREAD if not card.read[0] else _ONE_UNREAD if card.buried else None
+    if tracked.rank and card.read[0]:
+        return _SAME_RANK if tracked.rank == card.read[0] else None
+    if tracked.rank or card.buried:
+        return _ONE_UNREAD
+    return None if card.read[0] else _BOTH_UNREAD

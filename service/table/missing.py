@@ -9,19 +9,14 @@ _PUT_DOWN_WITHIN = 1.0  # seconds for all cards of a moved hand to be found agai
 _TAKEN_BACK_AFTER = 5.0  # seconds that a hand waits for a card that was lifted off it
 
 
-def drop_unread_that_left(round_: Round, rules: Rules, now: float) -> None:
+def drop_unread_that_left(round_: Round, now: float) -> None:
     """It was no card if it left by itself. One that goes with the sweep was, and counts as seen."""
-    in_play = not is_swept(round_) and not round_.is_over(rules)
     for card in list(round_.cards()):
         if card.left_at is None or card.read[0] or card.told:
             continue
-        mates = [own for own in round_.holder_of(card).cards if own is not card]
-        staying = [own for own in mates if own.present]
-        if (
-            card.left_at - card.arrived < GLIMPSE
-            or (in_play and (staying or not mates) and card is not round_.upcard)
-            or (mates and staying == mates and now - card.left_at > GLIMPSE)
-        ):
+        others = [own for own in round_.holder_of(card).cards if own is not card]
+        by_itself = all(own.present for own in others) and not is_swept(round_)
+        if card.left_at - card.arrived < GLIMPSE or (by_itself and now - card.left_at > GLIMPSE):
             round_.take_out(card)
 
 
@@ -51,11 +46,7 @@ def _account_for(
         _put_under(card, mates[-1])
     elif not mates and holder is not round_.dealer:
         return  # the hand is held, and what lies there was dealt to it meanwhile
-    elif (
-        (glimpsed or (replaced and not hand_moved))
-        and away > GLIMPSE
-        and not round_.dealer_has_finished(rules)
-    ):
+    elif (glimpsed or (replaced and not hand_moved)) and away > GLIMPSE and not round_.is_dealt_out(rules):
         round_.take_out(card)
     elif not _plays_on(round_, rules, holder):
         return
@@ -77,6 +68,6 @@ def _plays_on(round_: Round, rules: Rules, holder: Hand) -> bool:
     """False where a missing card is rather the start of a slow sweep."""
     if holder is not round_.dealer:
         return not round_.dealer_has_played and not round_.outcome_of(holder, rules)
-    hands_untouched = all(card.present for hand in round_.hands for card in hand.cards)
-    turned_back = bool(holder.backs) and holder.present == holder.cards[:1]
+    hands_untouched = all(hand.is_whole for hand in round_.hands)
+    turned_back = bool(holder.backs) and holder.lying == holder.cards[:1]
     return hands_untouched and not round_.void and (turned_back or not round_.dealer_has_played)

@@ -56,8 +56,13 @@ class Card:
         return self.left_at is None
 
     @property
-    def in_view(self) -> bool:
+    def watched(self) -> bool:
+        """The camera sees its place, where it or the cards that bury it lie."""
         return self.track is not None and self.hidden_since is None
+
+    @property
+    def has_moved(self) -> bool:
+        return self.distance_to(self.placed_at) > SAME_SPOT
 
     def gap_to(self, outline: Polygon) -> float:
         return separation(self.corners, outline)
@@ -82,12 +87,21 @@ class Hand:
     stood_on: tuple[int, ...] = ()  # the ids of its cards when someone said "next"
 
     @property
-    def present(self) -> list[Card]:
+    def lying(self) -> list[Card]:
+        """Its cards that are on the table."""
         return [card for card in self.cards if card.present]
 
     @property
     def located(self) -> list[Card]:
         return [card for card in self.cards if card.present and card.corners]
+
+    @property
+    def is_whole(self) -> bool:
+        return all(card.present for card in self.cards)
+
+    @property
+    def awaits_turning(self) -> bool:
+        return self.doubled_face_down and len(self.cards) == 2
 
     @property
     def ranks(self) -> list[str] | None:
@@ -223,16 +237,18 @@ class Round:
     def dealer_has_played(self) -> bool:
         return sum(card.rank is not None for card in self.dealer.cards) > 1
 
-    def dealer_has_finished(self, rules: Rules) -> bool:
+    def is_dealt_out(self, rules: Rules) -> bool:
+        """No card is still to come."""
         ranks = self.dealer.ranks
-        return bool(ranks and not dealer_draws(rules, ranks))
+        dealer_is_done = bool(ranks and not dealer_draws(rules, ranks))
+        return self.void or (dealer_is_done and not any(hand.awaits_turning for hand in self.hands))
 
     def outcome_of(self, hand: Hand, rules: Rules) -> str | None:
         if self.void:
             return "void"
         if hand.surrendered:
             return "lose" if is_natural(self.dealer.ranks or []) else "surrender"
-        if hand.ranks is None or (hand.doubled_face_down and len(hand.cards) == 2):
+        if hand.ranks is None or hand.awaits_turning:
             return None
         return outcome(rules, hand.ranks, self.dealer.ranks or [], len(self.family_of(hand)))
 

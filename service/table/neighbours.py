@@ -96,9 +96,7 @@ def _reach(round_: Round, card: Card, other: Hand, now: float) -> float:
             return WITHIN_REACH
         return min(WITHIN_REACH, spacing + NEAR) if TOUCHING < spacing < math.inf else CLOSE
     earlier, later = sorted((card.turn, other.last_turn))
-    second_pass = earlier <= upcard.turn < later
-    deal_done = bool(round_.dealer.backs) and later <= upcard.turn and len(round_.hands) == 2
-    if second_pass or deal_done:
+    if earlier <= upcard.turn < later:  # it came on the second pass
         return WITHIN_REACH
     if earlier == later:
         return WITHIN_REACH if waited else NEAR

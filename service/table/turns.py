@@ -31,7 +31,7 @@ def active_hand(round_: Round, seat: int, settings: Settings) -> Hand | None:
     """The seat's first unfinished hand."""
     if round_.void or round_.dealer_has_played:
         return None
-    for hand in in_playing_order([hand for hand in round_.hands if hand.seat == seat and hand.present]):
+    for hand in in_playing_order([hand for hand in round_.hands if hand.seat == seat and hand.lying]):
         if len(hand.cards) < 2 or (may_have_decision(round_, hand, settings) and not has_stood(round_, hand)):
             return hand
     return None

@@ -19,7 +19,7 @@ def describe(
     round_: Round, seats: Seats, shoe: ShoeState, counsel: Counsel, settings: Settings, now: float
 ) -> TableState:
     to_picture = seats.plane.to_picture
-    lying = sorted((hand for hand in round_.hands if hand.present), key=seats.left_to_right)
+    lying = sorted((hand for hand in round_.hands if hand.lying), key=seats.left_to_right)
     hands = [_hand_state(round_, hand, counsel, settings, to_picture) for hand in lying]
     seat = led_seat(round_, settings)
     return {
@@ -42,11 +42,11 @@ def _rounded(polygon: Polygon) -> Polygon:
 
 
 def _dealer_state(dealer: Hand, to_picture: Transform) -> DealerState:
-    ranks = dealer.ranks if dealer.present else None
+    ranks = dealer.ranks if dealer.lying else None
     points, soft = total(ranks) if ranks else (None, False)
     return {
         "seat": dealer.seat or None,
-        "cards": [_card_state(card, to_picture) for card in dealer.present],
+        "cards": [_card_state(card, to_picture) for card in dealer.lying],
         "face_down": len(dealer.backs),
         "backs": [_rounded(to_picture.polygon(back)) for back in dealer.backs],
         "total": points,
@@ -60,17 +60,18 @@ def _hand_state(
     round_: Round, hand: Hand, counsel: Counsel, settings: Settings, to_picture: Transform
 ) -> HandState:
     points, soft = total(hand.ranks) if hand.ranks else (None, False)
+    charlie = is_charlie(settings.rules, hand.ranks or [])
     outcome = None if counsel.hint else round_.outcome_of(hand, settings.rules)
     return {
         "id": hand.id,
         "seat": hand.seat,
         "active": hand is active_hand(round_, hand.seat, settings),
-        "cards": [_card_state(card, to_picture) for card in hand.present],
+        "cards": [_card_state(card, to_picture) for card in hand.lying],
         "total": points,
         "soft": soft,
         "natural": is_natural(hand.ranks or [], len(round_.family_of(hand))),
-        "bust": (points or 0) > 21,
-        "charlie": is_charlie(settings.rules, hand.ranks or []),
+        "bust": (points or 0) > 21 and not charlie,
+        "charlie": charlie,
         "stood": hand.said_stand,
         "doubled": is_doubled(hand, settings.table.sideways_double),
         "split": round_.is_split(hand),

@@ -224,6 +224,30 @@ class TestFindingTheDealer:
         felt.wait(1.2)
         assert felt.line == "7 | 1: K 9 = stand | 2: 5 3 = hit"
 
+    def test_nobody_is_the_dealer_while_two_have_one_card_or_none_has_two(self):
+        felt = Felt(table={"find_dealer": True})
+        for name, x in (("KS", 2), ("5S", 6), ("7H", 10), ("9D", 2.3)):
+            felt.lay(name, x)
+            felt.wait(5)
+            assert felt.state["dealer"]["cards"] == []
+
+    @pytest.mark.parametrize("settled_by", [("#", 11.1), ("4C", 2.6)], ids=["a hole card", "a hit"])
+    def test_a_card_dealt_to_a_latecomer_does_not_unseat_the_dealer(self, settled_by):
+        felt = Felt(table={"find_dealer": True})
+        for name, x in (("5S", 2), ("7H", 10), ("3D", 2.3)):
+            felt.lay(name, x)
+        felt.wait(1.2)
+        felt.lay(*settled_by)
+        felt.lay("KS", 6)
+        assert felt.line.startswith("7 ")
+
+    def test_switching_it_on_leaves_a_dealer_who_has_played(self):
+        felt = Felt()
+        felt.deal("9H", "KS 9D")
+        felt.reveal("8D")
+        felt.table.configure(felt.settings.changed({"table": {"find_dealer": True}}))
+        assert (felt.state["dealer"]["total"], felt.state["hands"][0]["outcome"]) == (17, "win")
+
 
 class TestImpossibleTables:
     @pytest.fixture
@@ -255,6 +279,21 @@ class TestImpossibleTables:
         assert (felt.state["status"], felt.state["hands"][0]["outcome"]) == ("impossible-table", None)
         felt.table.command(commands.RemoveCard(felt.id_of("J")))
         assert (felt.state["status"], felt.line) == ("ok", "K Q | 1: K 9 = lose")
+
+    def test_a_player_who_drew_after_busting(self):
+        felt = Felt(table={"find_dealer": True})
+        felt.deal("9H", "KS QD")
+        felt.lay("JC", 6.6)
+        felt.lay("QC", 6.9)
+        assert (felt.state["status"], felt.state["hint"]) == ("impossible-table", "check-cards")
+        felt.table.command(commands.VoidRound())
+        assert felt.state["status"] == "ok"
+
+    def test_a_dealer_with_two_cards_before_any_player(self):
+        felt = Felt()
+        for name, x, y in (("KS", 5.5, DEALER_Y), ("6H", 6, PLAYER_Y), ("9D", 5.8, DEALER_Y)):
+            felt.lay(name, x, y)
+        assert felt.state["hint"] == "find-dealer"
 
     def test_a_discard_far_along_the_dealers_side_is_not_the_hole_card(self):
         felt = Felt()

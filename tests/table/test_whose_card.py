@@ -1,0 +1,239 @@
+"""Which hand a card joins where more than one could claim it."""
+
+import pytest
+
+from service.table import commands
+from tests.table.felt import DEALER_Y, PLAYER_Y, Felt
+
+HALVES = [[[0, 0.5], [0.5, 0.5], [0.5, 1], [0, 1]], [[0.5, 0.5], [1, 0.5], [1, 1], [0.5, 1]]]
+
+
+def laid(*cards, **sections):
+    """Each card is a name, an x and perhaps a y."""
+    felt = Felt(**sections)
+    for card in cards:
+        felt.lay(*card)
+    return felt
+
+
+class TestWhoMayStillDraw:
+    @pytest.mark.parametrize(
+        ("at", "line"), [(4.4, "1: K A = blackjack | 2: 5 4 2 = hit"), (3.9, "1: K A 2 = hit | 2: 5 4 = hit")]
+    )
+    def test_a_finished_hand_takes_only_a_card_that_is_squarely_on_it(self, at, line):
+        felt = Felt()
+        felt.deal("9H", "KS AD", "5S 4D", places=[3.3, 5.3])
+        felt.lay("2C", at)
+        assert felt.line == f"9 # | {line}"
+
+    def test_once_the_dealer_plays_a_card_that_grazes_a_hand_is_the_dealers(self):
+        felt = laid(("2S", 6.9, 3.6), ("5H", 5.5, DEALER_Y), ("3D", 7.2, 3.5), ("4C", 6.7, DEALER_Y))
+        felt.lay("KC", 7.9, 2.35)
+        assert felt.line == "5 4 K | 1: 2 3 = lose"
+
+    @pytest.mark.parametrize(
+        ("hole_card", "line"), [(True, "5 # | 1: 2 3 K = stand"), (False, "5 K | 1: 2 3")]
+    )
+    def test_while_the_hole_card_is_down_such_a_card_is_the_players(self, hole_card, line):
+        felt = laid(
+            ("2S", 6.9, 3.6), ("5H", 5.5, DEALER_Y), ("3D", 7.2, 3.5), *[("#", 4.3, DEALER_Y)] * hole_card
+        )
+        felt.lay("KC", 7.9, 2.2)
+        assert felt.line == line
+
+    def test_a_face_down_double_that_reaches_the_dealers_row_is_no_hole_card(self):
+        felt = laid(("5S", 6.2, 3.6), ("6H", 5.5, DEALER_Y), ("6D", 6.5, 3.3), ("#", 6.8, 2.7))
+        assert felt.line == "6 | 1: 5 6 x2"
+
+
+class TestACardThatTouchesNothing:
+    def test_a_third_card_of_the_split_rank_is_a_resplit(self):
+        felt = Felt()
+        felt.deal("6H", "8S 8D")
+        felt.slide("8D", 8)
+        felt.show()
+        felt.lay("8C", 10)
+        assert felt.line == "6 # | 1: 8 | 1: 8 | 1: 8"
+        felt.lay("3C", 4)
+        assert [hand["split"] for hand in felt.state["hands"]] == [False, True, True, True]
+
+    def test_it_joins_a_hand_that_was_entered_by_a_person(self):
+        felt = laid(("9H", 5.5, DEALER_Y))
+        felt.table.command(commands.AddCard("5", "new"))
+        felt.table.command(commands.AddCard("3", felt.state["hands"][0]["id"]))
+        felt.lay("KC", 6)
+        assert felt.line == "9 | 1: 5 3 K = stand"
+
+    def test_it_does_not_join_a_bust_that_was_cleared_from_there(self):
+        felt = Felt()
+        felt.deal("9H", "KS 6D", "5S 4D", places=[4, 6])
+        felt.lay("QC", 3.7)
+        felt.wait(2)
+        felt.take("KS", "6D", "QC")
+        felt.lay("2C", 4.7)
+        assert felt.line == "9 # | 2: 5 4 2 = hit"
+
+    def test_it_does_not_join_a_held_hand_from_afar(self):
+        felt = Felt()
+        felt.deal("9H", "KS 2D", "5S 4D")
+        felt.take("KS", "2D")
+        felt.lay("2C", 10.6)
+        assert felt.line == "9 # | 2: 5 4 2 = hit"
+
+    def test_it_withholds_the_advice_of_the_nearest_hand_only_and_not_at_once(self):
+        felt = Felt()
+        felt.deal("9H", "KS 3D", "5S 4D", places=[2, 6])
+        felt.lay("7C", 9.5)
+        assert felt.line == "9 # | 1: K 3 = hit | 2: 5 4 = hit | 3: 7"
+        felt.wait(3)
+        assert felt.line == "9 # | 1: K 3 = hit | 2: 5 4 = unclear | 3: 7"
+
+    def test_a_first_card_that_still_waits_for_its_second_is_no_stray(self):
+        felt = laid(("KS", 2), ("5S", 8), ("9H", 5.5, DEALER_Y), ("3D", 2.3))
+        felt.wait(3)
+        assert felt.line == "9 | 1: K 3 = hit | 2: 5"
+
+
+class TestSideBySide:
+    def test_drawn_seats_keep_close_cards_apart(self):
+        felt = laid(("KS", 5.5), ("9H", 5.5, DEALER_Y), ("3D", 5.8), ("5S", 7), table={"seats": HALVES})
+        felt.wait(5)
+        assert felt.line == "9 | 1: K 3 = hit | 2: 5"
+
+    def test_found_seats_do_too(self):
+        felt = Felt()
+        felt.deal("9H", "KS 9D", "5S 4D", places=[4, 6])
+        felt.reveal("8D")
+        felt.take()
+        for card in (("2S", 4), ("7H", 5.5, DEALER_Y), ("3S", 6)):
+            felt.lay(*card)
+        assert felt.line == "7 | 1: 2 | 2: 3"
+
+    def test_an_earlier_card_does_not_join_a_neighbours_spaced_hand(self):
+        felt = laid(("KS", 3), ("5S", 6.2), ("9H", 5.5, DEALER_Y), ("3D", 4.4))
+        assert felt.line.startswith("9 | 1: K 3") and felt.line.endswith("2: 5")
+
+    @pytest.mark.parametrize(("gap", "seconds"), [(0.3, 0), (1.2, 5)])
+    def test_two_cards_that_lie_there_from_the_start_are_one_hand(self, gap, seconds):
+        felt = Felt()
+        felt.put("KS", 5)
+        felt.put("3D", 6 + gap)
+        felt.lay("9H", 5.5, DEALER_Y)
+        felt.wait(seconds)
+        assert felt.line == "9 | 1: K 3 = hit"
+
+    def test_with_no_upcard_they_become_one_hand_after_a_wait(self):
+        felt = laid(("KS", 5), ("3D", 6.4))
+        assert felt.line == "- | 1: K | 2: 3"
+        felt.wait(5)
+        assert felt.line == "- | 1: K 3 = no-upcard"
+
+    def test_a_hit_that_bridges_both_cards_parts_nothing(self):
+        felt = laid(("KS", 5), ("3D", 6.3), ("9H", 5.5, DEALER_Y))
+        felt.wait(5)
+        felt.lay("2C", 5.65)
+        assert felt.line == "9 | 1: K 3 2 = hit"
+
+    def test_the_dealers_spaced_cards_are_never_parted(self):
+        felt = laid(
+            ("5H", 5.5, DEALER_Y), ("KS", 6), ("9D", 6.3), ("4C", 6.9, DEALER_Y), ("9C", 5.3, DEALER_Y)
+        )
+        assert felt.line == "5 4 9 | 1: K 9 = win"
+
+
+class TestACardThatIsMoved:
+    @pytest.mark.parametrize(
+        ("to", "line"),
+        [((9.6, PLAYER_Y), "6 # | 1: 8 | 2: 5 8 4 = stand"), ((6.7, DEALER_Y), "6 8 | 1: 8 | 2: 5 4")],
+    )
+    def test_half_of_a_pair_that_is_given_to_someone_else_is_no_split(self, to, line):
+        felt = Felt()
+        felt.deal("6H", "8S 8D", "5S 4D")
+        del felt.cards["8D"]
+        if to[1] == DEALER_Y:
+            del felt.cards["#"]
+        felt.lay("8D", *to)
+        assert (felt.line, felt.seen) == (line, 5)
+
+    def test_a_spaced_pair_that_is_moved_as_it_lies_is_no_split(self):
+        felt = laid(("8S", 5), ("6H", 5.5, DEALER_Y), ("8D", 6.4))
+        felt.slide("8S", 5.5)
+        felt.slide("8D", 6.9)
+        felt.show()
+        assert felt.line == "6 | 1: 8 8 = split"
+
+    def test_a_pair_and_its_hit_that_are_laid_out_in_a_row_are_no_split(self):
+        felt = Felt()
+        felt.deal("9H", "4S 4D")
+        felt.lay("5C", 6.6)
+        felt.slide("4D", 7.4)
+        felt.slide("5C", 8.8)
+        felt.show()
+        assert felt.line == "9 # | 1: 4 4 5 = hit"
+
+    def test_a_card_that_is_drawn_back_from_the_dealer_is_a_players(self):
+        felt = laid(("5H", 5.5, DEALER_Y), ("KS", 5.8, DEALER_Y))
+        felt.slide("KS", 6)
+        felt.show()
+        assert felt.line == "5 | 1: K"
+
+    def test_a_card_stays_in_the_hand_that_a_person_chose(self):
+        felt = Felt()
+        felt.deal("9H", "KS 3D", "5S 4D")
+        felt.lay("2C", 3.6)
+        felt.table.command(commands.MoveCard(felt.id_of("2"), felt.state["hands"][1]["id"]))
+        felt.slide("2C", 4)
+        felt.show()
+        assert felt.line == "9 # | 1: K 3 = hit | 2: 5 4 2 = hit"
+
+    def test_hands_that_are_pushed_together_after_the_round_keep_their_outcomes(self):
+        felt = Felt()
+        felt.deal("9H", "KS 9D", "5S 4D")
+        felt.reveal("8D")
+        felt.slide("5S", 3.6)
+        felt.show()
+        assert felt.line == "9 8 | 1: K 9 = win | 2: 5 4 = lose"
+
+
+class TestDoubles:
+    @pytest.mark.parametrize(
+        ("hand", "angle", "doubled"),
+        [
+            ("5S 6D", 60, True),
+            ("AS 6D", 75, True),
+            ("2S 6D", 75, True),
+            ("KS 3D", 75, False),
+            ("KS 3D", 85, True),
+        ],
+    )
+    def test_the_less_a_hand_invites_one_the_squarer_the_card_must_lie(self, hand, angle, doubled):
+        felt = Felt()
+        felt.deal("6H", hand)
+        felt.lay("2C", 6.6, angle=angle)
+        assert felt.state["hands"][0]["doubled"] is doubled
+
+    def test_a_crosswise_first_or_fourth_card_is_none(self):
+        felt = laid(("6H", 5.5, DEALER_Y), ("2S", 6, PLAYER_Y, 90), ("3D", 6.3), ("7C", 6.6))
+        assert felt.line == "6 | 1: 2 3 7 = stand"
+        felt = laid(("6H", 5.5, DEALER_Y), ("2S", 6), ("3D", 6.3), ("4C", 6.6), ("2C", 6.9, PLAYER_Y, 90))
+        assert felt.line == "6 | 1: 2 3 4 2 = hit"
+
+    def test_a_back_that_is_taken_away_before_the_dealer_plays_was_none(self):
+        felt = Felt()
+        felt.deal("6H", "5S 6D")
+        felt.lay("#'", 6.7)
+        felt.take("#'")
+        assert felt.line == "6 # | 1: 5 6 = double"
+
+    @pytest.mark.parametrize("turned", ["QC", "9C"])
+    def test_one_that_is_turned_after_a_bust_was_cleared_is_a_new_card_of_its_hand(self, turned):
+        felt = Felt()
+        felt.deal("9H", "KS 6D", "5S 6C")
+        felt.lay("QC", 3.6)
+        felt.wait(2)
+        felt.take("KS", "6D", "QC")
+        felt.lay("#'", 9.7, 5)
+        felt.reveal("8D")
+        felt.take("#'")
+        felt.lay(turned, 9.7, 5)
+        assert (felt.line, felt.seen) == (f"9 8 | 2: 5 6 {turned[0]} x2 = win", 8)
