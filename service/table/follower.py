@@ -128,9 +128,8 @@ class Follower:
             _update(card, tracked)
             if card in round_.taken_back:
                 hands.place(round_, self.seats, [card])
-        stirred = [holder for holder in round_.holders if set(holder.cards) & set(matches.values())]
-        moved = [card for holder in stirred for card in holder.located if card.has_moved]
-        if not round_.is_dealt_out(rules):
+        if matches and not round_.is_dealt_out(rules):
+            moved = [card for holder in round_.holders for card in holder.located if card.has_moved]
             hands.follow_moves(round_, self.seats, moved, rules.split_hands)
 
     def _admit(self, arrivals: list[TrackedCard], now: float) -> None:

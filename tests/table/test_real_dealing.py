@@ -239,7 +239,26 @@ class TestFindingTheDealer:
         felt.wait(1.2)
         felt.lay(*settled_by)
         felt.lay("KS", 6)
+        felt.lay("#'", 6, 4)
         assert felt.line.startswith("7 ")
+
+    def test_the_wait_for_a_late_upcard_follows_the_dealers_pace(self):
+        felt = Felt(table={"find_dealer": True})
+        for name, x in (("KS", 2), ("9D", 2.3), ("5S", 6)):
+            felt.wait(1.5)
+            felt.lay(name, x)
+        felt.wait(2)
+        assert felt.state["dealer"]["cards"] == []
+        felt.wait(2)
+        assert felt.line == "5 | 1: K 9 = stand"
+
+    def test_an_upcard_of_the_first_pass_needs_no_such_wait(self):
+        felt = Felt(table={"find_dealer": True})
+        for name, x in (("KS", 2), ("5S", 6), ("9D", 2.3)):
+            felt.wait(1.5)
+            felt.lay(name, x)
+        felt.wait(1.2)
+        assert felt.line == "5 | 1: K 9 = stand"
 
     def test_switching_it_on_leaves_a_dealer_who_has_played(self):
         felt = Felt()

@@ -358,6 +358,15 @@ class TestSeats:
         felt.deal("6C", "10H 7C", "4C 4H", places=[6.3, 9.6])
         assert [hand["seat"] for hand in felt.state["hands"]] == [2, 3]
 
+    def test_a_found_seat_follows_a_player_who_edges_along_the_table(self):
+        felt = Felt()
+        for x in (4, 4.9, 5.5, 6, 6.4):
+            felt.deal("9H", "KS 9D", places=[x])
+            assert felt.state["hands"][0]["seat"] == 1
+            felt.reveal("8D")
+            felt.take()
+            felt.wait(6)
+
     def test_the_leds_follow_the_chosen_seat(self):
         felt = Felt(leds={"seat": 2})
         felt.deal("9H", "KS 9D", "5S 3D")

@@ -53,6 +53,7 @@ class TestInPlay:
         felt.hide("3D")
         felt.lay("3D'", 6)
         felt.wait(2)
+        assert (felt.line.split(" | ")[1].split(" = ")[0], felt.seen) == ("1: K 3", 5)
         felt.change("3D", hidden_since=None)
         felt.show(after=0.1)
         assert felt.line.startswith("9 # | 1: K 3 = ") and felt.seen == 6
@@ -175,6 +176,11 @@ class TestBetweenRounds:
         swept.lay("3D", 9.9)
         assert (swept.line, swept.seen) == ("-", 6)
 
+    def test_a_face_is_dealt_onto_a_new_hand_in_a_new_place(self, swept):
+        swept.lay("?", 6)
+        swept.lay("KS", 6.3)
+        assert swept.line.endswith("? K = unread")
+
     def test_an_old_face_that_comes_with_a_new_one_is_new(self, swept):
         swept.put("KS", 9.5)
         swept.lay("2C", 9.9)
@@ -185,9 +191,34 @@ class TestBetweenRounds:
         felt.take("8D")
         felt.lay("?", 3.6)
         felt.wait(2)
+        assert felt.seen == 6
         felt.take()
         (record,) = felt.table.take_closed_rounds()
         assert [hand["outcome"] for hand in record["hands"]] == ["lose", "lose"]
+
+    def test_an_unread_card_that_goes_with_the_sweep_was_a_card(self, felt):
+        felt.lay("?", 3.6)
+        felt.wait(2)
+        felt.take()
+        felt.wait(4)
+        assert (felt.seen, felt.state["shoe"]["unread"]) == (6, 1)
+
+    def test_one_that_was_only_glimpsed_as_the_sweep_began_was_none(self, felt):
+        felt.lay("?", 3.6)
+        felt.take()
+        felt.wait(4)
+        assert felt.seen == 5
+
+    def test_a_card_of_an_unfinished_round_stays_in_it_during_a_slow_sweep(self, felt):
+        felt.wait(2)
+        felt.take("5S", "4D")
+        felt.reveal("2C")
+        felt.wait(2)
+        felt.take("2C", "3D")
+        felt.wait(6)
+        felt.take()
+        (record,) = felt.table.take_closed_rounds()
+        assert [hand["cards"] for hand in record["hands"]] == [["K", "3"], ["5", "4"]]
 
     def test_something_unread_that_stays_does_not_keep_the_round_open(self, felt):
         felt.lay("?", 12)
@@ -201,9 +232,10 @@ class TestBetweenRounds:
         felt.reveal("8D")
         felt.lay("?", 10)
         felt.take("9H", "8D", "KS", "3D")
+        assert felt.state["round"] == 2
         felt.change("?", rank="5", suit="C")
         felt.show()
-        assert felt.line == "- | 2: 5"
+        assert (felt.line, felt.state["shoe"]["running_count"]) == ("- | 2: 5", 1)
 
     def test_a_new_upcard_that_was_taken_for_the_hole_card_counts_once(self):
         felt = Felt()

@@ -100,6 +100,12 @@ class TestSideBySide:
         felt.wait(5)
         assert felt.line == "9 | 1: K 3 = hit | 2: 5"
 
+    def test_drawing_seats_parts_cards_that_were_taken_for_one_hand(self):
+        felt = laid(("KS", 5.5), ("9H", 5.5, DEALER_Y), ("3D", 7))
+        assert felt.line == "9 | 1: K 3 = hit"
+        felt.table.configure(felt.settings.changed({"table": {"seats": HALVES}}))
+        assert felt.line == "9 | 1: K | 2: 3"
+
     def test_found_seats_do_too(self):
         felt = Felt()
         felt.deal("9H", "KS 9D", "5S 4D", places=[4, 6])
@@ -154,6 +160,17 @@ class TestACardThatIsMoved:
             del felt.cards["#"]
         felt.lay("8D", *to)
         assert (felt.line, felt.seen) == (line, 5)
+        felt.take()
+        felt.wait(4)
+        assert "split" not in [made["move"] for made in felt.table.take_closed_rounds()[0]["decisions"]]
+
+    @pytest.mark.parametrize(("pair", "hands"), [("8S 8D", 2), ("KS KD", 1), ("5S 5D", 1)])
+    def test_a_pair_that_is_seldom_split_must_lie_further_apart(self, pair, hands):
+        felt = Felt()
+        felt.deal("6H", pair)
+        felt.slide(pair.split()[1], 7.1)
+        felt.show()
+        assert len(felt.state["hands"]) == hands
 
     def test_a_spaced_pair_that_is_moved_as_it_lies_is_no_split(self):
         felt = laid(("8S", 5), ("6H", 5.5, DEALER_Y), ("8D", 6.4))

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from device.geometry import centre
@@ -55,3 +56,13 @@ def test_chips_beside_a_hidden_deal_do_not_make_its_cards_pieces_of_the_old_ones
     chips = [Chip(25, (SEAT[0] - 20, SEAT[1] + below), card_width=WIDTH)]
     film.show(cards("4C", DEALER) + cards("8D 6S", SEAT) + chips, 3)
     assert film.names == "4C 6S 8D"
+
+
+def test_another_face_in_a_cards_place_is_another_card_even_while_something_moves_there():
+    film = dealt(cards("5D", DEALER) + PLAYER)
+    new = cards("KD 7C", DEALER, step=(1.05, 0)) + cards("8D 6S", SEAT)
+    x, y = DEALER
+    film.play(lambda t: [*new, Chip(5, (x - 50 + 9 * np.sin(70 * t), y + 40), card_width=WIDTH)], 1.3)
+    film.show(new)
+    assert (film.line, film.counted) == ("K 7 | 1: 8 6 = lose", 7)
+    assert not any(names(state) == "6S 7C 8D" for state in film.states)

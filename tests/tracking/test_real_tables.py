@@ -145,6 +145,15 @@ def test_a_mirrored_camera_is_noticed_and_turned_back(all_at_once):
     assert film.pipeline.flipped
 
 
+def test_aces_and_eights_are_no_sign_against_a_mirror():
+    film = Film()
+    film.retouch = lambda image, number: np.ascontiguousarray(image[:, ::-1])
+    opening = cards("AH", DEALER) + cards("8S 8D", (640, 400))
+    film.show(opening)
+    film.show(opening + cards("KS", (200, 400)), 2)
+    assert (film.pipeline.flipped, film.names) == (True, "8D 8S AH KS")
+
+
 def test_one_mirrored_card_among_plain_ones_does_not_flip_the_picture():
     def mirror_the_right(image, _number):
         return np.hstack([image[:, :620], image[:, :619:-1]])

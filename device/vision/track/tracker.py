@@ -19,8 +19,6 @@ from device.vision.track.tracks import PROMPT_READINGS, SECOND_OPINION, Track, p
 
 # In seconds.
 ROUTINE_EVERY = 3.0  # between checks of every card and of the light, while the picture changes at all
-DRIFTING_ROUTINE_EVERY = 1.5  # once the camera or a card has been seen to creep
-DRIFT_LASTS = 10.0
 BACKSTOP_EVERY = 60.0  # between readings of the whole table
 LULL = 10.0  # of stillness, which such a reading waits for
 CALM = 0.5  # stillness after which bare table is learnt afresh
@@ -52,7 +50,7 @@ class Tracker:
         self._region: Polygon = ()
         self._ignore: Polygon = ()
         self._paper_level: float | None = None
-        self._routine_at = self._backstop_at = self._crept_at = -math.inf
+        self._routine_at = self._backstop_at = -math.inf
         self._has_news = False
 
     @property
@@ -87,8 +85,7 @@ class Tracker:
                     track.touched_at = now
             self._backstop_at = max(self._backstop_at, now + LULL) if self._backstop_at > 0 else 0.0
         everything = looked and now >= self._backstop_at
-        every = DRIFTING_ROUTINE_EVERY if now - self._crept_at < DRIFT_LASTS else ROUTINE_EVERY
-        routine = everything or (looked and now - self._routine_at >= every and gate.has_crept())
+        routine = everything or (looked and now - self._routine_at >= ROUTINE_EVERY and gate.has_crept())
         settled = gate.settled(now) if looked else self._thumbnail.mask()
         wanted = [
             t for t in self._tracks if routine or t.due_at <= now or (looked and t.touched_at is not None)
@@ -142,7 +139,7 @@ class Tracker:
         if everything or (area(settled) and not self._tracks):
             self._scanner.gave_up = False  # this look decides afresh
         if routine or (area(settled) > WIDESPREAD * settled.size and not area(gate.moving)):
-            self._follow_camera(colours := self._thumbnail.of(image), now)
+            self._follow_camera(colours := self._thumbnail.of(image))
         changes = {track: change for track in checked if (change := self._check(track, image, now))}
         due = [track for track in checked if track.due_at <= now or (everything and not track.buried)]
         if not (changes or due or routine or area(settled)):
@@ -161,12 +158,11 @@ class Tracker:
             self._learn_table(self._backdrop, view, gate, now)
         gate.accept(settled & ~grown(examination.unexplained))  # a card that was slid may lie there
 
-    def _follow_camera(self, colours: Image, now: float) -> None:
+    def _follow_camera(self, colours: Image) -> None:
         grey = colours[..., 1].copy()
         if self._mount is None:
             self._mount = Mount(grey)
         elif self._backdrop and (motion := self._mount.motion(grey)):
-            self._crept_at = now
             self._backdrop.follow(motion)
             motion = self._thumbnail.from_pixels.inverse @ motion @ self._thumbnail.from_pixels
             self._scanner.survey.follow(motion)
@@ -179,7 +175,6 @@ class Tracker:
         if change := portrait.change_since(track.portrait):
             return change
         if any(change.creep):
-            self._crept_at = now
             track.move(change.motion())
         track.hidden_since = None
         if not track.buried:
