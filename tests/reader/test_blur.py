@@ -37,6 +37,8 @@ def test_no_card_is_named_wrongly(typeface, sigma):
     for found in reading.cards:
         true = min(cards, key=lambda card: abs(card.centre[0] - centre(found.corners)[0]))
         assert found.rank in (None, true.name[:-1])
+    named = [found.rank for found in reading.cards if found.rank not in (None, "K")]
+    assert len(named) == len(set(named))  # a half-covered large pip makes a fair 4
 
 
 @pytest.mark.parametrize(("sigma", "listed"), [(0.7, "3D"), (2.2, "?"), (2.4, "?"), (2.6, "?")])

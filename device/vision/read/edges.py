@@ -73,6 +73,6 @@ def find_edges(bgr: Image, starts: Array, ends: Array, reach: Array, paper: Arra
 def crossings(starts: Array, ends: Array) -> Array:
     """The corners of quadrilaterals whose sides, four to a row, lie on these lines."""
     ways = ends - starts
-    before, ways_before = np.roll(starts, 1, axis=1), np.roll(ways, 1, axis=1)
+    before, ways_before = starts[:, [3, 0, 1, 2]], ways[:, [3, 0, 1, 2]]
     turn = (ways.conj() * ways_before).imag
     return starts + ways * ((before - starts).conj() * ways_before).imag / np.where(turn == 0, 1, turn)

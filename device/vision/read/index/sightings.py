@@ -7,7 +7,7 @@ import numpy as np
 
 from device.vision.read.index.candidates import Candidates, stand_clear
 from device.vision.read.index.corners import Corner, find_corners
-from device.vision.read.index.nearby import neighbours
+from device.vision.read.index.nearby import FEW_PAIRS, neighbours
 from device.vision.read.index.ranks import RankMatcher
 from device.vision.read.index.templates import built_in
 from device.vision.read.ink import Ink
@@ -163,6 +163,8 @@ def unclaimed(points: Array, sightings: list[Sighting]) -> Array:
     """Which points are on neither the glyph nor the pip of any of these."""
     spots = np.array([spot for one in sightings for spot in (one.centre, one.pip_centre)], complex)
     radii = np.array([0.55 * size for one in sightings for size in (one.height, one.pip_height)])
+    if len(points) * len(spots) <= FEW_PAIRS:
+        return (np.abs(points[:, None] - spots) > radii).all(axis=1)
     free = np.ones(len(points), bool)
     places, claims = (np.column_stack([some.real, some.imag]) for some in (points, spots))
     spot, point = neighbours(claims, places, radii)

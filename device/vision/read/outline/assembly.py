@@ -15,7 +15,6 @@ from device.vision.read.patches import Array
 FLUSH = 0.13  # of a card
 NEAR_END = 0.4
 SAME_OUTLINE = 0.08
-TALLEST = 1.9  # times the usual glyph
 MISFIT, TWINS_MISFIT = 0.2, 0.5  # as a share of the deck's size; twins are sure, and of one suit
 SQUARE = 0.17  # a group's twist
 EDGES_SHOW = 0.4  # edge support
@@ -26,10 +25,8 @@ SLACK, ALIKE_SLACK = 0.6, 1.0  # glyph heights from where an index should be
 def assemble(bgr: Image, sightings: list[Sighting], height: float, size: complex | None) -> list[Outline]:
     """An outline for each card. `height` is the usual glyph's, and `size` the deck's if it is known."""
     weigher = Weigher(height, pip_proportion(sightings) * height)
-    sightings = [one for one in sightings if one.height < TALLEST * height]
     cards, singles = _with_several_indices(bgr, sightings, weigher, size)
     whole = [card for card in cards if card.whole and _is_sure(card)]
-    cards = [card for card in cards if not _is_artwork(card, whole)]
     four = not whole or any(len(card.members) > 2 or TOP_RIGHT in card.members for card in whole)
     singles = singles if four else [one.on_the_left() for one in singles]
     singles = [one for one in singles if weigher.weigh(one) > REAL - IN_A_FAN]

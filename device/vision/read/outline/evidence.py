@@ -22,7 +22,6 @@ ILLEGIBLE_GLYPH = 0.27
 SURE_GLYPH, UNSURE_GLYPH = 0.15, -0.08
 PIP_WEIGHT = 0.6
 CORNER_WEIGHT = 0.7
-WORST_CORNER = -0.3
 LYING_CLEAR = 0.3  # for a card that would explain paper which no other does
 IN_A_FAN = 0.4  # where the next card hides its corner and part of its print
 
@@ -61,7 +60,7 @@ class Weigher:
             BASE
             + (legible if index.score > LEGIBLE else ILLEGIBLE_GLYPH)
             + PIP_WEIGHT * min(index.pip_score, 1)
-            + CORNER_WEIGHT * max(index.corner, WORST_CORNER)
+            + CORNER_WEIGHT * index.corner
             - ODD_SIZE * (abs(math.log(index.height / self.glyph)) > ODD_RATIO)
             - ODD_PIP * (abs(math.log(index.pip_height / index.height * self.glyph / self.pip)) > ODD_RATIO)
             - self._like_large_pips(index)
@@ -69,13 +68,11 @@ class Weigher:
 
     def is_real(self, bgr: Image, index: Sighting, card: Outline, others: list[Outline]) -> bool:
         """For a card with one index. A close call goes by whether there is paper where the rest would be."""
-        alone = not any(other.holds(index.centre) for other in others)
-        if alone and index.corner < FAINT_CORNER and not is_plain(card):
-            return False
         evidence = self.weigh(index) + IN_A_FAN * _next_in_a_fan(index, others)
         if evidence > REAL + OFF_PAPER:
             return True
         paper = paper_likeness((on_quad(bgr, card.corners, _MARGINS) / index.paper).T).mean()
+        alone = not any(other.holds(index.centre) for other in others)
         clear = alone and paper > MOSTLY_PAPER and index.score > FAINT_GLYPH and index.corner > FAINT_CORNER
         return bool(paper >= SOME_PAPER and evidence + LYING_CLEAR * clear > REAL)
 

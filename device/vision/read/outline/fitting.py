@@ -25,7 +25,6 @@ UNUSUAL_LENGTH = 0.6  # weights in the vote on a length
 UNUSUAL_SHAPE = 0.5
 WIDER_THAN_ITS_GLYPHS = 2.5  # a tilt widens both, but a second card flush with the first widens only one
 MARGIN_ENDS = 0.8
-MARGIN_ENDED_BEFORE = 0.12
 LEFT_BIAS = 0.1  # cards are fanned to show their left sides
 
 MIDDLE = 0.5 + 0.5j  # of a card, as `Outline.place` has it
@@ -208,4 +207,4 @@ def _ends_at(bgr: Image, index: Sighting, corner: Corner) -> Array:
     # A line of print across the card is no end of it if the margin runs on beyond.
     margin = from_complex(np.array([[corner.inward * index.height, corner.down * index.height, corner.tip]]))
     broken = 1 - paper_likeness((sample(bgr, margin, _PAST_ENDS)[0] / index.paper).T)
-    return far + MARGIN_ENDS * broken - MARGIN_ENDED_BEFORE * (np.cumsum(broken) - broken)
+    return far + MARGIN_ENDS * broken

@@ -28,19 +28,17 @@ DIAGONAL = 1.3  # times the length, at most
 MOST_TWIST = 0.8  # radians
 SIDE_TWIST = 0.25
 DIAGONAL_MISFIT = 0.35  # logarithm of the ratio to the deck's size
-SIDE_MISFIT = (0.14, 0.24)  # for a short side, which a step may mimic, and a long one
+SIDE_MISFIT = 0.24
 WRONG_HAND = 0.2
 RANK_SLACK = 0.3
 PLAUSIBLE = 0.25
 CLEAR_CORNER = 0.55
 MOST_PARTNERS = 16  # four equal cards with four indices each
-HEIGHT_MISFIT = (0.5, 0.7)  # logarithm of the ratio of two glyphs, if either is doubtful and if both are sure
+HEIGHT_MISFIT = 0.7  # logarithm of the ratio of two glyphs
 CORNER_MISFIT = 0.3  # of the rectangle's height
 
 # The cost of a grouping. A misfit to the deck's size counts in full, and so do pips that differ.
 SHAPE_COST = 0.5  # where that size is not known
-SIZE_COST = 0.3  # of two rectangles alike in shape, the inner one
-TWIST_COST = 0.3
 HAND_GAIN = 0.3
 SURE_GAIN = 0.1
 SCORE_GAIN, GOOD_ENOUGH = 0.5, 0.7
@@ -72,8 +70,6 @@ class Group:
         """Where the index of a corner is, or would be."""
         if corner in self.members:
             return self.members[corner].centre
-        if len(self.members) == 3:  # a parallelogram allows for a tilted camera
-            return self.spot((corner + 1) % 4) + self.spot((corner + 3) % 4) - self.spot((corner + 2) % 4)
         return self.origin + self.right * (0, self.span.real, self.span, 1j * self.span.imag)[corner]
 
 
@@ -84,14 +80,12 @@ def median(sizes: list[complex]) -> complex:
 
 
 def agree(first: Sighting, second: Sighting) -> bool:
-    if abs(math.log(first.height / second.height)) > HEIGHT_MISFIT[first.sure and second.sure]:
+    if abs(math.log(first.height / second.height)) > HEIGHT_MISFIT:
         return False
     if (first.redness > RED) != (second.redness > RED) and abs(first.redness - second.redness) > RED:
         return False
     rank = (first.ranks + second.ranks).argmax()
-    if any(one.ranks[rank] < one.score - RANK_SLACK for one in (first, second)):
-        return False
-    return all(one.ranks[rank] > PLAUSIBLE or one.corner > CLEAR_CORNER for one in (first, second))
+    return all(one.ranks[rank] >= one.score - RANK_SLACK for one in (first, second))
 
 
 def group(sightings: list[Sighting], span: complex | None) -> tuple[list[Group], list[Sighting]]:
@@ -177,7 +171,7 @@ def _along(first: Sighting, second: Sighting, span: complex | None) -> Group | N
         return None
     if span:
         own = span * abs(offset) / (span.imag if inverted else span.real)
-        if abs(math.log(abs(own / span))) > SIDE_MISFIT[inverted]:
+        if abs(math.log(abs(own / span))) > SIDE_MISFIT:
             return None
     right *= (offset / 1j if inverted else offset) / abs(offset)
     return Group({TOP_LEFT: first, BOTTOM_LEFT if inverted else TOP_RIGHT: second}, first.centre, right, own)
@@ -198,9 +192,8 @@ def _filled(pair: Group, others: list[Sighting]) -> Group:
 def _rightly_handed(option: Group) -> bool:
     """The left indices of two equal cards in a row are not the left and right of one."""
     hands = [_handed(index, corner) for corner, index in option.members.items() if corner % 2]
-    edged = any(index.corners[1].aside > WRONG_HAND for corner, index in option.members.items() if corner % 2)
     slack = WRONG_HAND if TOP_LEFT in option.members else WRONG_HAND / 2
-    return not hands or (edged and statistics.mean(hands) > -slack)
+    return not hands or statistics.mean(hands) > -slack
 
 
 def _choose(options: list[Group], span: complex | None, taken: set[Sighting]) -> list[Group]:
@@ -220,14 +213,12 @@ def _cost(option: Group, span: complex | None) -> float:
         misfit = abs(option.span - span) / abs(span)
     else:
         misfit = SHAPE_COST * abs(math.log(option.span.real / option.span.imag / USUAL_ASPECT))
-        misfit += SIZE_COST * math.log(abs(option.span))
     indices = option.members.values()
     discord = sum(one.pip_score for one in indices) - np.max(sum(one.suits for one in indices))
     handed = sum(_handed(index, corner) for corner, index in option.members.items())
     second_best = sorted(one.score for one in indices)[-2]
     return (
         misfit
-        + TWIST_COST * option.twist
         + (discord - HAND_GAIN * handed) / len(indices)
         - SURE_GAIN * sum(one.sure for one in indices)
         - SCORE_GAIN * min(second_best, GOOD_ENOUGH)

@@ -54,7 +54,7 @@ def find_leftovers(
         for guess in card_shapes(mask, known, size * zoom if size else None, tried)
     )
     for guess, mask in islice(guesses, MOST_GUESSES):
-        if not nearly_inside(guess, small_size) or any(_same(guess / zoom, one.corners) for one in found):
+        if not nearly_inside(guess, small_size):
             continue
         corners = guess / zoom if mask.border else _snapped(bgr, guess / zoom, known, zoom, paper)
         surveyed = survey(bgr, corners, known, zoom, paper)
@@ -62,10 +62,6 @@ def find_leftovers(
             found.append(Leftover(corners, surveyed.side, surveyed.in_full_view))
             _paint(known, corners * zoom)
     return found, next(guesses, None) is not None
-
-
-def _same(first: Array, second: Array) -> bool:
-    return bool(abs(first.mean() - second.mean()) < 0.15 * abs(first[1] - first[0]))
 
 
 def nearly_inside(corners: Array, picture_size: tuple[int, int]) -> bool:

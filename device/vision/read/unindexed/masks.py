@@ -8,14 +8,13 @@ import cv2
 import numpy as np
 
 from device.camera.base import Image
-from device.vision.read.ink import above, up_to
+from device.vision.read.ink import above
 from device.vision.read.patches import Array, middle_row
 from device.vision.read.unindexed.sides import Survey
 
 BORDER = 0.06  # round the pattern of a back, in card widths
 PANEL_SHADE = 0.88  # the pattern is darker than this share of the border
 DARK_PANEL_SHADE = 0.68  # a dark pattern is, even where something whiter lies beside the border
-LINE_SHADE = 0.78  # and the two sides of a thin line darker than this share of it
 DIMMEST_BORDER = 0.33  # of the paper's brightness
 TINT = 0.11  # the least difference in colour from the table, likewise
 DIMMEST_PAPER = 0.6  # likewise
@@ -65,7 +64,7 @@ def _tinted(small: Image, table: Array, tint: float) -> Image:
 
 def _smooth_paper(small: Image, white: Image, paper: float) -> Image:
     """Cut at every edge, however faint. That parts a card from a pale table, a finger or a printed line."""
-    steps = reduce(cv2.max, (cv2.morphologyEx(one, cv2.MORPH_GRADIENT, _CROSS) for one in cv2.split(small)))
+    steps = reduce(cv2.max, cv2.split(cv2.morphologyEx(small, cv2.MORPH_GRADIENT, _CROSS)))
     return above(cv2.addWeighted(white, SMOOTH, steps, -1, 0), 0) & above(white, DIMMEST_PAPER * paper)
 
 
@@ -79,12 +78,9 @@ def _table_colour(small: Image, known: Image) -> Array | None:
 
 
 def _panels(white: Image, card_width: float, paper: float) -> Iterator[Image]:
-    """What is darker than paper close by; much darker; or darker, less thin lines such as a shaded border."""
-    near, thin = (np.ones((round(share * card_width) | 1,) * 2, np.uint8) for share in (0.3, 0.12))
-    lightest = cv2.dilate(white, near)
+    """What is darker than paper close by, and what is much darker."""
+    lightest = cv2.dilate(white, np.ones((round(0.3 * card_width) | 1,) * 2, np.uint8))
     darker = above(cv2.addWeighted(lightest, PANEL_SHADE, white, -1, 0), 0.04 * paper)
     darker &= above(lightest, DIMMEST_BORDER * paper)
     yield darker
     yield darker & above(cv2.addWeighted(lightest, DARK_PANEL_SHADE, white, -1, 0), 0)
-    line = cv2.addWeighted(white, LINE_SHADE, cv2.morphologyEx(white, cv2.MORPH_OPEN, thin), -1, 0)
-    yield darker & up_to(line, 0.02 * paper)

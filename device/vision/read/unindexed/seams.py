@@ -7,7 +7,6 @@ import numpy as np
 
 from device.camera.base import Image
 from device.vision.read.outline.fitting import Outline, off_cards, rectangle
-from device.vision.read.outline.grouping import BOTTOM_LEFT, TOP_RIGHT
 from device.vision.read.paper import paper_likeness
 from device.vision.read.patches import Array, from_complex, grid, on_quad, sample
 
@@ -20,8 +19,7 @@ SLIDE = 7  # stations by which one card may be stepped up or down from the last
 MOST_SLANT = 0.3  # over one card's length
 FAINT, PLAIN = 0.02, 0.06  # the contrast of a seam, as a share of the paper's brightness
 UNBROKEN = 0.88  # a court card's frame is shorter than this, and has no margin inside
-MARGIN = (3, 5, 10)  # steps inside the seam: the first two are bare paper, and the last mostly so
-MOSTLY = 0.5
+MARGIN = (3, 5)  # steps inside the seam that are bare paper
 BRIGHT = 0.8  # of the paper; a pale cloth is not
 MOST_GAPS, MOST_SPILL = 0.08, 0.25  # shares of the way round a card
 
@@ -47,8 +45,6 @@ def find_seams(bgr: Image, cards: list[Outline], others: list[Array]) -> list[Ar
     known = cards + [Outline({}, corners) for corners in others]
     found = []
     for card in cards:
-        if card.giant:
-            continue
         paper = next(iter(card.members.values())).paper
         near = [other for other in known if other is not card and other.overlaps(card)]
         for beneath in _ways_covered(card):
@@ -65,10 +61,7 @@ def find_seams(bgr: Image, cards: list[Outline], others: list[Array]) -> list[Ar
 
 def _ways_covered(card: Outline) -> list[Outline]:
     """The card, turned so that its left side shows, for each way in which another may lie on its right."""
-    turned = Outline(card.members, card.corners[[2, 3, 0, 1]])
-    if card.whole:
-        return [card, turned]
-    return [turned if set(card.members) <= {TOP_RIGHT, BOTTOM_LEFT} else card]
+    return [card, Outline(card.members, card.corners[[2, 3, 0, 1]])] if card.whole else [card]
 
 
 def _lying_on(bgr: Image, card: Outline, over: list[Outline], paper: Array) -> Array | None:
@@ -82,7 +75,7 @@ def _lying_on(bgr: Image, card: Outline, over: list[Outline], paper: Array) -> A
     colours = sample(bgr, from_complex(np.array([[across, down, a]])), _POINTS)[0]
     shades = np.ascontiguousarray(colours.T, np.float32) / paper[:, None]
     bare, green = paper_likeness(shades), shades[1]
-    left, here, inside, further = (slice(_PAD + shift, shift - _PAD) for shift in (-1, 0, *MARGIN[:2]))
+    left, here, inside, further = (slice(_PAD + shift, shift - _PAD) for shift in (-1, 0, *MARGIN))
     step = np.maximum(np.abs(green[inside] - green[here]), np.abs(green[inside] - green[left]))
     seam = np.zeros_like(green)
     seam[here] = (
@@ -91,8 +84,7 @@ def _lying_on(bgr: Image, card: Outline, over: list[Outline], paper: Array) -> A
     lines = _LINES[starts - _STARTS[0]]
     support = (seam.take(lines).reshape(-1, len(_YS)) @ _WINDOWS).reshape(len(starts), len(_SLANTS), -1)
     start, slant, slide = np.unravel_index(support.argmax(), support.shape)
-    line = lines[start, slant, slide : slide + STATIONS]
-    if support.max() < UNBROKEN or bare.take(line + MARGIN[2], mode="clip").mean() < MOSTLY:
+    if support.max() < UNBROKEN:
         return None
     top = (slide - SLIDE) / STATIONS
     corner = a + across * (_XS[starts[start]] + _SLANTS[slant] * (top - 0.5)) + down * top

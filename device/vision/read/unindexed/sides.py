@@ -131,7 +131,7 @@ class Survey:
 
     def _is_printed_paper(self) -> bool:
         """What shows of a covered card may be blank."""
-        papery = self.rim > RIMMED and self.bare > (SOME_BARE if self.margin > BARE_MARGINS else MUCH_BARE)
+        papery = self.rim > RIMMED and self.bare > SOME_BARE
         printed = self.inked < MOST_INK and (self.inked > SOME_INK or self.showing < HALF_VIEW)
         plain = self.rim > WHOLE_RIM and self.inked > PLAIN_INK
         return papery and printed and self.edge > EDGED - EDGE_SLACK * plain

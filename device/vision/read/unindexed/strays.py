@@ -46,26 +46,24 @@ class Pip:
 def find_strays(ink: Ink, blobs: Blobs, known: list[Outline], size: complex, paper: Array) -> list[Array]:
     """Corners of such cards. `size` is the deck's, and `paper` its colour."""
     found: list[Outline] = []
-    for pip in _pips(ink, _astray(ink, blobs, known, size.real), paper):
+    rows = _astray(ink, blobs, known, size.real)
+    for pip in _pips(ink, blobs[rows], paper) if len(rows) else ():
         if not any(card.holds(pip.centre, margin=-REACH) for card in found):
             corners = _card_round(ink.bgr, pip, size, known + found)
             found += [] if corners is None else [Outline({}, corners)]
     return [card.corners for card in found]
 
 
-def _astray(ink: Ink, blobs: Blobs, known: list[Outline], width: float) -> Blobs:
-    """The dark blobs of a large pip's size that no known card explains."""
+def _astray(ink: Ink, blobs: Blobs, known: list[Outline], width: float) -> Array:
+    """Row numbers of the dark blobs of a large pip's size that no known card explains."""
     inside = np.minimum(blobs.centres, ink.flat.shape[::-1] - blobs.centres).min(axis=1) > FROM_BORDER * width
     rows = np.flatnonzero(inside & between(blobs.lengths / width, PIP_LENGTHS))
     columns, lines = blobs.centres[rows].astype(np.intp).T
-    rows = rows[(ink.flat[lines, columns] < CUTS[1]) & off_cards(known, columns + 1j * lines, CLEARANCE)]
-    return blobs[rows]
+    return rows[(ink.flat[lines, columns] < CUTS[1]) & off_cards(known, columns + 1j * lines, CLEARANCE)]
 
 
 def _pips(ink: Ink, blobs: Blobs, paper: Array) -> list[Pip]:
     """Those that are plainly pips on paper, the plainest first."""
-    if not len(blobs):
-        return []
     around = sample(ink.bgr, squares(blobs.centres, 1.1 * blobs.lengths), _AROUND)
     papers = np.sort(around, axis=1)[:, -3] + np.float32(1)
     rows = np.flatnonzero(solid(ink, blobs) & is_paper(papers, paper[None], OTHER_LIGHT))
