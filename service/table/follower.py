@@ -166,7 +166,7 @@ class Follower:
         ]
         for old in under:
             old.turn, old.told, old.pinned = self.round.last_turn, None, False
-            old.doubted = old.distance_to(old.placed_at) < WITHIN_REACH  # from farther off, it was dealt here
+            old.doubted = not old.has_moved  # one that has moved was dealt here
         return under
 
     def _arrange(self, now: float) -> None:

@@ -181,6 +181,15 @@ class TestBetweenRounds:
         swept.lay("KS", 6.3)
         assert swept.line.endswith("? K = unread")
 
+    def test_a_face_is_dealt_again_near_its_old_place_behind_an_arm(self, felt):
+        felt.lay("JS", 3.9, 5)
+        felt.reveal("8D")
+        felt.cards = {}
+        felt.put("JS", 3)
+        felt.put("2H", 3.3)
+        felt.lay("6C", 5.5, DEALER_Y)
+        assert (felt.line, felt.seen) == ("6 | 1: J 2 = stand", 10)
+
     def test_an_old_face_that_comes_with_a_new_one_is_new(self, swept):
         swept.put("KS", 9.5)
         swept.lay("2C", 9.9)

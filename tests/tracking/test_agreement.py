@@ -231,3 +231,27 @@ def test_chips_beside_a_hand_are_no_cards():
     film = dealt()
     film.show([*TABLE, Chip(5, (425, 420), card_width=WIDTH), Chip(10, (215, 440), card_width=WIDTH)], 5)
     assert (film.names, film.hidden, film.counted) == (ON_TABLE, [], 3)
+
+
+def test_a_thing_that_landed_on_a_card_is_no_card_once_it_lies_alone():
+    film = dealt()
+    film.lens.spoil = lambda seen: [card for card in seen if card.rank != "7"]
+    wide = cards("7C", (SEAT[0] + 115, SEAT[1] - 20))
+    film.show(TABLE + wide)
+    assert film.names == "3D 9H ? KS"
+    film.show(UPCARD + wide, 2)
+    assert film.names == "9H"
+
+
+def test_an_unread_card_is_not_published_while_it_is_held():
+    film = dealt()
+    film.lens.spoil = misread("7", cycle([None]))
+    film.show([*TABLE, *cards("7C", (800, 400)), arm((800, 350))], 2)
+    assert (film.names, film.counted) == (ON_TABLE, 3)
+
+
+@pytest.mark.parametrize("size", [0.55, 1.6])
+def test_a_card_of_another_size_is_read_at_its_own(size):
+    film = dealt()
+    film.show(TABLE + cards("7C", (740, 380), width=size * WIDTH), 3)
+    assert film.names == "3D 7C 9H KS"

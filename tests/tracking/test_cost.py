@@ -91,3 +91,18 @@ def test_a_crowded_table_is_not_read_again_for_one_more_card():
     film.lens.areas.clear()
     film.show(laid)
     assert (len(film.scene.cards), len(film.lens.areas)) == (40, 1)
+
+
+def test_an_arm_that_rests_on_a_hand_costs_no_reading():
+    film = dealt()
+    reads = len(film.lens.areas)
+    film.show([*TABLE, arm((345, 370))], 2)
+    assert len(film.lens.areas) == reads
+
+
+def test_a_wide_table_is_read_again_in_pieces():
+    film = dealt(size=(2304, 1296))
+    film.lens.areas.clear()
+    film.configure(table={"discard": [[0, 0], [0.1, 0], [0.1, 0.1]]})  # so everything is read again
+    film.show(TABLE, 0.5)
+    assert 0 < max(film.lens.areas) < 2304 * 1296 / 2

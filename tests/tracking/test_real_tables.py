@@ -216,3 +216,38 @@ def test_a_card_that_is_slid_by_half_its_width_is_not_buried_under_itself_when_t
     film.lens.spoil = None
     film.show(slid, 2)
     assert film.names.count("9H") == 1
+
+
+def test_a_card_that_was_taken_for_two_becomes_one_when_it_is_read_whole():
+    def parted(seen):
+        for card in seen:
+            for index, by in zip(card.indices, (-0.2, 0.2), strict=False):
+                aside = Transform.scaling(1, 1, (by * WIDTH, 0))
+                yield replace(card, indices=(index,), corners=aside.polygon(card.corners))
+
+    film = Film()
+    film.lens.spoil = parted
+    film.show(UPCARD)
+    assert film.names == "9H 9H"
+    film.lens.spoil = None
+    film.configure(table={"discard": [[0, 0], [0.1, 0], [0.1, 0.1]]})  # so everything is read again
+    film.show(UPCARD)
+    assert (film.names, film.counted) == ("9H", 1)
+
+
+def test_something_that_was_set_down_long_ago_does_not_hide_a_sweep():
+    film = dealt()
+    mug = Mug((DEALER[0] - 120, DEALER[1]), angle=180, card_width=WIDTH)
+    film.look = Look(wander=0.08)
+    film.show([mug, *TABLE], 12)
+    beside = cards("2C", (DEALER[0] - 50, DEALER[1] + 110))
+    film.show([mug, *TABLE, *beside])
+    film.show([mug], 2)
+    assert film.scene.cards == ()
+
+
+def test_print_on_the_empty_table_that_looks_like_a_card_is_none():
+    film = Film()
+    film.lens.spoil = lambda seen: [replace(card, rank=None, indices=()) for card in seen]
+    film.show(UPCARD, 2)
+    assert film.names == ""

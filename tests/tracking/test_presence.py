@@ -1,0 +1,29 @@
+"""What became of a card that a reading did not find, from the shares of its place."""
+
+import pytest
+
+from device.vision.track.presence import Evidence, Presence, presence
+
+
+def place(cards=0.0, bare=0.0, paper=0.0, cover=False):
+    return Evidence(under_cards=cards, open=1 - cards, bare=bare, paper=paper, under_cover=cover)
+
+
+@pytest.mark.parametrize(
+    ("evidence", "index_shows", "anchored", "fate"),
+    [
+        pytest.param(place(bare=0.6, cover=True), False, True, Presence.GONE, id="table shows by an arm"),
+        pytest.param(place(cards=0.95, bare=1), False, True, Presence.BURIED, id="a sliver proves nothing"),
+        pytest.param(place(cover=True), True, False, Presence.SEEN, id="its index shows by an arm"),
+        pytest.param(place(bare=0.3, cover=True), False, False, Presence.HIDDEN, id="under an arm"),
+        pytest.param(place(cards=0.8, cover=True), False, True, Presence.HIDDEN, id="and under a hit"),
+        pytest.param(place(cards=0.8, cover=True), False, False, Presence.GONE, id="and under a new deal"),
+        pytest.param(place(cards=0.7, paper=0.8), False, False, Presence.BURIED, id="its paper shows"),
+        pytest.param(place(cards=0.7), False, False, Presence.GONE, id="no paper shows"),
+        pytest.param(place(cards=0.95, paper=1), False, False, Presence.GONE, id="replaced"),
+        pytest.param(place(paper=0.9), False, True, Presence.UNREADABLE, id="paper with no index"),
+        pytest.param(place(paper=0.4), False, True, Presence.GONE, id="a shadow and a chip"),
+    ],
+)
+def test_a_card_is_kept_only_for_a_reason(evidence, index_shows, anchored, fate):
+    assert presence(evidence, index_shows, anchored) is fate
