@@ -22,7 +22,15 @@ from device.vision.read.patches import GLYPH, Array, middle_row
 from device.vision.read.unindexed.leftovers import Leftover, find_leftovers
 from device.vision.read.unindexed.seams import find_seams
 from device.vision.read.unindexed.strays import find_strays
-from device.vision.read.verdicts import Verdict, by_indices, by_outline, name_rank, suit_scores, too_soft
+from device.vision.read.verdicts import (
+    STROKE_BLUR,
+    Verdict,
+    by_indices,
+    by_outline,
+    name_rank,
+    suit_scores,
+    too_soft,
+)
 from device.vision.reading import Card, CardScale, Index, Reading
 
 __all__ = ["Glyph", "Reader", "Taught"]
@@ -31,7 +39,6 @@ SMALLEST_PICTURE = 16
 NEARLY_SQUARE = 0.78  # under a tilted camera, such a card may lie either way
 MIRROR_HANDICAP = 1.1  # aces and eights match as well either way
 PLAINLY_MIRRORED = 0.6  # summed template scores
-STROKE_BLUR = 1.3  # a thin stroke fades as it blurs, and so seems sharper than a pip
 GLYPH_WIDTHS = (0.45, 0.55, 0.66, 0.8, 0.95, 1.15)  # in glyph heights
 
 

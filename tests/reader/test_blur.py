@@ -56,6 +56,14 @@ def test_a_very_narrow_three_is_no_jack(stretch, pen):
     assert listed[0] == ["3D"] and all(one in (["3D"], ["?"]) for one in listed)
 
 
+@pytest.mark.parametrize("stretch", [0.85, 1.05])
+def test_a_soft_three_whose_pip_is_lost_is_no_jack_either(stretch):
+    cards = faces.printed(
+        hand("3D", (150, 170), angle=173, width=170), partial(faces.narrow_three, stretch=stretch)
+    )
+    assert names(read(blurred(render(cards, (300, 340)), 2.8 * 170 / 120), scale_of(width=170))) == ["?"]
+
+
 @each_typeface
 def test_a_soft_jack_is_still_read(typeface):
     _, picture = every_rank(typeface)

@@ -15,7 +15,7 @@ from device.vision.read.index.sightings import RED, SHARP, SOFT, SOFTEST, Sighti
 from device.vision.read.ink import Ink
 from device.vision.read.outline.evidence import PLAIN_GLYPH, is_plain
 from device.vision.read.outline.fitting import Outline
-from device.vision.read.patches import Array, from_complex, grid, on_quad
+from device.vision.read.patches import GLYPH, Array, from_complex, grid, on_quad, sample
 from device.vision.read.pips import count_pips
 
 # Confidence is a logistic curve of the best rank's lead over the next.
@@ -37,6 +37,7 @@ SCORES_NEEDED = (0.35, 1.45)  # by a SHARP glyph, and by the SOFTEST
 
 BLURRED = 0.095  # in glyph heights: from here a glyph is also matched sharpened
 SHARPENED = 0.93  # the confidence that it needs then
+STROKE_BLUR = 1.3  # a thin stroke fades as it blurs, and so seems sharper than a pip
 BLOT, NO_CORNER = 0.9, 0.45  # a glyph's weight, and edge support
 
 USUAL_GLYPH = 0.125  # of a card's length
@@ -140,9 +141,17 @@ def by_outline(ink: Ink, corners: Array, glyph_height: float, matcher: RankMatch
     if pips and (pips[0] > 1 or agreed.any()):  # one dot on bare paper need not be an ace
         rank, confidence = _with_pips(agreed, pips[0])
         suit = SUITS[_with_colour(pips[1], _face_redness(ink, corners)).argmax()]
+    elif _glyph_blur(ink, where) > BLURRED:
+        return Verdict()
     else:
         (rank, confidence), suit = name_rank(agreed * (agreed > WITHOUT_PIPS)), None
     return Verdict(rank, suit, confidence) if rank else Verdict()
+
+
+def _glyph_blur(ink: Ink, where: Array) -> float:
+    """Of the sharpest glyph in these boxes, in glyph heights."""
+    sizes = 2 * np.linalg.norm(where[:, :, :2], axis=1)
+    return STROKE_BLUR * float((GLYPH.blur(sample(ink.flat, where, GLYPH.points), sizes) / sizes[:, 1]).min())
 
 
 def _pooled(ranks: Array) -> Array:
