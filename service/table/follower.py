@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from device.geometry import Transform
+from device.geometry import Transform, centre
 from device.vision.scene import Plane, Scene, TrackedCard
 from service.settings.schema import Settings
 from service.table import hands, lifecycle, neighbours
@@ -115,7 +115,10 @@ class Follower:
         hidden = [card for card in lying if not card.watched]
         joins_play = any(card.watched and card.gap_to(tracked.corners) < TOUCHING for card in lying)
         may_be_a_new_deal = len(hidden) > max(2, len(lying) / 2) and not joins_play
-        in_doubt = may_be_a_new_deal or lifecycle.may_go_on_unseen(round_, self.settings.rules)
+        may_have_moved = any(card.read == (tracked.rank, tracked.suit) for card in hidden)
+        in_doubt = (
+            may_be_a_new_deal or may_have_moved or lifecycle.may_go_on_unseen(round_, self.settings.rules)
+        )
         return in_doubt and waited < _LONGEST_WAIT
 
     def _return(self, matches: Matches, now: float) -> None:
@@ -124,7 +127,8 @@ class Follower:
             if card.track:
                 self._vacated.add(card.track)
             card.track, card.tracked_since, card.left_at = tracked.id, now, None
-            card.doubted = card.doubted and not card.buried
+            card.doubted = card.doubted and not (card.buried and tracked.rank)
+            card.placed_at = card.placed_at if card.corners else centre(tracked.corners)
             _update(card, tracked)
             if card in round_.taken_back:
                 hands.place(round_, self.seats, [card])
@@ -166,7 +170,8 @@ class Follower:
         ]
         for old in under:
             old.turn, old.told, old.pinned = self.round.last_turn, None, False
-            old.doubted = not old.has_moved  # one that has moved was dealt here
+            came_with_them = old.has_moved and old.tracked_since == cards[0].arrived
+            old.doubted = not came_with_them and old.distance_to(old.placed_at) < WITHIN_REACH
         return under
 
     def _arrange(self, now: float) -> None:

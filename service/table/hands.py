@@ -44,8 +44,11 @@ def follow_moves(round_: Round, seats: Seats, moved: list[Card], most_hands: int
             place(round_, seats, drawn)
     leaving = [card for card in moved if not card.pinned and _has_left(round_, seats, card)]
     for card in moved:
-        if round_.holder_of(card).is_whole:
+        holder = round_.holder_of(card)
+        if holder.is_whole:
             card.placed_at = centre(card.corners)
+        if all(own in moved for own in holder.cards) and not (holder.seat_chosen or round_.is_split(holder)):
+            holder.seat = 0  # it may now be at another
     place(round_, seats, leaving)
 
 

@@ -11,6 +11,7 @@ _UNFINISHED_WAIT = 3.0
 _HOLE_CARD_WAIT = 1.5  # the upcard may be in the air, being turned with the hole card
 
 _SWEPT_UNSEEN_WITHIN = 1.5  # seconds before a new deal showed
+_MOST = 2 / 3
 
 
 def is_being_gathered(round_: Round, rules: Rules) -> bool:
@@ -42,14 +43,11 @@ def has_ended(round_: Round, rules: Rules, now: float) -> bool:
 def is_new_deal(
     round_: Round, rules: Rules, seats: Seats, fresh: list[TrackedCard], matches: Matches
 ) -> bool:
-    """Whether these cards, which the round does not know, begin the next one.
-
-    They do on two of three signs: the round is over, the dealer's cards have gone, the players' have.
-    """
+    """Whether these cards, which the round does not know, begin the next one."""
+    back = set(matches.values()) & set(round_.cards())
 
     def gone(cards: list[Card]) -> float:
-        missing = sum(not card.present and card not in matches.values() for card in cards)
-        return missing / len(cards) if cards else float(is_swept(round_))
+        return sum(not card.present and card not in back for card in cards) / max(1, len(cards))
 
     named = [tracked for tracked in fresh if tracked.rank]
     whole = [hand for hand in round_.hands if hand.is_whole]
@@ -57,6 +55,11 @@ def is_new_deal(
     may_be_hole_card = len(round_.dealer.cards) == len(named) == 1 and not (for_players or round_.void)
     if not named or may_be_hole_card:
         return False
+    if is_swept(round_):
+        # A few faces recur by chance; most of them coming back is the same round going on.
+        most_are_back = len(back) >= _MOST * sum(bool(card.corners) for card in round_.cards())
+        return not most_are_back and (3 if round_.is_dealt_out(rules) else 1) * len(named) >= len(back)
+    # It takes two of three signs: the round is over, the dealer's cards have gone, the players' have.
     dealer, players = gone(round_.dealer.cards), gone([card for hand in round_.hands for card in hand.cards])
     if dealer == 1:
         return round_.is_over(rules) or players >= 0.5

@@ -41,7 +41,7 @@ class Matcher:
             (card.present and card.track is not None, cost, tracked, card)
             for tracked in arrivals
             for card in unseen
-            if (cost := self._cost(card, tracked)) < 1 and self._can_lie_at(card, tracked.corners, arrivals)
+            if (cost := self._cost(card, tracked)) < 1 and self._can_be(card, tracked, arrivals)
         ]
         matches: Matches = {}
         for _, _, tracked, card in sorted(options, key=lambda option: option[:2]):
@@ -56,9 +56,9 @@ class Matcher:
         distance = card.distance_to(centre(tracked.corners)) if card.corners else 0.0
         return least + (1 - least) * distance / reach
 
-    def _can_lie_at(self, card: Card, outline: Polygon, arrivals: list[TrackedCard]) -> bool:
+    def _can_be(self, card: Card, tracked: TrackedCard, arrivals: list[TrackedCard]) -> bool:
         """Whether the game lets that card be there, rather than another with its face."""
-        round_ = self.round
+        round_, outline = self.round, tracked.corners
         if card in round_.taken_back or card.removed:
             return True
         if card in round_.spent:
@@ -70,10 +70,10 @@ class Matcher:
                 not holder.located and holder is not round_.dealer
             )
             return in_time and (joins is holder or (joins is None and beside))
-        if card.watched:  # but buried. It comes out when its hand is split, or is laid out anew
-            return (
-                card in holder.opening_pair if joins is None else joins is holder and self._is_stirred(holder)
-            )
+        if card.watched:  # but buried. It comes out when its hand is laid out anew, or split
+            if joins is holder:
+                return _agreement(card, tracked) is _SAME_FACE and self._is_stirred(holder)
+            return joins is None and card in holder.opening_pair
         if _stayed(card, outline) or joins is holder or round_.is_dealt_out(self.rules):
             return True
         if holder.located or len(holder.cards) == 1:

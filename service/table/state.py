@@ -136,7 +136,7 @@ class LightsState(TypedDict):
 
 
 class Fault(TypedDict):
-    part: str  # "camera", "pipeline", "storage", "settings", "deck" or "gpio"
+    part: str  # "camera", "pipeline", "storage", "settings", "password", "deck" or "gpio"
     message: str
 
 

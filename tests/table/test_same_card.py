@@ -66,6 +66,20 @@ class TestInPlay:
         felt.show()
         assert (felt.line.endswith("K 5 = hit"), felt.seen) == (True, 3)
 
+    def test_a_first_card_that_is_slid_to_another_place_takes_that_seat(self, swept):
+        swept.lay("2C", 3)
+        swept.slide("2C", 9)
+        swept.show()
+        assert swept.line == "- | 2: 2"
+
+    def test_a_card_is_slid_to_another_hand_while_its_place_is_covered(self, felt):
+        felt.lay("2H", 3.6)
+        felt.hide("2H")
+        felt.lay("2H'", 9.6)
+        assert felt.state["hands"][1]["advice"] is None
+        felt.take("2H")
+        assert (felt.line, felt.seen) == ("9 # | 1: K 3 = hit | 2: 5 4 2 = hit", 6)
+
     def test_a_removed_card_is_slid_far(self, felt):
         felt.lay("7C", 3.6)
         felt.table.command(commands.RemoveCard(felt.id_of("7")))
@@ -109,6 +123,16 @@ class TestBuried:
         felt.show()
         assert (felt.line, felt.seen) == ("9 # | 1: K 3 7 = stand | 2: 5 4 = hit", 6)
 
+    @pytest.mark.parametrize(("hit", "line"), [("?", "1: 5 6 ? = unread"), ("5C", "1: 5 6 5 = stand")])
+    def test_a_hit_that_nudges_its_hand_is_not_taken_for_it(self, hit, line):
+        felt = Felt()
+        felt.deal("6S", "5H 6C")
+        felt.change("5H", buried=True)
+        felt.slide("6C", 6.2, 5.45)
+        felt.lay(hit, 6.4, 5.4)
+        felt.wait(2)
+        assert felt.line == f"6 # | {line}"
+
     def test_its_twin_may_be_dealt_to_a_hand_that_lies_still(self, felt):
         felt.change("3D", buried=True)
         felt.lay("3D'", 3.4)
@@ -131,7 +155,11 @@ class TestBuried:
         felt.take("KS")
         felt.wait(3)
         assert felt.line.startswith("9 # | 1: ? 3")
+        felt.lay("?", 3.6)
+        assert felt.state["hands"][0]["advice"] is None
+        del felt.cards["?"]
         felt.lay("KS", 3.3)
+        felt.wait(2)
         assert (felt.line, felt.seen) == ("9 # | 1: K 3 = hit | 2: 5 4 = hit", 5)
 
 
@@ -151,6 +179,15 @@ class TestAddedByAPerson:
         felt.wait(later)
         felt.lay("7C", x)
         assert (felt.line.split(" | ")[1], felt.seen) == (f"1: {first}", seen)
+
+    def test_a_pair_that_the_camera_then_finds_side_by_side_is_not_split(self):
+        felt = Felt()
+        felt.lay("6H", 5.5, DEALER_Y)
+        felt.table.command(commands.AddCard("8", "new"))
+        felt.table.command(commands.AddCard("8", felt.state["hands"][0]["id"]))
+        felt.put("8S", 5)
+        felt.lay("8D", 6.2)
+        assert felt.line == "6 | 1: 8 8 = split"
 
     def test_it_leaves_with_its_hand(self, felt):
         felt.table.command(commands.AddCard("K", felt.state["hands"][0]["id"]))
@@ -189,6 +226,23 @@ class TestBetweenRounds:
         felt.put("2H", 3.3)
         felt.lay("6C", 5.5, DEALER_Y)
         assert (felt.line, felt.seen) == ("6 | 1: J 2 = stand", 10)
+
+    def test_a_card_that_the_sweep_only_pushed_is_not_believed_in_the_next_hand(self, felt):
+        felt.reveal("8D")
+        felt.slide("4D", 9.8)
+        felt.show()
+        felt.take("9H", "8D", "KS", "3D", "5S")
+        felt.wait(3)
+        for card in (("6C", 5.5, DEALER_Y), ("10H", 9.5), ("2H", 9.9)):
+            felt.lay(*card)
+        assert felt.line == "6 | 2: ? 10 2 = unread"
+
+    def test_a_misdeal_is_dealt_again_with_an_upcard_of_the_same_rank(self, felt):
+        felt.take()
+        felt.put("9D", 5.5, DEALER_Y)
+        felt.put("2C", 3)
+        felt.lay("7C", 3.3)
+        assert (felt.line, felt.seen) == ("9 | 1: 2 7 = hit", 8)
 
     def test_an_old_face_that_comes_with_a_new_one_is_new(self, swept):
         swept.put("KS", 9.5)

@@ -26,7 +26,8 @@ ANY_SIZE_AT = 2  # the reading of an unread card after which the deck's known si
 
 @dataclass(frozen=True)
 class Agenda:
-    changes: dict[Track, Change]  # known cards whose places look different
+    checked: list[Track]  # known cards that were compared with their portraits
+    changes: dict[Track, Change]  # those whose places look different
     due: list[Track]  # cards to read, changed or not
     places: list[Polygon]  # to read, changed or not
     settled: Mask  # what has changed and come to rest
@@ -55,7 +56,8 @@ class Examination:
         matches = self._matches(found)
         strangers = [card for card in found if self._is_stranger(card, matches)]
         for track, card in matches.items():
-            if track in self._changes or track in self._agenda.due or (card.sure and not track.buried):
+            is_current = not track.buried and (track.touched_at is None or track in self._agenda.checked)
+            if track in self._changes or track in self._agenda.due or (card.sure and is_current):
                 self._portray(track, has_moved=track.see(card, self._now, track in self._changes))
         if lost := [track for track in self._expected() if track not in matches]:
             self._account_for(lost, found, strangers)

@@ -146,7 +146,7 @@ class Tracker:
             return
         colours = self._thumbnail.of(image) if colours is None else colours
         view = View(image, self._thumbnail, colours, self._backdrop)
-        agenda = Agenda(changes, due, [self._region] * everything, settled)
+        agenda = Agenda(checked, changes, due, [self._region] * everything, settled)
         examination = Examination(view, self._scanner, self._tracks, agenda, now)
         examination.run()
         self._tracks = [track for track in examination.tracks if self._in_play(track)]
