@@ -83,26 +83,26 @@ class Watcher:
             return BUSY_LOOK_EVERY
         return STILL_LOOK_EVERY if now - self._active_at < IDLE_AFTER else IDLE_LOOK_EVERY
 
-    def _look(self, view: Image, now: float) -> None:
+    def _look(self, grey: Image, now: float) -> None:
         self._looked_at, size = now, self._thumbnail.size
-        if view.shape[::-1] != size:
-            how = cv2.INTER_AREA if view.shape[1] >= 1.5 * size[0] else cv2.INTER_LINEAR
-            view = cv2.resize(view, size, interpolation=how)
-        self._level = middle(view[SAMPLES])
-        dark = self._is_dark(view)
+        if grey.shape[::-1] != size:
+            how = cv2.INTER_AREA if grey.shape[1] >= 1.5 * size[0] else cv2.INTER_LINEAR
+            grey = cv2.resize(grey, size, interpolation=how)
+        self._level = middle(grey[SAMPLES])
+        dark = self._is_dark(grey)
         if dark != self._scene.dark:
             self._scene = replace(self._scene, dark=dark, retracted=frozenset())
             self._tracker.read_everything()
         if not dark:
-            self._gate = self._gate or Gate(view, self._watched)
-            self._gate.look(view, now)
+            self._gate = self._gate or Gate(grey, self._watched)
+            self._gate.look(grey, now)
 
-    def _is_dark(self, view: Image) -> bool:
+    def _is_dark(self, grey: Image) -> bool:
         """Too dark to read a card. Black felt with nothing on it is dim too, but card paper on it is not."""
         if self._paper_to_level is None:
-            return self._level < BLACK_PEAK and _peak(view) < BLACK_PEAK
-        return self._paper_to_level * (self._level + 1) < DARK_PAPER and _peak(view) < DIM_PEAK
+            return self._level < BLACK_PEAK and _peak(grey) < BLACK_PEAK
+        return self._paper_to_level * (self._level + 1) < DARK_PAPER and _peak(grey) < DIM_PEAK
 
 
-def _peak(view: Image) -> float:
-    return float(cv2.blur(view, (4, 4)).max())
+def _peak(grey: Image) -> float:
+    return float(cv2.blur(grey, (4, 4)).max())

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from device.geometry import rectangle
+from device.vision.reading import Index
 from device.vision.track.detections import Detection
 from device.vision.track.masks import Thumbnail
 from device.vision.track.portrait import Portrait
@@ -255,3 +256,29 @@ def test_a_card_of_another_size_is_read_at_its_own(size):
     film = dealt()
     film.show(TABLE + cards("7C", (740, 380), width=size * WIDTH), 3)
     assert film.names == "3D 7C 9H KS"
+
+
+def test_something_that_moves_at_a_hands_edge_does_not_hold_back_its_new_card():
+    film = dealt()
+    for frame in range(12):
+        film.frame([*UPCARD, *HIT, Chip(5, (245, 440 + 9 * np.sin(4.3 * frame)), card_width=WIDTH)])
+    assert film.names == "3D 7C 9H KS"
+
+
+@pytest.mark.parametrize(("by", "follows"), [(1, False), (6, True)])
+def test_a_track_keeps_the_pose_that_two_indices_gave_it_until_it_moves(by, follows):
+    outline, picture = rectangle(100, 100, 200, 240), np.zeros((360, 640, 3), np.uint8)
+    whole = Detection("3", "D", 1.0, outline, (Index((112, 118), (0, -1), 20), Index((188, 222), (0, 1), 20)))
+    track = Track(whole, Portrait(picture, outline), Thumbnail((640, 360)), 0.0)
+    half = Detection("3", "D", 1.0, rectangle(104, 100, 204, 240), (Index((112 + by, 118), (0, -1), 20),))
+    track.see(half, 1.0)
+    assert track.card == (half if follows else whole)
+
+
+@pytest.mark.parametrize(("grey", "explained"), [(140, True), (30, False)])
+def test_a_shadow_beside_an_arm_is_explained_by_it_but_new_ink_is_not(grey, explained):
+    outline, thumbnail = rectangle(100, 100, 200, 240), Thumbnail((640, 360))
+    before, after = np.full((2, 360, 640, 3), 200, np.uint8)
+    after[100:140, 100:200], after[190:220, 130:160] = 60, grey
+    change = Portrait(after, outline).change_since(Portrait(before, outline))
+    assert change.is_explained_by(thumbnail.mask([rectangle(90, 0, 210, 140)]), thumbnail) is explained

@@ -51,24 +51,24 @@ class Backdrop:
             self.table, shift, size, flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
         )
 
-    def learn(self, view: "View", calm: Mask, spared: Mask, faces: Mask, now: float) -> None:
+    def learn(self, compared: "Comparison", calm: Mask, spared: Mask, faces: Mask, now: float) -> None:
         """Take in bare table that is `calm`, and things that have stayed put, such as chips.
 
         Whatever is `spared` only follows the light round it. `faces` are face-up cards in plain view.
         """
-        steady = cv2.inRange(view.now - self._last - view.light, -_SAME, _SAME)
+        steady = cv2.inRange(compared.now - self._last - compared.light, -_SAME, _SAME)
         self._steady_since[grown(steady, -1) == 0] = now
         fixtures = above(now - self._steady_since, PART_OF_TABLE)
-        is_table: Mask = ((calm & (self._guessed | ~grown(view.foreign))) | fixtures) & ~spared
+        is_table: Mask = ((calm & (self._guessed | ~grown(compared.foreign))) | fixtures) & ~spared
         self._guessed &= ~is_table
-        self.table, self._last = cv2.copyTo(view.now, is_table, self.table + view.light), view.now
-        self.paper = view.paper_colour
+        self.table, self._last = cv2.copyTo(compared.now, is_table, self.table + compared.light), compared.now
+        self.paper = compared.paper_colour
         if area(faces):
-            colours = view.now[faces > 0]
+            colours = compared.now[faces > 0]
             self.paper = colours[np.argsort(colours[:, 1])[-1 - len(colours) // 3 :]].mean(axis=0)
 
 
-class View:
+class Comparison:
     """One frame beside the backdrop. `colours` is the frame at the size of the thumbnail."""
 
     def __init__(self, image: Image, thumbnail: Thumbnail, colours: Image, backdrop: Backdrop | None) -> None:

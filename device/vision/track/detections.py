@@ -11,7 +11,7 @@ from device.geometry import Polygon
 from device.vision.reading import Card, Reading
 
 RED = ("H", "D")
-SURE = 0.95  # confidence
+SURE_CONFIDENCE = 0.95
 SAME_INDEX = 0.5  # glyph heights. Indices are placed exactly; corners are partly guessed
 # Shares of the smaller outline.
 SAME_CARD = 0.8  # for two with one face
@@ -30,7 +30,7 @@ class Detection(Card):
 
     @property
     def sure(self) -> bool:
-        return self.confidence >= SURE
+        return self.confidence >= SURE_CONFIDENCE
 
     def is_like(self, other: "Detection") -> bool:
         """In rank and colour. Two suits of one colour are easily confused."""

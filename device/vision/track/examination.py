@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from device.geometry import Polygon, rectangle
-from device.vision.track.backdrop import View
+from device.vision.track.backdrop import Comparison
 from device.vision.track.detections import Detection, overlap, same_places
 from device.vision.track.masks import Mask, area, grown, parts, share
 from device.vision.track.portrait import Change, Portrait
@@ -36,9 +36,11 @@ class Agenda:
 class Examination:
     """Updates the tracks that it is given. Its other findings are its public attributes."""
 
-    def __init__(self, view: View, scanner: Scanner, tracks: list[Track], agenda: Agenda, now: float) -> None:
-        self._view, self._scanner, self._agenda, self._now = view, scanner, agenda, now
-        self._image, self._thumbnail = view.image, view.thumbnail
+    def __init__(
+        self, compared: Comparison, scanner: Scanner, tracks: list[Track], agenda: Agenda, now: float
+    ) -> None:
+        self._compared, self._scanner, self._agenda, self._now = compared, scanner, agenda, now
+        self._image, self._thumbnail = compared.image, compared.thumbnail
         self._changes = dict(agenda.changes)
         self.tracks = list(tracks)
         self.retracted: list[Track] = []
@@ -46,7 +48,9 @@ class Examination:
         self.sees_table = True  # False if something may be filling the picture
         self._parts_read: list[Polygon] = []
         one_card = scanner.survey.to_table.inverse.polygon(rectangle(-0.5, -0.7, 0.5, 0.7))
-        self._things = Things(view, self._places_of(tracks), max(1, area(self._thumbnail.mask([one_card]))))
+        self._things = Things(
+            compared, self._places_of(tracks), max(1, area(self._thumbnail.mask([one_card])))
+        )
 
     def run(self) -> None:
         found = self._read()
@@ -88,11 +92,11 @@ class Examination:
         arms = self._things.arms
         if not area(arms & track.footprint):
             return self._may_be_there(track)
-        paper_shows = share(self._view.paper, track.footprint) > PAPERY
+        paper_shows = share(self._compared.paper, track.footprint) > PAPERY
         return paper_shows and not self._changes[track].is_explained_by(arms, self._thumbnail)
 
     def _may_be_there(self, track: Track) -> bool:
-        return share(self._view.foreign | self._view.papery_table, track.footprint) > NOT_BARE
+        return share(self._compared.foreign | self._compared.papery_table, track.footprint) > NOT_BARE
 
     def _check_contradicted(self, found: list[Detection]) -> None:
         """A card with another face in its place is checked now, even if its pile has not come to rest."""
@@ -103,11 +107,11 @@ class Examination:
 
     def _sees_table(self, found: list[Detection]) -> bool:
         untouched = any(track not in self._changes and track.hidden_since is None for track in self.tracks)
-        return not self.tracks or untouched or any(card.rank for card in found) or self._view.is_table
+        return not self.tracks or untouched or any(card.rank for card in found) or self._compared.is_table
 
     def _overlooked(self, found: list[Detection]) -> list[Detection]:
         """Things that the reader says nothing about. One that has landed on a card is taken for a card."""
-        if not self._parts_read or self._view.paper_colour is None:
+        if not self._parts_read or self._compared.paper_colour is None:
             return []
         known = [track.corners for track in self.tracks if not track.card.unread]
         things = self._things.beside_only(self._thumbnail.mask([*known, *(card.corners for card in found)]))
@@ -186,15 +190,15 @@ class Examination:
         return self._scanner.index_shows(self._image, track.card, track.votes.leader)
 
     def _evidence(self, track: Track, cards: Mask, covers: Mask) -> Evidence:
-        view, place = self._view, grown(track.footprint, -1)
-        telling = place & ~grown(cards) & ~view.papery_table
-        if share(view.papery_table, place) > WHITE_TABLE:  # on which a white sleeve may not show either
+        compared, place = self._compared, grown(track.footprint, -1)
+        telling = place & ~grown(cards) & ~compared.papery_table
+        if share(compared.papery_table, place) > WHITE_TABLE:  # on which a white sleeve may not show either
             covers = grown(covers, self._things.card_width)
         return Evidence(
             under_cards=share(cards, place),
             open=share(telling, place),
-            bare=share(~view.foreign, telling) if self.sees_table else 0.0,
-            paper=share(view.foreign if track.card.face_down else view.paper, telling),
+            bare=share(~compared.foreign, telling) if self.sees_table else 0.0,
+            paper=share(compared.foreign if track.card.face_down else compared.paper, telling),
             under_cover=area(covers & track.footprint) > 0 or not self.sees_table,
         )
 
@@ -206,7 +210,7 @@ class Examination:
         elif fate in (Presence.GONE, Presence.UNREADABLE) or track.card.guessed:
             self.tracks.remove(track)
             if track.named:
-                self.unexplained |= track.footprint & self._view.paper
+                self.unexplained |= track.footprint & self._compared.paper
         elif fate is Presence.HIDDEN:
             track.hide(self._now)
         elif not track.id:
@@ -228,11 +232,11 @@ class Examination:
 
     def _is_new_thing(self, card: Detection) -> bool:
         """For a card that was not named: it must not be part of the table, of known cards, or of an arm."""
-        place, view = self._thumbnail.mask([card.corners]), self._view
-        if view.is_first:  # with no card to compare it with, it may as well be print on the felt
+        place, compared = self._thumbnail.mask([card.corners]), self._compared
+        if compared.is_first:  # with no card to compare it with, it may as well be print on the felt
             return bool(card.indices) or any(track.card.rank for track in self.tracks)
         showing = place & ~grown(self._places_of(self.tracks))
-        differs = view.foreign | view.papery_table | self._agenda.settled
+        differs = compared.foreign | compared.papery_table | self._agenda.settled
         stands_out = card.guessed or share(differs, showing) > STANDS_OUT
         is_held = card.unread and area(place & self._things.beside(place).arms)
         return share(showing, place) > LEAST_OPEN and stands_out and not is_held

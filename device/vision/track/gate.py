@@ -21,32 +21,32 @@ SAMPLES = np.s_[::7, ::7]  # enough pixels for a median
 
 
 class Gate:
-    def __init__(self, view: Image, watched: Mask) -> None:
+    def __init__(self, grey: Image, watched: Mask) -> None:
         self.watched = watched
-        self._view = self._checked = view
-        self._rest = view.copy()  # each place as it was before it was disturbed
-        self._allowed = np.zeros_like(view)
+        self._grey = self._checked = grey
+        self._rest = grey.copy()  # each place as it was before it was disturbed
+        self._allowed = np.zeros_like(grey)
         self._noise = 0.0
-        self._moved_at = np.full(view.shape, -np.inf)
-        self._waiting_since = np.full(view.shape, np.inf)
-        self._waiting = self.moving = np.zeros_like(view)
+        self._moved_at = np.full(grey.shape, -np.inf)
+        self._waiting_since = np.full(grey.shape, np.inf)
+        self._waiting = self.moving = np.zeros_like(grey)
         self.active = False  # something moves, or waits to be examined
 
-    def look(self, view: Image, now: float) -> None:
-        before, self._view = self._view, view
-        gain = middle((view[SAMPLES] + np.float32(1)) / (before[SAMPLES] + np.float32(1)))
-        motion = cv2.absdiff(view, cv2.convertScaleAbs(before, alpha=gain))
+    def look(self, grey: Image, now: float) -> None:
+        before, self._grey = self._grey, grey
+        gain = middle((grey[SAMPLES] + np.float32(1)) / (before[SAMPLES] + np.float32(1)))
+        motion = cv2.absdiff(grey, cv2.convertScaleAbs(before, alpha=gain))
         if not self.active and area(cv2.subtract(motion, self._allowed)) < 2:
-            self._rest = view.copy()
+            self._rest = grey.copy()
             return
         self._noise += 0.2 * (min(middle(motion[SAMPLES]), self._noise + 2) - self._noise)
         # An edge that trembles is in both pictures. A new one, such as a pip on a white table, is not.
-        edges = cv2.min(contrast(view), cv2.convertScaleAbs(grown(contrast(before)), alpha=2))
+        edges = cv2.min(contrast(grey), cv2.convertScaleAbs(grown(contrast(before)), alpha=2))
         least = max(LEAST_CHANGE, NOISE_MARGIN * self._noise)
-        self._allowed = cv2.addWeighted(view, LEVEL_SHARE, edges, EDGE_SHARE, least)
+        self._allowed = cv2.addWeighted(grey, LEVEL_SHARE, edges, EDGE_SHARE, least)
         self.moving = self._beyond_allowed(motion)
         self._moved_at[self.moving > 0] = now
-        waiting = self.moving | (self._waiting & self._beyond_allowed(cv2.absdiff(view, self._rest)))
+        waiting = self.moving | (self._waiting & self._beyond_allowed(cv2.absdiff(grey, self._rest)))
         self._waiting_since[waiting > self._waiting] = now
         self._set_waiting(waiting)
 
@@ -68,14 +68,14 @@ class Gate:
 
     def has_crept(self) -> bool:
         """Whether the picture has changed since this was last true, however slowly."""
-        crept = area(self._beyond_allowed(cv2.absdiff(self._view, self._checked))) > 0
+        crept = area(self._beyond_allowed(cv2.absdiff(self._grey, self._checked))) > 0
         if crept:
-            self._checked = self._view
+            self._checked = self._grey
         return crept
 
     def _set_waiting(self, waiting: Mask) -> None:
         self._waiting = waiting
-        cv2.copyTo(self._view, ~waiting, self._rest)
+        cv2.copyTo(self._grey, ~waiting, self._rest)
         self.active = area(waiting | self.moving) > 0
 
     def _beyond_allowed(self, difference: Image) -> Mask:

@@ -9,6 +9,7 @@ from device.geometry import Polygon, Transform, bounds, centre, rectangle
 from device.vision.plane.overhead import carried, carried_index, distortion, overhead
 from device.vision.plane.photo import read_photo
 from device.vision.plane.survey import Survey
+from device.vision.read.index.search import LEFT_ALONE
 from device.vision.reader import Reader
 from device.vision.reading import CardScale, Index, Reading
 from device.vision.track.detections import Detection, detections_in, merged, overlap
@@ -19,7 +20,6 @@ TILE = 9.0  # larger parts are read in pieces, which bounds the memory
 TILE_OVERLAP = 2.0
 FARTHEST = 20.0
 # Glyph heights in pixels.
-LEFT_ALONE = (16, 30)
 ENLARGED = 18
 REDUCED = 22
 UPRIGHT = 0.08  # the distortion below which a plain crop serves

@@ -8,7 +8,7 @@ from device.camera.base import Frame, Image
 from device.geometry import Polygon, centre, contains, rectangle, scaled
 from device.vision.reader import Reader
 from device.vision.scene import Scene, TrackedCard
-from device.vision.track.backdrop import Backdrop, View
+from device.vision.track.backdrop import Backdrop, Comparison
 from device.vision.track.examination import Agenda, Examination
 from device.vision.track.gate import RESTLESS_WAIT, Gate
 from device.vision.track.masks import Mask, Thumbnail, area, grown, joined_to, share
@@ -25,7 +25,7 @@ CALM = 0.5  # stillness after which bare table is learnt afresh
 WAIT_FOR_VOTES = 0.4  # that news waits for the other cards of the same event
 WIDESPREAD = 0.04  # the share of the picture whose change may mean that the camera moved
 TOUCHED = 0.25  # the share of a new card over which something may move while it gets its votes
-BEYOND_DOUBT = 0.98  # confidence
+CERTAIN = 0.98  # the confidence that needs no second opinion
 NEW_PLANE = 0.15  # the distortion after which cards are read again
 NOTICEABLE = 0.04  # card widths; a smaller shift is not published
 SAME_PAPER = 0.05
@@ -145,17 +145,17 @@ class Tracker:
         if not (changes or due or routine or area(settled)):
             return
         colours = self._thumbnail.of(image) if colours is None else colours
-        view = View(image, self._thumbnail, colours, self._backdrop)
+        compared = Comparison(image, self._thumbnail, colours, self._backdrop)
         agenda = Agenda(checked, changes, due, [self._region] * everything, settled)
-        examination = Examination(view, self._scanner, self._tracks, agenda, now)
+        examination = Examination(compared, self._scanner, self._tracks, agenda, now)
         examination.run()
         self._tracks = [track for track in examination.tracks if self._in_play(track)]
         self._retracted |= {track.id for track in examination.retracted}
         if self._backdrop is None:
             self._backdrop = Backdrop(colours, self._thumbnail.mask(t.corners for t in self._tracks), now)
-            view = View(image, self._thumbnail, colours, self._backdrop)
+            compared = Comparison(image, self._thumbnail, colours, self._backdrop)
         if examination.sees_table and (routine or self._backdrop.paper is None):
-            self._learn_table(self._backdrop, view, gate, now)
+            self._learn_table(self._backdrop, compared, gate, now)
         gate.accept(settled & ~grown(examination.unexplained))  # a card that was slid may lie there
 
     def _follow_camera(self, colours: Image) -> None:
@@ -189,14 +189,14 @@ class Tracker:
         named = [track for track in self._tracks if track.named and not track.surveyed]
         for track in named:
             track.surveyed, self._paper_level = True, track.portrait.paper_level
-            if track.card.confidence < BEYOND_DOUBT:
+            if track.card.confidence < CERTAIN:
                 track.due_at = now + SECOND_OPINION
         if self._scanner.survey.learn(image, [track.card for track in named]) > NEW_PLANE:
             for track in self._tracks:
                 if len(track.card.indices) < 2 and not track.buried:
                     track.due_at = now
 
-    def _learn_table(self, backdrop: Backdrop, view: View, gate: Gate, now: float) -> None:
+    def _learn_table(self, backdrop: Backdrop, compared: Comparison, gate: Gate, now: float) -> None:
         cards, hidden, faces = (self._thumbnail.mask() for _ in range(3))
         for track in (track for track in self._tracks if not track.card.guessed):
             cards |= track.footprint
@@ -204,8 +204,8 @@ class Tracker:
                 hidden |= track.footprint
             elif track.named and not track.buried and track.touched_at is None:
                 faces |= track.footprint
-        spared = grown(cards) | (joined_to(hidden, grown(view.foreign, 2)) if area(hidden) else hidden)
-        backdrop.learn(view, gate.still_for(CALM, now), spared, grown(faces, -1), now)
+        spared = grown(cards) | (joined_to(hidden, grown(compared.foreign, 2)) if area(hidden) else hidden)
+        backdrop.learn(compared, gate.still_for(CALM, now), spared, grown(faces, -1), now)
 
     def _in_play(self, track: Track) -> bool:
         middle = centre(track.corners)

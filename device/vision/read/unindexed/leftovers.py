@@ -13,7 +13,7 @@ from device.vision.read.edges import PLAIN_EDGE, SEEN, crossings, find_edges
 from device.vision.read.patches import Array, resized
 from device.vision.read.unindexed.masks import masks
 from device.vision.read.unindexed.shapes import card_shapes, look_up
-from device.vision.read.unindexed.sides import Side, survey
+from device.vision.read.unindexed.sides import Side, inspect
 
 CARD_PIXELS = 50  # a card's width in the small picture searched: a back's border must still show
 UNSCALED_PIXELS = 480  # that picture's long side when no card's size is known
@@ -57,9 +57,9 @@ def find_leftovers(
         if not nearly_inside(guess, small_size):
             continue
         corners = guess / zoom if mask.border else _snapped(bgr, guess / zoom, known, zoom, paper)
-        surveyed = survey(bgr, corners, known, zoom, paper)
-        if surveyed and surveyed.side and mask.believes(surveyed):
-            found.append(Leftover(corners, surveyed.side, surveyed.in_full_view))
+        inspected = inspect(bgr, corners, known, zoom, paper)
+        if inspected and inspected.side and mask.believes(inspected):
+            found.append(Leftover(corners, inspected.side, inspected.in_full_view))
             _paint(known, corners * zoom)
     return found, next(guesses, None) is not None
 

@@ -10,7 +10,7 @@ import numpy as np
 from device.camera.base import Image
 from device.vision.read.ink import above
 from device.vision.read.patches import Array, middle_row
-from device.vision.read.unindexed.sides import Survey
+from device.vision.read.unindexed.sides import Inspection
 
 BORDER = 0.06  # round the pattern of a back, in card widths
 PANEL_SHADE = 0.88  # the pattern is darker than this share of the border
@@ -28,7 +28,7 @@ _SQUARE = np.ones((3, 3), np.uint8)
 @dataclass(frozen=True)
 class Mask:
     pixels: Image
-    believes: Callable[[Survey], bool]  # the more else that shows in a mask, the less is believed
+    believes: Callable[[Inspection], bool]  # the more else that shows in a mask, the less is believed
     border: float = 0.0  # how far a card reaches beyond its patch, in card widths
 
 
@@ -40,18 +40,20 @@ def masks(small: Image, known: Image, card_width: float, paper: Array | None) ->
     white = reduce(cv2.min, cv2.split(small))
     top = float(white.max() if paper is None else paper.min())
     # First, lest the framed picture of a court card be taken for a back.
-    yield Mask(_smooth_paper(small, white, top), Survey.is_plain_face)
-    yield from (Mask(panels, Survey.is_back, BORDER) for panels in _panels(white, card_width, top))
+    yield Mask(_smooth_paper(small, white, top), Inspection.is_plain_face)
+    yield from (Mask(panels, Inspection.is_back, BORDER) for panels in _panels(white, card_width, top))
     if top > 1.06 * table.min():
         yield from _whiter(white, 0.55 * table.min() + 0.45 * top, known, card_width)
-    yield Mask(_tinted(small, table, max(8.0, TINT * top)), Survey.is_card)
+    yield Mask(_tinted(small, table, max(8.0, TINT * top)), Inspection.is_card)
 
 
 def _whiter(white: Image, level: float, known: Image, card_width: float) -> Iterator[Mask]:
     whiter = cv2.morphologyEx(above(white, level), cv2.MORPH_OPEN, _SQUARE)
-    yield Mask(whiter, Survey.is_card)
+    yield Mask(whiter, Inspection.is_card)
     bridge = np.ones((round(THIN_THING * card_width) | 1,) * 2, np.uint8)
-    yield Mask(cv2.morphologyEx(cv2.subtract(whiter, known), cv2.MORPH_CLOSE, bridge), Survey.is_whole_face)
+    yield Mask(
+        cv2.morphologyEx(cv2.subtract(whiter, known), cv2.MORPH_CLOSE, bridge), Inspection.is_whole_face
+    )
 
 
 def _tinted(small: Image, table: Array, tint: float) -> Image:

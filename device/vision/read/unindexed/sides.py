@@ -30,7 +30,7 @@ _CROSSINGS = np.hstack(
 )
 _SQUARE = np.ones((3, 3), np.uint8)
 
-# Limits on the measures of a `Survey`, in the order of its fields.
+# Limits on the measures of a `Inspection`, in the order of its fields.
 HALF_VIEW, FULL_VIEW = 0.5, 0.9
 RIMMED, WHOLE_RIM, RIM_SLACK = 0.8, 0.93, 0.1
 EDGED, WHOLE_EDGE, EDGE_SLACK = 0.75, 0.93, 0.15
@@ -55,7 +55,7 @@ FEWEST_CROSSINGS, FEWEST_MARGIN_POINTS = 8, 20
 
 
 @dataclass(frozen=True)
-class Survey:
+class Inspection:
     """Shares, from 0 to 1, are of the part that shows."""
 
     showing: float
@@ -146,7 +146,7 @@ def _look(bgr: Image, corners: Array, points: Array, known: Image, zoom: float) 
     return on_quad(bgr, corners, points).astype(np.float32) + 4, on_quad(known, corners * zoom, points) < 128
 
 
-def survey(bgr: Image, corners: Array, known: Image, zoom: float, paper: Array | None) -> Survey | None:
+def inspect(bgr: Image, corners: Array, known: Image, zoom: float, paper: Array | None) -> Inspection | None:
     """`known` marks, at `zoom`, where other cards lie. None if too little of this one shows."""
     across, open_to_view = _look(bgr, corners, _CROSSINGS, known, zoom)
     across = across.reshape(len(_DEPTHS), -1, 3)[:, open_to_view.reshape(len(_DEPTHS), -1)[1:9].all(axis=0)]
@@ -165,7 +165,7 @@ def survey(bgr: Image, corners: Array, known: Image, zoom: float, paper: Array |
     blank = (low > BLANK) & (high - low < BLANK_CAST)
     weights = cv2.blur(showing.astype(np.float32), (9, 9))[showing][:, None]
     soft = cv2.blur(patch * showing[..., None], (9, 9))[showing] / weights / inner
-    return Survey(
+    return Inspection(
         showing=float(showing.mean()),
         rim=float((is_paper(rim, papers) & lit).mean()),
         own_rim=float((even & lit).mean()),
