@@ -6,12 +6,12 @@ import time
 import urllib.request
 from importlib.util import find_spec
 
-from device.resources import SYSTEMD
+from device.resources import TEMPLATES
 from service.bench.programs import address_in, running
 
 open_url = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
 
-assert "site-packages" in SYSTEMD.parts and (SYSTEMD / "upcard.service").is_file()
+assert "site-packages" in TEMPLATES.parts and (TEMPLATES.with_name("systemd") / "upcard.service").is_file()
 assert find_spec("systemd") is None
 
 with running("serve", "--source", "demo", "--host", "127.0.0.1", "--port", "0") as (_, output):

@@ -79,6 +79,8 @@ class Follower:
                 card.track, card.hidden_since, card.left_at = None, None, card.left_at or now
         swept = lifecycle.is_swept(round_)
         for card in round_.cards():
+            if swept and not (card.track or card.read[0]):
+                card.read = card.last_named  # a card blurs as it is swept
             if card.track:  # a sweep takes every card, so then one under an arm is presumed gone
                 card.left_at = (card.left_at or now) if swept and card.hidden_since is not None else None
         round_.spent = [
@@ -195,6 +197,7 @@ class Follower:
 
 def _update(card: Card, tracked: TrackedCard) -> None:
     card.corners, card.hidden_since = tracked.corners, tracked.hidden_since
+    card.last_named = (tracked.rank, tracked.suit) if tracked.rank else card.last_named
     # What shows of a buried card may be no more than its edge.
     if tracked.rank or not card.buried:
         card.read, card.buried = (tracked.rank, tracked.suit), tracked.buried

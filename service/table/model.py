@@ -30,6 +30,7 @@ class Card:
     turn: int  # rises with each arrival; cards first seen together share one
     arrived: float
     read: Face = (None, None)  # what the camera says
+    last_named: Face = (None, None)  # what it said when it last could
     told: Face | None = None  # what a person says, which wins
     corners: Polygon = ()  # empty for a card added by hand
     placed_at: Point = (0.0, 0.0)  # where it lay when it was given to its hand

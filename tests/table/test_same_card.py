@@ -266,6 +266,15 @@ class TestBetweenRounds:
         felt.wait(4)
         assert (felt.seen, felt.state["shoe"]["unread"]) == (6, 1)
 
+    def test_cards_that_blur_as_they_are_swept_count_as_they_were_read(self, felt):
+        felt.reveal("8D")
+        felt.take("KS", "3D", "5S", "4D")
+        for name in ("9H", "8D"):
+            felt.change(name, rank=None, suit=None)
+        felt.show()
+        felt.take()
+        assert (felt.state["round"], felt.seen, felt.state["shoe"]["unread"]) == (2, 6, 0)
+
     def test_one_that_was_only_glimpsed_as_the_sweep_began_was_none(self, felt):
         felt.lay("?", 3.6)
         felt.take()
