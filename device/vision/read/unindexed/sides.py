@@ -30,7 +30,7 @@ _CROSSINGS = np.hstack(
 )
 _SQUARE = np.ones((3, 3), np.uint8)
 
-# Limits on the measures of a `Inspection`, in the order of its fields.
+# Limits on the measures of an `Inspection`, in the order of its fields.
 HALF_VIEW, FULL_VIEW = 0.5, 0.9
 RIMMED, WHOLE_RIM, RIM_SLACK = 0.8, 0.93, 0.1
 EDGED, WHOLE_EDGE, EDGE_SLACK = 0.75, 0.93, 0.15
