@@ -26,7 +26,7 @@ def checked(name: str, check: Check, value: object) -> Any:
         raise BadInput(f"{name} {error}").because(error.reason, **error.values) from None
 
 
-def nearest(name: str, known: Collection[str]) -> str | None:
+def nearest_name(name: str, known: Collection[str]) -> str | None:
     """What a misspelt name was probably meant to be."""
     from difflib import get_close_matches  # only a mistake needs it
 
@@ -38,7 +38,7 @@ def known_key(key: object, known: Collection[str], kind: str) -> str:
     name = str(key).strip().lower().replace("-", "_")
     if name in known:
         return name
-    near = nearest(name[:40], known)
+    near = nearest_name(name[:40], known)
     hint = f"did you mean {near}?" if near else f"use one of {', '.join(known)}"
     raise BadInput(f"unknown {kind} {shown(key)}; {hint}")
 

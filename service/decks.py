@@ -15,7 +15,7 @@ from device.camera.base import Image
 from device.cards import RANKS
 from device.errors import BadInput, NotFound, StorageError
 from device.vision.reader import Reader
-from service.checks import checked, nearest, shown
+from service.checks import checked, nearest_name, shown
 from service.files import make_folder, storage_error, write_whole
 from service.settings.file import load_settings, save_settings
 from service.settings.schema import deck_name
@@ -113,7 +113,7 @@ def _files(home: Path) -> list[Path]:
 
 def _not_found(folder: Path, name: str) -> NotFound:
     taught = {unquote(path.stem).casefold(): unquote(path.stem) for path in folder.glob("*.json")}
-    near = nearest(name.casefold(), taught)
+    near = nearest_name(name.casefold(), taught)
     hint = f"did you mean {taught[near]!r}?" if near else "see `upcard teach --list`"
     return NotFound(f"no deck called {shown(name)} has been taught; {hint}")
 

@@ -129,8 +129,10 @@ class Follower:
             if card.track:
                 self._vacated.add(card.track)
             card.track, card.tracked_since, card.left_at = tracked.id, now, None
-            card.doubted = card.doubted and not (card.buried and tracked.rank)
-            card.placed_at = card.placed_at if card.corners else centre(tracked.corners)
+            if card.buried and tracked.rank:
+                card.doubted = False
+            if not card.corners:
+                card.placed_at = centre(tracked.corners)
             _update(card, tracked)
             if card in round_.taken_back:
                 hands.place(round_, self.seats, [card])

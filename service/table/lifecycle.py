@@ -50,7 +50,6 @@ def is_new_deal(
         return sum(not card.present and card not in back for card in cards) / max(1, len(cards))
 
     named = [tracked for tracked in fresh if tracked.rank]
-    whole = [hand for hand in round_.hands if hand.is_whole]
     for_players = [one for one in named if not seats.is_dealers(round_, one.corners)]
     may_be_hole_card = len(round_.dealer.cards) == len(named) == 1 and not (for_players or round_.void)
     if not named or may_be_hole_card:
@@ -64,6 +63,7 @@ def is_new_deal(
     if dealer == 1:
         return round_.is_over(rules) or players >= 0.5
     if for_players:  # one that lands on a whole hand is its own, such as a double that is turned
+        whole = [hand for hand in round_.hands if hand.is_whole]
         opens_a_hand = any(nearest(whole, one.corners)[0] > TOUCHING for one in for_players)
         return opens_a_hand and round_.is_over(rules) and players >= 0.5
     return round_.dealer_has_played and dealer >= 0.5 and players > 0

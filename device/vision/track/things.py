@@ -21,12 +21,8 @@ class Things:
     """`cards` are the places of the known cards, and `card_area` is the pixels of one."""
 
     def __init__(self, compared: Comparison, cards: Mask, card_area: float) -> None:
-        self._compared, self._cards, self._card_area, self._border = (
-            compared,
-            cards,
-            card_area,
-            compared.thumbnail.border,
-        )
+        self._compared, self._cards, self._card_area = compared, cards, card_area
+        self._border = compared.thumbnail.border
         self.card_width = round(card_area**0.5)
 
     def beside(self, cards: Mask) -> "Things":

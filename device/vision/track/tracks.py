@@ -83,8 +83,8 @@ class Track:
             self.due_at = math.inf
 
     def is_contradicted_by(self, card: Detection) -> bool:
-        in_its_place = card.offset(self.card) is not None
-        return self.named and card.sure and in_its_place and not card.is_like(self.card)
+        is_another_face = self.named and card.sure and not card.is_like(self.card)
+        return is_another_face and card.offset(self.card) is not None
 
     def see(self, card: Detection, now: float, has_changed: bool = False) -> bool:
         """Take in a reading of it, and say whether that has moved it."""
