@@ -7,8 +7,8 @@ from device.vision.reader import Reader
 from device.vision.scene import Scene
 from device.vision.watcher import Watcher
 from service.settings.schema import Settings
-from service.table.advisor import Advisor
-from service.table.arrangement import picture_turn
+from service.table.counsel.advisor import Advisor
+from service.table.follow.arrangement import picture_turn
 from service.table.state import TableState
 from service.table.table import Table
 

@@ -41,3 +41,8 @@ class Scene:
     bumps: int = 0
     scale: CardScale | None = None  # in pixels
     paper_level: float | None = None
+
+    @cached_property
+    def face_up(self) -> dict[int, TrackedCard]:
+        """By their ids."""
+        return {card.id: card for card in self.cards if not card.face_down}

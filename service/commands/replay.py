@@ -19,8 +19,8 @@ from service.pipeline import Pipeline
 from service.replay.progress import Progress, minutes
 from service.settings.file import load_settings
 from service.settings.schema import Settings
-from service.table.advisor import Advisor
-from service.table.edge import Edges
+from service.table.counsel.advisor import Advisor
+from service.table.counsel.edge import Edges
 from service.table.notation import one_line
 from service.table.published import whole_state
 from service.table.state import State, TableState

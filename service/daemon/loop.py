@@ -28,8 +28,8 @@ from service.settings.schema import names_a_camera
 from service.store.database import Database
 from service.store.recorder import Recorder
 from service.store.tenure import Tenure
-from service.table.advisor import BackgroundAdvisor
 from service.table.commands import Command, Shuffle
+from service.table.counsel.advisor import BackgroundAdvisor
 from service.table.published import whole_state
 from service.table.state import Fault, State, TableState
 

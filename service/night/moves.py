@@ -6,9 +6,9 @@ from typing import NamedTuple
 from service.blackjack.hands import VALUES, is_natural, is_pair, legal_moves
 from service.blackjack.rules import Rules
 from service.store.records import Record
-from service.table.advisor import Question, solve
-from service.table.decisions import cost_of
+from service.table.counsel.advisor import Question, solve
 from service.table.legality import Cards
+from service.table.review.decisions import cost_of
 
 
 class _Turn(NamedTuple):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from device.geometry import Point, Polygon, Transform, centre, separation
+from device.vision.scene import TrackedCard
 from service.blackjack.hands import dealer_draws, is_natural, is_pair, outcome
 from service.blackjack.rules import Rules
 from service.settings.schema import MAX_SEATS
@@ -29,8 +30,8 @@ class Card:
     id: int
     turn: int  # rises with each arrival; cards first seen together share one
     arrived: float
-    read: Face = (None, None)  # what the camera says
-    last_named: Face = (None, None)  # what it said when it last could
+    read: Face = (None, None)  # what the camera said when it last could
+    illegible: bool = False  # it cannot say now, so this may have become another card
     told: Face | None = None  # what a person says, which wins
     corners: Polygon = ()  # empty for a card added by hand
     placed_at: Point = (0.0, 0.0)  # where it lay when it was given to its hand
@@ -46,15 +47,22 @@ class Card:
 
     @property
     def rank(self) -> str | None:
-        return self.told[0] if self.told else None if self.doubted else self.read[0]
+        if self.told:
+            return self.told[0]
+        return None if self.doubted or (self.illegible and self.present) else self.read[0]
 
     @property
     def suit(self) -> str | None:
-        return (self.told and self.told[1]) or self.read[1]
+        return (self.told and self.told[1]) or (None if self.illegible else self.read[1])
 
     @property
     def present(self) -> bool:
         return self.left_at is None
+
+    @property
+    def in_place(self) -> bool:
+        """The tracker has it where it lay, though perhaps under an arm."""
+        return self.track is not None and self.present
 
     @property
     def watched(self) -> bool:
@@ -64,6 +72,13 @@ class Card:
     @property
     def has_moved(self) -> bool:
         return self.distance_to(self.placed_at) > SAME_SPOT
+
+    def follow(self, tracked: TrackedCard) -> None:
+        self.track, self.corners, self.hidden_since = tracked.id, tracked.corners, tracked.hidden_since
+        if tracked.rank:
+            self.read = (tracked.rank, tracked.suit)
+        if tracked.rank or not self.buried:  # what shows of a buried card may be no more than its edge
+            self.illegible, self.buried = not tracked.rank, tracked.buried
 
     def gap_to(self, outline: Polygon) -> float:
         return separation(self.corners, outline)

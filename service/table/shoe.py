@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from device.errors import BadInput
-from service.blackjack.counting import DECK, suggested_bet
-from service.blackjack.hands import HI_LO
+from service.blackjack.counting import DECK, running_count, suggested_bet
 from service.blackjack.rules import Rules
-from service.table.lifecycle import is_swept
+from service.table.follow.lifecycle import is_swept
 from service.table.model import Round
 from service.table.state import ShoeState
 
@@ -40,6 +39,9 @@ class Shoe:
 
     def seen(self, round_: Round) -> list[str | None]:
         return self.past + ([] if self._shuffle_that_took(round_) else round_.seen())
+
+    def running_count(self, round_: Round) -> int:
+        return running_count(filter(None, self.seen(round_)))
 
     def close(self, round_: Round, rules: Rules, marks: list[Mark]) -> None:
         """`marks` has the round's own, if it goes into the history."""
@@ -101,7 +103,7 @@ class Shoe:
     def state(self, round_: Round, rules: Rules, edge: float | None = None, spread: int = 1) -> ShoeState:
         seen = self.seen(round_)
         named = Counter(rank for rank in seen if rank)
-        running = sum(HI_LO[rank] * count for rank, count in named.items())
+        running = self.running_count(round_)
         left = max(0, rules.decks * DECK - len(seen))
         return {
             "cards_seen": len(seen),

@@ -8,10 +8,10 @@ from typing import Any
 
 from device.errors import StorageError
 from device.geometry import Polygon, Transform
-from service.table.arrangement import Arrangement
-from service.table.decisions import Offer, Situation
+from service.table.follow.arrangement import Arrangement
 from service.table.migrations import from_version_1
 from service.table.model import Card, Hand, Round
+from service.table.review.decisions import Offer, Situation
 from service.table.shoe import Shoe, Shuffled
 
 VERSION = 2  # raise the database's version with it, so that an older release leaves the whole file alone
@@ -130,7 +130,7 @@ def _dump_card(card: Card) -> Json:
     return {
         "id": card.id,
         "turn": card.turn,
-        "read": card.read,
+        "read": (None, None) if card.illegible and card.present else card.read,
         "told": card.told,
         "corners": card.corners,
         "placed_at": card.placed_at,
@@ -206,6 +206,7 @@ def _load_card(data: Json) -> Card:
         turn=data["turn"],
         arrived=2 * _LONG_AGO,
         read=tuple(data["read"]),
+        illegible=not data["read"][0],
         told=data["told"] and tuple(data["told"]),
         corners=_polygon(data["corners"]),
         placed_at=tuple(data["placed_at"]),

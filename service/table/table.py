@@ -4,20 +4,21 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from device.geometry import Polygon, Transform
+from device.geometry import Transform
 from device.vision.scene import Plane, Scene
 from service.settings.schema import Settings
 from service.store.records import mark_of
-from service.table import commands, hands, neighbours, stored, view
-from service.table.advice import consult
-from service.table.advisor import Advisor
-from service.table.arrangement import Arrangement, picture_turn
+from service.table import commands, stored, view
 from service.table.corrections import correct
-from service.table.decisions import Offer, decisions_of, note_advice, record_of, situation_of
-from service.table.follower import Follower
-from service.table.hindsight import unjudged
+from service.table.counsel.advice import consult
+from service.table.counsel.advisor import Advisor
+from service.table.follow import neighbours
+from service.table.follow.arrangement import Arrangement
+from service.table.follow.follower import Follower
 from service.table.model import Round
-from service.table.practice import Practice
+from service.table.review.decisions import Offer, decisions_of, note_advice, record_of, situation_of
+from service.table.review.hindsight import unjudged
+from service.table.review.practice import Practice
 from service.table.shoe import UNDO_ROUNDS, Shoe, Shuffled
 from service.table.state import TableState
 from service.table.undo import Snapshot, Step, Steps, reversal
@@ -78,27 +79,25 @@ class Table:
     def reconnect(self, turned: Transform | None = None) -> None:
         """Scenes will come from a new tracker, whose picture may be `turned` from the last."""
         self._follower.reconnect(turned)
-        if turned:
-            hands.place_again(self._round, self._seats)
-            self._seats.found = {}
         self._settle()
 
     def abandon_round(self) -> None:
         """The last resort when the round cannot even be described."""
-        self._follower.round, self._offers = self._round.following(), []
+        self._follower.abandon_round()
+        self._offers = []
         self.doubt_count()
 
     def doubt_count(self) -> None:
         self._shoe.confirmed = False
 
     def configure(self, settings: Settings) -> TableState:
-        old, self._follower.settings, self._seats.settings = self._settings, settings, settings.table
+        old = self._settings
+        self._follower.configure(settings)
         self._shoe.follow_rules(settings.rules)
         if settings.rules.decks != old.rules.decks and self._shoe.past:
             self._shoe.confirmed = False
         if settings.table.practice != old.table.practice:
             self._practice = Practice()
-        self._rearrange(Arrangement.of(old))
         return self._settle()
 
     def command(self, command: commands.Command) -> TableState:
@@ -156,23 +155,14 @@ class Table:
     def restore(self, data: dict[str, Any]) -> None:
         """Nobody knows what was dealt or shuffled meanwhile, so the count comes back unconfirmed."""
         kept = stored.load(data)
-        self._follower.round, self._shoe, self._offers = kept.round, kept.shoe, kept.offers
-        self._seats.found, self._seats.plane = kept.seats, Plane(kept.to_picture)
+        self._shoe, self._offers = kept.shoe, kept.offers
+        self._follower.resume(kept.round, kept.seats, Plane(kept.to_picture), kept.arrangement)
         if self._shoe.seen(self._round) and self._settings.rules.shuffle == "shoe":
             self.doubt_count()
         self._shoe.follow_rules(self._settings.rules)
         for shuffle in self._shoe.shuffles:
             self._note_shuffle(shuffle)
-        was = kept.arrangement or Arrangement.of(self._settings)
-        self.reconnect(picture_turn(self._settings.camera.rotate - was.rotate))
-        self._rearrange(was)
         self._settle()
-
-    def _rearrange(self, was: Arrangement) -> None:
-        if self._settings.table.find_dealer and not was.find_dealer:
-            hands.part_dealers_cards(self._round, self._seats)
-        elif Arrangement.of(self._settings) != was:
-            hands.place_again(self._round, self._seats, self._settings.table.seats != was.seats)
 
     def _correct(self, command: commands.Correction) -> None:
         round_, before = self._round, Snapshot(self._round)
@@ -186,30 +176,21 @@ class Table:
         self._steps.note(Step("shuffle", lambda: shuffle in self._shoe.shuffles, self._shoe.undo_press))
 
     def _forget_seats(self) -> None:
-        seats = self._seats
-        zones = {seat: seats.plane.to_picture.polygon(zone) for seat, zone in seats.found.items()}
-
-        def use(found: dict[int, Polygon]) -> None:
-            seats.found = {seat: seats.plane.to_picture.inverse.polygon(zone) for seat, zone in found.items()}
-            hands.place_again(self._round, seats)
-
-        use({})
+        zones = self._seats.found_zones
+        self._follower.use_seats({})
         if zones:
-            self._steps.note(Step("seats", self._while_recent(), lambda: use(zones)))
+            self._steps.note(Step("seats", self._while_recent(), lambda: self._follower.use_seats(zones)))
 
     def _while_recent(self) -> Callable[[], bool]:
         last_round = self._round.number + UNDO_ROUNDS
         return lambda: self._round.number <= last_round
-
-    def _running_count(self, round_: Round) -> int:
-        return self._shoe.state(round_, self._settings.rules)["running_count"] or 0
 
     def _settle(self) -> TableState:
         self._follower.follow(self._now)
         return self._publish()
 
     def _close(self, round_: Round) -> None:
-        rules, count = self._settings.rules, self._running_count(round_)
+        rules, count = self._settings.rules, self._shoe.running_count(round_)
         marks = []
         if round_.hands and round_.dealer.cards:
             round_.hands.sort(key=self._seats.left_to_right)
@@ -241,10 +222,10 @@ class Table:
         state["undo"] = self._steps.latest
         if settings.table.practice:
             decisions = decisions_of(self._offers, round_, settings)
-            self._practice.follow(decisions, round_, settings.rules, self._running_count(round_))
+            self._practice.follow(decisions, round_, settings.rules, self._shoe.running_count(round_))
             self._practice.hide(state)
         unseen = any(not card.present or card.hidden_since is not None for card in round_.cards())
-        pending = self._follower.waiting or neighbours.lone_hands(round_)
+        pending = self._follower.arrivals.waiting or neighbours.lone_hands(round_)
         insuring = counsel.insurance and counsel.insurance["take"]
         self._due = now + _TICK if unseen or pending or insuring else math.inf
         return state

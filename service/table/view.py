@@ -3,10 +3,10 @@
 from device.geometry import Polygon, Transform
 from service.blackjack.hands import is_charlie, is_natural, total
 from service.settings.schema import Settings
-from service.table.advice import Counsel
+from service.table.counsel.advice import Counsel
 from service.table.doubles import is_doubled
+from service.table.follow.seats import Seats
 from service.table.model import Card, Hand, Round
-from service.table.seats import Seats
 from service.table.state import CardState, DealerState, HandState, ShoeState, TableState
 from service.table.turns import active_hand, led_seat
 

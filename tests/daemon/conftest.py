@@ -10,7 +10,7 @@ from device.camera.frames import ArrayFrame
 from device.errors import CameraError
 from service.daemon.core import Daemon
 from service.demo.scene import hand, render
-from service.table.advisor import Advisor
+from service.table.counsel.advisor import Advisor
 from service.table.notation import one_line
 from tests.waiting import wait_until, wait_until_stored
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from device.geometry import Transform
 from device.vision.scene import Plane, Scene, TrackedCard
 from service.settings.schema import Settings
-from service.table.advisor import Advisor
+from service.table.counsel.advisor import Advisor
 from service.table.notation import one_line
 from service.table.table import Table
 

@@ -6,8 +6,9 @@ import pytest
 
 from service.blackjack.chart import player_edge
 from service.blackjack.shoe import unseen
-from service.table import commands, edge
-from service.table.advisor import Advisor, BackgroundAdvisor
+from service.table import commands
+from service.table.counsel import edge
+from service.table.counsel.advisor import Advisor, BackgroundAdvisor
 from tests.table.felt import Felt
 
 PATIENCE = 60

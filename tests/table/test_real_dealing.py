@@ -4,7 +4,8 @@ import pytest
 
 from device.geometry import Transform
 from device.vision.scene import Plane
-from service.table import advisor, commands
+from service.table import commands
+from service.table.counsel import advisor
 from tests.table.felt import DEALER_Y, PLANE, PLAYER_Y, Felt
 
 

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from device.cards import RANKS
 from device.errors import BadInput, NotFound, StorageError
 from service.blackjack.solver import advise
-from service.table import advisor, commands
+from service.table import commands
+from service.table.counsel import advisor
 from tests.table.felt import DEALER_Y, Felt
 
 

@@ -6,7 +6,7 @@ from device.errors import BadInput
 from service.blackjack.counting import DECK
 from service.blackjack.notation import cards_in
 from service.checks import Check, whole
-from service.table.held_hand import advise_held
+from service.table.counsel.held_hand import advise_held
 from service.table.model import MOST_IN_HAND
 from service.web.bodies import fields
 from service.web.context import web

@@ -2,9 +2,9 @@
 
 from device.vision.scene import TrackedCard
 from service.blackjack.rules import Rules
-from service.table.matching import Matches
+from service.table.follow.matching import Matches
+from service.table.follow.seats import Seats
 from service.table.model import TOUCHING, Card, Round, nearest
-from service.table.seats import Seats
 
 # Seconds that a swept round waits for its cards to be put down again.
 _UNFINISHED_WAIT = 3.0

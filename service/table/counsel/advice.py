@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from device.errors import BadInput
 from service.blackjack.solver import insurance
 from service.settings.schema import Settings
-from service.table import neighbours
-from service.table.advisor import Advisor, Answers, Question
-from service.table.edge import NextRound
-from service.table.follower import Follower
+from service.table.counsel.advisor import Advisor, Answers, Question
+from service.table.counsel.edge import NextRound
+from service.table.follow import neighbours
+from service.table.follow.follower import Follower
+from service.table.follow.lifecycle import is_swept
 from service.table.legality import hint_if_impossible
-from service.table.lifecycle import is_swept
 from service.table.model import WITHIN_REACH, Hand, Round
 from service.table.shoe import Shoe
 from service.table.state import AdviceState, InsuranceState
@@ -97,7 +97,7 @@ def _doubt_about(follower: Follower, hand: Hand, now: float) -> str | None:
         return "blocked"
     card_is_pending = any(
         holder.gap_to(tracked.corners) < WITHIN_REACH or not any(card.watched for card in holder.cards)
-        for tracked in follower.waiting
+        for tracked in follower.arrivals.waiting
         for holder in (hand, dealer)
     )
     if card_is_pending or not hand.is_whole or neighbours.may_own_a_stray(round_, follower.seats, hand, now):

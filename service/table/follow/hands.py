@@ -4,10 +4,10 @@ import math
 
 from device.geometry import Polygon, centre
 from service.blackjack.hands import VALUES, total
+from service.table.follow.neighbours import part_two_hands
+from service.table.follow.seats import Seats
 from service.table.legality import hint_if_impossible
 from service.table.model import CLOSE, NEAR, ON_TOP, TOUCHING, WITHIN_REACH, Card, Hand, Round, nearest
-from service.table.neighbours import part_two_hands
-from service.table.seats import Seats
 
 # In card widths.
 _GRAZING = -0.15  # a hand that overlaps a card by less has no better claim to it than the dealer's row

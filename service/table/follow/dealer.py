@@ -3,8 +3,8 @@
 from itertools import pairwise
 from statistics import median_high
 
+from service.table.follow.neighbours import lone_hands
 from service.table.model import NEAR, Hand, Round
-from service.table.neighbours import lone_hands
 
 # The deal is over when no card has come for a little longer than the dealer usually takes over one.
 _LONGER = 1.5

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from service.blackjack.hands import is_pair, legal_moves
 from service.settings.schema import Settings
-from service.table.advisor import Question
-from service.table.decisions import Offer, Situation, situation_of
+from service.table.counsel.advisor import Question
 from service.table.doubles import is_doubled
 from service.table.model import Card, Round
+from service.table.review.decisions import Offer, Situation, situation_of
 from service.table.shoe import Shoe
 
 

@@ -3,8 +3,8 @@
 import math
 
 from service.blackjack.hands import is_pair
+from service.table.follow.seats import Seats
 from service.table.model import CLOSE, NEAR, ON_TOP, TOUCHING, WITHIN_REACH, Card, Hand, Round, nearest
-from service.table.seats import Seats
 
 _ROOM_FOR_A_CARD = 1.0  # card widths
 _SECOND_CARD_WITHIN = 2.0  # seconds, for a player who is dealt in after the others

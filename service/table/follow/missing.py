@@ -1,12 +1,36 @@
-"""What a card that the camera no longer finds means for a hand that is still there."""
+"""Cards whose tracks end, and what that means for a hand that is still there."""
 
+from device.vision.scene import Scene
 from service.blackjack.rules import Rules
-from service.table.lifecycle import is_swept
+from service.table.follow.lifecycle import is_swept
 from service.table.model import SAME_SPOT, Card, Hand, Round
 
 GLIMPSE = 1.0  # seconds; a card that was there for less was a misreading
 _PUT_DOWN_WITHIN = 1.0  # seconds for all cards of a moved hand to be found again
 _TAKEN_BACK_AFTER = 5.0  # seconds that a hand waits for a card that was lifted off it
+_SPENT_REMEMBERED = 5.0  # seconds
+
+
+def follow_tracks(round_: Round, scene: Scene, now: float) -> None:
+    """Update each card from its track, or note when it left."""
+    shown = {one.id for one in scene.cards if one.hidden_since is None and not one.buried}
+    unseen_ranks = {card.rank for card in round_.cards() if card.track not in shown}
+    for card in round_.known_cards():
+        if tracked := scene.face_up.get(card.track or 0):
+            newly_read = tracked.rank and not (card.read[0] or card.told or card.removed)
+            if newly_read and (tracked.rank in unseen_ranks or card in round_.spent):
+                round_.take_out(card)  # it arrives afresh, now that it can be known by its face
+            else:
+                card.follow(tracked)
+        elif card.track:
+            card.track, card.hidden_since, card.left_at = None, None, card.left_at or now
+    swept = is_swept(round_)
+    for card in round_.cards():
+        if card.track:  # a sweep takes every card, so then one under an arm is presumed gone
+            card.left_at = (card.left_at or now) if swept and not card.watched else None
+    round_.spent = [
+        card for card in round_.spent if card.left_at is None or now - card.left_at < _SPENT_REMEMBERED
+    ]
 
 
 def drop_unread_that_left(round_: Round, now: float) -> None:
@@ -22,7 +46,7 @@ def drop_unread_that_left(round_: Round, now: float) -> None:
 
 def account_for_missing(round_: Round, rules: Rules, now: float) -> None:
     for holder in round_.holders:
-        followed = [card for card in holder.cards if card.track and card.present]
+        followed = [card for card in holder.cards if card.in_place]
         for card in [card for card in holder.cards if card.track is None]:
             if card.present and not followed and any(own.corners for own in holder.cards if own is not card):
                 card.left_at = now  # it goes with the rest of its hand

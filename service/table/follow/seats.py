@@ -32,6 +32,10 @@ class Seats:
         """In the picture."""
         if self.are_set:
             return {seat: zone for seat, zone in enumerate(self.settings.seats, start=1) if zone}
+        return self.found_zones
+
+    @property
+    def found_zones(self) -> dict[int, Polygon]:
         return {seat: self.plane.to_picture.polygon(zone) for seat, zone in self.found.items()}
 
     def left_to_right(self, hand: Hand) -> float:

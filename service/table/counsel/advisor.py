@@ -8,7 +8,7 @@ from device.errors import BadInput
 from service.blackjack.chart import basic_action
 from service.blackjack.rules import Rules
 from service.blackjack.solver import advise
-from service.table.edge import BackgroundEdges, Edges
+from service.table.counsel.edge import BackgroundEdges, Edges
 from service.table.state import AdviceState
 
 log = logging.getLogger(__name__)

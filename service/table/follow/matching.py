@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from device.geometry import Polygon, centre
 from device.vision.scene import TrackedCard
 from service.blackjack.rules import Rules
+from service.table.follow.seats import Seats
 from service.table.model import SAME_SPOT, TOUCHING, WITHIN_REACH, Card, Hand, Round, nearest
-from service.table.seats import Seats
 
 # For each way in which two faces agree: its cost, and the distance at which the cost reaches the limit, 1.
 _SAME_FACE = (0.0, 40.0)
@@ -38,7 +38,7 @@ class Matcher:
         """Cheapest first. A hidden card may have been moved too, but a missing one comes before it."""
         unseen = [card for card in self.round.known_cards() if card.buried or not card.watched]
         options = [
-            (card.present and card.track is not None, cost, tracked, card)
+            (card.in_place, cost, tracked, card)
             for tracked in arrivals
             for card in unseen
             if (cost := self._cost(card, tracked)) < 1 and self._can_be(card, tracked, arrivals)
@@ -122,8 +122,8 @@ def _agreement(card: Card, tracked: TrackedCard) -> tuple[float, float] | None:
         return _SAME_FACE
     if not card.corners:
         return None
-    if tracked.rank and card.read[0]:
+    if tracked.rank and not card.illegible:
         return _SAME_RANK if tracked.rank == card.read[0] else None
     if tracked.rank or card.buried:
         return _ONE_UNREAD
-    return None if card.read[0] else _BOTH_UNREAD
+    return _BOTH_UNREAD if card.illegible else None

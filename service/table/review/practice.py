@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 from device.errors import BadInput
 from service.blackjack.rules import Rules
-from service.table.decisions import Decision, Situation
 from service.table.model import Round
+from service.table.review.decisions import Decision, Situation
 from service.table.state import CountAnswerState, PracticeState, TableState, VerdictState
 
 _ASK_EVERY = 3  # rounds

@@ -1,0 +1,110 @@
+"""A new track is a known card that is back, a new card, or waits until an arm shows which."""
+
+from device.geometry import centre
+from device.vision.scene import Scene, TrackedCard
+from service.blackjack.rules import Rules
+from service.table.follow import hands, lifecycle
+from service.table.follow.matching import Matcher, Matches
+from service.table.follow.seats import Seats
+from service.table.model import TOUCHING, WITHIN_REACH, Card, Round
+
+_MOST_CARDS = 104
+# In seconds.
+_BRIEF_WAIT = 0.6  # that a card waits beside a hidden one with its face, before it is taken for that card
+_LONGEST_WAIT = 3.0  # that any card waits for an arm to uncover what would explain it
+
+
+class Arrivals:
+    """The tracks of one tracker that no known card stands for."""
+
+    def __init__(self) -> None:
+        self.waiting: list[TrackedCard] = []  # cards in view whose meaning depends on places that are not
+        self._first_seen: dict[int, float] = {}
+        self._vacated: set[int] = set()  # tracks of covered cards that have since shown elsewhere
+
+    def sort(self, scene: Scene, matcher: Matcher) -> tuple[Matches, list[TrackedCard]]:
+        """Of those that need not wait, the known cards and the new ones."""
+        self._first_seen = {track: self._first_seen.get(track, matcher.now) for track in scene.face_up}
+        self._vacated &= set(scene.face_up)
+        followed = {card.track for card in matcher.round.known_cards()}
+        followed |= {track for track in self._vacated if scene.face_up[track].buried}
+        new = [one for one in scene.face_up.values() if one.id not in followed and one.hidden_since is None]
+        matches = matcher.match(new)
+        self.waiting = [
+            one
+            for one in new
+            if matcher.now - self._first_seen[one.id] < _patience(matcher, one, matches.get(one))
+        ]
+        ready = [one for one in new if one not in self.waiting]
+        known = {one: card for one, card in matches.items() if one in ready}
+        return known, [one for one in ready if one not in known]
+
+    def note_moves(self, matches: Matches) -> None:
+        self._vacated |= {card.track for card in matches.values() if card.track}
+
+
+def take_up_again(round_: Round, rules: Rules, seats: Seats, matches: Matches, now: float) -> None:
+    """Follow known cards in their new places, which may part them from their hands."""
+    for tracked, card in matches.items():
+        card.tracked_since, card.left_at = now, None
+        if card.buried and tracked.rank:
+            card.doubted = False
+        if not card.corners:
+            card.placed_at = centre(tracked.corners)
+        card.follow(tracked)
+        if card in round_.taken_back:
+            hands.place(round_, seats, [card])
+    if matches and not round_.is_dealt_out(rules):
+        moved = [card for holder in round_.holders for card in holder.located if card.has_moved]
+        hands.follow_moves(round_, seats, moved, rules.split_hands)
+
+
+def admit(round_: Round, seats: Seats, fresh: list[TrackedCard], now: float) -> None:
+    """Deal new cards into the round, all in one turn."""
+    fresh = fresh[: max(0, _MOST_CARDS - len(round_.seen()))]
+    if not fresh:
+        return
+    if not any(card.rank for card in round_.cards()) and any(one.rank for one in fresh):
+        round_.forget_swept()
+    round_.last_turn += 1
+    cards = [Card(round_.new_id(), round_.last_turn, now, tracked_since=now) for _ in fresh]
+    for card, tracked in zip(cards, fresh, strict=True):
+        card.follow(tracked)
+    dealer_had_played = round_.dealer_has_played
+    hands.place(round_, seats, cards + _dealt_upon(round_, cards))
+    if round_.dealer_has_played and not dealer_had_played:
+        for hand in round_.hands:
+            hand.cleared_early = not hand.lying
+    for card in cards:  # a person may have added this very card long ago
+        added = [own.rank for own in round_.holder_of(card).cards if not own.corners]
+        card.doubted = card.rank in added
+
+
+def _patience(matcher: Matcher, tracked: TrackedCard, match: Card | None) -> float:
+    """The seconds for which a card waits, since covered places may yet show what it is."""
+    round_ = matcher.round
+    if match:
+        if not match.in_place:
+            return 0.0
+        return _BRIEF_WAIT if match.gap_to(tracked.corners) < WITHIN_REACH else _LONGEST_WAIT
+    lying = [card for card in round_.cards() if card.in_place]
+    hidden = [card for card in lying if not card.watched]
+    joins_play = any(card.watched and card.gap_to(tracked.corners) < TOUCHING for card in lying)
+    may_be_a_new_deal = len(hidden) > max(2, len(lying) / 2) and not joins_play
+    may_have_moved = any(card.read == (tracked.rank, tracked.suit) for card in hidden)
+    in_doubt = may_be_a_new_deal or may_have_moved or lifecycle.may_go_on_unseen(round_, matcher.rules)
+    return _LONGEST_WAIT if in_doubt else 0.0
+
+
+def _dealt_upon(round_: Round, cards: list[Card]) -> list[Card]:
+    """Spent cards under new ones may be part of the new hand, so they can no longer be ignored."""
+    under = [
+        old
+        for old in round_.spent
+        if old.watched and not old.removed and any(old.gap_to(new.corners) < 0 for new in cards)
+    ]
+    for old in under:
+        old.turn, old.told, old.pinned = round_.last_turn, None, False
+        came_with_them = old.has_moved and old.tracked_since == cards[0].arrived
+        old.doubted = not came_with_them and old.distance_to(old.placed_at) < WITHIN_REACH
+    return under

@@ -1,0 +1,1 @@
+"""The moves that were made, beside the advice."""
