@@ -1,12 +1,13 @@
 """What is wrong with a picture of the table, in terms of what a person can change."""
 
-import math
 from typing import TypedDict
 
 import cv2
 import numpy as np
 
 from device.camera.base import Image
+from device.camera.frames import ArrayFrame, shrink
+from device.camera.sharpness import blur
 from device.vision.reading import CardScale
 
 ADVICE = {
@@ -24,7 +25,6 @@ _GLYPH_PER_CARD_WIDTH = 0.16  # of a standard index
 _DARKEST_PAPER = 60
 _MOST_BLUR = 0.085  # Gaussian sigma, in glyph heights
 _LENS_BLUR = 1.2  # pixels; even a sharp picture has this much
-_FAINTEST_EDGE = 0.3  # of the paper's level
 _OVERVIEW_WIDTH = 640
 _NARROWEST_PATCH = 12  # pixels of the overview
 _BURNT_OUT = 250
@@ -39,20 +39,17 @@ class Assessment(TypedDict):
 
 def assess(picture: Image, scale: CardScale | None, incomplete: bool = False) -> Assessment:
     """`scale` is what the reader measured, or None if it read no card; `incomplete` is as it reported."""
-    shrink = min(1.0, _OVERVIEW_WIDTH / max(picture.shape))
-    size = max(1, round(picture.shape[1] * shrink)), max(1, round(picture.shape[0] * shrink))
-    green = cv2.extractChannel(picture, 1)  # as the reader sees it
+    zoom = min(1.0, _OVERVIEW_WIDTH / max(picture.shape))
+    size = max(1, round(picture.shape[1] * zoom)), max(1, round(picture.shape[0] * zoom))
     blue, overview, red = cv2.split(cv2.resize(picture, size, interpolation=cv2.INTER_AREA))
     paper = float(np.percentile(overview, 99.8))
     # Cards that are too small or blurred to be read can still be seen as pale patches.
-    glyph = (
-        scale.glyph_height if scale else _GLYPH_PER_CARD_WIDTH * _pale_patch_width(overview, paper) / shrink
-    )
+    glyph = scale.glyph_height if scale else _GLYPH_PER_CARD_WIDTH * _pale_patch_width(overview, paper) / zoom
     faults = {
         "too-small": 0 < glyph < SMALLEST_GLYPH,
-        "blurred": glyph > 0 and _blur(green, glyph, paper) > max(_LENS_BLUR, _MOST_BLUR * glyph),
+        "blurred": glyph > 0 and _blur(picture, paper) > max(_LENS_BLUR, _MOST_BLUR * glyph),
         "dark": paper < _DARKEST_PAPER,
-        "glare": _has_glare(cv2.min(cv2.min(blue, red), overview), max(glyph, SMALLEST_GLYPH) * shrink),
+        "glare": _has_glare(cv2.min(cv2.min(blue, red), overview), max(glyph, SMALLEST_GLYPH) * zoom),
         "cluttered": incomplete,
     }
     problems = [name for name, found in faults.items() if found]
@@ -81,23 +78,10 @@ def _is_solid(pale: Image, outline: Image) -> bool:
     return cv2.mean(pale[y : y + height, x : x + width], inside)[0] > 0.7
 
 
-def _blur(green: Image, glyph: float, paper: float) -> float:
-    """The Gaussian sigma that would make the picture's strong edges as gentle as they are."""
-    calming = 1.0  # so that noise does not pass for a steep edge
-    calm = cv2.GaussianBlur(green, (0, 0), calming)
-    side = max(16, round(1.5 * glyph))
-    window, grid = np.ones((side, side), np.uint8), np.s_[:: side // 2, :: side // 2]
-    contrast = cv2.morphologyEx(calm, cv2.MORPH_GRADIENT, window)[grid].astype(float)
-    across, down = (
-        cv2.convertScaleAbs(cv2.Sobel(calm, cv2.CV_16S, *axis, ksize=1)) for axis in ((1, 0), (0, 1))
-    )
-    slope = cv2.dilate(cv2.max(across, down), window)[grid] / 2
-    strong = contrast > max(_FAINTEST_EDGE * paper, 0.7 * contrast.max())
-    if not strong.any():
-        return 0.0
-    # The steepest slope of a blurred step is its height over sigma times the root of two pi.
-    sigma = np.percentile(contrast[strong] / np.maximum(slope[strong], 0.5), 30) / math.sqrt(2 * math.pi)
-    return math.sqrt(max(0.0, sigma**2 - calming**2 - 0.35))  # the slope is itself measured over two pixels
+def _blur(picture: Image, paper: float) -> float:
+    """The edges to measure are chosen as if the picture were well lit."""
+    small = cv2.convertScaleAbs(shrink(picture), alpha=255 / max(paper, _DARKEST_PAPER))
+    return blur(ArrayFrame(0, 0, picture, small)) or 0.0
 
 
 def _has_glare(whiteness: Image, glyph: float) -> bool:

@@ -38,6 +38,7 @@ __all__ = ["Glyph", "Reader", "Taught"]
 SMALLEST_PICTURE = 16
 NEARLY_SQUARE = 0.78  # under a tilted camera, such a card may lie either way
 MIRROR_HANDICAP = 1.1  # aces and eights match as well either way
+LEGIBLE = 0.75  # template score: with no glyph as good, the print does not say which way round it is
 PLAINLY_MIRRORED = 0.6  # summed template scores
 GLYPH_WIDTHS = (0.45, 0.55, 0.66, 0.8, 0.95, 1.15)  # in glyph heights
 
@@ -117,7 +118,8 @@ class Reader:
             paper_level=None if paper is None else float(paper @ (0.114, 0.587, 0.299)),
             incomplete=view.incomplete or gave_up,
         )
-        return reading, sum(index.score for index in indices if index.sure)
+        scores = [index.score for index in indices if index.sure]
+        return reading, sum(scores) if max(scores, default=0) > LEGIBLE else 0.0
 
     def _without_index(self, face: Leftover, glyph_height: float, view: View) -> Card:
         ways = [Outline({}, face.corners)] if face.in_full_view else []

@@ -11,6 +11,8 @@ from device.camera.base import Image
 from device.cards import RANKS
 from device.errors import BadInput
 from device.vision.laid_cards import LaidCard, laid_cards
+from device.vision.read.ink import lightness
+from device.vision.read.pips import count_pips
 from device.vision.reader import Glyph, Reader
 from device.vision.suit_order import HOW_TO_LAY, Witness, place_cards, reliable
 
@@ -18,9 +20,6 @@ _SUIT_NAMES = {"S": "spades", "H": "hearts", "D": "diamonds", "C": "clubs"}
 _FEWEST_CARDS, _MOST_CARDS = 7, 20  # less than half a suit may be a hand, and would replace a whole deck
 _MOST_SAMPLES = 4  # of each rank
 _SAME_SHAPE = 0.965  # correlation of two bitmaps
-_FLAT_CARD = (150, 210)  # pixels, when pips are counted
-_PIP_AREA = (0.004, 0.2)  # of a card
-_INK = 0.62  # of the paper's level
 _READ_BACK_ZOOM = 1.15
 
 
@@ -36,7 +35,8 @@ def learn_deck(picture: Image) -> dict[str, list[Image]]:
         raise BadInput(problem).because("lesson-count", found=len(cards))
     _refuse_mixed_suits(cards)
     by_index = [RANKS.index(card.seems) if card.seems else None for card in cards]
-    by_pips = [_place_by_pips(picture, card, cards) for card in cards]
+    grey = lightness(picture)
+    by_pips = [_place_by_pips(grey, card, cards) for card in cards]
     placed = place_cards([card.corners for card in cards], [by_index, by_pips], _firm(cards, by_pips))
     lesson = {RANKS[place]: cards[at] for place, at in sorted(placed.items()) if cards[at].glyphs}
     _refuse_twins(lesson)
@@ -74,26 +74,12 @@ def _bitmaps(lesson: dict[str, LaidCard]) -> dict[str, list[Image]]:
     return {rank: [glyph.bitmap for glyph in card.glyphs[:_MOST_SAMPLES]] for rank, card in lesson.items()}
 
 
-def _place_by_pips(picture: Image, card: LaidCard, cards: list[LaidCard]) -> int | None:
+def _place_by_pips(grey: Image, card: LaidCard, cards: list[LaidCard]) -> int | None:
     """Pips tell a number card in any typeface, if all of it is in view."""
     if not card.glyphs or not all(other is card or card.lies_apart(other) for other in cards):
         return None
-    width, height = _FLAT_CARD
-    flat = np.array([(0, 0), (width, 0), (width, height), (0, height)], np.float32)
-    flatten = cv2.getPerspectiveTransform(np.array(card.corners, np.float32), flat)
-    green = cv2.warpPerspective(picture, flatten, _FLAT_CARD)[..., 1]
-    ink = (green < _INK * np.percentile(green, 85)).astype(np.uint8)
-    # The indices stand in the margins, which reach as far in again as the glyphs' middles do.
-    middles = cv2.perspectiveTransform(
-        np.array([[glyph.index.centre for glyph in card.glyphs]], float), flatten
-    )
-    margin = 2 * (width / 2 - float(np.abs(middles[0, :, 0] - width / 2).max()))
-    _, _, boxes, centres = cv2.connectedComponentsWithStats(ink, connectivity=4)
-    inside = (np.abs(centres[1:] - (width / 2, height / 2)) < (width / 2 - margin, 0.42 * height)).all(axis=1)
-    areas = boxes[1:, cv2.CC_STAT_AREA][inside] / (width * height)
-    pips = areas[areas > _PIP_AREA[0]]
-    alike = 1 <= len(pips) <= 10 and pips.max() < min(_PIP_AREA[1], 1.6 * pips.min())
-    return len(pips) - 1 if alike else None
+    pips = count_pips(grey, np.array([complex(*corner) for corner in card.corners]))
+    return pips[0] - 1 if pips else None
 
 
 def _refuse_twins(lesson: dict[str, LaidCard]) -> None:

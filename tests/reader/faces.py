@@ -169,3 +169,55 @@ def joker(_name, deck):
             canvas.stamp(lettering(letter, deck.typeface), (LEFT + 6.5, TOP + 8 + 7.5 * row), 6.5, BLACK)
         canvas.turn_over()
     return canvas.image
+
+
+def _back(border_mm, colour, lines):
+    art, border = _blank().image, round(border_mm * PER_MM)
+    rows, columns = np.indices(art.shape[:2])[:, border:-border, border:-border]
+    art[border:-border, border:-border] = np.where(
+        ((rows // 12 + columns // 12) % 2)[..., None], colour, lines
+    )
+    return art
+
+
+def pale_back(_name, _deck):
+    """A fine lilac lattice inside a wide border."""
+    return _back(6.7, (175, 140, 150), PAPER)
+
+
+def dark_back(_name, _deck):
+    return _back(5.5, (90, 30, 20), (150, 90, 70))
+
+
+def full_court(name, deck):
+    """No indices, and a picture that is coloured all over, as on most real decks."""
+    art = _blank().image
+    panel = art[7 * PER_MM : -7 * PER_MM, round(8.6 * PER_MM) : -round(8.6 * PER_MM)]
+    inks = np.uint8([RED, RED, BLACK, PAPER, (60, 190, 230), (150, 80, 40)])
+    blocks = inks[np.random.default_rng(sum(name.encode())).integers(0, len(inks), (20, 12))]
+    panel[:] = cv2.resize(blocks, panel.shape[1::-1], interpolation=cv2.INTER_NEAREST)
+    return art
+
+
+def blank(_name, _deck):
+    return _blank().image
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A page of writing."""
+
+    centre: tuple[float, float]
+    size: tuple[int, int]
+    angle: float = 0.0
+
+    def sprite(self):
+        width, height = self.size
+        pixels = np.full((height, width, 4), (*PAPER, 255), np.uint8)
+        for y in range(40, height - 20, 22):
+            cv2.putText(pixels[:, :-22], "lorem ipsum " * 4, (22, y), 0, 0.6, (*BLACK, 255), 2)
+        return Sprite(np.pad(pixels, ((2, 2), (2, 2), (0, 0))), (width / 2 + 2, height / 2 + 2))
+
+
+def sheet(left, top, right, bottom):
+    return Sheet(((left + right) / 2, (top + bottom) / 2), (right - left, bottom - top))

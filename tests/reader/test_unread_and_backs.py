@@ -42,16 +42,6 @@ def test_backs_are_counted_with_no_face_in_view(colour, scale):
     assert (len(reading.backs), reading.cards) == (3, ())
 
 
-def pale_back(_name, _deck):
-    """A fine lilac lattice inside a wide border."""
-    art = faces.without_indices("AS", Deck())
-    rows, columns = np.indices(art.shape[:2])[:, 40:-40, 40:-40]
-    art[40:-40, 40:-40] = np.where(
-        ((rows // 12 + columns // 12) % 2)[..., None], (175, 140, 150), faces.PAPER
-    )
-    return art
-
-
 def test_a_back_with_no_border():
     def lattice(_name, _deck):
         art = faces.without_indices("AS", Deck())
@@ -65,13 +55,13 @@ def test_a_back_with_no_border():
 
 
 def test_a_pale_back_on_a_checked_cloth():
-    cards = [DrawnCard("7H", (130, 150)), *faces.printed([DrawnCard("back", (290, 155), 4)], pale_back)]
+    cards = [DrawnCard("7H", (130, 150)), *faces.printed([DrawnCard("back", (290, 155), 4)], faces.pale_back)]
     reading = read(render(cards, (440, 310), "cloth"))
     assert (names(reading), len(reading.backs)) == (["7H"], 1)
 
 
 def test_a_double_lying_face_down_across_a_hand():
-    double = faces.printed([DrawnCard("back", (290, 110), 85)], pale_back)
+    double = faces.printed([DrawnCard("back", (290, 110), 85)], faces.pale_back)
     reading = read(render(hand("3D 8S", (130, 240), (0.4, -0.3)) + double, (440, 360)))
     assert (names(reading), len(reading.backs)) == (["3D", "8S"], 1)
 

@@ -50,6 +50,30 @@ def find_edges(bgr: Image, starts: Array, ends: Array, reach: Array, paper: Arra
 
     Inside an edge there must be paper of the given colour; or, if none is given, table outside it.
     """
+    steps, outward = _steps(bgr, starts, ends, reach, paper)
+    support = steps @ _LINES
+    best = (support - _STRAYING).argmax(axis=1)
+    moved = _ENDS[best] * outward[:, None]
+    return Edges(starts + moved[:, 0], ends + moved[:, 1], support[np.arange(len(best)), best])
+
+
+def trace_edges(
+    bgr: Image, starts: Array, ends: Array, reach: Array, paper: Array, free: Array
+) -> tuple[Array, Array, Array]:
+    """The same for lines that are `free` of other cards at some stations only.
+
+    Gives each edge's start and end, and the support for it at each station.
+    """
+    steps, outward = _steps(bgr, starts, ends, reach, paper)
+    steps *= np.tile(free, STEPS - 2)
+    best = (steps @ _LINES - _STRAYING * np.maximum(free.mean(axis=1, keepdims=True), 0.1)).argmax(axis=1)
+    moved = _ENDS[best] * outward[:, None]
+    along = (steps * _LINES.T[best]).reshape(len(best), -1, STATIONS).sum(axis=1) * STATIONS
+    return starts + moved[:, 0], ends + moved[:, 1], along
+
+
+def _steps(bgr: Image, starts: Array, ends: Array, reach: Array, paper: Array | None) -> tuple[Array, Array]:
+    """How like an edge each sample of a strip along each line is, and the way across that strip."""
     along = (ends - starts) / 2
     outward = -1j * along / np.maximum(np.abs(along), 1e-6) * reach
     columns = np.stack([along, outward, starts + along], axis=1)
@@ -64,10 +88,7 @@ def find_edges(bgr: Image, starts: Array, ends: Array, reach: Array, paper: Arra
         fitting = paper_likeness(shades[:, :, :-_GAP])
         fitting[:, _GAP:] = np.minimum(fitting[:, _GAP:], fitting[:, :-_GAP])  # a sliver is not enough
     step = np.abs(shades[:, :, _GAP:] - shades[:, :, :-_GAP]).max(axis=0)
-    support = (step / (step + HALF_CONTRAST) * fitting) @ _LINES
-    best = (support - _STRAYING).argmax(axis=1)
-    moved = _ENDS[best] * outward[:, None]
-    return Edges(starts + moved[:, 0], ends + moved[:, 1], support[np.arange(len(best)), best])
+    return step / (step + HALF_CONTRAST) * fitting, outward
 
 
 def crossings(starts: Array, ends: Array) -> Array:

@@ -6,15 +6,15 @@ from device.vision.read.patches import Array
 
 CAST = 1.22  # how far one channel may differ from another, from card to card
 OTHER_LIGHT = 1.6  # how far a lamp or a window may shift one channel against another
-DIMMEST = 0.5
+DIMMEST, DEEP_SHADE = 0.5, 0.2
 BURNT_OUT = 240
 MOST_PAPERS = 64  # more would only take memory
 
 
-def is_paper(colours: Array, papers: Array, cast: float = CAST) -> Array:
+def is_paper(colours: Array, papers: Array, cast: float = CAST, dimmest: float = DIMMEST) -> Array:
     """For each colour, whether it is like any of the papers."""
     casts = colours[:, None] / papers[:: 1 + len(papers) // MOST_PAPERS]
-    like = (casts.max(axis=2) < cast * casts.min(axis=2)) & (casts[:, :, 1] > DIMMEST)
+    like = (casts.max(axis=2) < cast * casts.min(axis=2)) & (casts[:, :, 1] > dimmest)
     return like.any(axis=1) | (colours.min(axis=1) > BURNT_OUT)
 
 

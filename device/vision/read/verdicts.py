@@ -13,7 +13,7 @@ from device.vision.read.index.ranks import RankMatcher
 from device.vision.read.index.sharpening import sharpened_ranks
 from device.vision.read.index.sightings import RED, SHARP, SOFT, SOFTEST, Sighting, redness
 from device.vision.read.ink import Ink
-from device.vision.read.outline.evidence import PLAIN_GLYPH, is_plain
+from device.vision.read.outline.evidence import PLAIN_GLYPH, is_plain, paper_share
 from device.vision.read.outline.fitting import Outline
 from device.vision.read.patches import GLYPH, Array, from_complex, grid, on_quad, sample
 from device.vision.read.pips import count_pips
@@ -31,14 +31,17 @@ FAMILIAR = 0.95  # below this the pips are counted, if the whole card may be in 
 STRANGE = 0.66  # a glyph this poor over a crisp pip is not blurred, but of an unknown typeface
 CRISP_PIP = 1.0
 SCRAP = 0.25
+TRACE = 0.1
 VOUCHING_PIP = 0.4
 WITHOUT_PIPS = 0.7  # what both glyphs of a card must score if no pip vouches for them
 SCORES_NEEDED = (0.35, 1.45)  # by a SHARP glyph, and by the SOFTEST
 
 BLURRED = 0.095  # in glyph heights: from here a glyph is also matched sharpened
-SHARPENED = 0.93  # the confidence that it needs then
+A_LITTLE_BLURRED = 0.08  # and a J from here
+SHARPENED = 0.93  # the confidence that a sharpened glyph needs
 STROKE_BLUR = 1.3  # a thin stroke fades as it blurs, and so seems sharper than a pip
 BLOT, NO_CORNER = 0.9, 0.45  # a glyph's weight, and edge support
+ON_PAPER = 0.3  # of the margins of a card that is not plain
 
 USUAL_GLYPH = 0.125  # of a card's length
 STUMP, STUMP_OVER_PIP = 0.8, 1.25  # times the height of the deck's glyphs, and of the pip beneath
@@ -78,7 +81,9 @@ def by_indices(ink: Ink, card: Outline, glyph_height: float, matcher: RankMatche
         or _is_stump(best, glyph_height)
         or too_soft(best.score, blur)
         or not (best.pip_score > VOUCHING_PIP or is_plain(card))
+        or not (is_plain(card) or paper_share(ink.bgr, best, card) > ON_PAPER)
         or (rank and blur > BLURRED and not _stands_sharpening(ink, best, rank, matcher))
+        or (rank == "J" and blur > A_LITTLE_BLURRED and _may_be_a_three(ink, best, matcher))
     ):
         rank = None
     else:  # both indices of a card share its typeface, so two poor matches are no better than one
@@ -103,6 +108,11 @@ def _is_blot(index: Sighting) -> bool:
 def _stands_sharpening(ink: Ink, index: Sighting, rank: str, matcher: RankMatcher) -> bool:
     named, confidence = name_rank(sharpened_ranks(ink.flat, index, matcher))
     return named == rank and confidence > SHARPENED
+
+
+def _may_be_a_three(ink: Ink, index: Sighting, matcher: RankMatcher) -> bool:
+    """A narrow 3 blurs into a good J, and only a trace of it comes back with sharpening."""
+    return bool(sharpened_ranks(ink.flat, index, matcher)[RANKS.index("3")] > TRACE)
 
 
 def _is_stump(index: Sighting, glyph_height: float) -> bool:

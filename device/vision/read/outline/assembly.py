@@ -14,6 +14,7 @@ from device.vision.read.patches import Array
 
 FLUSH = 0.13  # of a card
 NEAR_END = 0.4
+ASTRAY = 0.05  # how far an outline from one index may be out
 SAME_OUTLINE = 0.08
 MISFIT, TWINS_MISFIT = 0.2, 0.5  # as a share of the deck's size; twins are sure, and of one suit
 SQUARE = 0.17  # a group's twist
@@ -44,8 +45,10 @@ def assemble(bgr: Image, sightings: list[Sighting], height: float, size: complex
 
 
 def _are_ends_of_one_card(first: Outline, second: Outline) -> bool:
-    apart = np.abs(first.corners - np.roll(second.corners, 2)).max()
-    return len(second.members) == 1 and apart < SAME_OUTLINE * first.size.real
+    near = SAME_OUTLINE * first.size.real
+    if len(second.members) > 1 or abs(first.middle - second.middle) > near:
+        return False
+    return bool(np.abs(first.corners - np.roll(second.corners, 2)).max() < near)
 
 
 def _vouched_for(cards: list[Outline]) -> list[Outline]:
@@ -79,7 +82,7 @@ def continues(corners: Array, card: Outline) -> bool:
         return False
     places = np.array([card.place(corner) for corner in corners.tolist()])
     flush = np.count_nonzero(np.abs(places.real) < FLUSH) == 2
-    return bool((flush and 0 < places.imag.min() < NEAR_END) or np.abs(places).min() < FLUSH)
+    return bool(flush and 0 < places.imag.min() < NEAR_END)
 
 
 def usual_size(cards: list[Outline]) -> complex | None:
@@ -110,15 +113,20 @@ def _is_artwork(card: Outline, whole: list[Outline]) -> bool:
 def _is_on(index: Sighting, its_own: Outline, card: Outline, four: bool) -> bool:
     """Whether an index that joined no group is, all the same, just where this card has one."""
     known = next(iter(card.members.values()))
-    alike = index.ranks.argmax() == known.ranks.argmax() and index.suits.argmax() == known.suits.argmax()
+    same_rank = index.ranks.argmax() == known.ranks.argmax()
+    alike = same_rank and index.suits.argmax() == known.suits.argmax()
     facing = (index.up / known.up).real
+    on_each_other = card.holds(index.centre, margin=-ASTRAY) and its_own.holds(known.centre, margin=-ASTRAY)
+    if facing < -IN_LINE and on_each_other and same_rank:
+        return True  # of two cards, one would cover the other's index
     if abs(facing) < IN_LINE or (index.sure and not alike):
         return False
     own, other = (card.place(one.centre) - MIDDLE for one in (known, index))
+    taken = (card.place(one.centre) - MIDDLE for one in card.members.values())
+    if any(place.real * other.real > 0 and place.imag * other.imag > 0 for place in taken):
+        return False  # a corner has one index, so this is the next card of a tight hand
     if alike and card.whole and card.holds(index.centre, margin=-0.02):
         return True
-    if alike and facing < 0 and card.holds(index.centre) and its_own.holds(known.centre):
-        return True  # of two cards, one would cover the other's index
     if facing * own.imag * other.imag < 0 or (facing * own.real * other.real < 0 and not four):
         return False
     across, down = abs(own.real) - abs(other.real), abs(own.imag) - abs(other.imag)

@@ -71,7 +71,7 @@ class Weigher:
         evidence = self.weigh(index) + IN_A_FAN * _next_in_a_fan(index, others)
         if evidence > REAL + OFF_PAPER:
             return True
-        paper = paper_likeness((on_quad(bgr, card.corners, _MARGINS) / index.paper).T).mean()
+        paper = paper_share(bgr, index, card)
         alone = not any(other.holds(index.centre) for other in others)
         clear = alone and paper > MOSTLY_PAPER and index.score > FAINT_GLYPH and index.corner > FAINT_CORNER
         return bool(paper >= SOME_PAPER and evidence + LYING_CLEAR * clear > REAL)
@@ -83,6 +83,11 @@ class Weigher:
         if index.pip_height / self.pip > max(LARGE_PIP, LARGE_FOR_ITS_GLYPH * index.height / self.glyph):
             return TWO_LARGE_PIPS
         return SOLID_GLYPH * (not index.hollow and index.score < PLAIN_GLYPH)
+
+
+def paper_share(bgr: Image, index: Sighting, card: Outline) -> float:
+    """How much of the card's margins has the colour of the paper round its index."""
+    return float(paper_likeness((on_quad(bgr, card.corners, _MARGINS) / index.paper).T).mean())
 
 
 def _next_in_a_fan(index: Sighting, cards: list[Outline]) -> bool:

@@ -59,12 +59,22 @@ class Outline:
         """Whether its indices leave no room for the pips that would count its rank."""
         return any(self.size.imag < GIANT_LENGTH * index.height for index in self.members.values())
 
+    @cached_property
+    def middle(self) -> complex:
+        return complex(sum(self.corners.tolist())) / 4
+
+    @cached_property
+    def _axes(self) -> tuple[complex, complex]:
+        """Across and down, each over the card's area."""
+        a, b, c, d = self.corners.tolist()
+        across, down = (b - a + c - d) / 2, (d - a + c - b) / 2
+        area = (across.conjugate() * down).imag or 1.0
+        return across / area, down / area
+
     def place(self, point: Any) -> Any:
         """Where one point or many are on the card, from 0 at the top left to 1 + i at the bottom right."""
-        a, b, c, d = self.corners.tolist()
-        across, down, offset = (b - a + c - d) / 2, (d - a + c - b) / 2, point - (a + b + c + d) / 4
-        area = (across.conjugate() * down).imag or 1.0
-        return ((offset.conjugate() * down).imag + 1j * (across.conjugate() * offset).imag) / area + MIDDLE
+        (across, down), offset = self._axes, point - self.middle
+        return (offset.conjugate() * down).imag + 1j * (across.conjugate() * offset).imag + MIDDLE
 
     def holds(self, point: complex, margin: float = 0.0) -> bool:
         """Whether a point is on the card, by at least this share of its width and height."""
@@ -73,6 +83,8 @@ class Outline:
 
     def overlaps(self, other: "Outline") -> bool:
         """Or touches."""
+        if abs(self.middle - other.middle) > abs(self.size + other.size):
+            return False
         pairs = (self, other), (other, self)
         return any(one.holds(point, margin=-0.05) for one, two in pairs for point in two.corners.tolist())
 

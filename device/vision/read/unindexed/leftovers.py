@@ -10,16 +10,22 @@ import numpy as np
 
 from device.camera.base import Image
 from device.vision.read.edges import PLAIN_EDGE, SEEN, crossings, find_edges
+from device.vision.read.outline.fitting import Outline
 from device.vision.read.patches import Array, resized
-from device.vision.read.unindexed.masks import masks
-from device.vision.read.unindexed.shapes import card_shapes, look_up
+from device.vision.read.unindexed.gaps import find_in_gaps
+from device.vision.read.unindexed.masks import bare_paper, masks
+from device.vision.read.unindexed.shapes import card_shapes, look_up, patches
 from device.vision.read.unindexed.sides import Side, inspect
+from device.vision.read.unindexed.tips import find_by_tips
+from device.vision.read.unindexed.tracing import trace
 
 CARD_PIXELS = 50  # a card's width in the small picture searched: a back's border must still show
 UNSCALED_PIXELS = 480  # that picture's long side when no card's size is known
 SMALLEST = 12
 MOST_PIXELS = 1.3e6
 MOST_GUESSES = 200
+TIP_PATCHES = (0.04, 3)  # areas, in cards
+SAME_PLACE = 0.35  # card widths
 _STOPS = np.linspace(0.1, 0.9, 5)
 
 
@@ -43,9 +49,7 @@ def find_leftovers(
     small = resized(bgr, zoom)
     if min(small.shape[:2]) < SMALLEST:
         return [], False
-    known, small_size = np.zeros(small.shape[:2], np.uint8), (small.shape[1], small.shape[0])
-    for corners in cards:
-        _paint(known, corners * zoom)
+    known, small_size = _painted(small, cards, zoom), (small.shape[1], small.shape[0])
     found: list[Leftover] = []
     tried: set[object] = set()
     guesses = (
@@ -59,9 +63,51 @@ def find_leftovers(
         corners = guess / zoom if mask.border else _snapped(bgr, guess / zoom, known, zoom, paper)
         inspected = inspect(bgr, corners, known, zoom, paper)
         if inspected and inspected.side and mask.believes(inspected):
-            found.append(Leftover(corners, inspected.side, inspected.in_full_view))
-            _paint(known, corners * zoom)
+            one = Leftover(corners, inspected.side, inspected.in_full_view)
+            if inspected.may_be_a_court and paper is not None:
+                one = _as_court(bgr, one, cards, paper)
+            found.append(one)
+            _paint(known, one.corners * zoom)
+    if size and paper is not None:
+        found = _with_traced(bgr, small, zoom, cards, found, size, paper)
     return found, next(guesses, None) is not None
+
+
+def _as_court(bgr: Image, back: Leftover, cards: list[Array], paper: Array) -> Leftover:
+    """A court card's picture is a framed panel too, but its card reaches well beyond it."""
+    traced = trace(bgr, back.corners[None], paper[None], [Outline({}, one) for one in cards])
+    return Leftover(traced.quads[0], "face", in_full_view=False) if traced.are_faces(paper)[0] else back
+
+
+def _with_traced(
+    bgr: Image,
+    small: Image,
+    zoom: float,
+    cards: list[Array],
+    found: list[Leftover],
+    size: complex,
+    paper: Array,
+) -> list[Leftover]:
+    """With the cards that show only a tip, or show only in a gap."""
+    faces = cards + [one.corners for one in found if one.side == "face"]
+    known = _painted(small, faces, zoom)
+    least, most = np.multiply(TIP_PATCHES, size.real * size.imag * zoom**2)
+    outlines = (
+        np.asarray((outline + 0.5) / zoom, np.float32)
+        for mask in bare_paper(small, paper)
+        for outline in patches(cv2.subtract(mask, known), least, most)
+    )
+    traced = find_by_tips(bgr, outlines, [Outline({}, corners) for corners in faces], size, paper)
+    everything = cards + traced + [one.corners for one in found]
+    for corners in traced + find_in_gaps(bgr, [Outline({}, one) for one in everything], size, paper):
+        inspected = inspect(bgr, corners, known, zoom, paper)
+        if inspected and inspected.is_one_pattern():  # a back with a border as wide as a face's margin
+            continue
+        # A back in its place was part of a court card's picture.
+        middle, near = corners.mean(), SAME_PLACE * size.real
+        found = [one for one in found if one.side == "face" or abs(one.corners.mean() - middle) > near]
+        found.append(Leftover(corners, "face", in_full_view=False))
+    return found
 
 
 def nearly_inside(corners: Array, picture_size: tuple[int, int]) -> bool:
@@ -83,6 +129,13 @@ def _snapped(bgr: Image, corners: Array, known: Image, zoom: float, paper: Array
     seen = (edges.support > SEEN) & ~hidden
     starts, ends = np.where(seen, edges.starts, corners), np.where(seen, edges.ends, corners + ways)
     return crossings(starts[None], ends[None])[0]
+
+
+def _painted(small: Image, cards: list[Array], zoom: float) -> Image:
+    known = np.zeros(small.shape[:2], np.uint8)
+    for corners in cards:
+        _paint(known, corners * zoom)
+    return known
 
 
 def _paint(mask: Image, corners: Array) -> None:

@@ -8,7 +8,8 @@ import cv2
 import numpy as np
 
 from device.camera.base import Image
-from device.vision.read.ink import above
+from device.vision.read.ink import above, up_to
+from device.vision.read.paper import DEEP_SHADE
 from device.vision.read.patches import Array, middle_row
 from device.vision.read.unindexed.sides import Inspection
 
@@ -20,6 +21,7 @@ TINT = 0.11  # the least difference in colour from the table, likewise
 DIMMEST_PAPER = 0.6  # likewise
 THIN_THING = 0.16  # such as a cable or a pen, which cuts a card in two; in card widths
 SMOOTH = 0.07  # the most that bare paper changes from pixel to pixel, as a share of its brightness
+SMOOTHER = 0.035  # likewise, to part it from a table of nearly its own colour
 
 _CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 _SQUARE = np.ones((3, 3), np.uint8)
@@ -32,12 +34,18 @@ class Mask:
     border: float = 0.0  # how far a card reaches beyond its patch, in card widths
 
 
+def bare_paper(small: Image, paper: Array) -> list[Image]:
+    """Even in deep shade. The first is cut at plain edges, and the second at faint ones too."""
+    light, steps = above(_white(small), DEEP_SHADE * paper.min()), _steps(small)
+    return [up_to(steps, most * paper.min()) & light for most in (SMOOTH, SMOOTHER)]
+
+
 def masks(small: Image, known: Image, card_width: float, paper: Array | None) -> Iterator[Mask]:
     """Ways in which a card stands out: by its edge, as a dark panel in a light border, or by its colour."""
     table = _table_colour(small, known)
     if table is None:
         return
-    white = reduce(cv2.min, cv2.split(small))
+    white = _white(small)
     top = float(white.max() if paper is None else paper.min())
     # First, lest the framed picture of a court card be taken for a back.
     yield Mask(_smooth_paper(small, white, top), Inspection.is_plain_face)
@@ -64,10 +72,18 @@ def _tinted(small: Image, table: Array, tint: float) -> Image:
     return cv2.morphologyEx(cv2.bitwise_not(plain, dst=plain), cv2.MORPH_OPEN, _SQUARE, dst=plain)
 
 
+def _white(small: Image) -> Image:
+    return reduce(cv2.min, cv2.split(small))
+
+
+def _steps(small: Image) -> Image:
+    return reduce(cv2.max, cv2.split(cv2.morphologyEx(small, cv2.MORPH_GRADIENT, _CROSS)))
+
+
 def _smooth_paper(small: Image, white: Image, paper: float) -> Image:
     """Cut at every edge, however faint. That parts a card from a pale table, a finger or a printed line."""
-    steps = reduce(cv2.max, cv2.split(cv2.morphologyEx(small, cv2.MORPH_GRADIENT, _CROSS)))
-    return above(cv2.addWeighted(white, SMOOTH, steps, -1, 0), 0) & above(white, DIMMEST_PAPER * paper)
+    smooth = above(cv2.addWeighted(white, SMOOTH, _steps(small), -1, 0), 0)
+    return smooth & above(white, DIMMEST_PAPER * paper)
 
 
 def _table_colour(small: Image, known: Image) -> Array | None:

@@ -36,7 +36,7 @@ def card_shapes(mask: Mask, known: Image, size: complex | None, tried: set[objec
         np.multiply((LEAST_SHOWING, MOST_CARDS), card) if size else np.multiply(UNSCALED_AREAS, known.size)
     )
     inner = size - 2 * mask.border * size.real * (1 + 1j) if size else None
-    for outline in _patches(cv2.subtract(mask.pixels, known), least, most):
+    for outline in patches(cv2.subtract(mask.pixels, known), least, most):
         x, y, width, height = box = cv2.boundingRect(outline)
         cut = min(x, y, known.shape[1] - x - width, known.shape[0] - y - height) == 0
         if (cut and mask.border) or (key := (box, mask.believes)) in tried:
@@ -51,17 +51,25 @@ def card_shapes(mask: Mask, known: Image, size: complex | None, tried: set[objec
         yield from (_grown(corners, mask.border) for corners in shapes)
 
 
-def _patches(mask: Image, least: float, most: float) -> Iterator[Array]:
+def patches(mask: Image, least: float, most: float) -> Iterator[Array]:
     """Outlines of the patches that may have such an area. Tracing every speck would fill the memory."""
     if cv2.countNonZero(mask) < LEAST_FILL * least:
         return
-    _, labels, boxes, _ = cv2.connectedComponentsWithStats(mask)
+    left, top, width, height = cv2.boundingRect(mask)
+    _, labels, boxes, _ = cv2.connectedComponentsWithStatsWithAlgorithm(
+        mask[top : top + height, left : left + width],
+        8,
+        cv2.CV_32S,
+        cv2.CCL_BBDT,  # twice the default's speed
+    )
     spans = boxes[:, cv2.CC_STAT_WIDTH] * boxes[:, cv2.CC_STAT_HEIGHT]
     fitting = (spans > least) & (boxes[:, cv2.CC_STAT_AREA] < most) & (spans * LEAST_FILL < 2 * most)
     for label in (np.flatnonzero(fitting[1:]) + 1)[::-1].tolist():
         x, y, width, height, _ = boxes[label].tolist()
         patch = (labels[y : y + height, x : x + width] == label).view(np.uint8)
-        yield cv2.findContours(patch, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE, offset=(x, y))[0][0]
+        yield cv2.findContours(patch, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE, offset=(left + x, top + y))[
+            0
+        ][0]
 
 
 def _grown(corners: Array, border: float) -> Array:

@@ -66,6 +66,7 @@ class Inspection:
     cut: float  # how much of the outline parts the card's mean colour from another
     margin: float  # how much of the side margins is bare paper
     bare: float
+    bare_middle: float
     inked: float
     inked_middle: float  # well away from the outline, which may have strayed onto something dark
     unlike_table: float
@@ -87,6 +88,14 @@ class Inspection:
     @property
     def in_full_view(self) -> bool:
         return self.showing > FULL_VIEW
+
+    @property
+    def may_be_a_court(self) -> bool:
+        """Taken for a back, but of more colours than most backs have."""
+        return self.side == "back" and self.mottle > EVEN_COLOUR
+
+    def is_one_pattern(self) -> bool:
+        return self.bare_middle < SOME_BARE and self._is_even()
 
     def is_card(self) -> bool:
         return self.side is not None
@@ -163,6 +172,7 @@ def inspect(bgr: Image, corners: Array, known: Image, zoom: float, paper: Array 
     blue, green, red = cv2.split(patch / border)
     low, high = cv2.min(cv2.min(blue, green), red), cv2.max(cv2.max(blue, green), red)
     blank = (low > BLANK) & (high - low < BLANK_CAST)
+    bare, inner_showing = cv2.erode(blank.view(np.uint8), _SQUARE), showing & _MIDDLE
     weights = cv2.blur(showing.astype(np.float32), (9, 9))[showing][:, None]
     soft = cv2.blur(patch * showing[..., None], (9, 9))[showing] / weights / inner
     return Inspection(
@@ -175,7 +185,8 @@ def inspect(bgr: Image, corners: Array, known: Image, zoom: float, paper: Array 
             (_difference(outside, inner) > np.maximum(CUT_STEP, 2 * _difference(inside, inner))).mean()
         ),
         margin=float(blank[showing & _MARGINS].mean()),
-        bare=float(cv2.erode(blank.view(np.uint8), _SQUARE)[showing].mean()),
+        bare=float(bare[showing].mean()),
+        bare_middle=float(bare[inner_showing].mean()) if inner_showing.any() else 1.0,
         inked=float((green[showing] < INK).mean()),
         inked_middle=float(((green < INK) & _MIDDLE)[showing].mean()),
         unlike_table=float(_difference(middle_row(patch[showing][::7]), middle_row(outside))),

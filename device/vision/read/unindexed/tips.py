@@ -1,0 +1,70 @@
+"""Finds a face-up card by one tip, a corner that no known card covers, and checks all its sides that show.
+
+The card need not make a patch of its own shape, so this serves in a pile and at the picture's border.
+"""
+
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+import cv2
+import numpy as np
+
+from device.camera.base import Image
+from device.vision.read.outline.fitting import Outline
+from device.vision.read.paper import DEEP_SHADE, OTHER_LIGHT, is_paper
+from device.vision.read.patches import Array, from_complex, grid, middle_row, sample
+from device.vision.read.unindexed.tracing import REACH, trace
+
+# In card widths.
+WOBBLE = 0.04  # of a straight side in a small picture
+LEGS = (0.14, 1.8)  # the sides that meet at a tip
+ROUNDING = 0.2  # between them
+OWN_TIP = 0.25  # nearer to a known card's corner, it is that card's
+
+SQUARE = 0.3  # cosine of the angle at a tip
+MOST_TIPS = 24
+
+_INSIDE_TIP = np.hstack([grid([0.03], [0.06, 0.12, 0.18]), grid([0.06, 0.12, 0.18], [0.03])])
+
+
+def find_by_tips(
+    bgr: Image, patches: Iterable[Array], known: list[Outline], size: complex, paper: Array
+) -> list[Array]:
+    """Corners of such cards. `patches` are outlines of bare paper, and the size and paper are the deck's."""
+    rows = [row for patch in patches for row in _tips(patch, size.real)]
+    if not rows:
+        return []
+    tips, rights, downs = np.array(sorted(rows, key=lambda row: -min(abs(row[1]), abs(row[2])))).T
+    rights, downs = rights / np.abs(rights), downs / np.abs(downs)
+    inside = np.stack([rights * size.real, downs * size.real, tips], axis=1)
+    papers = middle_row(sample(bgr, from_complex(inside), _INSIDE_TIP).swapaxes(0, 1)) + np.float32(1)
+    taken = np.ravel([card.corners for card in known])
+    keep = is_paper(papers, paper[None], OTHER_LIGHT, DEEP_SHADE)
+    keep &= (np.abs(tips[:, None] - taken) > OWN_TIP * size.real).all(axis=1)
+    tips, rights, downs, papers = (column[keep][:MOST_TIPS] for column in (tips, rights, downs, papers))
+    if not len(tips):
+        return []
+    upright = _quads(tips, rights * size.real, downs * size.imag)
+    crosswise = np.roll(_quads(tips, rights * size.imag, downs * size.real), -1, axis=1)
+    traced = trace(bgr, np.vstack([upright, crosswise]), np.tile(papers, (2, 1)), known)
+    merits = traced.open * traced.edged + traced.bare
+    found: list[Outline] = []
+    for row in sorted(np.flatnonzero(traced.are_faces(paper)), key=lambda row: -merits[row]):
+        if not any(card.holds(tips[row % len(tips)], margin=-REACH) for card in found):
+            found.append(Outline({}, traced.quads[row]))
+    return [card.corners for card in found]
+
+
+def _tips(patch: Array, width: float) -> Iterator[tuple[complex, complex, complex]]:
+    """Each square corner of a patch, with its sides to the right and downwards."""
+    points = (cv2.approxPolyDP(patch, WOBBLE * width, True).reshape(-1, 2) @ (1, 1j)).tolist()
+    sides = [(a, b) for a, b in pairwise(points + points[:1]) if LEGS[0] < abs(b - a) / width < LEGS[1]]
+    for (a, b), (c, d) in pairwise(sides + sides[:1]):
+        right, down = a - b, d - c
+        turn = down / right
+        if abs(c - b) < ROUNDING * width and turn.imag > 0 and abs(turn.real) < SQUARE * abs(turn):
+            yield b + right * ((c - b) / down).imag / (right / down).imag, right, down
+
+
+def _quads(tips: Array, across: Array, down: Array) -> Array:
+    return np.stack([tips, tips + across, tips + across + down, tips + down], axis=1)
