@@ -36,6 +36,7 @@ class Scene:
     cards: tuple[TrackedCard, ...] = ()
     retracted: frozenset[int] = frozenset()  # ids in the last scene that were never cards in play
     dark: bool = False
+    blurred: bool = False  # the lens has lost its focus for now, so the cards are as they were last seen
     cluttered: bool = False  # the reader had to give up on part of the table
     mirrored: bool = False
     bumps: int = 0

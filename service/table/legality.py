@@ -6,10 +6,10 @@ from collections.abc import Callable
 from device.geometry import centre
 from service.blackjack.hands import total
 from service.settings.schema import MAX_SEATS, TableSettings
-from service.table.model import WITHIN_REACH, Hand, Round
+from service.table.model import ROWS_APART, WITHIN_REACH, Hand, Round
 
-_ROWS_APART = 1.7  # card widths between centres: more than a card's length
-_OUT_OF_ROW = 1.0  # enough while the hole card is still down
+_OUT_OF_ROW = 1.0  # card widths between centres: enough while the hole card is still down
+_READ_LATE = 0.5  # seconds by which one of the cards that were uncovered together may trail the others
 
 Cards = list[str | None]  # None is an unread one
 
@@ -19,7 +19,7 @@ def hint_if_impossible(round_: Round, settings: TableSettings) -> str | None:
     if round_.void:
         return None
     dealer = round_.dealer
-    in_two_rows = not settings.find_dealer and _widest_step(dealer) > _ROWS_APART
+    in_two_rows = not settings.find_dealer and _widest_step(dealer) > ROWS_APART
     if in_two_rows or _overdrew(_faces(dealer), _dealer_may_draw) or _dealer_played_first(round_):
         return "check-cards" if settings.find_dealer else "find-dealer"
     too_many_players = len({hand.family for hand in round_.hands if hand.lying and hand.ranks}) > MAX_SEATS
@@ -71,9 +71,9 @@ def _dealer_played_first(round_: Round) -> bool:
     """Before any player had two cards."""
     if not round_.dealer_has_played or not round_.hands or round_.dealer.cards[1].pinned:
         return False
-    played_at = round_.dealer.cards[1].turn
-    return not any(
-        round_.is_split(hand)
-        or (len(hand.cards) > 1 and (hand.cards[1].turn <= played_at or hand.cards[1].pinned))
-        for hand in round_.hands
+    played = round_.dealer.cards[1]
+    seconds = [hand.cards[1] for hand in round_.hands if len(hand.cards) > 1]
+    return not any(map(round_.is_split, round_.hands)) and not any(
+        card.pinned or card.turn <= played.turn or 0 < card.arrived - played.arrived < _READ_LATE
+        for card in seconds
     )

@@ -254,3 +254,33 @@ class TestDoubles:
         felt.take("#'")
         felt.lay(turned, 9.7, 5)
         assert (felt.line, felt.seen) == (f"9 8 | 2: 5 6 {turned[0]} x2 = win", 8)
+
+
+class TestAHandThatLiesAcrossTheDealersLine:
+    @pytest.fixture
+    def felt(self):
+        return laid(("4C", 5.5, 0.9), ("AD", 6.4, 2.8))
+
+    def test_its_upper_card_joins_it_although_that_was_read_first(self, felt):
+        felt.lay("3D", 6, 3.4)
+        assert felt.line == "4 | 1: A 3 = hit"
+
+    def test_not_if_a_person_gave_that_to_the_dealer(self, felt):
+        felt.table.command(commands.MoveCard(felt.id_of("A"), "dealer"))
+        felt.lay("3D", 6, 3.4)
+        assert felt.line.startswith("4 A")
+
+    def test_a_dealers_row_may_run_across_the_line_too(self):
+        felt = laid(("KS", 2), ("4C", 6, 2.3), ("9D", 2.3), ("5H", 6.4, 2.7), ("8D", 6.8, 3.1))
+        assert felt.line == "4 5 8 | 1: K 9 = win"
+
+
+@pytest.mark.parametrize(("late", "status"), [(0.2, "ok"), (0.7, "impossible-table")])
+def test_a_players_card_that_is_read_just_after_the_dealers_is_no_misdeal(late, status):
+    felt = Felt()
+    for card in (("KH", 5.5, DEALER_Y), ("9C", 6.7, DEALER_Y), ("QD", 6)):
+        felt.put(*card)
+    felt.show()
+    felt.put("KS", 6.3)
+    felt.show(after=late)
+    assert felt.state["status"] == status

@@ -66,3 +66,10 @@ def test_another_face_in_a_cards_place_is_another_card_even_while_something_move
     film.show(new)
     assert (film.line, film.counted) == ("K 7 | 1: 8 6 = lose", 7)
     assert not any(names(state) == "6S 7C 8D" for state in film.states)
+
+
+def test_a_card_whose_face_turns_up_beside_it_has_moved_whatever_is_read_in_its_place():
+    film = dealt(UPCARD + cards("QS", SEAT))
+    film.lens.spoil = lambda seen: [replace(c, confidence=0.94) if c.rank == "A" else c for c in seen]
+    film.show(UPCARD + cards("AD QS", SEAT, step=(0.4, 0)), 2)
+    assert (film.names, film.counted) == ("9H AD QS", 3)

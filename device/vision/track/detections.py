@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -21,12 +21,18 @@ SAME_OUTLINE = 0.65  # for a card with no index to go by
 @dataclass(frozen=True)
 class Detection(Card):
     face_down: bool = False
-    guessed: bool = False  # it is only a patch of paper, which the reader did not report
     on_a_card: bool = False  # the reader did not report it, but it landed on a card, so it is taken for one
 
     @property
     def unread(self) -> bool:
         return self.rank is None and not self.face_down
+
+    @property
+    def may_be_back(self) -> bool:
+        return self.face_down or self.on_a_card
+
+    def unnamed(self) -> "Detection":
+        return replace(self, rank=None, suit=None, confidence=0.0)
 
     @property
     def sure(self) -> bool:

@@ -1,6 +1,7 @@
 """Masks over the thumbnail, the tiny picture in which motion and things on the table are found."""
 
 from collections.abc import Iterable, Iterator
+from functools import reduce
 from typing import Any
 
 import cv2
@@ -57,6 +58,20 @@ def grown(mask: Mask, by: int = 1) -> Mask:
     return cv2.dilate(mask, SQUARE, iterations=by) if by > 0 else cv2.erode(mask, SQUARE, iterations=-by)
 
 
+def union(masks: Iterable[Mask], start: Mask) -> Mask:
+    return reduce(np.bitwise_or, masks, start)
+
+
+def opened(mask: Mask) -> Mask:
+    """Without its thin parts."""
+    return grown(grown(mask, -1))
+
+
+def closed(mask: Mask) -> Mask:
+    """Without its thin gaps."""
+    return grown(grown(mask), -1)
+
+
 def share(mask: Mask, of: Mask) -> float:
     return area(mask & of) / max(1, area(of))
 
@@ -71,7 +86,7 @@ def parts(mask: Mask, least_area: float = 1) -> Iterator[Mask]:
 
 def larger_than(mask: Mask, least_area: float) -> Mask:
     """Without its smaller pieces."""
-    return sum(parts(mask, least_area), np.zeros_like(mask))
+    return union(parts(mask, least_area), np.zeros_like(mask))
 
 
 def joined_to(seeds: Mask, mask: Mask) -> Mask:

@@ -15,6 +15,8 @@ SLACK = 3  # pixels that the card may have crept
 FEW_PIXELS = 4  # less than a pip
 SAMPLE_EVERY = 1.3  # pixels of the picture, at most; or fine print would flicker
 MOST_SAMPLES = 4  # along each side of a portrait's pixel
+BLURRED = 0.6  # the share of its fine detail that a place keeps
+ALIKE = 0.9  # the correlation of two looks at one card, with their fine detail left out
 # In grey levels, with the paper made PAPER.
 PAPER = 200
 CHANGE = 45
@@ -32,6 +34,11 @@ class Change:
 
     def __bool__(self) -> bool:
         return area(above(self.difference, CHANGE)) > FEW_PIXELS
+
+    @property
+    def is_of_ink(self) -> bool:
+        """More than a shadow makes."""
+        return area(above(self.difference, INK)) > FEW_PIXELS
 
     def motion(self) -> Transform:
         """How the card has crept in the picture, if it is much as it was."""
@@ -63,6 +70,13 @@ class Portrait:
             # Ink that has come or gone has no ink beside it in the other picture.
             difference = cv2.max(cv2.subtract(grown(then, -1), now), cv2.subtract(grown(now, -1), then))
         return Change(difference, self._corners, (x - SLACK, y - SLACK))
+
+    def is_blur_of(self, earlier: "Portrait") -> bool:
+        """Whether it shows the same thing, but out of focus."""
+        now, then = (cv2.GaussianBlur(one._grey, (0, 0), 1.5) for one in (self, earlier))
+        if cv2.norm(now, self._grey, cv2.NORM_L1) > BLURRED * cv2.norm(then, earlier._grey, cv2.NORM_L1):
+            return False
+        return cv2.matchTemplate(now, then[_INNER], cv2.TM_CCOEFF_NORMED).max() > ALIKE
 
 
 def _flattened(picture: Image, corners: Polygon, zoom: int, slack: int) -> Image:

@@ -4,7 +4,18 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from device.vision.track.backdrop import Comparison
-from device.vision.track.masks import Mask, area, grown, joined_to, larger_than, parts, share
+from device.vision.track.masks import (
+    Mask,
+    area,
+    closed,
+    grown,
+    joined_to,
+    larger_than,
+    opened,
+    parts,
+    share,
+    union,
+)
 
 # In cards' areas.
 LEAST_COVER = 0.35
@@ -13,6 +24,7 @@ LEAST_THING = 0.3  # of anything else, such as a back with no border
 LEAST_OVERLOOKED = 0.2
 MOST_OVERLOOKED = 1.2
 
+NOT_BARE = 0.3  # of a card's place
 LEAST_INK = 2  # pixels
 PAPERY = 0.3  # the share of a thing that is paper, for it to be a card's face
 
@@ -21,7 +33,7 @@ class Things:
     """`cards` are the places of the known cards, and `card_area` is the pixels of one."""
 
     def __init__(self, compared: Comparison, cards: Mask, card_area: float) -> None:
-        self._compared, self._cards, self._card_area = compared, cards, card_area
+        self.compared, self._cards, self._card_area = compared, cards, card_area
         self._border = compared.thumbnail.border
         self.card_width = round(card_area**0.5)
 
@@ -30,7 +42,7 @@ class Things:
         return self.beside_only(self._cards | cards) if area(cards & ~self._cards) else self
 
     def beside_only(self, cards: Mask) -> "Things":
-        return Things(self._compared, cards, self._card_area)
+        return Things(self.compared, cards, self._card_area)
 
     @cached_property
     def covers(self) -> Mask:
@@ -44,35 +56,55 @@ class Things:
             return self._solids
         return self._over_cards(self._solids & joined_to(self._border, grown(self._solids, 2)))
 
-    def news(self, settled: Mask, changed_cards: Mask) -> Mask:
-        """What may be a new card. Of anything that an arm touches, only paper may."""
-        compared, beside_change = self._compared, grown(changed_cards, 4)
-        stirred = grown(settled, 2) | beside_change
+    def news(self, stirred: Mask, changed_cards: Mask) -> Mask:
+        """What may be part of a new card, where something has stirred. Beside an arm, only paper may."""
+        compared, beside_change = self.compared, grown(changed_cards, 4)
+        stirred = grown(stirred, 2) | beside_change
         if not area(self._foreign & stirred):
             return self._foreign & stirred
         lying = joined_to(stirred, self._lying)
         # Of a card on a white table only the ink shows, so the card may reach far beyond that.
         ink = lying if compared.paper_colour is None else lying & grown(compared.papery_table)
         return (
-            larger_than(joined_to(stirred, self._foreign & compared.paper), LEAST_NEW * self._card_area)
+            larger_than(joined_to(stirred, self._paper), LEAST_NEW * self._card_area)
             | larger_than(lying, LEAST_THING * self._card_area)
             | joined_to(beside_change, larger_than(lying, LEAST_NEW * self._card_area))
             | grown(larger_than(ink, LEAST_INK), self.card_width // 2)
         )
 
-    def unexplained(self, where: Mask) -> Iterator[tuple[Mask, bool]]:
-        """Each thing that might be a card, and whether it is small enough to be one of this deck."""
-        for part in parts(
-            grown(grown(joined_to(where, self._lying), -1)), LEAST_OVERLOOKED * self._card_area
-        ):
-            is_small = area(part) < MOST_OVERLOOKED * self._card_area
-            may_be_card = is_small or share(self._compared.paper, part) > PAPERY
-            if may_be_card and self._compared.is_solid(part, self._cards):
-                yield part, is_small
+    def card_like(self, where: Mask) -> Iterator[Mask]:
+        """Each thing that reaches into these places and has a card's size or paper. Of an arm, only paper."""
+        if not area(self._foreign & where):
+            return
+        bodies = opened(self._lying | self._paper)
+        for part in parts(joined_to(where, bodies), LEAST_OVERLOOKED * self._card_area):
+            may_be_card = self.may_be_one_card(part) or share(self.compared.paper, part) > PAPERY
+            if may_be_card and self.compared.is_solid(part, self._cards):
+                yield part
+
+    def exchanged(self, settled: Mask, changed_cards: Mask) -> Iterator[Mask]:
+        """Each card's worth of change that left some paper. The backdrop may hold a card that was missed."""
+        for part in parts(closed(settled), LEAST_THING * self._card_area):
+            paper = self._paper | (self.compared.paper & changed_cards)
+            if share(paper, part) > LEAST_NEW and self.may_be_one_card(part):
+                yield part
+
+    def may_be_at(self, place: Mask) -> bool:
+        """Whether a card could be there, to judge by how little of the bare table shows."""
+        return share(self.compared.foreign | self.compared.papery_table, place) > NOT_BARE
+
+    def may_be_one_card(self, part: Mask) -> bool:
+        """Small enough, and in nobody's hand."""
+        return area(part) < MOST_OVERLOOKED * self._card_area and not area(part & (self._border | self.arms))
+
+    @cached_property
+    def _paper(self) -> Mask:
+        """With its ink, or a court card would be a few scraps."""
+        return self._foreign & closed(self.compared.paper)
 
     @cached_property
     def _foreign(self) -> Mask:
-        return self._compared.foreign & ~grown(self._cards)
+        return self.compared.foreign & ~grown(self._cards)
 
     @cached_property
     def _lying(self) -> Mask:
@@ -81,12 +113,11 @@ class Things:
 
     @cached_property
     def _solids(self) -> Mask:
-        solids = parts(grown(grown(self._foreign, -1)), LEAST_COVER * self._card_area)
-        return sum((part for part in solids if self._compared.is_solid(part, self._cards)), self._cards * 0)
+        solids = parts(opened(self._foreign), LEAST_COVER * self._card_area)
+        return union((part for part in solids if self.compared.is_solid(part, self._cards)), self._cards * 0)
 
     def _over_cards(self, solids: Mask) -> Mask:
         """A solid is found outside the cards, and goes on over them as whatever is not table or paper."""
         if not area(solids):
             return solids
-        paper = grown(grown(self._compared.paper), -1)
-        return joined_to(solids, (self._compared.foreign & ~paper) | grown(solids, 2))
+        return joined_to(solids, (self.compared.foreign & ~closed(self.compared.paper)) | grown(solids, 2))

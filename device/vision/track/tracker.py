@@ -2,25 +2,24 @@
 
 import itertools
 import math
-from enum import Enum, auto
 
 from device.camera.base import Frame, Image
 from device.geometry import Polygon, centre, contains, rectangle, scaled
 from device.vision.reader import Reader
 from device.vision.scene import Scene, TrackedCard
+from device.vision.track.agenda import Agenda
 from device.vision.track.backdrop import Backdrop, Comparison
-from device.vision.track.examination import Agenda, Examination
+from device.vision.track.examination import Examination
+from device.vision.track.focus import Focus
 from device.vision.track.gate import RESTLESS_WAIT, Gate
 from device.vision.track.masks import Mask, Thumbnail, area, grown, joined_to, share
 from device.vision.track.mount import Mount
 from device.vision.track.portrait import Change, Portrait
 from device.vision.track.scanner import Scanner
+from device.vision.track.schedule import Due, Schedule
 from device.vision.track.tracks import PROMPT_READINGS, SECOND_OPINION, Track, piles
 
 # In seconds.
-ROUTINE_EVERY = 3.0  # between checks of every card and of the light, while the picture changes at all
-BACKSTOP_EVERY = 60.0  # between readings of the whole table
-LULL = 10.0  # of stillness, which such a reading waits for
 CALM = 0.5  # stillness after which bare table is learnt afresh
 WAIT_FOR_VOTES = 0.4  # that news waits for the other cards of the same event
 WIDESPREAD = 0.04  # the share of the picture whose change may mean that the camera moved
@@ -31,12 +30,6 @@ NOTICEABLE = 0.04  # card widths; a smaller shift is not published
 SAME_PAPER = 0.05
 
 _ids = itertools.count(1)  # never used twice, even by a new tracker
-
-
-class _Scope(Enum):
-    CHANGES = auto()
-    ROUTINE = auto()  # also the camera's place, the light and a check of every card
-    EVERYTHING = auto()  # also a reading of the whole table
 
 
 class Tracker:
@@ -50,7 +43,7 @@ class Tracker:
         self._region: Polygon = ()
         self._ignore: Polygon = ()
         self._paper_level: float | None = None
-        self._routine_at = self._backstop_at = -math.inf
+        self._schedule, self._focus = Schedule(thumbnail.mask()), Focus()
         self._has_news = False
 
     @property
@@ -72,7 +65,7 @@ class Tracker:
         self._backdrop = None
 
     def read_everything(self) -> None:
-        self._backstop_at = -math.inf
+        self._schedule.read_everything()
 
     def step(self, frame: Frame, gate: Gate, looked: bool) -> None:
         """`looked` says that the gate has seen this frame. Otherwise only a vote may be due."""
@@ -83,24 +76,23 @@ class Tracker:
             for track in self._tracks:
                 if track.touched_at is None and area(gate.moving & track.footprint):
                     track.touched_at = now
-            self._backstop_at = max(self._backstop_at, now + LULL) if self._backstop_at > 0 else 0.0
-        everything = looked and now >= self._backstop_at
-        routine = everything or (looked and now - self._routine_at >= ROUTINE_EVERY and gate.has_crept())
+        due = self._schedule.due(gate, now) if looked else Due(self._thumbnail.mask())
         settled = gate.settled(now) if looked else self._thumbnail.mask()
         wanted = [
-            t for t in self._tracks if routine or t.due_at <= now or (looked and t.touched_at is not None)
+            t for t in self._tracks if due.routine or t.due_at <= now or (looked and t.touched_at is not None)
         ]
         checked = [t for pile in piles(self._tracks, wanted) if _is_at_rest(pile, gate, now) for t in pile]
-        if not (routine or checked or area(settled)):
+        if not (due or checked or area(settled) or self._focus.is_lost):
             return
-        scope = _Scope.EVERYTHING if everything else _Scope.ROUTINE if routine else _Scope.CHANGES
-        self._examine(frame.image(), gate, now, checked, settled, scope)
+        self._has_news = True
+        self._focus.check(frame.image(), self._tracks, now)
+        if self._focus.is_lost:
+            return
+        self._schedule.note(due, self._examine(frame.image(), gate, now, checked, settled, due), now)
+        gate.accept(settled)
         self._survey(frame.image(), now)
         for track in checked:
             track.touched_at = None
-        self._has_news = True
-        self._routine_at = now if routine else self._routine_at
-        self._backstop_at = now + BACKSTOP_EVERY if everything else self._backstop_at
 
     def scene(self, last: Scene, now: float) -> Scene | None:
         """None while there is no news, or only part of it."""
@@ -108,7 +100,8 @@ class Tracker:
             return None
         newcomers = [track for track in self._tracks if not track.id]
         undecided = [track for track in newcomers if not track.is_believed]
-        if any(now - track.first_read < WAIT_FOR_VOTES for track in undecided):
+        beside_more = [t for t in newcomers if area(grown(t.footprint, 2) & self._schedule.unexplained)]
+        if any(now - track.first_read < WAIT_FOR_VOTES for track in undecided + beside_more):
             return None
         # A lower card shows fewer indices.
         for track in sorted(set(newcomers) - set(undecided), key=lambda t: (len(t.card.indices), t.corners)):
@@ -125,6 +118,7 @@ class Tracker:
             survey.plane,
             tuple(sorted(cards, key=lambda card: card.id)),
             retracted,
+            blurred=self._focus.is_lost,
             cluttered=self._scanner.gave_up,
             mirrored=self._scanner.mirrored,
             bumps=self._mount.bumps if self._mount else 0,
@@ -133,20 +127,23 @@ class Tracker:
         )
 
     def _examine(
-        self, image: Image, gate: Gate, now: float, checked: list[Track], settled: Mask, scope: _Scope
-    ) -> None:
-        everything, routine, colours = scope is _Scope.EVERYTHING, scope is not _Scope.CHANGES, None
-        if everything or (area(settled) and not self._tracks):
+        self, image: Image, gate: Gate, now: float, checked: list[Track], settled: Mask, due: Due
+    ) -> Mask:
+        """Gives what it has left unexplained, but for things that only the routine search came upon."""
+        colours = None
+        if due.backstop or (area(settled) and not self._tracks):
             self._scanner.gave_up = False  # this look decides afresh
-        if routine or (area(settled) > WIDESPREAD * settled.size and not area(gate.moving)):
+        if due.routine or (area(settled) > WIDESPREAD * settled.size and not area(gate.moving)):
             self._follow_camera(colours := self._thumbnail.of(image))
         changes = {track: change for track in checked if (change := self._check(track, image, now))}
-        due = [track for track in checked if track.due_at <= now or (everything and not track.buried)]
-        if not (changes or due or routine or area(settled)):
-            return
+        to_read = [track for track in checked if track.due_at <= now or (due.backstop and not track.buried)]
+        if not (changes or to_read or due or area(settled)):
+            return self._thumbnail.mask()
         colours = self._thumbnail.of(image) if colours is None else colours
         compared = Comparison(image, self._thumbnail, colours, self._backdrop)
-        agenda = Agenda(checked, changes, due, [self._region] * everything, settled)
+        searched = gate.still_for(CALM, now) & gate.watched if due.routine else self._thumbnail.mask()
+        places = [self._region] * due.backstop
+        agenda = Agenda(checked, changes, to_read, places, settled, searched, due.again, due.last_try)
         examination = Examination(compared, self._scanner, self._tracks, agenda, now)
         examination.run()
         self._tracks = [track for track in examination.tracks if self._in_play(track)]
@@ -154,9 +151,9 @@ class Tracker:
         if self._backdrop is None:
             self._backdrop = Backdrop(colours, self._thumbnail.mask(t.corners for t in self._tracks), now)
             compared = Comparison(image, self._thumbnail, colours, self._backdrop)
-        if examination.sees_table and (routine or self._backdrop.paper is None):
+        if examination.sees_table and (due.routine or self._backdrop.paper is None):
             self._learn_table(self._backdrop, compared, gate, now)
-        gate.accept(settled & ~grown(examination.unexplained))  # a card that was slid may lie there
+        return examination.unexplained & gate.watched & (due.again | settled | ~searched)
 
     def _follow_camera(self, colours: Image) -> None:
         grey = colours[..., 1].copy()
@@ -198,7 +195,7 @@ class Tracker:
 
     def _learn_table(self, backdrop: Backdrop, compared: Comparison, gate: Gate, now: float) -> None:
         cards, hidden, faces = (self._thumbnail.mask() for _ in range(3))
-        for track in (track for track in self._tracks if not track.card.guessed):
+        for track in self._tracks:
             cards |= track.footprint
             if track.hidden_since is not None:
                 hidden |= track.footprint

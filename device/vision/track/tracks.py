@@ -1,12 +1,13 @@
 """One card for as long as it stays in its place. Positions are pixels of the picture."""
 
 import math
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 
 from device.geometry import Polygon, Transform
 from device.vision.plane.overhead import carried_card
 from device.vision.track.detections import Detection
-from device.vision.track.masks import Mask, Thumbnail, area
+from device.vision.track.masks import Mask, Thumbnail, area, union
 from device.vision.track.portrait import Portrait
 from device.vision.track.votes import Votes
 
@@ -14,7 +15,6 @@ from device.vision.track.votes import Votes
 READ_AGAIN = (0.06, 0.06, 0.4, 1.0, 2.0, 4.0, 8.0)
 UNSEEN_WAIT = 0.4  # seconds between tries at a new card that was covered before it had a name
 PROMPT_READINGS = 3  # after which it is published as unread
-GUESSES = 2  # further readings of something that the reader says nothing about
 SECOND_OPINION = 0.6  # seconds after which a card that was named with some doubt is read once more
 UNMOVED = 0.1  # glyph heights
 
@@ -53,7 +53,7 @@ class Track:
     def is_believed(self) -> bool:
         if self.card.face_down:
             return self.confirmed
-        return self.named or (self.readings >= PROMPT_READINGS and not self.card.guessed)
+        return self.named or self.readings >= PROMPT_READINGS
 
     @property
     def is_plainly_there(self) -> bool:
@@ -71,7 +71,7 @@ class Track:
 
     def forget_name(self, now: float) -> None:
         """Its place still shows a card, but perhaps not the one that was read."""
-        self.card = replace(self.card, rank=None, suit=None, confidence=0.0)
+        self.card = self.card.unnamed()
         self.votes, self.readings, self.due_at = Votes(), 0, now + READ_AGAIN[0]
         self.buried, self.hidden_since, self.misses = False, None, 0
 
@@ -92,7 +92,7 @@ class Track:
         self.votes.add(card)
         has_moved = not old.shares_index(card, within=UNMOVED)
         adds = has_moved or has_changed or card.rank != old.rank or len(card.indices) >= len(old.indices)
-        if card.rank == self.votes.leader and adds and not card.guessed:
+        if card.rank == self.votes.leader and adds:
             self.place(card)
         if (
             (was_blank and not card.unread)
@@ -103,9 +103,13 @@ class Track:
         self.confirmed = self.named or (card.face_down and self.readings > 0)
         self.buried, self.hidden_since = False, None
         self.seen_at, self.misses, self.readings = now, 0, self.readings + 1
-        given_up = self.readings > (GUESSES if self.card.guessed else len(READ_AGAIN))
+        given_up = self.readings > len(READ_AGAIN)
         self.due_at = math.inf if self.confirmed or given_up else now + READ_AGAIN[self.readings - 1]
         return has_moved
+
+
+def places_of(tracks: Iterable[Track], thumbnail: Thumbnail) -> Mask:
+    return union((track.footprint for track in tracks), thumbnail.mask())
 
 
 def piles(tracks: list[Track], seeds: list[Track]) -> list[list[Track]]:

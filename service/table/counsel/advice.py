@@ -45,6 +45,7 @@ def consult(
     hint = hint_if_impossible(round_, settings.table)
     troubles = {
         "dark": scene and scene.dark,
+        "focusing": scene and scene.blurred,
         "impossible-table": hint,
         "cluttered": scene and scene.cluttered,
         "impossible-shoe": shoe.state(round_, settings.rules)["impossible"],

@@ -6,7 +6,7 @@ from service.blackjack.rules import Rules
 from service.table.follow import hands, lifecycle
 from service.table.follow.matching import Matcher, Matches
 from service.table.follow.seats import Seats
-from service.table.model import TOUCHING, WITHIN_REACH, Card, Round
+from service.table.model import ROWS_APART, TOUCHING, WITHIN_REACH, Card, Round
 
 _MOST_CARDS = 104
 # In seconds.
@@ -71,7 +71,7 @@ def admit(round_: Round, seats: Seats, fresh: list[TrackedCard], now: float) -> 
     for card, tracked in zip(cards, fresh, strict=True):
         card.follow(tracked)
     dealer_had_played = round_.dealer_has_played
-    hands.place(round_, seats, cards + _dealt_upon(round_, cards))
+    hands.place(round_, seats, cards + _dealt_upon(round_, cards) + _over_the_line(round_, seats, cards))
     if round_.dealer_has_played and not dealer_had_played:
         for hand in round_.hands:
             hand.cleared_early = not hand.lying
@@ -108,3 +108,16 @@ def _dealt_upon(round_: Round, cards: list[Card]) -> list[Card]:
         came_with_them = old.has_moved and old.tracked_since == cards[0].arrived
         old.doubted = not came_with_them and old.distance_to(old.placed_at) < WITHIN_REACH
     return under
+
+
+def _over_the_line(round_: Round, seats: Seats, cards: list[Card]) -> list[Card]:
+    """What was given to the dealer far out of the row is a player's, if a player's card overlaps it."""
+    row = min((centre(card.corners)[1] for card in round_.dealer.located), default=0.0)
+    players = [card.corners for card in cards if not seats.is_dealers(round_, card.corners)]
+    return [
+        card
+        for card in round_.dealer.located
+        if centre(card.corners)[1] - row > ROWS_APART
+        and not card.pinned
+        and any(card.gap_to(outline) < 0 for outline in players)
+    ]

@@ -1,0 +1,32 @@
+"""Notices a lens that has lost its focus, as a webcam's does whenever it likes."""
+
+from device.camera.base import Image
+from device.vision.track.portrait import Portrait
+from device.vision.track.tracks import Track
+
+PATIENCE = 3.0  # seconds after which a blurred picture is taken as it is
+
+
+class Focus:
+    """A blurred look would lose cards and invent others, so the tracker waits while the focus is lost."""
+
+    def __init__(self) -> None:
+        self._lost_at: float | None = None
+
+    @property
+    def is_lost(self) -> bool:
+        return self._lost_at is not None
+
+    def check(self, image: Image, tracks: list[Track], now: float) -> None:
+        """By two known cards, since one of them may just have been covered."""
+        named = [track for track in tracks if track.named and track.hidden_since is None]
+        witnesses = sorted(named, key=lambda track: track.touched_at is not None)[:2]
+        if not any(Portrait(image, track.corners).is_blur_of(track.portrait) for track in witnesses):
+            self._lost_at = None
+        elif self._lost_at is None:
+            self._lost_at = now
+        elif now - self._lost_at > PATIENCE:
+            self._lost_at = None
+            for track in tracks:
+                if (portrait := Portrait(image, track.corners)).is_blur_of(track.portrait):
+                    track.portrait = portrait
