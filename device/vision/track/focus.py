@@ -18,10 +18,7 @@ class Focus:
         return self._lost_at is not None
 
     def check(self, image: Image, tracks: list[Track], now: float) -> None:
-        """By two known cards, since one of them may just have been covered."""
-        named = [track for track in tracks if track.named and track.hidden_since is None]
-        witnesses = sorted(named, key=lambda track: track.touched_at is not None)[:2]
-        if not any(Portrait(image, track.corners).is_blur_of(track.portrait) for track in witnesses):
+        if not _is_blurred(image, tracks):
             self._lost_at = None
         elif self._lost_at is None:
             self._lost_at = now
@@ -30,3 +27,15 @@ class Focus:
             for track in tracks:
                 if (portrait := Portrait(image, track.corners)).is_blur_of(track.portrait):
                     track.portrait = portrait
+
+
+def _is_blurred(image: Image, tracks: list[Track]) -> bool:
+    """By a known card, or by a second one if the first has just been covered or taken away."""
+    named = [track for track in tracks if track.named and track.hidden_since is None]
+    for track in sorted(named, key=lambda track: track.touched_at is not None)[:2]:
+        portrait = Portrait(image, track.corners)
+        if portrait.is_as_sharp_as(track.portrait):
+            return False
+        if portrait.is_blur_of(track.portrait):
+            return True
+    return False

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -71,12 +72,22 @@ class Portrait:
             difference = cv2.max(cv2.subtract(grown(then, -1), now), cv2.subtract(grown(now, -1), then))
         return Change(difference, self._corners, (x - SLACK, y - SLACK))
 
+    def is_as_sharp_as(self, earlier: "Portrait") -> bool:
+        return self._fine_detail > BLURRED * earlier._fine_detail
+
     def is_blur_of(self, earlier: "Portrait") -> bool:
         """Whether it shows the same thing, but out of focus."""
-        now, then = (cv2.GaussianBlur(one._grey, (0, 0), 1.5) for one in (self, earlier))
-        if cv2.norm(now, self._grey, cv2.NORM_L1) > BLURRED * cv2.norm(then, earlier._grey, cv2.NORM_L1):
+        if self.is_as_sharp_as(earlier):
             return False
-        return cv2.matchTemplate(now, then[_INNER], cv2.TM_CCOEFF_NORMED).max() > ALIKE
+        return cv2.matchTemplate(self._soft, earlier._soft[_INNER], cv2.TM_CCOEFF_NORMED).max() > ALIKE
+
+    @cached_property
+    def _soft(self) -> Image:
+        return cv2.GaussianBlur(self._grey, (0, 0), 1.5)
+
+    @cached_property
+    def _fine_detail(self) -> float:
+        return cv2.norm(self._soft, self._grey, cv2.NORM_L1)
 
 
 def _flattened(picture: Image, corners: Polygon, zoom: int, slack: int) -> Image:
