@@ -6,13 +6,14 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from service.demo.art.cards import CORNER_MM, HEIGHT_MM, WIDTH_MM, card_picture
+from service.demo.art.cards import CORNER_MM, HEIGHT_MM, WIDTH_MM, Deck, card_picture
 from service.demo.art.lettering import lettering
 from service.demo.art.pen import Canvas, rounded_box
 from service.demo.things import DrawnCard, Sprite
 
 PER_MM = 6
 PAPER, BLACK, RED = (238, 241, 242), (34, 30, 30), (44, 34, 204)
+GREEN_PAPER = (0.45, 0.9, 0.4)
 LEFT, TOP = -WIDTH_MM / 2, -HEIGHT_MM / 2
 
 
@@ -189,14 +190,44 @@ def dark_back(_name, _deck):
     return _back(5.5, (90, 30, 20), (150, 90, 70))
 
 
-def full_court(name, deck):
+def full_court(name, _deck, margin_mm=8.6):
     """No indices, and a picture that is coloured all over, as on most real decks."""
     art = _blank().image
-    panel = art[7 * PER_MM : -7 * PER_MM, round(8.6 * PER_MM) : -round(8.6 * PER_MM)]
+    panel = art[7 * PER_MM : -7 * PER_MM, round(margin_mm * PER_MM) : -round(margin_mm * PER_MM)]
     inks = np.uint8([RED, RED, BLACK, PAPER, (60, 190, 230), (150, 80, 40)])
     blocks = inks[np.random.default_rng(sum(name.encode())).integers(0, len(inks), (20, 12))]
     panel[:] = cv2.resize(blocks, panel.shape[1::-1], interpolation=cv2.INTER_NEAREST)
     return art
+
+
+def wide_court(name, deck):
+    return full_court(name, deck, margin_mm=7.5)
+
+
+def bold_back(_name, _deck):
+    """A coarse pattern whose thin border is lost along one side."""
+    art = _back(2.5, (60, 50, 190), (200, 200, 240))
+    art[100:-100, :20] = art[100:-100, 24:44]
+    return art
+
+
+def ticket(name, deck):
+    """Printed, and of a card's size, but green."""
+    return np.uint8(without_indices(name, deck) * GREEN_PAPER)
+
+
+def coupon(name, deck):
+    """The same, with something like an index."""
+    return np.uint8(crowded(name, deck) * GREEN_PAPER)
+
+
+def crowded(name, deck):
+    """A rule runs under each index, and touches its pip."""
+    canvas = _both_ends(name, deck, (6.9, 9.2, 10), (6.9, 19, 6.6))
+    for _ in range(2):
+        canvas.line(f"M{LEFT + 3} {TOP + 22.3} L{LEFT + 40} {TOP + 22.3}", BLACK, 0.9)
+        canvas.turn_over()
+    return canvas.image
 
 
 def blank(_name, _deck):
@@ -217,6 +248,22 @@ class Sheet:
         for y in range(40, height - 20, 22):
             cv2.putText(pixels[:, :-22], "lorem ipsum " * 4, (22, y), 0, 0.6, (*BLACK, 255), 2)
         return Sprite(np.pad(pixels, ((2, 2), (2, 2), (0, 0))), (width / 2 + 2, height / 2 + 2))
+
+
+@dataclass(frozen=True)
+class Token:
+    """A round counter with an index on it."""
+
+    centre: tuple[float, float]
+    colour: tuple[int, int, int] = PAPER
+    angle: float = 0.0
+
+    def sprite(self):
+        canvas = Canvas.blank(30, 30, PER_MM, self.colour)
+        _index(canvas, "7S", Deck(), (-LEFT, -TOP - 4.5, 10), (-LEFT, -TOP + 5.3, 6.6))
+        disc = cv2.circle(np.zeros_like(canvas.image), (90, 90), 88, (1, 1, 1), cv2.FILLED)
+        pixels = np.dstack([canvas.image * disc, 255 * disc[..., 0]])
+        return Sprite(cv2.resize(pixels, (57, 57), interpolation=cv2.INTER_AREA), (28, 28))
 
 
 def sheet(left, top, right, bottom):

@@ -13,11 +13,12 @@ from tests.reader import faces
 from tests.reader.scenes import scale_of
 
 SIZE = (520, 460)
+LEGIBLE = ("", "casino", "low_vision", "home_made", "giant_and_small", "crowded")  # faces
 
 
 @dataclass(frozen=True)
 class Layout:
-    """A name such as "KS:without_indices" is printed with that face of `faces`, and may be listed unread."""
+    """A name such as "KS:without_indices" is printed with that face of `faces`."""
 
     cards: str
     step: tuple[float, float] = (0.4, 0)  # in card widths
@@ -34,8 +35,10 @@ class Layout:
     brightness: float = 1
     glare: tuple[int, int, int] | None = None
     shade: tuple[int, float] | None = None  # from this column rightwards, this much light is left
+    lamp: tuple[int, tuple[float, float, float]] | None = None  # likewise, for blue, green and red
     sheet: tuple[int, int, int, int] | None = None  # of paper: left, top, right and bottom
     chip: tuple[int, int] | None = None
+    token: tuple | None = None  # its place, and perhaps its colour
     arm: tuple[int, int] | None = None
     size_known: bool = False
 
@@ -49,6 +52,7 @@ class Layout:
         if self.sheet:
             things.insert(0, faces.sheet(*self.sheet))
         things += [Chip(10, self.chip)] if self.chip else []
+        things += [faces.Token(*self.token)] if self.token else []
         things += [Arm(self.arm)] if self.arm else []
         look = Look(self.brightness, glare=self.glare, tilt=self.tilt, blur=self.blur, noise=self.noise)
         picture = render(things, SIZE, self.surface, look)
@@ -57,6 +61,9 @@ class Layout:
             picture = cv2.hconcat(
                 [picture[:, :column], cv2.convertScaleAbs(picture[:, column:], alpha=light)]
             )
+        if self.lamp:
+            column, light = self.lamp
+            picture[:, column:] = picture[:, column:] * light
         return picture
 
     @property
@@ -65,9 +72,9 @@ class Layout:
 
     def faults(self, reading):
         """What is wrong with a reading of it, by kind."""
-        names = [name for name in self.cards.split() if not name.startswith("back")]
-        dealt = Counter(name.partition(":")[0][:-1] for name in names)
-        legible = Counter(name[:-1] for name in names if ":" not in name)
+        names = [name.partition(":") for name in self.cards.split() if not name.startswith("back")]
+        dealt = Counter(card[:-1] for card, _, _ in names)
+        legible = Counter(card[:-1] for card, _, face in names if face in LEGIBLE)
         named = Counter(card.rank for card in reading.cards if card.rank)
         faults = {
             "named wrongly": (named - dealt).total(),

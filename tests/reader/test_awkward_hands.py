@@ -15,10 +15,6 @@ from tests.reader.scenes import read, scale_of
 
 # Typeface, cards, step, angle, degrees from card to card, table, tilt, blur, and whether the size is known.
 HANDS = {
-    "sure twins may be of an odd size": ("sans", "AS AC AH", (0.26, -0.26), -15, 5, "white", 42, 0, True),
-    "edges vouch for a skewed card": ("serif", "7H 7C 7C", (0.46, -0.1), 19, 0, "felt", 42, 1.3, True),
-    "a glyph of an odd size is doubted": ("slab", "QD QC QC", (0.21, 0.26), 14, 0, "wood", 42, 1.9, False),
-    "a like index may be further out": ("sans", "KS KC KC", (0.5, -0.1), -4, 0, "white", 42, 0, True),
     "a card has one colour": ("sans", "4D 4S 4S", (0.51, -0.28), -7, 0, "felt", 0, 0.8, False),
     "a card has one suit": ("serif", "QC QS QS", (0.23, 0.05), -20, 0, "white", 30, 0.8, False),
     "a left index is in no right corner": (

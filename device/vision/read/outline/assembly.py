@@ -20,7 +20,7 @@ MISFIT, TWINS_MISFIT = 0.2, 0.5  # as a share of the deck's size; twins are sure
 SQUARE = 0.17  # a group's twist
 EDGES_SHOW = 0.4  # edge support
 IN_LINE = 0.7  # cosine of the angle between two indices of a card
-SLACK, ALIKE_SLACK = 0.6, 1.0  # glyph heights from where an index should be
+SLACK = 0.6  # glyph heights from where an index should be
 
 
 def assemble(bgr: Image, sightings: list[Sighting], height: float, size: complex | None) -> list[Outline]:
@@ -116,8 +116,10 @@ def _is_on(index: Sighting, its_own: Outline, card: Outline, four: bool) -> bool
     same_rank = index.ranks.argmax() == known.ranks.argmax()
     alike = same_rank and index.suits.argmax() == known.suits.argmax()
     facing = (index.up / known.up).real
-    on_each_other = card.holds(index.centre, margin=-ASTRAY) and its_own.holds(known.centre, margin=-ASTRAY)
-    if facing < -IN_LINE and on_each_other and same_rank:
+    lone = len(card.members) == 1  # so its size is a guess, and its suit may be misread
+    margin = -ASTRAY if lone else 0
+    on_each_other = card.holds(index.centre, margin) and its_own.holds(known.centre, margin)
+    if facing < -IN_LINE and on_each_other and (alike or (lone and same_rank)):
         return True  # of two cards, one would cover the other's index
     if abs(facing) < IN_LINE or (index.sure and not alike):
         return False
@@ -130,5 +132,4 @@ def _is_on(index: Sighting, its_own: Outline, card: Outline, four: bool) -> bool
     if facing * own.imag * other.imag < 0 or (facing * own.real * other.real < 0 and not four):
         return False
     across, down = abs(own.real) - abs(other.real), abs(own.imag) - abs(other.imag)
-    slack = ALIKE_SLACK if alike else SLACK
-    return math.hypot(across * card.size.real, down * card.size.imag) < slack * known.height
+    return math.hypot(across * card.size.real, down * card.size.imag) < SLACK * known.height

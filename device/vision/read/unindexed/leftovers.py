@@ -13,7 +13,7 @@ from device.vision.read.edges import PLAIN_EDGE, SEEN, crossings, find_edges
 from device.vision.read.outline.fitting import Outline
 from device.vision.read.patches import Array, resized
 from device.vision.read.unindexed.gaps import find_in_gaps
-from device.vision.read.unindexed.masks import bare_paper, masks
+from device.vision.read.unindexed.masks import Overview, bare_paper, masks
 from device.vision.read.unindexed.shapes import card_shapes, look_up, patches
 from device.vision.read.unindexed.sides import Side, inspect
 from device.vision.read.unindexed.tips import find_by_tips
@@ -46,10 +46,11 @@ def find_leftovers(
     wanted = CARD_PIXELS / size.real if size else UNSCALED_PIXELS / max(bgr.shape[:2])
     affordable = math.floor(math.log2(3 * MOST_PIXELS / bgr.size) / 2)
     zoom = 2.0 ** min(0, round(math.log2(wanted)), affordable)  # halving makes no false pattern of a fine one
-    small = resized(bgr, zoom)
-    if min(small.shape[:2]) < SMALLEST:
+    shrunk = resized(bgr, zoom)
+    if min(shrunk.shape[:2]) < SMALLEST:
         return [], False
-    known, small_size = _painted(small, cards, zoom), (small.shape[1], small.shape[0])
+    small = Overview(shrunk)
+    known, small_size = _painted(small, cards, zoom), (shrunk.shape[1], shrunk.shape[0])
     found: list[Leftover] = []
     tried: set[object] = set()
     guesses = (
@@ -81,7 +82,7 @@ def _as_court(bgr: Image, back: Leftover, cards: list[Array], paper: Array) -> L
 
 def _with_traced(
     bgr: Image,
-    small: Image,
+    small: Overview,
     zoom: float,
     cards: list[Array],
     found: list[Leftover],
@@ -131,8 +132,8 @@ def _snapped(bgr: Image, corners: Array, known: Image, zoom: float, paper: Array
     return crossings(starts[None], ends[None])[0]
 
 
-def _painted(small: Image, cards: list[Array], zoom: float) -> Image:
-    known = np.zeros(small.shape[:2], np.uint8)
+def _painted(small: Overview, cards: list[Array], zoom: float) -> Image:
+    known = np.zeros_like(small.white)
     for corners in cards:
         _paint(known, corners * zoom)
     return known

@@ -34,25 +34,34 @@ class Mask:
     border: float = 0.0  # how far a card reaches beyond its patch, in card widths
 
 
-def bare_paper(small: Image, paper: Array) -> list[Image]:
+class Overview:
+    """A small copy of the picture."""
+
+    def __init__(self, bgr: Image) -> None:
+        self.bgr = bgr
+        self.white = reduce(cv2.min, cv2.split(bgr))
+        self.steps = reduce(cv2.max, cv2.split(cv2.morphologyEx(bgr, cv2.MORPH_GRADIENT, _CROSS)))
+
+
+def bare_paper(small: Overview, paper: Array) -> list[Image]:
     """Even in deep shade. The first is cut at plain edges, and the second at faint ones too."""
-    light, steps = above(_white(small), DEEP_SHADE * paper.min()), _steps(small)
-    return [up_to(steps, most * paper.min()) & light for most in (SMOOTH, SMOOTHER)]
+    light = above(small.white, DEEP_SHADE * paper.min())
+    return [up_to(small.steps, most * paper.min()) & light for most in (SMOOTH, SMOOTHER)]
 
 
-def masks(small: Image, known: Image, card_width: float, paper: Array | None) -> Iterator[Mask]:
+def masks(small: Overview, known: Image, card_width: float, paper: Array | None) -> Iterator[Mask]:
     """Ways in which a card stands out: by its edge, as a dark panel in a light border, or by its colour."""
-    table = _table_colour(small, known)
+    table = _table_colour(small.bgr, known)
     if table is None:
         return
-    white = _white(small)
+    white = small.white
     top = float(white.max() if paper is None else paper.min())
     # First, lest the framed picture of a court card be taken for a back.
-    yield Mask(_smooth_paper(small, white, top), Inspection.is_plain_face)
+    yield Mask(_smooth_paper(small, top), Inspection.is_plain_face)
     yield from (Mask(panels, Inspection.is_back, BORDER) for panels in _panels(white, card_width, top))
     if top > 1.06 * table.min():
         yield from _whiter(white, 0.55 * table.min() + 0.45 * top, known, card_width)
-    yield Mask(_tinted(small, table, max(8.0, TINT * top)), Inspection.is_card)
+    yield Mask(_tinted(small.bgr, table, max(8.0, TINT * top)), Inspection.is_card)
 
 
 def _whiter(white: Image, level: float, known: Image, card_width: float) -> Iterator[Mask]:
@@ -72,18 +81,10 @@ def _tinted(small: Image, table: Array, tint: float) -> Image:
     return cv2.morphologyEx(cv2.bitwise_not(plain, dst=plain), cv2.MORPH_OPEN, _SQUARE, dst=plain)
 
 
-def _white(small: Image) -> Image:
-    return reduce(cv2.min, cv2.split(small))
-
-
-def _steps(small: Image) -> Image:
-    return reduce(cv2.max, cv2.split(cv2.morphologyEx(small, cv2.MORPH_GRADIENT, _CROSS)))
-
-
-def _smooth_paper(small: Image, white: Image, paper: float) -> Image:
+def _smooth_paper(small: Overview, paper: float) -> Image:
     """Cut at every edge, however faint. That parts a card from a pale table, a finger or a printed line."""
-    smooth = above(cv2.addWeighted(white, SMOOTH, _steps(small), -1, 0), 0)
-    return smooth & above(white, DIMMEST_PAPER * paper)
+    smooth = above(cv2.addWeighted(small.white, SMOOTH, small.steps, -1, 0), 0)
+    return smooth & above(small.white, DIMMEST_PAPER * paper)
 
 
 def _table_colour(small: Image, known: Image) -> Array | None:

@@ -116,8 +116,7 @@ class Inspection:
     def _is_face_in_other_light(self) -> bool:
         """With its colour in doubt, it must stand out all round."""
         printed = self.bare > MUCH_BARE and SOME_INK < self.inked < MOST_INK
-        clean = self.cut > CLEAN_CUT or (self.margin > BARE_MARGINS and self.own_rim > WHOLE_RIM)
-        return self.own_rim > RIMMED and self.edge > WHOLE_EDGE and clean and printed
+        return self.own_rim > RIMMED and self.edge > WHOLE_EDGE and self.cut > CLEAN_CUT and printed
 
     def _is_patterned(self) -> bool:
         """A box on the felt has only the felt's own grain; part of a court card has many colours."""

@@ -47,7 +47,7 @@ def find_by_tips(
     upright = _quads(tips, rights * size.real, downs * size.imag)
     crosswise = np.roll(_quads(tips, rights * size.imag, downs * size.real), -1, axis=1)
     traced = trace(bgr, np.vstack([upright, crosswise]), np.tile(papers, (2, 1)), known)
-    merits = traced.open * traced.edged + traced.bare
+    merits = traced.open * traced.edged
     found: list[Outline] = []
     for row in sorted(np.flatnonzero(traced.are_faces(paper)), key=lambda row: -merits[row]):
         if not any(card.holds(tips[row % len(tips)], margin=-REACH) for card in found):

@@ -8,7 +8,7 @@ from device.camera.base import Image
 from device.vision.read.edges import SEEN, STATIONS, crossings, trace_edges
 from device.vision.read.outline.fitting import Outline, off_cards
 from device.vision.read.patches import Array, between, from_complex, grid, sample
-from device.vision.read.unindexed.sides import BLANK, BLANK_CAST
+from device.vision.read.unindexed.sides import BLANK
 
 # In card widths.
 CLEARANCE = 0.04  # from a known card, whose outline may be a little out
@@ -20,15 +20,13 @@ INK = 0.6
 TABLE = 0.75
 
 # Shares of a card's outline.
-IN_PICTURE, LEAST_OPEN, COVERED = 0.45, 0.33, 0.75
-BOTH_ENDS = 0.1
+LEAST_OPEN, COVERED = 0.33, 0.75
 # Shares of what is open to view.
 UNBROKEN = 0.92
 MOSTLY = 0.8
 BARE_MARGINS = 0.78
 # The share of a card's middle that must be ink: with all of its outline open to view, and with none.
 PRINTED = (0.04, 0.2)
-GAP_PRINTED = 0.05
 
 _STOPS = np.linspace(0.08, 0.92, STATIONS)
 _RIM, _BEYOND = (
@@ -60,13 +58,12 @@ class Tracings:
         in_a_pile = (self.in_picture == 1) & (self.open < COVERED) & same_paper
         unbroken, stands_out = self.edged > UNBROKEN, np.minimum(self.edged, self.lighter) > MOSTLY
         printed = self.printed > np.interp(1 - self.open, (0, 1), PRINTED)
-        shows = (self.in_picture > IN_PICTURE) & (self.open > LEAST_OPEN) & (self.bare > BARE_MARGINS)
+        shows = (self.open > LEAST_OPEN) & (self.bare > BARE_MARGINS)
         return shows & ((in_a_pile & (unbroken | stands_out)) | (printed & unbroken & stands_out))
 
     def fill_gaps(self) -> Array:
-        """Which are printed cards, where only their two ends show."""
-        outlined = (self.open > BOTH_ENDS) & (self.edged > UNBROKEN) & (self.lighter > MOSTLY)
-        return outlined & (self.printed > GAP_PRINTED)
+        """Which are cards, where only their two ends show."""
+        return (self.edged > UNBROKEN) & (self.lighter > MOSTLY)
 
 
 def trace(bgr: Image, quads: Array, papers: Array, known: list[Outline]) -> Tracings:
@@ -82,7 +79,6 @@ def trace(bgr: Image, quads: Array, papers: Array, known: list[Outline]) -> Trac
     frames = np.stack([quads[:, 1] - quads[:, 0], quads[:, 3] - quads[:, 0], quads[:, 0]], axis=1)
     shades = sample(bgr, from_complex(frames), _POINTS).transpose(2, 0, 1) / papers.T[..., None]
     rim, beyond, margins, middle = np.split(shades.min(axis=0), _SPLITS, axis=1)
-    casts = np.split(shades.max(axis=0), _SPLITS, axis=1)[2] - margins
     shown = np.split(_in_view(bgr, frames @ _POINTS, known)[1], _SPLITS, axis=1)
     return Tracings(
         quads,
@@ -91,7 +87,7 @@ def trace(bgr: Image, quads: Array, papers: Array, known: list[Outline]) -> Trac
         open=free.mean(axis=1),
         edged=_share(support.reshape(free.shape) > SEEN, free),
         lighter=_share(beyond < TABLE * rim, shown[0] & shown[1]),
-        bare=_share((margins > BLANK) & (casts < BLANK_CAST), shown[2]),
+        bare=_share(margins > BLANK, shown[2]),
         printed=((middle < INK) & shown[3]).mean(axis=1),
     )
 
