@@ -7,7 +7,7 @@ import pytest
 
 from device.geometry import centre
 from service.demo.things import Chip
-from tests.tracking.film import WIDTH, names
+from tests.tracking.film import WIDTH, arm, names
 from tests.tracking.table import DEALER, ON_TABLE, PLAYER, SEAT, TABLE, UPCARD, cards, dealt, shifted
 
 
@@ -73,3 +73,30 @@ def test_a_card_whose_face_turns_up_beside_it_has_moved_whatever_is_read_in_its_
     film.lens.spoil = lambda seen: [replace(c, confidence=0.94) if c.rank == "A" else c for c in seen]
     film.show(UPCARD + cards("AD QS", SEAT, step=(0.4, 0)), 2)
     assert (film.names, film.counted) == ("9H AD QS", 3)
+
+
+def test_the_other_suit_of_a_colour_dealt_in_a_cards_place_under_an_arm_is_a_new_card():
+    film = dealt(cards("9H QD", DEALER, step=(1.05, 0)) + cards("5C 10C", SEAT))
+    film.show([arm((SEAT[0] + 15, SEAT[1] + 120), card_width=2.2 * WIDTH)], 1.5)
+    film.show(cards("2H", DEALER) + cards("5S 4D", (SEAT[0] - 3, SEAT[1] - 2), step=(0.3, -0.26)), 2)
+    assert (film.line, film.counted) == ("2 | 1: 5 4 = hit", 7)
+
+
+class TestAFaceThatShowsAgainInItsOwnHand:
+    SEVEN, ACE = cards("7C AD", SEAT)
+    (COVER,) = shifted(cards("2S", ACE.centre), 3, -2)
+
+    def buried(self):
+        film = dealt(UPCARD + [self.SEVEN, self.ACE])
+        film.reach(UPCARD + [self.SEVEN, self.ACE], pile := UPCARD + [self.SEVEN, self.ACE, self.COVER], SEAT)
+        return film, pile
+
+    def test_is_a_second_card_if_it_lands_on_the_card_that_covers_the_first(self):
+        film, pile = self.buried()
+        film.reach(pile, pile + shifted([self.ACE], 38, -24), SEAT)
+        assert (film.line, film.counted) == ("9 | 1: 7 A 2 A", 5)
+
+    def test_is_the_same_card_if_the_hand_was_spread_out(self):
+        film, pile = self.buried()
+        film.reach(pile, UPCARD + cards("7C AD 2S", SEAT), SEAT)
+        assert (film.line, film.counted) == ("9 | 1: 7 A 2 = stand", 4)

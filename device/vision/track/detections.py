@@ -43,6 +43,10 @@ class Detection(Card):
         same_colour = None in (self.suit, other.suit) or (self.suit in RED) == (other.suit in RED)
         return bool(self.rank) and self.rank == other.rank and same_colour
 
+    def lies_over(self, other: "Detection") -> bool:
+        """The upper of two cards shows more indices."""
+        return overlap(self.corners, other.corners) > 0 and len(self.indices) > len(other.indices)
+
     def shares_index(self, other: "Detection", within: float = SAME_INDEX) -> bool:
         return any(
             math.dist(a.centre, b.centre) < within * a.height for a in self.indices for b in other.indices

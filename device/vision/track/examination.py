@@ -108,6 +108,8 @@ class Examination:
             return bool(change) and not card.on_a_card
         if card.unread and track.named:  # its index has become too soft to read
             return stayed_in_sight and card.shares_index(track.card)
+        if change and not stayed_in_sight and track.has_other_suit_than(card):
+            return False
         if not (change and track.is_contradicted_by(card)):
             return True
         # Its rank was misread before, if all that has changed there is that new cards lie on it.
@@ -243,8 +245,13 @@ class Examination:
 
 
 def _is_anchored(track: Track, staying: list[Track], arrivals: list[Detection]) -> bool:
-    """A card that it touched is still there, and its own face has not turned up elsewhere."""
+    """A card that it touched is still there, and its own face has not turned up elsewhere.
+
+    A face that lies over a card that lies over this one is a second card.
+    """
     newer = [*arrivals, *(other.card for other in staying if other.first_read > track.seen_at)]
     mates = [other for other in staying if track.buried or other.first_read <= track.seen_at]
-    touched = any(overlap(track.corners, other.corners) for other in mates if not other.buried)
-    return touched and not track.card.face_down and not any(card.is_like(track.card) for card in newer)
+    touched = [other for other in mates if not other.buried and overlap(track.corners, other.corners)]
+    upon = [other.card for other in touched if other.id > track.id]
+    has_moved = any(card.is_like(track.card) and not any(map(card.lies_over, upon)) for card in newer)
+    return bool(touched) and not track.card.face_down and not has_moved

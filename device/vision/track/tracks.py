@@ -86,6 +86,10 @@ class Track:
         is_another_face = self.named and card.sure and not card.is_like(self.card)
         return is_another_face and card.offset(self.card) is not None
 
+    def has_other_suit_than(self, card: Detection) -> bool:
+        suits = {self.votes.face[1], card.suit}
+        return card.sure and None not in suits and len(suits) > 1
+
     def see(self, card: Detection, now: float, has_changed: bool = False) -> bool:
         """Take in a reading of it, and say whether that has moved it."""
         old, was_blank, was_named = self.card, not (self.votes.leader or self.card.face_down), self.named
