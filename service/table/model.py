@@ -99,6 +99,7 @@ class Hand:
     seat_chosen: bool = False  # by a person
     told_doubled: bool | None = None
     doubled_face_down: bool = False
+    had_hole_card: bool = False  # so it is surely the dealer's
     surrendered: bool = False
     cleared_early: bool = False  # it had left the table when the dealer showed a second card
     stood_on: tuple[int, ...] = ()  # the ids of its cards when someone said "next"

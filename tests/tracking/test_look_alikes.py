@@ -87,8 +87,8 @@ class TestAFaceThatShowsAgainInItsOwnHand:
     (COVER,) = shifted(cards("2S", ACE.centre), 3, -2)
 
     def buried(self):
-        film = dealt(UPCARD + [self.SEVEN, self.ACE])
-        film.reach(UPCARD + [self.SEVEN, self.ACE], pile := UPCARD + [self.SEVEN, self.ACE, self.COVER], SEAT)
+        film = dealt(before := [*UPCARD, self.SEVEN, self.ACE])
+        film.reach(before, pile := [*before, self.COVER], SEAT)
         return film, pile
 
     def test_is_a_second_card_if_it_lands_on_the_card_that_covers_the_first(self):

@@ -3,13 +3,14 @@
 from dataclasses import replace
 from itertools import count
 
+import cv2
 import numpy as np
 import pytest
 
 from device.vision.track.gate import Gate
 from service.demo.optics import Look
 from service.demo.things import Mug
-from tests.tracking.film import WIDTH, Film, arm, names
+from tests.tracking.film import WIDTH, Film, Lens, arm, names
 from tests.tracking.table import DEALER, ON_TABLE, PLAYER, SEAT, TABLE, UPCARD, cards, dealt, shifted
 
 HIT = UPCARD + cards("KS 3D 7C", SEAT)
@@ -127,3 +128,58 @@ def test_a_doubtful_court_card_that_is_not_found_again_stays_as_an_unread_one():
     film.lens.spoil = lambda seen: [card for card in seen if card.rank != "Q"]
     film.show(hit, 3)
     assert film.names == "3D 9H ? KS"
+
+
+@pytest.mark.parametrize("first_reading", [{"rank": "2", "confidence": 0.9}, {"rank": None, "confidence": 0}])
+def test_a_reading_that_an_arm_put_off_is_made_when_it_leaves(first_reading):
+    film = dealt()
+    film.lens.spoil = lambda seen: [replace(c, **first_reading) if c.rank == "7" else c for c in seen]
+    while film.counted < 4 and film.now < 5:
+        film.frame(HIT)
+    film.lens.spoil = None
+    film.show([*HIT, arm((350, 390), nearness=1.4)])
+    assert "7C" not in film.names
+    film.show(HIT, 1.5)
+    assert film.line == "9 | 1: K 3 7 = stand"
+
+
+def test_paper_beside_a_hand_that_is_never_read_stops_the_advice():
+    film = dealt()
+    film.lens.spoil = blind_for(1000, to="7")
+    film.show(beside := TABLE + cards("7C", (470, 400)), 2)
+    assert film.state["hands"][0]["advice"] is None
+    film.lens.spoil = None
+    film.show(beside, 5)
+    assert film.line == "9 | 1: K 3 7 = stand"
+
+
+def test_a_white_chip_there_does_not():
+    film = dealt()
+    film.retouch = lambda image, _: cv2.circle(image, (440, 400), round(0.31 * WIDTH), (235, 240, 240), -1)
+    film.show(TABLE, 3)
+    assert (film.line, film.counted) == ("9 | 1: K 3 = hit", 3)
+
+
+def test_a_hit_that_lies_mostly_outside_the_picture_counts():
+    film = dealt(table := UPCARD + cards("KS 3D", (300, 455)))
+    film.show(table + cards("7C", (400, 550)), 2)
+    assert film.line == "9 | 1: K 3 7 = stand"
+
+
+def test_a_place_that_was_too_busy_to_search_is_searched_again_when_it_changes():
+    film, read = dealt(), Lens.read
+    film.lens.read = lambda *args: replace(read(film.lens, *args), incomplete=True)
+    film.show([*HIT, arm((420, 300))])
+    assert film.state["status"] == "cluttered"
+    del film.lens.read
+    film.show(HIT)
+    assert (film.line, film.state["status"]) == ("9 | 1: K 3 7 = stand", "ok")
+
+
+def test_a_card_far_from_the_lamp_is_read_beside_a_resting_hand():
+    film, light = Film(), np.linspace(1.15, 0.3, 960, dtype=np.float32).clip(max=1)[:, None]
+    film.retouch = lambda image, _: (image * light).astype(np.uint8)
+    film.show([], 0.5)
+    film.show(PLAYER, 4)
+    film.show([*PLAYER, *cards("9C", (800, 130)), arm((865, 120))], 1.5)
+    assert film.names == "3D 9C KS"

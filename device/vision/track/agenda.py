@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from device.geometry import Polygon
 from device.vision.track.masks import Mask, Thumbnail, area, grown, parts, share, union
 from device.vision.track.portrait import Change
+from device.vision.track.schedule import Due
 from device.vision.track.things import PAPERY, Things
 from device.vision.track.tracks import Track, places_of
 
@@ -15,28 +16,29 @@ ANY_SIZE_AT = 2  # the reading of an unread card after which the deck's known si
 class Agenda:
     checked: list[Track]  # known cards that were compared with their portraits
     changes: dict[Track, Change]  # those whose places look different
-    due: list[Track]  # cards to read, changed or not
-    places: list[Polygon]  # to read, changed or not
+    cards: list[Track]  # to read, changed or not
+    places: list[Polygon]  # likewise
     settled: Mask  # what has changed and come to rest
     searched: Mask  # where anything like a card is read, although nothing was seen to change
-    unexplained: Mask  # what an earlier look could not account for
-    last_try: bool  # at that
+    due: Due
 
     def to_read(self, things: Things, tracks: list[Track]) -> list[Polygon]:
         """Whatever is new, due or changed, with the cards that touch it."""
         thumbnail = things.compared.thumbnail
         changed = places_of(self.changes, thumbnail)
         suspects = [*things.card_like(self.searched), *things.exchanged(self.settled, changed)]
-        news = union(suspects, things.news(self.settled, changed) | self.unexplained)
-        wanted = self.due + [track for track in self.changes if self._is_worth_reading(track, things)]
+        news = union(suspects, things.news(self.settled, changed) | self.due.again)
+        wanted = self.cards + [track for track in self.changes if self._is_worth_reading(track, things)]
         unclear = grown(news | places_of((track for track in wanted if track.card.unread), thumbnail), 2)
         wanted += [track for track in tracks if area(unclear & track.footprint)]
         return [*self.places, *map(thumbnail.outline, parts(grown(news))), *(one.corners for one in wanted)]
 
     def of_any_size(self, thumbnail: Thumbnail) -> Mask:
         """What has failed to read so often that it may be a card of another deck."""
-        odd = places_of((one for one in self.due if not one.named and one.readings == ANY_SIZE_AT), thumbnail)
-        return odd | self.unexplained if self.last_try else odd
+        odd = places_of(
+            (one for one in self.cards if not one.named and one.readings == ANY_SIZE_AT), thumbnail
+        )
+        return odd | self.due.again if self.due.last_try else odd
 
     def _is_worth_reading(self, track: Track, things: Things) -> bool:
         """Not if its place is bare, nor if all that has happened is that an arm lies over it."""

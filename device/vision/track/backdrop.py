@@ -28,6 +28,7 @@ SHADE_TINT = 0.05
 ALL_SHADE = 0.85  # of a thing
 PAPER_TINT = 0.16
 PAPER_SHADE = 0.5  # how much darker paper may be
+DIM_PAPER_SHADE = 1.2
 
 _LOGARITHMS = np.log(np.arange(256, dtype=np.float32) + BLACK)
 _TINTS = np.array([[1, -1, 0], [0, 1, 0], [0, -1, 1]], np.float32)  # blue and red against green
@@ -107,9 +108,14 @@ class Comparison:
         """What is foreign and could be card paper. Until a card has been read, that is anything lighter."""
         if self.paper_colour is None:
             return self.foreign & above(self._unlit[..., 1], 0)
-        lowest = self.paper_colour - (PAPER_TINT, PAPER_SHADE, PAPER_TINT)
-        highest = np.add(self.paper_colour, (PAPER_TINT, np.inf, PAPER_TINT))
-        return self.foreign & cv2.inRange(self.now, lowest, highest)
+        return self._paper_within(PAPER_SHADE)
+
+    @cached_property
+    def dim_paper(self) -> Mask:
+        """The same, and what could be paper far from the lamp. So could a grey sleeve."""
+        if self.paper_colour is None:
+            return self.paper
+        return self.paper | (self._paper_within(DIM_PAPER_SHADE) & above(self._unlit[..., 1], PAPER_SHADE))
 
     @cached_property
     def papery_table(self) -> Mask:
@@ -124,6 +130,12 @@ class Comparison:
         around = grown(thing, 2) & ~thing & ~grown(cards)
         rim = thing & grown(around, 2)
         return _step(self.now, rim, around) > _step(self._table, rim, around) and not self._is_shadow(thing)
+
+    def _paper_within(self, shade: float) -> Mask:
+        assert self.paper_colour is not None
+        lowest = self.paper_colour - (PAPER_TINT, shade, PAPER_TINT)
+        highest = np.add(self.paper_colour, (PAPER_TINT, np.inf, PAPER_TINT))
+        return self.foreign & cv2.inRange(self.now, lowest, highest)
 
     def _is_shadow(self, thing: Mask) -> bool:
         """A shadow takes the same share of every colour."""

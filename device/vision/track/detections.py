@@ -21,7 +21,7 @@ SAME_OUTLINE = 0.65  # for a card with no index to go by
 @dataclass(frozen=True)
 class Detection(Card):
     face_down: bool = False
-    on_a_card: bool = False  # the reader did not report it, but it landed on a card, so it is taken for one
+    presumed: bool = False  # the reader did not report it, but it lies on or beside a card and may be one
 
     @property
     def unread(self) -> bool:
@@ -29,7 +29,7 @@ class Detection(Card):
 
     @property
     def may_be_back(self) -> bool:
-        return self.face_down or self.on_a_card
+        return self.face_down or self.presumed
 
     def unnamed(self) -> "Detection":
         return replace(self, rank=None, suit=None, confidence=0.0)

@@ -46,12 +46,12 @@ class Examination:
         found = self._read()
         self._check_contradicted(found)
         self.sees_table = self._sees_table(found)
-        found += self._landed_on_cards(found)
+        found += self._presumed(found)
         matches = self._matches(found)
         strangers = [card for card in found if self._is_stranger(card, matches)]
         for track, card in matches.items():
             is_current = not track.buried and (track.touched_at is None or track in self._agenda.checked)
-            if track in self._changes or track in self._agenda.due or (card.sure and is_current):
+            if track in self._changes or track in self._agenda.cards or (card.sure and is_current):
                 self._portray(track, has_moved=track.see(card, self._now, track in self._changes))
         if lost := [track for track in self._expected(list(matches)) if track not in matches]:
             self._account_for(lost, found, strangers)
@@ -82,16 +82,23 @@ class Examination:
         untouched = any(track not in self._changes and track.hidden_since is None for track in self.tracks)
         return not self.tracks or untouched or any(card.rank for card in found) or self._compared.is_table
 
-    def _landed_on_cards(self, found: list[Detection]) -> list[Detection]:
-        """A thing that has landed on a card is taken for a card, even if the reader says nothing of it."""
-        disturbed = self._places_of(track for track in self._changes if track.named)
-        if not (self._parts_read and area(disturbed)):
+    def _presumed(self, found: list[Detection]) -> list[Detection]:
+        """Unread cards that the reader says nothing of: what has landed on a card, and paper beside one."""
+        due, named = self._agenda.due, [track for track in self.tracks if track.named]
+        disturbed = grown(self._places_of(track for track in named if track in self._changes), BESIDE)
+        given_up = due.again & self._beside(named) if due.last_try else self._thumbnail.mask()
+        if not (self._parts_read and area(disturbed | given_up)):
             return []
         known = [track.corners for track in self.tracks if not track.card.unread]
         things = self._things.beside_only(self._thumbnail.mask([*known, *(card.corners for card in found)]))
-        landed = filter(things.may_be_one_card, things.card_like(grown(disturbed, BESIDE)))
-        outlines = map(self._thumbnail.outline, landed)
-        return [Detection(None, None, 0.0, outline, on_a_card=True) for outline in outlines]
+        return [
+            Detection(None, None, 0.0, self._thumbnail.outline(part), presumed=True)
+            for part in filter(things.may_be_one_card, things.card_like(disturbed | given_up))
+            if area(part & disturbed) or things.is_a_face(part)
+        ]
+
+    def _beside(self, tracks: list[Track]) -> Mask:
+        return grown(self._places_of(tracks), self._things.card_width // 2)
 
     def _matches(self, found: list[Detection]) -> dict[Track, Detection]:
         known = [track.card for track in self.tracks]
@@ -105,7 +112,7 @@ class Examination:
         if change and not card.is_like(track.card) and any(one.is_like(track.card) for one in new):
             return False  # its own face has turned up in another place
         if card.unread and track.card.face_down:  # it was turned over, if the reader says so
-            return bool(change) and not card.on_a_card
+            return bool(change) and not card.presumed
         if card.unread and track.named:  # its index has become too soft to read
             return stayed_in_sight and card.shares_index(track.card)
         if change and not stayed_in_sight and track.has_other_suit_than(card):
@@ -131,7 +138,7 @@ class Examination:
 
     def _expected(self, matched: list[Track]) -> list[Track]:
         """The cards that must be found or accounted for."""
-        asked = [*self._changes, *self._agenda.due]
+        asked = [*self._changes, *self._agenda.cards]
         asked += [track for pile in piles(self.tracks, asked + matched) for track in pile if track.buried]
         return [
             track
@@ -180,6 +187,7 @@ class Examination:
         )
 
     def _settle(self, track: Track, fate: Presence) -> None:
+        track.put_off |= fate is Presence.HIDDEN and track.due_at < math.inf
         track.due_at = math.inf if track.id else self._now + UNSEEN_WAIT
         if fate is Presence.UNREADABLE and track.named and track.id:
             track.forget_name(self._now)
@@ -221,10 +229,10 @@ class Examination:
         return share(showing, place) > LEAST_OPEN and stands_out and not is_held
 
     def _drop_left_behind(self) -> None:
-        """What was taken for a card because it lay on one is no card if it stays when that has gone."""
+        """What was presumed to be a card of a hand is none if it stays when the hand has gone."""
         named = [track for track in self.tracks if track.named]
-        for track in [track for track in self.tracks if track.card.on_a_card and track.hidden_since is None]:
-            if not area(grown(track.footprint, BESIDE + 1) & self._places_of(named)):
+        for track in [track for track in self.tracks if track.card.presumed and track.hidden_since is None]:
+            if not area(track.footprint & self._beside(named)):
                 self.tracks.remove(track)
                 self.retracted.append(track)
 

@@ -34,7 +34,7 @@ class Scanner:
     def __init__(self, reader: Reader, size: tuple[int, int]) -> None:
         self.reader, self.survey = reader, Survey(size)
         self._picture = rectangle(0, 0, *size)
-        self.gave_up = False
+        self.unfinished: list[Polygon] = []  # the places that were too busy to search in full
         self._mirrored_lead = 0  # of cards read in a mirror over cards read plainly
 
     @property
@@ -97,7 +97,8 @@ class Scanner:
         return found
 
     def _detections(self, reading: Reading, crop: Polygon) -> list[Detection]:
-        self.gave_up |= reading.incomplete
+        if reading.incomplete and crop not in self.unfinished:
+            self.unfinished.append(crop)
         found = []
         for card in detections_in(reading):
             in_crop, in_picture = overlap(card.corners, crop), overlap(card.corners, self._picture)

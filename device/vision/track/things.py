@@ -23,6 +23,7 @@ LEAST_NEW = 0.08  # of paper, or of anything on a card
 LEAST_THING = 0.3  # of anything else, such as a back with no border
 LEAST_OVERLOOKED = 0.2
 MOST_OVERLOOKED = 1.2
+LEAST_FACE = 0.5
 
 NOT_BARE = 0.3  # of a card's place
 LEAST_INK = 2  # pixels
@@ -62,11 +63,11 @@ class Things:
         stirred = grown(stirred, 2) | beside_change
         if not area(self._foreign & stirred):
             return self._foreign & stirred
-        lying = joined_to(stirred, self._lying)
+        lying, paper = joined_to(stirred, self._lying), self._foreign & closed(compared.dim_paper)
         # Of a card on a white table only the ink shows, so the card may reach far beyond that.
         ink = lying if compared.paper_colour is None else lying & grown(compared.papery_table)
         return (
-            larger_than(joined_to(stirred, self._paper), LEAST_NEW * self._card_area)
+            larger_than(joined_to(stirred, paper), LEAST_NEW * self._card_area)
             | larger_than(lying, LEAST_THING * self._card_area)
             | joined_to(beside_change, larger_than(lying, LEAST_NEW * self._card_area))
             | grown(larger_than(ink, LEAST_INK), self.card_width // 2)
@@ -96,6 +97,10 @@ class Things:
     def may_be_one_card(self, part: Mask) -> bool:
         """Small enough, and in nobody's hand."""
         return area(part) < MOST_OVERLOOKED * self._card_area and not area(part & (self._border | self.arms))
+
+    def is_a_face(self, part: Mask) -> bool:
+        """It has more paper than a white chip."""
+        return area(self._paper & part) > LEAST_FACE * self._card_area
 
     @cached_property
     def _paper(self) -> Mask:

@@ -55,7 +55,7 @@ class Tracker:
     def configure(self, reader: Reader, region: Polygon, ignore: Polygon) -> None:
         """Cards that are now out of play were never part of it."""
         self._scanner.reader = reader
-        self._region = scaled(region or rectangle(0, 0, 1, 1), *self._size)
+        self._region = scaled(region, *self._size)
         self._ignore = scaled(ignore, *self._size)
         self._retracted |= {track.id for track in self._tracks if not self._in_play(track)}
         self._tracks = [track for track in self._tracks if self._in_play(track)]
@@ -119,7 +119,7 @@ class Tracker:
             tuple(sorted(cards, key=lambda card: card.id)),
             retracted,
             blurred=self._focus.is_lost,
-            cluttered=self._scanner.gave_up,
+            cluttered=bool(self._scanner.unfinished),
             mirrored=self._scanner.mirrored,
             bumps=self._mount.bumps if self._mount else 0,
             scale=survey.scale,
@@ -131,19 +131,16 @@ class Tracker:
     ) -> Mask:
         """Gives what it has left unexplained, but for things that only the routine search came upon."""
         colours = None
-        if due.backstop or (area(settled) and not self._tracks):
-            self._scanner.gave_up = False  # this look decides afresh
         if due.routine or (area(settled) > WIDESPREAD * settled.size and not area(gate.moving)):
             self._follow_camera(colours := self._thumbnail.of(image))
         changes = {track: change for track in checked if (change := self._check(track, image, now))}
-        to_read = [track for track in checked if track.due_at <= now or (due.backstop and not track.buried)]
-        if not (changes or to_read or due or area(settled)):
+        cards = [track for track in checked if track.due_at <= now or (due.backstop and not track.buried)]
+        if not (changes or cards or due or area(settled)):
             return self._thumbnail.mask()
         colours = self._thumbnail.of(image) if colours is None else colours
         compared = Comparison(image, self._thumbnail, colours, self._backdrop)
         searched = gate.still_for(CALM, now) & gate.watched if due.routine else self._thumbnail.mask()
-        places = [self._region] * due.backstop
-        agenda = Agenda(checked, changes, to_read, places, settled, searched, due.again, due.last_try)
+        agenda = Agenda(checked, changes, cards, self._places(due, settled), settled, searched, due)
         examination = Examination(compared, self._scanner, self._tracks, agenda, now)
         examination.run()
         self._tracks = [track for track in examination.tracks if self._in_play(track)]
@@ -154,6 +151,17 @@ class Tracker:
         if examination.sees_table and (due.routine or self._backdrop.paper is None):
             self._learn_table(self._backdrop, compared, gate, now)
         return examination.unexplained & gate.watched & (due.again | settled | ~searched)
+
+    def _places(self, due: Due, settled: Mask) -> list[Polygon]:
+        """What is read whether or not a card seems to be there. A busy sleeve may have left by now."""
+        unfinished = self._scanner.unfinished
+        if due.backstop or (area(settled) and not self._tracks):
+            unfinished.clear()  # this look decides afresh
+        if due.backstop:
+            return [self._region or rectangle(0, 0, *self._size)]
+        stirred = [place for place in unfinished if area(settled & self._thumbnail.mask([place]))]
+        self._scanner.unfinished = [place for place in unfinished if place not in stirred]
+        return stirred
 
     def _follow_camera(self, colours: Image) -> None:
         grey = colours[..., 1].copy()
@@ -173,7 +181,7 @@ class Tracker:
             return change
         if any(change.creep):
             track.move(change.motion())
-        track.hidden_since = None
+        track.uncover(now)
         if not track.buried:
             track.seen_at = now
             self._paper_level = portrait.paper_level if track.named else self._paper_level
@@ -205,8 +213,9 @@ class Tracker:
         backdrop.learn(compared, gate.still_for(CALM, now), spared, grown(faces, -1), now)
 
     def _in_play(self, track: Track) -> bool:
+        """With no region, so is a card that lies mostly outside the picture."""
         middle = centre(track.corners)
-        return contains(self._region, middle) and not contains(self._ignore, middle)
+        return (not self._region or contains(self._region, middle)) and not contains(self._ignore, middle)
 
     def _published(self, track: Track, before: Polygon | None) -> TrackedCard:
         corners = self._scanner.survey.to_table.polygon(track.corners)

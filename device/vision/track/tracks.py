@@ -36,6 +36,7 @@ class Track:
     hidden_since: float | None = None
     touched_at: float | None = None  # something has moved over it since it was last checked
     due_at: float = math.inf  # when it is to be read again
+    put_off: bool = False  # a reading was due when it was hidden
     footprint: Mask = field(init=False)
 
     def __post_init__(self) -> None:
@@ -62,6 +63,11 @@ class Track:
     def hide(self, now: float) -> None:
         if self.hidden_since is None:
             self.hidden_since = now if self.touched_at is None else self.touched_at
+
+    def uncover(self, now: float) -> None:
+        if self.put_off:
+            self.due_at = now
+        self.hidden_since, self.put_off = None, False
 
     def place(self, card: Detection) -> None:
         self.card, self.footprint = card, self.thumbnail.mask([card.corners])

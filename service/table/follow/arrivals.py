@@ -6,7 +6,7 @@ from service.blackjack.rules import Rules
 from service.table.follow import hands, lifecycle
 from service.table.follow.matching import Matcher, Matches
 from service.table.follow.seats import Seats
-from service.table.model import ROWS_APART, TOUCHING, WITHIN_REACH, Card, Round
+from service.table.model import NEAR, ROWS_APART, TOUCHING, WITHIN_REACH, Card, Round
 
 _MOST_CARDS = 104
 # In seconds.
@@ -97,16 +97,15 @@ def _patience(matcher: Matcher, tracked: TrackedCard, match: Card | None) -> flo
 
 
 def _dealt_upon(round_: Round, cards: list[Card]) -> list[Card]:
-    """Spent cards under new ones may be part of the new hand, so they can no longer be ignored."""
-    under = [
-        old
-        for old in round_.spent
-        if old.watched and not old.removed and any(old.gap_to(new.corners) < 0 for new in cards)
-    ]
-    for old in under:
-        old.turn, old.told, old.pinned = round_.last_turn, None, False
-        came_with_them = old.has_moved and old.tracked_since == cards[0].arrived
-        old.doubted = not came_with_them and old.distance_to(old.placed_at) < WITHIN_REACH
+    """Spent cards under new ones may be part of the new hand. So is a spent face laid beside them."""
+    under = []
+    for old in [old for old in round_.spent if old.watched and not old.removed]:
+        was_left_lying = old.distance_to(old.placed_at) < WITHIN_REACH
+        if any(old.gap_to(new.corners) < (0 if was_left_lying else NEAR) for new in cards):
+            old.turn, old.told, old.pinned = round_.last_turn, None, False
+            came_with_them = old.has_moved and old.tracked_since == cards[0].arrived
+            old.doubted = was_left_lying and not came_with_them
+            under.append(old)
     return under
 
 

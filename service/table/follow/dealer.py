@@ -4,7 +4,7 @@ from itertools import pairwise
 from statistics import median_high
 
 from service.table.follow.neighbours import lone_hands
-from service.table.model import NEAR, Hand, Round
+from service.table.model import NEAR, WITHIN_REACH, Card, Hand, Round
 
 # The deal is over when no card has come for a little longer than the dealer usually takes over one.
 _LONGER = 1.5
@@ -13,8 +13,10 @@ _SHORTEST_WAIT, _LONGEST_WAIT = 0.8, 4.0  # seconds
 
 def find_dealer(round_: Round, back_in_view: bool, now: float) -> None:
     """The dealer is whoever has the hole card, or one card when the others have two."""
-    lone = [hand for hand in lone_hands(round_) if hand.cards[0].rank]
-    if lone and _is_open_to_doubt(round_):
+    lone, dealer = [hand for hand in lone_hands(round_) if hand.cards[0].rank], round_.dealer
+    if len(dealer.cards) == 1:
+        dealer.had_hole_card |= any(dealer.gap_to(back) < NEAR for back in dealer.backs)
+    if _is_open_to_doubt(round_) and not all(_may_be_a_hit(round_, hand.cards[0]) for hand in lone):
         give_up_dealer(round_)
         return find_dealer(round_, back_in_view, now)
     if round_.dealer.cards or not lone:
@@ -46,15 +48,19 @@ def _deal_is_over(round_: Round, lone: Hand, back_in_view: bool, now: float) -> 
 
 
 def _is_open_to_doubt(round_: Round) -> bool:
-    """Another lone card may be the real upcard, unless the hole card shows or play has begun."""
+    """Another lone card may be the real upcard, unless the hole card has shown or play has begun."""
     dealer = round_.dealer
     if not dealer.located or any(card.pinned for card in dealer.cards):
         return False
-    has_hole_card = len(dealer.cards) == 1 and any(dealer.gap_to(back) < NEAR for back in dealer.backs)
     has_begun = any(len(hand.cards) > 2 or round_.is_split(hand) for hand in round_.holders)
-    return not has_hole_card and not has_begun
+    return not dealer.had_hole_card and not has_begun
+
+
+def _may_be_a_hit(round_: Round, card: Card) -> bool:
+    return any(len(hand.cards) > 1 and hand.gap_to(card.corners) < WITHIN_REACH for hand in round_.hands)
 
 
 def _appoint(round_: Round, hand: Hand) -> None:
     round_.hands.remove(hand)
     round_.dealer = Hand(id=0, family=0, cards=hand.cards, backs=hand.backs, seat=hand.seat)
+    round_.dealer.had_hole_card = bool(hand.backs)

@@ -61,7 +61,9 @@ class Follower:
             self.seats.reframe(change)
         self.scene, self.seats.plane = scene, scene.plane
         for card in self.round.known_cards():
-            if card.track in scene.retracted:
+            if card.track in scene.retracted and card.told:  # it stays, as if a person had added it
+                card.track, card.hidden_since, card.corners = None, None, ()
+            elif card.track in scene.retracted:
                 self.round.take_out(card)
         self.follow(now)
 

@@ -20,11 +20,13 @@ def place(round_: Round, seats: Seats, cards: list[Card]) -> None:
     for card in cards:
         round_.take_out(card)
     gaps = {card: nearest(round_.holders, card.corners)[0] for card in cards}
+    # From the players' side and then outwards, so that a hand stepped up to the dealer's row stays whole.
+    order = {
+        card: (seats.is_dealers(round_, card.corners), -round(centre(card.corners)[1]), card.corners)
+        for card in cards
+    }
     while gaps:
-        # From the players' side and then outwards, so that a hand stepped up to the dealer's row stays whole.
-        card = min(
-            gaps, key=lambda card: (min(gaps[card], _GRAZING), -round(centre(card.corners)[1]), card.corners)
-        )
+        card = min(gaps, key=lambda card: (min(gaps[card], _GRAZING), order[card]))
         del gaps[card]
         card.placed_at = centre(card.corners)
         if holder := _claimant(round_, seats, card):
@@ -173,7 +175,8 @@ def _has_left(round_: Round, seats: Seats, card: Card) -> bool:
     own, is_dealer = holder.gap_to(card.corners, without=card), holder is round_.dealer
     if own < TOUCHING or not holder.is_whole:
         return False
-    if nearest([other for other in round_.holders if other is not holder], card.corners)[0] < ON_TOP:
+    to_others = nearest([other for other in round_.holders if other is not holder], card.corners)[0]
+    if to_others < (CLOSE if NEAR < own < math.inf else ON_TOP):
         return True
     if seats.is_dealers(round_, card.corners) != is_dealer:
         return True

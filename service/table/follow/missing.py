@@ -72,7 +72,7 @@ def _account_for(
         return  # the hand is held, and what lies there was dealt to it meanwhile
     elif (glimpsed or (replaced and not hand_moved)) and away > GLIMPSE and not round_.is_dealt_out(rules):
         round_.take_out(card)
-    elif not _plays_on(round_, rules, holder):
+    elif not _plays_on(round_, rules, holder, has_drawn_since=mates != followed):
         return
     elif hand_moved and holder is not round_.dealer:
         if waited > _PUT_DOWN_WITHIN:
@@ -88,10 +88,10 @@ def _put_under(card: Card, top: Card) -> None:
         card.corners, card.placed_at = top.corners, top.placed_at
 
 
-def _plays_on(round_: Round, rules: Rules, holder: Hand) -> bool:
+def _plays_on(round_: Round, rules: Rules, holder: Hand, has_drawn_since: bool) -> bool:
     """False where a missing card is rather the start of a slow sweep."""
     if holder is not round_.dealer:
-        return not round_.dealer_has_played and not round_.outcome_of(holder, rules)
+        return not round_.dealer_has_played and (has_drawn_since or not round_.outcome_of(holder, rules))
     hands_untouched = all(hand.is_whole for hand in round_.hands)
-    turned_back = bool(holder.backs) and holder.lying == holder.cards[:1]
-    return hands_untouched and not round_.void and (turned_back or not round_.dealer_has_played)
+    hole_card_is_down = bool(holder.backs) and len(holder.lying) == 1
+    return hands_untouched and not round_.void and (hole_card_is_down or not round_.dealer_has_played)
