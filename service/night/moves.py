@@ -6,7 +6,7 @@ from typing import NamedTuple
 from service.blackjack.hands import VALUES, is_natural, is_pair, legal_moves
 from service.blackjack.rules import Rules
 from service.store.records import Record
-from service.table.counsel.advisor import Question, solve
+from service.table.counsel.advisor import TableQuestion, solve
 from service.table.legality import Cards
 from service.table.review.decisions import cost_of
 
@@ -82,7 +82,7 @@ def _advice(turn: _Turn, upcard: str | None, gone: Cards, rules: Rules) -> Recor
     if not upcard or None in turn.held or not legal_moves(rules, held, hands):
         return None
     out = tuple(sorted(filter(None, [*gone, *turn.split_off])))
-    found = solve(Question(rules, held, upcard, out, hands))
+    found = solve(TableQuestion(rules, held, upcard, out, hands))
     if isinstance(found, str):
         return None
     return {"best": found["action"], "basic": found["basic"], "ev": found["ev"]}

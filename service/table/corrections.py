@@ -94,8 +94,8 @@ def _add(round_: Round, added: commands.AddCard, now: float) -> None:
         suit = added.suit or (card.suit if card.rank == added.rank else None)
         card.told, card.pinned, card.removed, card.removed_from = (added.rank, suit), True, False, None
     else:
-        round_.last_turn += 1
-        card = Card(round_.new_id(), round_.last_turn, now, told=(added.rank, added.suit), pinned=True)
+        round_.last_order += 1
+        card = Card(round_.new_id(), round_.last_order, now, told=(added.rank, added.suit), pinned=True)
     _put(round_, card, holder, added.seat)
 
 
@@ -107,7 +107,7 @@ def _removed_card_meant(
     lying = [card for card in lying if seat is None or card.removed_from == seat]
     same = [card for card in lying if card.rank == added.rank and added.suit in (None, card.suit)]
     whole_hand_again = seat is not None and len(lying) > 1 and not (holder and holder.located)
-    return min(same or (lying if whole_hand_again else []), key=lambda card: card.turn, default=None)
+    return min(same or (lying if whole_hand_again else []), key=lambda card: card.order, default=None)
 
 
 def _move(round_: Round, card: Card, holder: Hand | None, seat: int | None) -> None:

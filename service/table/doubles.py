@@ -32,7 +32,7 @@ def is_doubled(hand: Hand, sideways_double: bool) -> bool:
     located = [card for card in hand.cards if card.corners]
     if not sideways_double or len(hand.cards) != 3 or len(located) < 2:
         return False
-    return any(card.turn == hand.last_turn and _lies_across(card, hand) for card in located)
+    return any(card.order == hand.last_order and _lies_across(card, hand) for card in located)
 
 
 def _lies_across(third: Card, hand: Hand) -> bool:

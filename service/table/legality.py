@@ -74,6 +74,6 @@ def _dealer_played_first(round_: Round) -> bool:
     played = round_.dealer.cards[1]
     seconds = [hand.cards[1] for hand in round_.hands if len(hand.cards) > 1]
     return not any(map(round_.is_split, round_.hands)) and not any(
-        card.pinned or card.turn <= played.turn or 0 < card.arrived - played.arrived < _READ_LATE
+        card.pinned or card.order <= played.order or 0 < card.arrived - played.arrived < _READ_LATE
         for card in seconds
     )

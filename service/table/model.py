@@ -29,7 +29,7 @@ ROWS_APART = 1.7  # between centres: more than a card's length
 @dataclass(eq=False)
 class Card:
     id: int
-    turn: int  # rises with each arrival; cards first seen together share one
+    order: int  # of dealing; cards first seen together share one
     arrived: float
     read: Face = (None, None)  # what the camera said when it last could
     illegible: bool = False  # it cannot say now, so this may have become another card
@@ -142,8 +142,8 @@ class Hand:
         return self.stood_on == self.card_ids
 
     @property
-    def last_turn(self) -> int:
-        return max(card.turn for card in self.cards)
+    def last_order(self) -> int:
+        return max(card.order for card in self.cards)
 
     @property
     def first_place(self) -> Point:
@@ -169,7 +169,7 @@ class Round:
 
     number: int = 1
     last_id: int = 0
-    last_turn: int = 0
+    last_order: int = 0
     dealer: Hand = field(default_factory=lambda: Hand(id=0, family=0))
     hands: list[Hand] = field(default_factory=list)
     taken_back: list[Card] = field(default_factory=list)  # seen, so counted, but in no hand
@@ -179,7 +179,7 @@ class Round:
     void: bool = False
 
     def following(self) -> "Round":
-        return Round(self.number + 1, self.last_id, self.last_turn)
+        return Round(self.number + 1, self.last_id, self.last_order)
 
     def new_id(self) -> int:
         self.last_id += 1
@@ -226,7 +226,7 @@ class Round:
         holder.cards.append(card)
         # A split hand's first card stays first: it decides whether these are split aces.
         keep = 1 if self.is_split(holder) else 0
-        holder.cards[keep:] = sorted(holder.cards[keep:], key=lambda own: (own.turn, own.id))
+        holder.cards[keep:] = sorted(holder.cards[keep:], key=lambda own: (own.order, own.id))
 
     def split(self, hand: Hand, card: Card) -> Hand:
         hand.cards.remove(card)

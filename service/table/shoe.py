@@ -25,7 +25,7 @@ class Shuffled:
     set_aside: list[str | None]  # the cards that it took out of the count
     round: int  # the number of the round in which it was called
     took_round: bool  # that round was finished, so its cards went into the shuffle too
-    turn: int  # of the newest card at the time
+    order: int  # of the newest card at the time
     was_confirmed: bool
     marks: list[Mark]  # of the rounds that `set_aside` came from
 
@@ -79,7 +79,7 @@ class Shoe:
     def shuffle(self, round_: Round, rules: Rules) -> Shuffled:
         """A live round was dealt from the new shoe; a finished one is about to go into it."""
         finished = _is_finished(round_, rules)
-        shuffle = Shuffled(self.past, round_.number, finished, round_.last_turn, self.confirmed, self.marks)
+        shuffle = Shuffled(self.past, round_.number, finished, round_.last_order, self.confirmed, self.marks)
         self.marks = []
         self.past, self.confirmed, self.shuffles = [], True, [*self.shuffles, shuffle][-_MOST_SHUFFLES:]
         return shuffle
@@ -93,8 +93,8 @@ class Shoe:
         """Presses with no card between them were one shuffle."""
         if not self.shuffles:
             raise BadInput("there is no recent shuffle to undo").because("nothing-to-undo")
-        turn = self.shuffles[-1].turn
-        while self.shuffles and self.shuffles[-1].turn == turn:
+        order = self.shuffles[-1].order
+        while self.shuffles and self.shuffles[-1].order == order:
             self.undo_press()
 
     def _shuffle_that_took(self, round_: Round) -> Shuffled | None:

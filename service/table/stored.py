@@ -42,7 +42,7 @@ def dump(stored: Stored) -> Json:
         "round": {
             "number": round_.number,
             "last_id": round_.last_id,
-            "last_turn": round_.last_turn,
+            "last_turn": round_.last_order,
             "dealer": _dump_hand(round_.dealer),
             "hands": [_dump_hand(hand) for hand in round_.hands],
             "taken_back": [_dump_card(card) for card in round_.taken_back],
@@ -93,7 +93,7 @@ def _dump_shuffle(shuffle: Shuffled) -> Json:
         "set_aside": list(shuffle.set_aside),
         "round": shuffle.round,
         "took_round": shuffle.took_round,
-        "turn": shuffle.turn,
+        "turn": shuffle.order,
         "was_confirmed": shuffle.was_confirmed,
         "marks": list(shuffle.marks),
     }
@@ -129,7 +129,7 @@ def _dump_hand(hand: Hand) -> Json:
 def _dump_card(card: Card) -> Json:
     return {
         "id": card.id,
-        "turn": card.turn,
+        "turn": card.order,
         "read": (None, None) if card.illegible and card.present else card.read,
         "told": card.told,
         "corners": card.corners,
@@ -174,7 +174,7 @@ def _load_round(data: Json) -> Round:
     return Round(
         number=data["number"],
         last_id=data["last_id"],
-        last_turn=data["last_turn"],
+        last_order=data["last_turn"],
         dealer=_load_hand(data["dealer"]),
         hands=[_load_hand(hand) for hand in data["hands"]],
         taken_back=[_load_card(card) for card in data["taken_back"]],
@@ -203,7 +203,7 @@ def _load_hand(data: Json) -> Hand:
 def _load_card(data: Json) -> Card:
     return Card(
         id=data["id"],
-        turn=data["turn"],
+        order=data["turn"],
         arrived=2 * _LONG_AGO,
         read=tuple(data["read"]),
         illegible=not data["read"][0],

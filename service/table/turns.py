@@ -23,7 +23,7 @@ def has_stood(round_: Round, hand: Hand, later_cards: int = 2) -> bool:
     family = in_playing_order(round_.family_of(hand))
     later = family[family.index(hand) + 1 :]
     return hand.said_stand or any(
-        len(other.cards) >= later_cards and other.last_turn > hand.last_turn for other in later
+        len(other.cards) >= later_cards and other.last_order > hand.last_order for other in later
     )
 
 
@@ -46,5 +46,5 @@ def led_seat(round_: Round, settings: Settings) -> int:
 def in_playing_order(hands: list[Hand]) -> list[Hand]:
     """Left to right, unless the dealer shows another order by serving a hand first."""
     return sorted(
-        hands, key=lambda hand: (hand.cards[1].turn if len(hand.cards) > 1 else math.inf, hand.first_place)
+        hands, key=lambda hand: (hand.cards[1].order if len(hand.cards) > 1 else math.inf, hand.first_place)
     )

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from device.errors import BadInput
 from service.blackjack.solver import insurance
 from service.settings.schema import Settings
-from service.table.counsel.advisor import Advisor, Answers, Question
+from service.table.counsel.advisor import Advisor, Answers, TableQuestion
 from service.table.counsel.edge import NextRound
 from service.table.follow import neighbours
 from service.table.follow.follower import Follower
@@ -38,7 +38,7 @@ def consult(
     advisor: Advisor,
     fault: str | None,
     now: float,
-    also: Iterable[Question] = (),
+    also: Iterable[TableQuestion] = (),
 ) -> Counsel:
     """`fault` is what keeps frames from coming, if anything does. `also` waits for the open decisions."""
     round_, settings, scene = follower.round, follower.settings, follower.scene
@@ -112,12 +112,14 @@ def _is_blocked(holder: Hand, now: float) -> bool:
     )
 
 
-def _question(follower: Follower, hand: Hand, seen: list[str]) -> Question:
+def _question(follower: Follower, hand: Hand, seen: list[str]) -> TableQuestion:
     round_ = follower.round
     assert hand.ranks and round_.dealer.ranks
     upcard = round_.dealer.ranks[0]
     others = tuple(sorted((Counter(seen) - Counter([*hand.ranks, upcard])).elements()))
-    return Question(follower.settings.rules, tuple(hand.ranks), upcard, others, len(round_.family_of(hand)))
+    return TableQuestion(
+        follower.settings.rules, tuple(hand.ranks), upcard, others, len(round_.family_of(hand))
+    )
 
 
 def _insurance(follower: Follower, seen: list[str], now: float) -> InsuranceState | None:

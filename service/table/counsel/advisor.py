@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Question:
+class TableQuestion:
     rules: Rules
     player: tuple[str, ...]
     upcard: str
@@ -24,10 +24,10 @@ class Question:
 
 
 # A question that is absent is still being worked on. A word says why there is no advice.
-Answers = dict[Question, AdviceState | str]
+Answers = dict[TableQuestion, AdviceState | str]
 
 
-def solve(question: Question) -> AdviceState | str:
+def solve(question: TableQuestion) -> AdviceState | str:
     rules, player, upcard, hands = question.rules, question.player, question.upcard, question.hands
     try:
         best = advise(rules, player, upcard, question.seen, hands)
@@ -48,7 +48,7 @@ class Advisor:
         self._answers: Answers = {}
         self.serial = 0  # rises when an answer comes in later than its question
 
-    def ask(self, questions: list[Question]) -> Answers:
+    def ask(self, questions: list[TableQuestion]) -> Answers:
         known = self._answers
         self._answers = {
             question: known[question] if question in known else solve(question) for question in questions
@@ -65,13 +65,13 @@ class BackgroundAdvisor(Advisor):
 
     def __init__(self) -> None:
         super().__init__(BackgroundEdges(self._count_answer))
-        self._wanted: list[Question] = []
+        self._wanted: list[TableQuestion] = []
         self._changed = threading.Condition()
         self._closed = False
         self._worker = threading.Thread(target=self._work, name="solver", daemon=True)
         self._worker.start()
 
-    def ask(self, questions: list[Question]) -> Answers:
+    def ask(self, questions: list[TableQuestion]) -> Answers:
         with self._changed:
             self._wanted = questions
             self._answers = {
@@ -91,7 +91,7 @@ class BackgroundAdvisor(Advisor):
         with self._changed:
             self.serial += 1
 
-    def _next(self) -> Question | None:
+    def _next(self) -> TableQuestion | None:
         with self._changed:
             while not self._closed:
                 for question in self._wanted:

@@ -60,14 +60,14 @@ def take_up_again(round_: Round, rules: Rules, seats: Seats, matches: Matches, n
 
 
 def admit(round_: Round, seats: Seats, fresh: list[TrackedCard], now: float) -> None:
-    """Deal new cards into the round, all in one turn."""
+    """Deal new cards into the round, all with one order."""
     fresh = fresh[: max(0, _MOST_CARDS - len(round_.seen()))]
     if not fresh:
         return
     if not any(card.rank for card in round_.cards()) and any(one.rank for one in fresh):
         round_.forget_swept()
-    round_.last_turn += 1
-    cards = [Card(round_.new_id(), round_.last_turn, now, tracked_since=now) for _ in fresh]
+    round_.last_order += 1
+    cards = [Card(round_.new_id(), round_.last_order, now, tracked_since=now) for _ in fresh]
     for card, tracked in zip(cards, fresh, strict=True):
         card.follow(tracked)
     dealer_had_played = round_.dealer_has_played
@@ -102,7 +102,7 @@ def _dealt_upon(round_: Round, cards: list[Card]) -> list[Card]:
     for old in [old for old in round_.spent if old.watched and not old.removed]:
         was_left_lying = old.distance_to(old.placed_at) < WITHIN_REACH
         if any(old.gap_to(new.corners) < (0 if was_left_lying else NEAR) for new in cards):
-            old.turn, old.told, old.pinned = round_.last_turn, None, False
+            old.order, old.told, old.pinned = round_.last_order, None, False
             came_with_them = old.has_moved and old.tracked_since == cards[0].arrived
             old.doubted = was_left_lying and not came_with_them
             under.append(old)

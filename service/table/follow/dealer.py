@@ -41,7 +41,7 @@ def give_up_dealer(round_: Round) -> None:
 def _deal_is_over(round_: Round, lone: Hand, back_in_view: bool, now: float) -> bool:
     """Until then the lone card may get its second, and the upcard follow it."""
     times = sorted(card.arrived for card in round_.cards())
-    in_first_pass = all(lone.last_turn <= hand.last_turn for hand in round_.hands)
+    in_first_pass = all(lone.last_order <= hand.last_order for hand in round_.hands)
     upcard_may_follow = back_in_view or not in_first_pass  # the back may be a hole card that came first
     pace = median_high(later - earlier for earlier, later in pairwise(times)) if upcard_may_follow else 0.0
     return now - times[-1] > min(max(_LONGER * pace, _SHORTEST_WAIT), _LONGEST_WAIT)

@@ -48,7 +48,7 @@ def may_own_a_stray(round_: Round, seats: Seats, hand: Hand, now: float) -> bool
             bool(card.rank)
             and now - card.arrived > _SECOND_CARD_WITHIN
             and nearest(dealt, card.corners)[1] is hand
-            and card.turn > hand.cards[1].turn
+            and card.order > hand.cards[1].order
         )
         if (thrown_wide or hand.gap_to(card.corners) < WITHIN_REACH) and not _sit_apart(seats, card, hand):
             return True
@@ -60,13 +60,13 @@ def part_two_hands(round_: Round, hand: Hand, newest: Card) -> None:
     if hand is round_.dealer or len(hand.located) != len(hand.cards) or len(hand.cards) not in (3, 4):
         return
     first, second, *drawn = hand.cards
-    if newest.turn <= second.turn or second.pinned or first.gap_to(second.corners) < CLOSE:
+    if newest.order <= second.order or second.pinned or first.gap_to(second.corners) < CLOSE:
         return
     on_first = [card for card in drawn if card.gap_to(first.corners) < ON_TOP < card.gap_to(second.corners)]
     if len(on_first) != 1:
         return
     upcard = round_.upcard
-    one_seat = round_.is_split(hand) or (upcard is not None and first.turn < upcard.turn < second.turn)
+    one_seat = round_.is_split(hand) or (upcard is not None and first.order < upcard.order < second.order)
     if one_seat and not (first.rank and second.rank and is_pair([first.rank, second.rank])):
         return
     parted = [card for card in drawn if card not in on_first]
@@ -88,15 +88,15 @@ def _reach(round_: Round, card: Card, other: Hand, now: float) -> float:
     if upcard is None:
         return NEAR if waited else CLOSE
     if len(other.cards) > 1 or round_.is_split(other):
-        if card.turn < other.last_turn:
+        if card.order < other.last_order:
             return CLOSE
         spacing = min(other.gap_to(own.corners, without=own) for own in other.located)
-        went_round = len(other.cards) > 1 and other.cards[0].turn < upcard.turn < other.cards[1].turn
-        if (waited or went_round) and card.turn > other.last_turn:
+        went_round = len(other.cards) > 1 and other.cards[0].order < upcard.order < other.cards[1].order
+        if (waited or went_round) and card.order > other.last_order:
             return WITHIN_REACH
         return min(WITHIN_REACH, spacing + NEAR) if TOUCHING < spacing < math.inf else CLOSE
-    earlier, later = sorted((card.turn, other.last_turn))
-    if earlier <= upcard.turn < later:  # it came on the second pass
+    earlier, later = sorted((card.order, other.last_order))
+    if earlier <= upcard.order < later:  # it came on the second pass
         return WITHIN_REACH
     if earlier == later:
         return WITHIN_REACH if waited else NEAR
