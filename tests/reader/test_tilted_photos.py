@@ -10,6 +10,7 @@ from device.vision.plane.photo import read_photo
 from device.vision.reader import Reader
 from service.demo.optics import Look
 from service.demo.scene import hand, render
+from tests.reader import faces
 from tests.reader.scenes import FOUR_INDEX, JUMBO, STANDARD, WIDTH, dealt, misplacement, names, nearest
 
 SIZE = (1280, 900)
@@ -56,3 +57,11 @@ def test_a_card_that_only_one_view_shows_is_kept(from_above):
     cards = hand("6H 2D KS 9C 4C", (300, 450), (1.3, 0))
     photo = render(cards, SIZE, look=Look(tilt=45))
     assert names(read_photo(Overlooking(photo, ["6"], from_above), photo)) == dealt(cards)
+
+
+@pytest.mark.parametrize("view", ["photo", "from above"])
+def test_an_unread_card_that_only_one_view_shows_is_kept(view):
+    *cards, last = hand("6H 2D KS 9C JC", (300, 450), (1.3, 0))
+    photo = render([*cards, *faces.printed([last], faces.joker)], SIZE, look=Look(tilt=45))
+    reader = Overlooking(photo, *(([], [None]) if view == "photo" else ([None], [])))
+    assert names(read_photo(reader, photo)) == sorted([*dealt(cards), "?"])

@@ -71,7 +71,10 @@ def _not_in(reading: Reading, other: Reading) -> list[Card]:
 
 
 def _completed(reading: Reading, other: Reading) -> Reading:
-    """With the cards whose indices only the other reading found, in place of unread ones that lie there."""
+    """With the cards whose indices only the other reading found, in place of unread ones that lie there.
+
+    An unread card that only the other listed is kept too, lest it be missed without notice.
+    """
     seen = [index for card in reading.cards if card.rank for index in card.indices]
     missed = [
         card
@@ -84,7 +87,13 @@ def _completed(reading: Reading, other: Reading) -> Reading:
         for card in reading.cards
         if card.rank or not any(contains(one.corners, centre(card.corners)) for one in missed)
     ]
-    return replace(reading, cards=(*kept, *missed))
+    taken = [card.corners for card in kept + missed] + list(reading.backs)
+    unread = [
+        card
+        for card in other.cards
+        if not card.rank and not any(contains(corners, centre(card.corners)) for corners in taken)
+    ]
+    return replace(reading, cards=(*kept, *missed, *unread))
 
 
 def _framed(
