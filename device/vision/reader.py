@@ -9,8 +9,9 @@ import numpy as np
 from device.camera.base import Image
 from device.cards import RANKS, SUITS
 from device.geometry import Point, Polygon
+from device.vision.read.doubts import glyph_blur, too_soft
 from device.vision.read.index.corners import GIANT_LENGTH
-from device.vision.read.index.ranks import RankMatcher, Taught, bitmap
+from device.vision.read.index.ranks import RankMatcher, Taught, bitmap, name_rank
 from device.vision.read.index.search import View, search, search_at
 from device.vision.read.index.sightings import Sighting
 from device.vision.read.ink import lightness
@@ -22,15 +23,7 @@ from device.vision.read.patches import GLYPH, Array, middle_row
 from device.vision.read.unindexed.leftovers import Leftover, find_leftovers
 from device.vision.read.unindexed.seams import find_seams
 from device.vision.read.unindexed.strays import find_strays
-from device.vision.read.verdicts import (
-    STROKE_BLUR,
-    Verdict,
-    by_indices,
-    by_outline,
-    name_rank,
-    suit_scores,
-    too_soft,
-)
+from device.vision.read.verdicts import Verdict, by_indices, by_outline, suit_scores
 from device.vision.reading import Card, CardScale, Index, Reading
 
 __all__ = ["Glyph", "Reader", "Taught"]
@@ -138,7 +131,7 @@ class Reader:
         patches = lightness(GLYPH.patches(bgr, glyph[:, :2], glyph[:, 2:4], glyph[:, 4:]))
         scores = self._matcher.scores(GLYPH.describe(patches))
         best = scores.max(axis=1).argmax()
-        blur = STROKE_BLUR * GLYPH.blur(patches[best], glyph[best, None, 4:]).item() / index.height
+        blur = glyph_blur(patches[best], glyph[best, None, 4:])
         return None if too_soft(scores[best].max(), blur) else name_rank(scores[best])[0]
 
     def glyphs(self, bgr: Image) -> list[Glyph]:

@@ -79,7 +79,7 @@ def _place_by_pips(grey: Image, card: LaidCard, cards: list[LaidCard]) -> int | 
     if not card.glyphs or not all(other is card or card.lies_apart(other) for other in cards):
         return None
     pips = count_pips(grey, np.array([complex(*corner) for corner in card.corners]))
-    return pips[0] - 1 if pips else None
+    return pips.count - 1 if pips else None
 
 
 def _refuse_twins(lesson: dict[str, LaidCard]) -> None:

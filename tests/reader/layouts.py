@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 import cv2
+import numpy as np
 
 from service.demo.art.cards import Deck
 from service.demo.optics import Look
@@ -14,6 +15,12 @@ from tests.reader.scenes import scale_of
 
 SIZE = (520, 460)
 LEGIBLE = ("", "casino", "low_vision", "home_made", "giant_and_small", "crowded")  # faces
+
+
+def smeared(picture, right, down):
+    moves = [np.float32([(1, 0, right * part), (0, 1, down * part)]) for part in np.linspace(-0.5, 0.5, 11)]
+    copies = [cv2.warpAffine(picture, move, SIZE, borderMode=cv2.BORDER_REPLICATE) for move in moves]
+    return np.uint8(np.mean(copies, axis=0))
 
 
 @dataclass(frozen=True)
@@ -31,6 +38,7 @@ class Layout:
     surface: str = "felt"
     tilt: int = 0
     blur: float = 0
+    smear: tuple[int, int] | None = None  # how far the picture moves while the shutter is open
     noise: int = 0
     brightness: float = 1
     glare: tuple[int, int, int] | None = None
@@ -56,6 +64,8 @@ class Layout:
         things += [Arm(self.arm)] if self.arm else []
         look = Look(self.brightness, glare=self.glare, tilt=self.tilt, blur=self.blur, noise=self.noise)
         picture = render(things, SIZE, self.surface, look)
+        if self.smear:
+            picture = smeared(picture, *self.smear)
         if self.shade:
             column, light = self.shade
             picture = cv2.hconcat(

@@ -166,6 +166,25 @@ WITHOUT_FAULT = {
         "named wrongly",
         Layout("3S 3D 3D JC", start=(140, 61), angle=-5),
     ),
+    "nor are they when smeared into a column": (
+        "named wrongly",
+        Layout("9C 6H 8S 3H", angle=7, typeface="serif", smear=(-5, 6)),
+    ),
+    "a smeared 3 is no 5": ("named wrongly", Layout("5C AD AS 3S", angle=2, style="jumbo", smear=(1, 6))),
+    "a 10 with a pip in glare is no 9": (
+        "named wrongly",
+        Layout(
+            "10H:without_indices", start=(260, 230), angle=90, surface="wood", blur=2, glare=(228, 225, 15)
+        ),
+    ),
+    "an 8 with a pip in glare is no 7": (
+        "named wrongly",
+        Layout("8H:without_indices", start=(260, 230), angle=90, width=160, glare=(218, 236, 20)),
+    ),
+    "the pips of half a card are not counted": (
+        "named wrongly",
+        Layout("6S back", step=(0, 0.61), start=(260, 230), angle=90, blur=3.5),
+    ),
     "a card that would lie off the paper is not named": ("named wrongly", Layout("QD", token=((156, 322),))),
     "a scrap at the picture's border hides no card": (
         "not listed",

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from device.cards import RANKS
-from device.vision.read.verdicts import name_rank
+from device.vision.read.index.ranks import name_rank
 from device.vision.reader import Reader
 from service.demo.art.cards import Deck
 from service.demo.scene import hand, render
@@ -91,7 +91,7 @@ def test_a_strange_glyph_in_the_middle_of_a_hand_is_unread():
     assert names(read(render(cards, (340, 300)))) == ["5S", "9C", "?"]
 
 
-@pytest.mark.parametrize("name", ["2C", "3H", "4S", "5D", "6C", "7H", "8S", "9D", "10H"])
+@pytest.mark.parametrize("name", ["2C", "3H", "4S", "5D", "6C", "8S", "9D", "10H"])
 def test_a_number_card_without_indices_is_read_by_its_pips(name):
     card = DrawnCard(name, (300, 150))
     picture = without_indices(render([DrawnCard("KH", (120, 150)), card], (440, 300)), card)

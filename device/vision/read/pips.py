@@ -1,5 +1,7 @@
 """Counts the large pips of a card that lies wholly in view: a second opinion on a doubtful index."""
 
+from dataclasses import dataclass
+
 import cv2
 import numpy as np
 
@@ -10,14 +12,22 @@ from device.vision.read.patches import PIP, Array, grid, on_quad
 COLUMNS, ROWS = 80, 112
 MOST_PIPS = 10
 RADII = (1.5, 13)  # of the largest disc inside a pip, in pixels of the flattened card
+ASTRAY = 0.08 * COLUMNS  # how far a pip may be from its place
 LEAST_SCORE = 0.5
 _FACE = grid(np.linspace(-0.94, 0.94, COLUMNS), np.linspace(-0.96, 0.96, ROWS))
 _MIDDLE = complex(COLUMNS - 1, ROWS - 1) / 2
 _PAPER_KERNEL = np.ones((27, 27), np.uint8)
 
 
-def count_pips(grey: Image, corners: Array) -> tuple[int, Array] | None:
-    """The number of pips and their scores for each suit, or None unless they are plainly a card's pips."""
+@dataclass(frozen=True)
+class Pips:
+    count: int
+    suits: Array  # a template score for each
+    span: float  # from the first row to the last, as a share of the card's length
+
+
+def count_pips(grey: Image, corners: Array) -> Pips | None:
+    """None unless they are plainly a card's pips."""
     face = on_quad(grey, corners, _FACE).reshape(ROWS, COLUMNS)
     flat = cv2.divide(face, cv2.morphologyEx(face, cv2.MORPH_CLOSE, _PAPER_KERNEL), scale=255)
     _, ink = cv2.threshold(flat, 0, 255, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)
@@ -29,17 +39,18 @@ def count_pips(grey: Image, corners: Array) -> tuple[int, Array] | None:
     if not (RADII[0] < radius < RADII[1] and count - 1 <= MOST_PIPS and _balanced(centres @ (1, 1j))):
         return None
     suits = _suits(flat, centres, radius)
-    return (
-        (count - 1, suits) if suits.max() > LEAST_SCORE and _all_ink_is_pips(ink, centres, radius) else None
-    )
+    if suits.max() > LEAST_SCORE and _all_ink_is_pips(ink, centres, radius):
+        return Pips(len(centres), suits, float(np.ptp(centres[:, 1])) / ROWS)
+    return None
 
 
 def _balanced(centres: Array) -> bool:
-    """Laid out evenly about the middle, and the same to left and right."""
-    offsets = centres - centres.mean()
-    mirrored = np.abs(offsets[:, None] + offsets.conj()).min(axis=1).max() < 0.08 * COLUMNS
-    extremes = complex(centres.real.min() + centres.real.max(), centres.imag.min() + centres.imag.max())
-    return bool(mirrored and abs(extremes / 2 - _MIDDLE) < 0.08 * COLUMNS)
+    """Laid out evenly about the middle, the same to left and right, and but for a 7 the same at both ends."""
+    middle = complex(centres.real.min() + centres.real.max(), centres.imag.min() + centres.imag.max()) / 2
+    offsets = centres - middle
+    images = [-offsets.conj()] if len(centres) == 7 else [-offsets.conj(), offsets.conj()]
+    misfit = max(np.abs(offsets[:, None] - image).min(axis=1).max() for image in images)
+    return bool(max(misfit, abs(middle - _MIDDLE)) < ASTRAY)
 
 
 def _all_ink_is_pips(ink: Image, centres: Array, radius: float) -> bool:

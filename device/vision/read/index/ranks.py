@@ -1,5 +1,6 @@
 """Scores glyphs for each rank, by the built-in templates and by those of a taught deck."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 import cv2
@@ -12,6 +13,11 @@ from device.vision.read.patches import GLYPH, Array, boxes, grid, sample
 
 Taught = Mapping[str, Sequence[Image]]  # by rank, grey pictures as `bitmap` makes them
 
+# Confidence is a logistic curve of the best rank's lead over the next.
+EVEN_LEAD = 0.2
+STEEPNESS = 9
+NAMED = 0.8  # the least confidence at which a rank is given
+
 BITMAP_ROWS = 48
 BITMAP_MARGIN = 6  # pixels of paper on each side of the ink
 # Most decks have no such signs. A 1 may also be half of a 10, so one alone never names an ace.
@@ -22,6 +28,12 @@ OVERRULED = 0.72  # what is left of the built-in score for a rank that was taugh
 FIRM = 0.8  # a built-in score
 _IS_NUMBER = np.array([rank.isdigit() for rank in RANKS])
 _FOREIGN_RANKS = [RANKS.index(rank) for rank in FOREIGN.values()]
+
+
+def name_rank(scores: Array) -> tuple[str | None, float]:
+    second, best = np.sort(scores)[-2:].tolist()
+    confidence = 1 / (1 + math.exp(STEEPNESS * (EVEN_LEAD - best + max(second, 0))))
+    return RANKS[scores.argmax()] if confidence >= NAMED else None, round(min(confidence, 0.999), 3)
 
 
 def bitmap(flat: Image, centre: Array, up: Array, size: Array) -> Image:
