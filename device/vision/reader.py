@@ -22,6 +22,7 @@ from device.vision.read.outline.fitting import Outline
 from device.vision.read.patches import GLYPH, Array, middle_row
 from device.vision.read.unindexed.leftovers import Leftover, find_leftovers
 from device.vision.read.unindexed.seams import find_seams
+from device.vision.read.unindexed.slivers import find_slivers
 from device.vision.read.unindexed.strays import find_strays
 from device.vision.read.verdicts import Verdict, by_indices, by_outline, suit_scores
 from device.vision.reading import Card, CardScale, Index, Reading
@@ -95,6 +96,7 @@ class Reader:
         cards = [_card(one, verdict, view) for one, verdict in zip(outlines, verdicts, strict=True)]
         others = [one.corners for one in leftovers]
         seams = find_seams(view.ink.bgr, outlines, others)
+        seams += find_slivers(view.ink, view.blobs, outlines, others + seams)
         faces = [one for one in leftovers if one.side == "face"]
         if size and paper is not None:
             known = outlines + [Outline({}, corners) for corners in others + seams]

@@ -185,6 +185,14 @@ WITHOUT_FAULT = {
         "named wrongly",
         Layout("6S back", step=(0, 0.61), start=(260, 230), angle=90, blur=3.5),
     ),
+    "a card with half its index covered is listed": (
+        "not listed",
+        Layout("3S 9H AS", step=(0.11, 0.05), angle=1, typeface="serif", surface="cloth"),
+    ),
+    "a blurred face under another lamp is no back": (
+        "backs miscounted",
+        Layout("7H 8D:pale", step=(1.5, 0), width=70, surface="wood", blur=4, lamp=(201, (0.3, 0.6, 0.9))),
+    ),
     "a card that would lie off the paper is not named": ("named wrongly", Layout("QD", token=((156, 322),))),
     "a scrap at the picture's border hides no card": (
         "not listed",

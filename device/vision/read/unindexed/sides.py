@@ -135,7 +135,8 @@ class Inspection:
         return self.framed > FRAMED and (self.margin < BARE_MARGINS or self.inked > SOLID_INK)
 
     def _is_borderless_back(self) -> bool:
-        return self._is_patterned() and self._is_even() and self.cut > CLEAN_CUT and self.showing > HALF_VIEW
+        all_over = self._is_patterned() and self._is_even() and self.bare < MUCH_BARE
+        return all_over and self.cut > CLEAN_CUT and self.showing > HALF_VIEW
 
     def _is_printed_paper(self) -> bool:
         """What shows of a covered card may be blank."""
