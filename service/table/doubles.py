@@ -4,7 +4,7 @@ import cmath
 import math
 
 from service.blackjack.hands import total
-from service.table.model import TOUCHING, Card, Hand, Round
+from service.table.model import ON_TOP, TOUCHING, Card, Hand, Round
 
 # Degrees by which the third card may be off square to the first two. A thrown card can land any way, so the
 # less a hand invites a double, the more deliberate it must look.
@@ -13,15 +13,18 @@ _POSSIBLE = 20  # any other hand that cannot bust
 _RECKLESS = 10
 
 
-def note_face_down_doubles(round_: Round) -> None:
-    """A back on a hand of two closes it, and is remembered if it stays until the dealer plays."""
+def note_face_down_doubles(round_: Round, in_sight: bool) -> None:
+    """A back that comes onto a hand of two closes it, unless it leaves again before the dealer plays.
+
+    The first look after a restart changes nothing, since it may miss a back or take print for one.
+    """
     for hand in round_.hands:
-        if (
-            len(hand.cards) == 2
-            and hand.located
-            and not (hand.doubled_face_down and round_.dealer_has_played)
-        ):
-            hand.doubled_face_down = any(hand.gap_to(back) < TOUCHING for back in hand.backs)
+        if not in_sight:
+            hand.under_back = None
+        elif len(hand.cards) == 2 and hand.located:
+            was, hand.under_back = hand.under_back, any(hand.gap_to(back) < TOUCHING for back in hand.backs)
+            if was not in (None, hand.under_back) and (hand.under_back or not round_.dealer_has_played):
+                hand.doubled_face_down = hand.under_back
 
 
 def is_doubled(hand: Hand, sideways_double: bool) -> bool:
@@ -41,7 +44,10 @@ def _lies_across(third: Card, hand: Hand) -> bool:
     ways = [_way(card) / _way(third) for card in first_two if card.corners]
     if 9 <= points <= 11:
         return _off_square(sum(ways)) < _INVITING
-    return max(map(_off_square, ways)) < (_POSSIBLE if soft or points < 9 else _RECKLESS)
+    if soft or points < 9:
+        return max(map(_off_square, ways)) < _POSSIBLE
+    stacked = len(ways) == 2 and first_two[0].gap_to(first_two[1].corners) < ON_TOP
+    return stacked and max(map(_off_square, ways)) < _RECKLESS
 
 
 def _way(card: Card) -> complex:

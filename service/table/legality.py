@@ -6,7 +6,7 @@ from collections.abc import Callable
 from device.geometry import centre
 from service.blackjack.hands import total
 from service.settings.schema import MAX_SEATS, TableSettings
-from service.table.model import ROWS_APART, WITHIN_REACH, Hand, Round
+from service.table.model import ROWS_APART, WITHIN_REACH, Card, Hand, Round, dealer_may_draw
 
 _OUT_OF_ROW = 1.0  # card widths between centres: enough while the hole card is still down
 _READ_LATE = 0.5  # seconds by which one of the cards that were uncovered together may trail the others
@@ -20,7 +20,7 @@ def hint_if_impossible(round_: Round, settings: TableSettings) -> str | None:
         return None
     dealer = round_.dealer
     in_two_rows = not settings.find_dealer and _widest_step(dealer) > ROWS_APART
-    if in_two_rows or _overdrew(_faces(dealer), _dealer_may_draw) or _dealer_played_first(round_):
+    if in_two_rows or _overdrew(_faces(dealer), dealer_may_draw) or _dealer_played_first(round_):
         return "check-cards" if settings.find_dealer else "find-dealer"
     too_many_players = len({hand.family for hand in round_.hands if hand.lying and hand.ranks}) > MAX_SEATS
     overdrew = any(_overdrew(_faces(hand), _player_may_draw) for hand in round_.hands)
@@ -42,7 +42,7 @@ def _widest_step(dealer: Hand) -> float:
 
 
 def drew_too_many(dealer: Cards, hands: list[Cards]) -> bool:
-    return _overdrew(dealer, _dealer_may_draw) or any(_overdrew(hand, _player_may_draw) for hand in hands)
+    return _overdrew(dealer, dealer_may_draw) or any(_overdrew(hand, _player_may_draw) for hand in hands)
 
 
 def _faces(holder: Hand) -> Cards:
@@ -51,12 +51,6 @@ def _faces(holder: Hand) -> Cards:
 
 def _player_may_draw(ranks: list[str]) -> bool:
     return total(ranks)[0] <= 21
-
-
-def _dealer_may_draw(ranks: list[str]) -> bool:
-    """On soft 17 too, whatever the setting: the outcome is right either way."""
-    points, soft = total(ranks)
-    return points < 17 + soft
 
 
 def _overdrew(cards: Cards, may_draw: Callable[[list[str]], bool]) -> bool:
@@ -68,12 +62,18 @@ def _overdrew(cards: Cards, may_draw: Callable[[list[str]], bool]) -> bool:
 
 
 def _dealer_played_first(round_: Round) -> bool:
-    """Before any player had two cards."""
-    if not round_.dealer_has_played or not round_.hands or round_.dealer.cards[1].pinned:
+    """Before some player who was dealt in had two cards. That one may be the real dealer."""
+    if not round_.dealer_has_played or (played := round_.dealer.cards[1]).pinned:
         return False
-    played = round_.dealer.cards[1]
-    seconds = [hand.cards[1] for hand in round_.hands if len(hand.cards) > 1]
-    return not any(map(round_.is_split, round_.hands)) and not any(
-        card.pinned or card.order <= played.order or 0 < card.arrived - played.arrived < _READ_LATE
-        for card in seconds
-    )
+
+    def came_before(card: Card) -> bool:
+        return card.pinned or card.order <= played.order or 0 < card.arrived - played.arrived < _READ_LATE
+
+    served = [
+        hand for hand in round_.hands if round_.is_split(hand) or any(map(came_before, hand.cards[1:2]))
+    ]
+    if not served:
+        return bool(round_.hands)
+    end_of_deal = max(hand.cards[:2][-1].order for hand in served)
+    firsts = [hand.cards[0] for hand in round_.hands if hand not in served]
+    return any(card.rank and not card.pinned and card.order < end_of_deal for card in firsts)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from device.geometry import Point, Polygon, Transform, centre, separation
 from device.vision.scene import TrackedCard
-from service.blackjack.hands import dealer_draws, is_natural, is_pair, outcome
+from service.blackjack.hands import dealer_draws, is_natural, is_pair, outcome, total
 from service.blackjack.rules import Rules
 from service.settings.schema import MAX_SEATS
 
@@ -99,6 +99,7 @@ class Hand:
     seat_chosen: bool = False  # by a person
     told_doubled: bool | None = None
     doubled_face_down: bool = False
+    under_back: bool | None = False  # at the latest look; None while the camera does not see it
     had_hole_card: bool = False  # so it is surely the dealer's
     surrendered: bool = False
     cleared_early: bool = False  # it had left the table when the dealer showed a second card
@@ -156,6 +157,12 @@ class Hand:
     def gap_to_place(self, outline: Polygon) -> float:
         """The same, but counting where its missing cards last lay."""
         return min((own.gap_to(outline) for own in self.cards if own.corners), default=math.inf)
+
+
+def dealer_may_draw(ranks: list[str]) -> bool:
+    """On soft 17 too, whatever the setting: the outcome is right either way."""
+    points, soft = total(ranks)
+    return points < 17 + soft
 
 
 def nearest(holders: list[Hand], outline: Polygon) -> tuple[float, Hand | None]:
@@ -254,6 +261,10 @@ class Round:
     @property
     def dealer_has_played(self) -> bool:
         return sum(card.rank is not None for card in self.dealer.cards) > 1
+
+    @property
+    def dealer_is_drawing(self) -> bool:
+        return self.dealer_has_played and dealer_may_draw(self.dealer.ranks or [])
 
     def is_dealt_out(self, rules: Rules) -> bool:
         """No card is still to come."""

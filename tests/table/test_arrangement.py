@@ -45,3 +45,16 @@ def test_drawing_seats_one_by_one_keeps_the_hands_and_a_stand():
     for drawn in (seats((0, 1)), seats((0, 0.5), (0.5, 1))):
         change(felt, drawn)
     assert felt.state["hands"] == before
+
+
+@pytest.mark.parametrize("wrong", WRONG[:2])
+def test_a_split_outlasts_a_wrong_dealers_line(wrong):
+    felt = Felt()
+    felt.deal("10H", "8S 8D")
+    felt.slide("8D", 8.5)
+    felt.show()
+    felt.lay("JC", 6.3)
+    felt.lay("9C", 8.8)
+    change(felt, wrong)
+    change(felt, RIGHT[0])
+    assert felt.line == "10 # | 1: 8 J = stand | 1: 8 9 = stand"

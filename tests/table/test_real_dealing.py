@@ -261,6 +261,38 @@ class TestFindingTheDealer:
         felt.wait(1.2)
         assert felt.line == "5 | 1: K 9 = stand"
 
+    def test_the_dealers_row_may_grow_up_to_a_players_hand(self):
+        felt = Felt(table={"find_dealer": True})
+        for name, x, y in (("KS", 4, 2.9), ("2H", 6.4, 1.4), ("QD", 4.2, 2.83), ("#", 7.6, 1.4)):
+            felt.lay(name, x, y)
+        del felt.cards["#"]
+        for name, x in (("3C", 7.6), ("4C", 5.2), ("9C", 4.0)):
+            felt.lay(name, x, 1.4)
+        assert felt.line == "2 3 4 9 | 1: K Q = win"
+
+    def test_a_pair_that_is_split_near_the_dealer_stays_the_players(self):
+        felt = Felt(table={"find_dealer": True})
+        for name, x, y in (("8S", 6, 4), ("5H", 6, 1.4), ("8D", 6.3, 3.9), ("#", 7.1, 1.4)):
+            felt.lay(name, x, y)
+        felt.take("8S", "8D")
+        felt.lay("8D", 7.4, 4)
+        felt.lay("8S", 4.8, 4)
+        assert (felt.line, felt.seen) == ("5 # | 1: 8 | 1: 8", 3)
+
+    def test_a_card_of_a_row_that_was_already_laid_is_not_the_upcard(self):
+        felt = Felt(table={"find_dealer": True})
+        for name, x, y in (
+            ("8S", 4.75, 1.4),
+            ("9H", 6, 1.4),
+            ("2D", 7.1, 1.4),
+            ("KS", 6, 5.5),
+            ("JD", 6.3, 5.4),
+        ):
+            felt.put(name, x, y)
+        felt.show()
+        felt.wait(6)
+        assert (felt.seen, advised(felt)) == (5, set())
+
     def test_switching_it_on_leaves_a_dealer_who_has_played(self):
         felt = Felt()
         felt.deal("9H", "KS 9D")
@@ -314,6 +346,28 @@ class TestImpossibleTables:
         for name, x, y in (("KS", 5.5, DEALER_Y), ("6H", 6, PLAYER_Y), ("9D", 5.8, DEALER_Y)):
             felt.lay(name, x, y)
         assert felt.state["hint"] == "find-dealer"
+
+    def test_a_player_in_the_dealers_place_while_the_dealer_has_one_card(self):
+        felt = Felt()
+        for name, x, y in (
+            ("7S", 2, PLAYER_Y),
+            ("8H", 6, DEALER_Y),
+            ("QD", 10, PLAYER_Y),
+            ("JC", 2.3, PLAYER_Y),
+        ):
+            felt.lay(name, x, y)
+        felt.lay("9C", 6.3, DEALER_Y)
+        assert (felt.state["hint"], felt.line) == ("find-dealer", "8 9 | 1: 7 J | 2: Q")
+        felt.wait(3)
+        felt.lay("10C", 10.3)
+        assert (felt.state["hint"], felt.line) == ("find-dealer", "8 9 | 1: 7 J | 2: Q 10")
+
+    def test_a_stray_card_that_came_after_the_deal_is_no_player(self):
+        felt = Felt()
+        felt.deal("9H", "KS 9D")
+        felt.lay("4C", 11)
+        felt.reveal("8D")
+        assert (felt.state["status"], felt.state["hands"][0]["outcome"]) == ("ok", "win")
 
     def test_a_discard_far_along_the_dealers_side_is_not_the_hole_card(self):
         felt = Felt()
@@ -374,3 +428,29 @@ def test_something_unread_that_leaves_the_dealers_cards_by_itself_was_no_card(be
     felt.take("?")
     felt.wait(1.2)
     assert (felt.line, felt.seen) == ("9 8 | 1: K Q = win", 4)
+
+
+@pytest.mark.parametrize("interruption", [Felt.restart, Felt.lose_camera])
+@pytest.mark.parametrize(("doubled", "line"), [(True, "6 # | 1: 4 5 x2"), (False, "6 # | 1: 4 5 = unread")])
+def test_a_first_look_neither_makes_nor_unmakes_a_face_down_double(interruption, doubled, line):
+    felt = Felt()
+    felt.deal("6H", "4S 5D")
+    if doubled:
+        felt.lay("#'", 6.6, angle=90)
+    interruption(felt)
+    if doubled:
+        del felt.cards["#'"]
+    else:
+        felt.put("#'", 7.4, angle=90)
+    felt.show()
+    felt.show()
+    assert felt.line == line
+
+
+@pytest.mark.parametrize(("second", "doubled"), [(6.3, True), (7.05, False)], ids=["stacked", "thrown"])
+def test_a_card_square_across_a_hand_that_can_bust_is_a_double_only_on_a_tidy_one(second, doubled):
+    felt = Felt()
+    for name, x, y in (("10S", 6, PLAYER_Y), ("JH", 5.5, DEALER_Y), ("5C", second, PLAYER_Y)):
+        felt.lay(name, x, y)
+    felt.lay("2C", 6.5, PLAYER_Y - 0.5, angle=90)
+    assert [hand["doubled"] for hand in felt.state["hands"]] == [doubled]

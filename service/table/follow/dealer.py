@@ -4,11 +4,12 @@ from itertools import pairwise
 from statistics import median_high
 
 from service.table.follow.neighbours import lone_hands
-from service.table.model import NEAR, WITHIN_REACH, Card, Hand, Round
+from service.table.model import NEAR, WITHIN_REACH, Card, Hand, Round, nearest
 
 # The deal is over when no card has come for a little longer than the dealer usually takes over one.
 _LONGER = 1.5
 _SHORTEST_WAIT, _LONGEST_WAIT = 0.8, 4.0  # seconds
+_IN_ONE_ROW = 0.3  # card widths between cards that are laid side by side
 
 
 def find_dealer(round_: Round, back_in_view: bool, now: float) -> None:
@@ -16,7 +17,9 @@ def find_dealer(round_: Round, back_in_view: bool, now: float) -> None:
     lone, dealer = [hand for hand in lone_hands(round_) if hand.cards[0].rank], round_.dealer
     if len(dealer.cards) == 1:
         dealer.had_hole_card |= any(dealer.gap_to(back) < NEAR for back in dealer.backs)
-    if _is_open_to_doubt(round_) and not all(_may_be_a_hit(round_, hand.cards[0]) for hand in lone):
+    if _is_open_to_doubt(round_) and not all(
+        _may_be_a_hit(round_, hand.cards[0], WITHIN_REACH) for hand in lone
+    ):
         give_up_dealer(round_)
         return find_dealer(round_, back_in_view, now)
     if round_.dealer.cards or not lone:
@@ -25,7 +28,11 @@ def find_dealer(round_: Round, back_in_view: bool, now: float) -> None:
     others_have_two = len(lone) == 1 and any(len(hand.cards) > 1 for hand in round_.hands)
     if len(with_hole_card) == 1:
         _appoint(round_, with_hole_card[0])
-    elif others_have_two and _deal_is_over(round_, lone[0], back_in_view, now):
+    elif (
+        others_have_two
+        and not _may_be_a_hit(round_, lone[0].cards[0], _IN_ONE_ROW)
+        and _deal_is_over(round_, lone[0], back_in_view, now)
+    ):
         _appoint(round_, lone[0])
     return None
 
@@ -56,8 +63,9 @@ def _is_open_to_doubt(round_: Round) -> bool:
     return not dealer.had_hole_card and not has_begun
 
 
-def _may_be_a_hit(round_: Round, card: Card) -> bool:
-    return any(len(hand.cards) > 1 and hand.gap_to(card.corners) < WITHIN_REACH for hand in round_.hands)
+def _may_be_a_hit(round_: Round, card: Card, reach: float) -> bool:
+    dealt = [hand for hand in round_.hands if len(hand.cards) > 1 and hand.cards[1].order <= card.order]
+    return nearest(dealt, card.corners)[0] < reach
 
 
 def _appoint(round_: Round, hand: Hand) -> None:

@@ -102,7 +102,7 @@ class Follower:
             neighbours.join_lone_cards(round_, self.seats, now)
         if self.settings.table.find_dealer:
             find_dealer(round_, bool(self.scene and any(card.face_down for card in self.scene.cards)), now)
-        note_face_down_doubles(round_)
+        note_face_down_doubles(round_, in_sight=self.scene is not None)
         self.seats.assign(round_)
         for hand in round_.hands:
             hand.cleared_early = hand.cleared_early and not hand.lying

@@ -63,6 +63,7 @@ def place_again(round_: Round, seats: Seats, seats_redrawn: bool = False) -> Non
         if not card.pinned
     ]
     place(round_, seats, loose)
+    _rejoin_families(round_)
     for hand in round_.holders:
         if not hand.seat_chosen and (hand.lying or hand is round_.dealer):
             hand.seat = 0
@@ -100,6 +101,14 @@ def _loosened(round_: Round, seats: Seats, holder: Hand, seats_redrawn: bool) ->
     if seats_redrawn and not is_dealer and not round_.is_split(holder):
         return cards[1:] or cards  # a drawn seat makes one hand of all that is in it
     return crossed
+
+
+def _rejoin_families(round_: Round) -> None:
+    """The hands of a split may have been taken for the dealer's for a while."""
+    begun_by = {hand.cards[0].id: hand for hand in round_.hands}
+    for first, second in round_.splits:
+        if first in begun_by and second in begun_by:
+            begun_by[second].family = begun_by[first].family
 
 
 def _claimant(round_: Round, seats: Seats, card: Card) -> Hand | None:

@@ -5,7 +5,7 @@ import math
 from device.geometry import Point, Polygon, Transform, centre, contains, rectangle
 from device.vision.scene import Plane
 from service.settings.schema import MAX_SEATS, TableSettings
-from service.table.model import WITHIN_REACH, Card, Hand, Round, nearest
+from service.table.model import ON_TOP, WITHIN_REACH, Card, Hand, Round, nearest
 
 # In card widths.
 _REACH = 1.4  # from a found seat's centre to a first card that is still dealt to it
@@ -47,7 +47,7 @@ class Seats:
     def is_dealers(self, round_: Round, outline: Polygon) -> bool:
         """Whether a card that lay alone there would be the dealer's."""
         if self.settings.find_dealer:
-            return round_.dealer.gap_to_place(outline) < min(WITHIN_REACH, nearest(round_.hands, outline)[0])
+            return round_.dealer.gap_to_place(outline) < min(WITHIN_REACH, _players_claim(round_, outline))
         point = self.plane.to_picture.point(centre(outline))
         if any(contains(zone, point) for zone in self.settings.seats if zone):
             return False
@@ -120,3 +120,10 @@ class Seats:
             return free[0]
         unused = [seat for seat in range(1, MAX_SEATS + 1) if seat not in taken and seat not in distances]
         return (*unused, *free, MAX_SEATS)[0]
+
+
+def _players_claim(round_: Round, outline: Polygon) -> float:
+    """The gap from the nearest hand's place. Once the dealer draws, only a hand that it lies on has one."""
+    if round_.dealer_is_drawing:
+        return gap if (gap := nearest(round_.hands, outline)[0]) < ON_TOP else math.inf
+    return min((hand.gap_to_place(outline) for hand in round_.hands), default=math.inf)

@@ -50,6 +50,6 @@ export function headlineTopic({ title, detail, deviation, insurance, passing, th
 }
 
 function sentences(...parts) {
-  const stopped = (part) => part.replace(/\.?$/, ".");
+  const stopped = (part) => (/[.?!…]$/.test(part) ? part : `${part}.`);
   return parts.filter(Boolean).map(stopped).join(" ");
 }
