@@ -54,6 +54,11 @@ def test_small_print_in_a_large_picture_takes_little_memory():
     assert peak_in_pictures(render(hand("KC 3S", (500, 500), width=80), (2304, 1296))) < 2.5
 
 
+def test_a_table_covered_with_small_cards_takes_little_memory():
+    row = render(hand("AH 2H 3H 4H 5H 6H 7H 8H 9H 10H JH QH KH", (30, 39), (1.18, 0), width=50), (767, 77))
+    assert peak_in_pictures(tiled(row, (2304, 1296))) < 4.5
+
+
 def peak_in_pictures(picture):
     tracemalloc.start()
     read(picture)

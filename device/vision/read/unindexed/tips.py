@@ -4,7 +4,7 @@ The card need not make a patch of its own shape, so this serves in a pile and at
 """
 
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import cv2
 import numpy as np
@@ -39,11 +39,13 @@ def find_by_tips(
     inside = np.stack([rights * size.real, downs * size.real, tips], axis=1)
     papers = middle_row(sample(bgr, from_complex(inside), _INSIDE_TIP).swapaxes(0, 1)) + np.float32(1)
     taken = np.ravel([card.corners for card in known])
-    keep = is_paper(papers, paper[None], OTHER_LIGHT, DEEP_SHADE)
-    keep &= (np.abs(tips[:, None] - taken) > OWN_TIP * size.real).all(axis=1)
-    tips, rights, downs, papers = (column[keep][:MOST_TIPS] for column in (tips, rights, downs, papers))
-    if not len(tips):
+    on_paper = np.flatnonzero(is_paper(papers, paper[None], OTHER_LIGHT, DEEP_SHADE))
+    # One at a time, since a crowded table has thousands of tips and of corners.
+    free = (row for row in on_paper if (np.abs(taken - tips[row]) > OWN_TIP * size.real).all())
+    keep = list(islice(free, MOST_TIPS))
+    if not keep:
         return []
+    tips, rights, downs, papers = (column[keep] for column in (tips, rights, downs, papers))
     upright = _quads(tips, rights * size.real, downs * size.imag)
     crosswise = np.roll(_quads(tips, rights * size.imag, downs * size.real), -1, axis=1)
     traced = trace(bgr, np.vstack([upright, crosswise]), np.tile(papers, (2, 1)), known)
