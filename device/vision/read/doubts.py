@@ -24,7 +24,7 @@ A_LITTLE_BLURRED = 0.08  # and a J from here
 SHARPENED = 0.93  # the confidence that a sharpened glyph needs
 STROKE_BLUR = 1.3  # a thin stroke fades as it blurs, and so seems sharper than a pip
 
-SMEARED = 0.16  # in glyph heights
+SMEARED = 0.175  # in glyph heights
 MADE_BY_SMEARS = ("4", "5")  # of an A and of a 3
 MADE_BY_PIPS = ("2", "4")
 BLOT, NO_CORNER = 0.9, 0.45  # a glyph's weight, and edge support

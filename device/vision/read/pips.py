@@ -13,6 +13,7 @@ COLUMNS, ROWS = 80, 112
 MOST_PIPS = 10
 RADII = (1.5, 13)  # of the largest disc inside a pip, in pixels of the flattened card
 ASTRAY = 0.08 * COLUMNS  # how far a pip may be from its place
+FORESHORTENED = 2 * ASTRAY  # and from its twin's at the other end, under a tilted camera
 LEAST_SCORE = 0.5
 _FACE = grid(np.linspace(-0.94, 0.94, COLUMNS), np.linspace(-0.96, 0.96, ROWS))
 _MIDDLE = complex(COLUMNS - 1, ROWS - 1) / 2
@@ -48,9 +49,8 @@ def _balanced(centres: Array) -> bool:
     """Laid out evenly about the middle, the same to left and right, and but for a 7 the same at both ends."""
     middle = complex(centres.real.min() + centres.real.max(), centres.imag.min() + centres.imag.max()) / 2
     offsets = centres - middle
-    images = [-offsets.conj()] if len(centres) == 7 else [-offsets.conj(), offsets.conj()]
-    misfit = max(np.abs(offsets[:, None] - image).min(axis=1).max() for image in images)
-    return bool(max(misfit, abs(middle - _MIDDLE)) < ASTRAY)
+    across, along = (np.abs(offsets[:, None] + way * offsets.conj()).min(axis=1).max() for way in (1, -1))
+    return bool(max(across, abs(middle - _MIDDLE)) < ASTRAY and (len(centres) == 7 or along < FORESHORTENED))
 
 
 def _all_ink_is_pips(ink: Image, centres: Array, radius: float) -> bool:
