@@ -62,7 +62,7 @@ class Reader:
             giant = scale.card_height < GIANT_LENGTH * scale.glyph_height
             return self._cards_in(search_at(bgr, scale.glyph_height, self._matcher, giant), scale)[0]
         reading, legibility, suspect = self._read_cold(bgr)
-        if suspect and not reading.incomplete:
+        if suspect:
             other, other_legibility, _ = self._read_cold(cv2.flip(bgr, 1))
             gain = other_legibility - MIRROR_HANDICAP * legibility
             if gain > 0:
@@ -89,7 +89,7 @@ class Reader:
         # Among so much print, a scrap beside a real card can pass for an index.
         verdicts = [
             Verdict()
-            if view.incomplete and not is_plain(one)
+            if view.incomplete and not (is_plain(one) and any(index.sure for index in one.members.values()))
             else by_indices(view.ink, one, height, self._matcher)
             for one in outlines
         ]

@@ -25,6 +25,16 @@ def test_cards_on_a_dotted_cloth_are_read_with_nothing_given_up(pitch, scale):
     assert (names(reading), len(reading.backs), reading.incomplete) == (["3S", "9H", "KC"], 1, False)
 
 
+@pytest.mark.parametrize("mirrored", [False, True])
+def test_on_a_page_too_busy_to_search_only_the_cards_are_named(mirrored):
+    cards = [*hand("JH 6S 9D", (800, 300), (0.5, 0)), *hand("4H 7S QD KC", (500, 700), (0.5, 0))]
+    picture = Stage(fine_print((2304, 1296))).show(cards)
+    reading = read(cv2.flip(picture, 1) if mirrored else picture)
+    named = [name for name in names(reading) if name != "?"]
+    assert reading.incomplete and reading.mirrored == mirrored
+    assert len(named) >= 6 and set(named) <= {card.name for card in cards}
+
+
 def test_a_cloth_of_rings_and_dots_holds_no_cards():
     tile = np.full((34, 34, 3), 240, np.uint8)
     cv2.circle(tile, (17, 17), 10, (20, 20, 20), 3, cv2.LINE_AA)
