@@ -96,6 +96,13 @@ class TestAFaceThatShowsAgainInItsOwnHand:
         film.reach(pile, pile + shifted([self.ACE], 38, -24), SEAT)
         assert (film.line, film.counted) == ("9 | 1: 7 A 2 A", 5)
 
+    def test_stays_a_second_card_when_it_is_covered_in_turn(self):
+        film, pile = self.buried()
+        film.reach(pile, twins := pile + shifted([self.ACE], 38, -24), SEAT)
+        film.reach(twins, twins + shifted(cards("4C", self.ACE.centre), 72, -12), SEAT)
+        film.show(twins + shifted(cards("4C", self.ACE.centre), 72, -12), 2)
+        assert (film.line, film.counted) == ("9 | 1: 7 A 2 A 4 = hit", 6)
+
     def test_is_the_same_card_if_the_hand_was_spread_out(self):
         film, pile = self.buried()
         film.reach(pile, UPCARD + cards("7C AD 2S", SEAT), SEAT)

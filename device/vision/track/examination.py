@@ -202,6 +202,7 @@ class Examination:
             self._doubt(track)
         else:
             track.buried, track.hidden_since = fate is Presence.BURIED, None
+            track.accounted_at = self._now
             self._portray(track)
 
     def _doubt(self, track: Track, shows_a_card: bool = False) -> None:
@@ -257,8 +258,8 @@ def _is_anchored(track: Track, staying: list[Track], arrivals: list[Detection]) 
 
     A face that lies over a card that lies over this one is a second card.
     """
-    newer = [*arrivals, *(other.card for other in staying if other.first_read > track.seen_at)]
-    mates = [other for other in staying if track.buried or other.first_read <= track.seen_at]
+    newer = [*arrivals, *(other.card for other in staying if other.first_read > track.accounted_at)]
+    mates = [other for other in staying if track.buried or other.first_read <= track.accounted_at]
     touched = [other for other in mates if not other.buried and overlap(track.corners, other.corners)]
     upon = [other.card for other in touched if other.id > track.id]
     has_moved = any(card.is_like(track.card) and not any(map(card.lies_over, upon)) for card in newer)

@@ -183,7 +183,7 @@ class Tracker:
             track.move(change.motion())
         track.uncover(now)
         if not track.buried:
-            track.seen_at = now
+            track.accounted_at = now
             self._paper_level = portrait.paper_level if track.named else self._paper_level
         if not track.confirmed:
             track.confirm(self._scanner.index_shows(image, track.card, track.votes.leader))

@@ -31,7 +31,7 @@ class Track:
     misses: int = 0  # readings in a row that did not find it, although nothing there had changed
     confirmed: bool = False  # its place looked the same in a frame after its latest reading
     surveyed: bool = False  # the plane has learnt from it
-    seen_at: float = -math.inf
+    accounted_at: float = -math.inf  # when it was last seen, or found to lie under other cards
     buried: bool = False
     hidden_since: float | None = None
     touched_at: float | None = None  # something has moved over it since it was last checked
@@ -112,7 +112,7 @@ class Track:
             self.readings = 0  # the votes begin here
         self.confirmed = self.named or (card.face_down and self.readings > 0)
         self.buried, self.hidden_since = False, None
-        self.seen_at, self.misses, self.readings = now, 0, self.readings + 1
+        self.accounted_at, self.misses, self.readings = now, 0, self.readings + 1
         given_up = self.readings > len(READ_AGAIN)
         self.due_at = math.inf if self.confirmed or given_up else now + READ_AGAIN[self.readings - 1]
         return has_moved
