@@ -261,13 +261,15 @@ class TestFindingTheDealer:
         felt.wait(1.2)
         assert felt.line == "5 | 1: K 9 = stand"
 
-    def test_the_dealers_row_may_grow_up_to_a_players_hand(self):
+    @pytest.mark.parametrize(("at_once", "top"), [(False, 2.83), (True, 3.1)])
+    def test_the_dealers_row_may_grow_up_to_a_players_hand(self, at_once, top):
         felt = Felt(table={"find_dealer": True})
-        for name, x, y in (("KS", 4, 2.9), ("2H", 6.4, 1.4), ("QD", 4.2, 2.83), ("#", 7.6, 1.4)):
+        for name, x, y in (("KS", 4, 3.2), ("2H", 6.4, 1.4), ("QD", 4.2, top), ("#", 7.6, 1.4)):
             felt.lay(name, x, y)
         del felt.cards["#"]
         for name, x in (("3C", 7.6), ("4C", 5.2), ("9C", 4.0)):
-            felt.lay(name, x, 1.4)
+            (felt.put if at_once else felt.lay)(name, x, 1.4)
+        felt.show()
         assert felt.line == "2 3 4 9 | 1: K Q = win"
 
     def test_a_pair_that_is_split_near_the_dealer_stays_the_players(self):

@@ -25,8 +25,10 @@ def place(round_: Round, seats: Seats, cards: list[Card]) -> None:
         card: (seats.is_dealers(round_, card.corners), -round(centre(card.corners)[1]), card.corners)
         for card in cards
     }
+    # A found dealer has no side of the table, so then every hand grows by its nearest card.
+    far = math.inf if seats.settings.find_dealer else _GRAZING
     while gaps:
-        card = min(gaps, key=lambda card: (min(gaps[card], _GRAZING), order[card]))
+        card = min(gaps, key=lambda card: (min(gaps[card], far), order[card]))
         del gaps[card]
         card.placed_at = centre(card.corners)
         if holder := _claimant(round_, seats, card):
