@@ -46,6 +46,19 @@ READ_RIGHTLY = {
         tilt=30,
         arm=(333, 184),
     ),
+    "a 6 whose pip is covered is no 9 of another card": Layout(
+        "6S QH", (0.41, -0.37), (220, 260), -24, -16, 90, "jumbo", "sans", "checked", noise=2, size_known=True
+    ),
+    "a deeply inked back may vary in colour under a warm lamp": Layout(
+        "8C back",
+        (0.41, 0),
+        width=90,
+        style="jumbo",
+        surface="blue-felt",
+        noise=2,
+        lamp=(0, (0.6, 0.85, 1.0)),
+        size_known=True,
+    ),
     "two scraps are no card": Layout("KC 9S 9S KC", step=(0.87, 0.19), angle=-18),
     "a like index on a whole card is its own": Layout(
         "6D 6S", step=(0.22, 0.24), fan=-3, style=FOUR, surface="white", tilt=42, shade=(129, 0.3)

@@ -5,8 +5,9 @@ import math
 import numpy as np
 
 from device.camera.base import Image
+from device.cards import RANKS
 from device.vision.read.index.corners import inset
-from device.vision.read.index.sightings import Sighting, pip_proportion
+from device.vision.read.index.sightings import SURE, Sighting, pip_proportion
 from device.vision.read.outline.evidence import IN_A_FAN, REAL, Weigher, may_top_a_pile
 from device.vision.read.outline.fitting import MIDDLE, Outline, round_groups, round_singles
 from device.vision.read.outline.grouping import TOP_LEFT, TOP_RIGHT, Group, group, median
@@ -21,6 +22,7 @@ SQUARE = 0.17  # a group's twist
 EDGES_SHOW = 0.4  # edge support
 IN_LINE = 0.7  # cosine of the angle between two indices of a card
 SLACK = 0.6  # glyph heights from where an index should be
+TURNED_ROUND = {"6": "9", "9": "6", "8": "8"}
 
 
 def assemble(bgr: Image, sightings: list[Sighting], height: float, size: complex | None) -> list[Outline]:
@@ -121,9 +123,13 @@ def _is_on(index: Sighting, its_own: Outline, card: Outline, four: bool) -> bool
     on_each_other = card.holds(index.centre, margin) and its_own.holds(known.centre, margin)
     if facing < -IN_LINE and on_each_other and (alike or (lone and same_rank)):
         return True  # of two cards, one would cover the other's index
+    own, other = (card.place(one.centre) - MIDDLE for one in (known, index))
+    across, down = abs(own.real) - abs(other.real), abs(own.imag) - abs(other.imag)
+    in_a_corner = math.hypot(across * card.size.real, down * card.size.imag) < SLACK * known.height
+    if in_a_corner and own.imag * other.imag < 0 and _is_turned_round(index, known):
+        return True
     if abs(facing) < IN_LINE or (index.sure and not alike):
         return False
-    own, other = (card.place(one.centre) - MIDDLE for one in (known, index))
     taken = (card.place(one.centre) - MIDDLE for one in card.members.values())
     if any(place.real * other.real > 0 and place.imag * other.imag > 0 for place in taken):
         return False  # a corner has one index, so this is the next card of a tight hand
@@ -131,5 +137,10 @@ def _is_on(index: Sighting, its_own: Outline, card: Outline, four: bool) -> bool
         return True
     if facing * own.imag * other.imag < 0 or (facing * own.real * other.real < 0 and not four):
         return False
-    across, down = abs(own.real) - abs(other.real), abs(own.imag) - abs(other.imag)
-    return math.hypot(across * card.size.real, down * card.size.imag) < SLACK * known.height
+    return in_a_corner
+
+
+def _is_turned_round(index: Sighting, known: Sighting) -> bool:
+    """With its pip covered, a glyph may be read from the wrong end, which makes a 9 of a 6."""
+    turned = TURNED_ROUND.get(RANKS[known.ranks.argmax()])
+    return index.pip_score < SURE and RANKS[index.ranks.argmax()] == turned

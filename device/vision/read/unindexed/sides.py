@@ -38,7 +38,7 @@ FAINTLY_FRAMED, FRAMED = 0.3, 0.7
 CLEAN_CUT = 0.85
 BARE_MARGINS, CROSSED_MARGINS, CLEAN_MARGINS = 0.42, 0.8, 0.85
 SOME_BARE, MUCH_BARE = 0.1, 0.2
-SOME_INK, PLAIN_INK, MOST_INK, SOLID_INK = 0.015, 0.1, 0.65, 0.72
+SOME_INK, PLAIN_INK, MOST_INK, SOLID_INK, DEEP_INK = 0.015, 0.1, 0.65, 0.72, 0.82
 OTHER_COLOUR = 0.12
 FAINT_GRAIN, PLAIN_GRAIN, BOLD_GRAIN, GRAIN_OVER_TABLE = 0.008, 0.04, 0.08, 0.012
 EVEN_COLOUR, FEW_COLOURS, MANY_COLOURS = 0.14, 0.3, 0.45
@@ -121,7 +121,8 @@ class Inspection:
     def _is_patterned(self) -> bool:
         """A box on the felt has only the felt's own grain; part of a court card has many colours."""
         least = FAINT_GRAIN if self.unlike_table > OTHER_COLOUR else self.table_grain + GRAIN_OVER_TABLE
-        return self.grain > least and self.mottle < (MANY_COLOURS if self.in_full_view else FEW_COLOURS)
+        is_no_court = self.in_full_view or self.inked > DEEP_INK
+        return self.grain > least and self.mottle < (MANY_COLOURS if is_no_court else FEW_COLOURS)
 
     def _is_even(self) -> bool:
         return self.mottle < EVEN_COLOUR and self.patchiness < EVEN_BRIGHTNESS
