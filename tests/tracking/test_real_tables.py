@@ -8,6 +8,8 @@ import numpy as np
 import pytest
 
 from device.geometry import Transform
+from device.vision.track.backdrop import Backdrop, Comparison
+from device.vision.track.masks import Thumbnail
 from service.demo.optics import Look
 from service.demo.things import Mug
 from tests.tracking.film import WIDTH, Film, Lens
@@ -251,3 +253,16 @@ def test_print_on_the_empty_table_that_looks_like_a_card_is_none():
     film.lens.spoil = lambda seen: [replace(card, rank=None, indices=()) for card in seen]
     film.show(UPCARD, 2)
     assert film.names == ""
+
+
+@pytest.mark.parametrize("at_rest", [True, False], ids=["chips", "a hand that keeps coming back"])
+def test_only_a_thing_at_rest_becomes_part_of_the_table(at_rest):
+    felt = np.full((90, 160, 3), (60, 120, 30), np.uint8)
+    thumbnail, covered = Thumbnail((160, 90)), felt.copy()
+    covered[30:50, 60:80] = (80, 110, 170)
+    nothing, calm = thumbnail.mask(), ~thumbnail.mask()
+    calm[25:55, 55:85] = 255 * at_rest
+    backdrop = Backdrop(felt, nothing, 0.0)
+    for now in (3.0, 6.0, 9.0):
+        backdrop.learn(Comparison(covered, thumbnail, covered, backdrop), calm, nothing, nothing, now)
+    assert Comparison(covered, thumbnail, covered, backdrop).foreign.any() != at_rest

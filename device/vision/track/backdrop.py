@@ -60,7 +60,8 @@ class Backdrop:
         steady = cv2.inRange(compared.now - self._last - compared.light, -_SAME, _SAME)
         self._steady_since[grown(steady, -1) == 0] = now
         fixtures = above(now - self._steady_since, PART_OF_TABLE)
-        is_table: Mask = ((calm & (self._guessed | ~grown(compared.foreign))) | fixtures) & ~spared
+        # A dealer's hand is often in one place at two looks, but it is not calm there.
+        is_table: Mask = calm & (self._guessed | ~grown(compared.foreign) | fixtures) & ~spared
         self._guessed &= ~is_table
         self.table, self._last = cv2.copyTo(compared.now, is_table, self.table + compared.light), compared.now
         self.paper = compared.paper_colour
