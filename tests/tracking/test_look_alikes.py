@@ -107,3 +107,15 @@ class TestAFaceThatShowsAgainInItsOwnHand:
         film, pile = self.buried()
         film.reach(pile, UPCARD + cards("7C AD 2S", SEAT), SEAT)
         assert (film.line, film.counted) == ("9 | 1: 7 A 2 = stand", 4)
+
+
+def test_a_card_whose_index_a_later_card_half_covers_is_no_phantom():
+    film = dealt()
+    hit = TABLE + shifted(cards("7C", PLAYER[1].centre), -4, 30)
+    film.lens.spoil = lambda seen: [card for card in seen if card.rank != "3"]
+    film.lens.rank_at = lambda *_: "3"
+    film.show(hit, 2)
+    film.lens.rank_at = lambda *_: None
+    film.configure(table={"region": ((0, 0), (1, 0), (1, 1), (0, 1))})  # has the unchanged pixels read again
+    film.show(hit, 3)
+    assert (film.names, film.counted) == ("3D 7C 9H KS", 4)

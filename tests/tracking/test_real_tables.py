@@ -255,14 +255,18 @@ def test_print_on_the_empty_table_that_looks_like_a_card_is_none():
     assert film.names == ""
 
 
-@pytest.mark.parametrize("at_rest", [True, False], ids=["chips", "a hand that keeps coming back"])
-def test_only_a_thing_at_rest_becomes_part_of_the_table(at_rest):
+@pytest.mark.parametrize(
+    ("at_rest", "is_arm", "seconds", "is_learnt"),
+    [(True, False, 9, True), (False, False, 9, False), (True, True, 9, False), (True, True, 36, True)],
+    ids=["chips", "a hand that keeps coming back", "a resting arm", "a coat"],
+)
+def test_only_a_thing_that_stays_put_becomes_part_of_the_table(at_rest, is_arm, seconds, is_learnt):
     felt = np.full((90, 160, 3), (60, 120, 30), np.uint8)
     thumbnail, covered = Thumbnail((160, 90)), felt.copy()
     covered[30:50, 60:80] = (80, 110, 170)
-    nothing, calm = thumbnail.mask(), ~thumbnail.mask()
-    calm[25:55, 55:85] = 255 * at_rest
+    nothing, calm, arms = thumbnail.mask(), ~thumbnail.mask(), thumbnail.mask()
+    calm[25:55, 55:85], arms[30:50, 60:80] = 255 * at_rest, 255 * is_arm
     backdrop = Backdrop(felt, nothing, 0.0)
-    for now in (3.0, 6.0, 9.0):
-        backdrop.learn(Comparison(covered, thumbnail, covered, backdrop), calm, nothing, nothing, now)
-    assert Comparison(covered, thumbnail, covered, backdrop).foreign.any() != at_rest
+    for now in range(3, seconds + 1, 3):
+        backdrop.learn(Comparison(covered, thumbnail, covered, backdrop), calm, nothing, arms, nothing, now)
+    assert Comparison(covered, thumbnail, covered, backdrop).foreign.any() != is_learnt

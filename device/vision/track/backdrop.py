@@ -22,7 +22,7 @@ SAME_LIGHT = (0.09, 0.17, 0.09)  # how far the light in one place may have chang
 LIGHT_CELL = 10  # pixels
 NEW_LIGHT = 0.2  # after a greater change all over, the picture must show that it is still the table
 LIKENESS = 0.5  # the correlation that shows it
-PART_OF_TABLE = 4.0  # seconds
+PART_OF_TABLE, ARM_AT_REST = 4.0, 30.0  # seconds; what reaches in from the border is most often an arm
 SHADE = (0.35, 1.6)  # how much darker or lighter a shadow or a lamp makes the table
 SHADE_TINT = 0.05
 ALL_SHADE = 0.85  # of a thing
@@ -52,14 +52,17 @@ class Backdrop:
             self.table, shift, size, flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
         )
 
-    def learn(self, compared: "Comparison", calm: Mask, spared: Mask, faces: Mask, now: float) -> None:
+    def learn(
+        self, compared: "Comparison", calm: Mask, spared: Mask, arms: Mask, faces: Mask, now: float
+    ) -> None:
         """Take in bare table that is `calm`, and things that have stayed put, such as chips.
 
         Whatever is `spared` only follows the light round it. `faces` are face-up cards in plain view.
         """
         steady = cv2.inRange(compared.now - self._last - compared.light, -_SAME, _SAME)
         self._steady_since[grown(steady, -1) == 0] = now
-        fixtures = above(now - self._steady_since, PART_OF_TABLE)
+        steady_for = now - self._steady_since
+        fixtures = (above(steady_for, PART_OF_TABLE) & ~grown(arms, 2)) | above(steady_for, ARM_AT_REST)
         # A dealer's hand is often in one place at two looks, but it is not calm there.
         is_table: Mask = calm & (self._guessed | ~grown(compared.foreign) | fixtures) & ~spared
         self._guessed &= ~is_table

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from device.geometry import Polygon
-from device.vision.reading import Card, Reading
+from device.vision.reading import Card, Index, Reading
 
 RED = ("H", "D")
 SURE_CONFIDENCE = 0.95
@@ -46,6 +46,10 @@ class Detection(Card):
     def lies_over(self, other: "Detection") -> bool:
         """The upper of two cards shows more indices."""
         return overlap(self.corners, other.corners) > 0 and len(self.indices) > len(other.indices)
+
+    def touches(self, index: Index) -> bool:
+        """Whether it may cover part of that glyph or of its pip."""
+        return cv2.pointPolygonTest(np.array(self.corners, np.float32), index.centre, True) > -index.height
 
     def shares_index(self, other: "Detection", within: float = SAME_INDEX) -> bool:
         return any(

@@ -42,6 +42,10 @@ class Examination:
             compared, self._places_of(tracks), max(1, area(self._thumbnail.mask([one_card])))
         )
 
+    @property
+    def arms(self) -> Mask:
+        return self._things.arms
+
     def run(self) -> None:
         found = self._read()
         self._check_contradicted(found)
@@ -160,7 +164,7 @@ class Examination:
             index_shows = not claims and self._things.may_be_at(track.footprint) and self._index_shows(track)
             if any(card.is_like(track.card) and card not in arrivals for card in claims):
                 self._doubt(track)  # another track is the same card
-            elif track in self._changes or track.buried or index_shows:
+            elif track in self._changes or track.buried or index_shows or _is_crowded_out(track, staying):
                 upon = self._thumbnail.mask(one for one in unread if overlap(one, track.corners) < UPON)
                 evidence = self._evidence(track, under_others | upon, covers)
                 self._settle(track, presence(evidence, index_shows, _is_anchored(track, staying, arrivals)))
@@ -251,6 +255,13 @@ class Examination:
 
     def _places_of(self, tracks: Iterable[Track]) -> Mask:
         return places_of(tracks, self._thumbnail)
+
+
+def _is_crowded_out(track: Track, staying: list[Track]) -> bool:
+    """Later cards lie against its indices, which may therefore be read one time and not the next."""
+    later = [other.card for other in staying if other.first_read > track.first_read]
+    crowded = [any(card.touches(index) for card in later) for index in track.card.indices]
+    return track.card.sure and bool(crowded) and all(crowded)
 
 
 def _is_anchored(track: Track, staying: list[Track], arrivals: list[Detection]) -> bool:

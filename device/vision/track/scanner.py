@@ -122,8 +122,12 @@ class Scanner:
 
 
 def _plain_crop(bgr: Image, outline: Polygon) -> tuple[Image, Transform]:
+    """Never empty, even for an outline that lies beside the picture."""
     left, top, right, bottom = (max(0, round(side)) for side in bounds(outline))
-    return bgr[top:bottom, left:right], Transform.scaling(1, 1, (-left, -top))
+    left, top = min(left, bgr.shape[1] - 1), min(top, len(bgr) - 1)
+    return bgr[top : max(bottom, top + 1), left : max(right, left + 1)], Transform.scaling(
+        1, 1, (-left, -top)
+    )
 
 
 def _tiles(box: Box) -> list[Box]:

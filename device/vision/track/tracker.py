@@ -149,7 +149,7 @@ class Tracker:
             self._backdrop = Backdrop(colours, self._thumbnail.mask(t.corners for t in self._tracks), now)
             compared = Comparison(image, self._thumbnail, colours, self._backdrop)
         if examination.sees_table and (due.routine or self._backdrop.paper is None):
-            self._learn_table(self._backdrop, compared, gate, now)
+            self._learn_table(self._backdrop, compared, examination.arms, gate, now)
         return examination.unexplained & gate.watched & (due.again | settled | ~searched)
 
     def _places(self, due: Due, settled: Mask) -> list[Polygon]:
@@ -201,7 +201,9 @@ class Tracker:
                 if len(track.card.indices) < 2 and not track.buried:
                     track.due_at = now
 
-    def _learn_table(self, backdrop: Backdrop, compared: Comparison, gate: Gate, now: float) -> None:
+    def _learn_table(
+        self, backdrop: Backdrop, compared: Comparison, arms: Mask, gate: Gate, now: float
+    ) -> None:
         cards, hidden, faces = (self._thumbnail.mask() for _ in range(3))
         for track in self._tracks:
             cards |= track.footprint
@@ -210,7 +212,7 @@ class Tracker:
             elif track.named and not track.buried and track.touched_at is None:
                 faces |= track.footprint
         spared = grown(cards) | (joined_to(hidden, grown(compared.foreign, 2)) if area(hidden) else hidden)
-        backdrop.learn(compared, gate.still_for(CALM, now), spared, grown(faces, -1), now)
+        backdrop.learn(compared, gate.still_for(CALM, now), spared, arms, grown(faces, -1), now)
 
     def _in_play(self, track: Track) -> bool:
         """With no region, so is a card that lies mostly outside the picture."""
