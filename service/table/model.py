@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from device.geometry import Point, Polygon, Transform, centre, separation
 from device.vision.scene import TrackedCard
-from service.blackjack.hands import dealer_draws, is_natural, is_pair, outcome, total
+from service.blackjack.hands import dealer_draws, is_natural, is_pair, outcome
 from service.blackjack.rules import Rules
 from service.settings.schema import MAX_SEATS
 
@@ -14,6 +14,7 @@ Face = tuple[str | None, str | None]  # rank and suit
 
 MOST_IN_HAND = 21
 MOST_HANDS = 4 * MAX_SEATS
+_HITS_SOFT_17 = Rules(hit_soft_17=True)
 
 # Gaps between two cards; a negative one is an overlap.
 ON_TOP = -0.3
@@ -161,8 +162,7 @@ class Hand:
 
 def dealer_may_draw(ranks: list[str]) -> bool:
     """On soft 17 too, whatever the setting: the outcome is right either way."""
-    points, soft = total(ranks)
-    return points < 17 + soft
+    return dealer_draws(_HITS_SOFT_17, ranks)
 
 
 def nearest(holders: list[Hand], outline: Polygon) -> tuple[float, Hand | None]:

@@ -15,12 +15,17 @@ from device.vision.reading import Card, Index, Reading
 AnyCard = TypeVar("AnyCard", bound=Card)
 
 
+def cut_out(bgr: Image, left: int, top: int, right: int, bottom: int) -> tuple[Image, tuple[int, int]]:
+    """That part of the picture, and where it begins. Never empty, even for a box beside the picture."""
+    left, top = min(max(0, left), bgr.shape[1] - 1), min(max(0, top), len(bgr) - 1)
+    return bgr[top : max(top + 1, bottom), left : max(left + 1, right)], (left, top)
+
+
 def overhead(bgr: Image, to_view: Transform, size: tuple[int, int]) -> Image:
     """The picture as `to_view` maps its pixels. What the camera does not see is black."""
     left, top, right, bottom = bounds(to_view.inverse.polygon(rectangle(-2, -2, size[0] + 2, size[1] + 2)))
-    left, top = (int(min(max(0, low), most - 1)) for low, most in ((left, bgr.shape[1]), (top, len(bgr))))
-    part = bgr[top : max(top + 1, math.ceil(bottom)), left : max(left + 1, math.ceil(right))]
-    to_view @= Transform.scaling(1, 1, (left, top))
+    part, origin = cut_out(bgr, math.floor(left), math.floor(top), math.ceil(right), math.ceil(bottom))
+    to_view @= Transform.scaling(1, 1, origin)
     while min(part.shape[:2]) > 1 and to_view.zooms((part.shape[1] / 2, len(part) / 2))[1] < 0.6:
         part = cv2.resize(part, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)  # or fine print breaks up
         to_view @= Transform.scaling(2, 2, (0.5, 0.5))

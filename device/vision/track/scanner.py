@@ -6,7 +6,7 @@ from dataclasses import astuple, replace
 
 from device.camera.base import Image
 from device.geometry import Polygon, Transform, bounds, centre, rectangle
-from device.vision.plane.overhead import carried, carried_index, distortion, overhead
+from device.vision.plane.overhead import carried, carried_index, cut_out, distortion, overhead
 from device.vision.plane.photo import read_photo
 from device.vision.plane.survey import Survey
 from device.vision.read.index.search import LEFT_ALONE
@@ -122,12 +122,8 @@ class Scanner:
 
 
 def _plain_crop(bgr: Image, outline: Polygon) -> tuple[Image, Transform]:
-    """Never empty, even for an outline that lies beside the picture."""
-    left, top, right, bottom = (max(0, round(side)) for side in bounds(outline))
-    left, top = min(left, bgr.shape[1] - 1), min(top, len(bgr) - 1)
-    return bgr[top : max(bottom, top + 1), left : max(right, left + 1)], Transform.scaling(
-        1, 1, (-left, -top)
-    )
+    crop, (left, top) = cut_out(bgr, *map(round, bounds(outline)))
+    return crop, Transform.scaling(1, 1, (-left, -top))
 
 
 def _tiles(box: Box) -> list[Box]:
