@@ -295,6 +295,25 @@ class TestFindingTheDealer:
         felt.wait(6)
         assert (felt.seen, advised(felt)) == (5, set())
 
+    def test_an_upcard_that_came_before_a_close_neighbours_second_card_is_no_hit(self):
+        felt = Felt(table={"find_dealer": True})
+        for name, x in (("KS", 6), ("5H", 4.75), ("9D", 6.3)):
+            felt.lay(name, x)
+        felt.wait(1.2)
+        assert felt.line == "5 | 2: K 9 = stand"
+
+    def test_a_double_that_is_turned_beside_the_drawing_dealer_stays_the_players(self):
+        felt = Felt(table={"find_dealer": True})
+        for name, x, y in (("6S", 6, 3.4), ("2H", 6, 1.4), ("5D", 6.3, 3.3), ("#", 7.1, 1.4)):
+            felt.lay(name, x, y)
+        felt.lay("#'", 6.6, 3.2, angle=90)
+        del felt.cards["#"]
+        felt.lay("3C", 7.1, 1.4)
+        del felt.cards["#'"]
+        felt.lay("9C", 6.6, 3.2, angle=90)
+        felt.table.command(commands.ForgetSeats())  # has the cards placed, and the seats numbered, again
+        assert felt.line == "2 3 | 2: 6 5 9 x2"
+
     def test_switching_it_on_leaves_a_dealer_who_has_played(self):
         felt = Felt()
         felt.deal("9H", "KS 9D")
