@@ -1,16 +1,17 @@
 """The table as plain JSON values, so that a restart can go on in mid-round.
 
-This is a stored format: every field is written out by name, and an older version is migrated when it is read.
+This is a stored format: every field is named here, and an older version is migrated when it is read.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from device.errors import StorageError
 from device.geometry import Polygon, Transform
 from service.table.follow.arrangement import Arrangement
-from service.table.migrations import from_version_1
-from service.table.model import Card, Hand, Round
+from service.table.migrations import Json, from_version_1
+from service.table.model import Card, Face, Hand, Round
 from service.table.review.decisions import Offer, Situation
 from service.table.shoe import Shoe, Shuffled
 
@@ -18,8 +19,6 @@ VERSION = 2  # raise the database's version with it, so that an older release le
 
 _OLD_TRACK = -1  # no scene has this id, so the first one looks for the card afresh
 _LONG_AGO = -1e9
-
-Json = dict[str, Any]
 
 
 @dataclass
@@ -33,31 +32,7 @@ class Stored:
 
 
 def dump(stored: Stored) -> Json:
-    round_, shoe = stored.round, stored.shoe
-    return {
-        "version": VERSION,
-        "to_picture": stored.to_picture.rows,
-        "arrangement": stored.arrangement and _dump_arrangement(stored.arrangement),
-        "seats": list(stored.seats.items()),
-        "round": {
-            "number": round_.number,
-            "last_id": round_.last_id,
-            "last_turn": round_.last_order,
-            "dealer": _dump_hand(round_.dealer),
-            "hands": [_dump_hand(hand) for hand in round_.hands],
-            "taken_back": [_dump_card(card) for card in round_.taken_back],
-            "spent": [_dump_card(card) for card in round_.spent if card.present],
-            "splits": list(round_.splits),
-            "void": round_.void,
-        },
-        "shoe": {
-            "past": list(shoe.past),
-            "confirmed": shoe.confirmed,
-            "shuffles": [_dump_shuffle(shuffle) for shuffle in shoe.shuffles],
-            "marks": list(shoe.marks),
-        },
-        "offers": [_dump_offer(offer) for offer in stored.offers],
-    }
+    return {"version": VERSION, **_TABLE.dump(stored)}
 
 
 def load(data: Json) -> Stored:
@@ -66,103 +41,44 @@ def load(data: Json) -> Stored:
         data = from_version_1(data) if data["version"] == 1 else data
         if data["version"] != VERSION:
             raise ValueError(f"version {data['version']}")
-        return Stored(
-            _load_round(data["round"]),
-            _load_shoe(data["shoe"]),
-            {seat: _polygon(zone) for seat, zone in data["seats"]},
-            [_load_offer(offer) for offer in data["offers"]],
-            Transform.of(data["to_picture"]).inverse.inverse,  # one that cannot be undone is refused here
-            data["arrangement"] and _load_arrangement(data["arrangement"]),
-        )
+        return _TABLE.load(data)
     except (KeyError, TypeError, ValueError, ZeroDivisionError) as error:
         raise StorageError(f"the saved shoe cannot be understood ({error})") from None
 
 
-def _dump_arrangement(arrangement: Arrangement) -> Json:
-    return {
-        "rotate": arrangement.rotate,
-        "dealer_line": arrangement.dealer_line,
-        "dealer_zone": arrangement.dealer_zone,
-        "seats": arrangement.seats,
-        "find_dealer": arrangement.find_dealer,
-    }
+class _Form(NamedTuple):
+    """How one field is read and written."""
+
+    load: Callable[[Any], Any] = lambda data: data
+    dump: Callable[[Any], Any] = lambda value: value
+    attribute: str | None = None  # if its name in the code is not the stored one
 
 
-def _dump_shuffle(shuffle: Shuffled) -> Json:
-    return {
-        "set_aside": list(shuffle.set_aside),
-        "round": shuffle.round,
-        "took_round": shuffle.took_round,
-        "turn": shuffle.order,
-        "was_confirmed": shuffle.was_confirmed,
-        "marks": list(shuffle.marks),
-    }
-
-
-def _dump_offer(offer: Offer) -> Json:
-    card_ids, cards, upcard = offer.situation
-    return {
-        "card_ids": card_ids,
-        "cards": cards,
-        "upcard": upcard,
-        "evs": list(offer.evs),
-        "basic": offer.basic,
-    }
-
-
-def _dump_hand(hand: Hand) -> Json:
-    return {
-        "id": hand.id,
-        "family": hand.family,
-        "cards": [_dump_card(card) for card in hand.cards],
-        "start": hand.start,
-        "seat": hand.seat,
-        "seat_chosen": hand.seat_chosen,
-        "told_doubled": hand.told_doubled,
-        "doubled_face_down": hand.doubled_face_down,
-        "surrendered": hand.surrendered,
-        "cleared_early": hand.cleared_early,
-        "stood_on": hand.stood_on,
-    }
-
-
-def _dump_card(card: Card) -> Json:
-    return {
-        "id": card.id,
-        "turn": card.order,
-        "read": (None, None) if card.illegible and card.present else card.read,
-        "told": card.told,
-        "corners": card.corners,
-        "placed_at": card.placed_at,
-        "present": card.present,
-        "buried": card.buried,
-        "doubted": card.doubted,
-        "pinned": card.pinned,
-        "removed": card.removed,
-        "removed_from": card.removed_from,
-    }
-
-
-def _load_arrangement(data: Json) -> Arrangement:
-    zone, seats = _polygon(data["dealer_zone"]), tuple(map(_polygon, data["seats"]))
-    return Arrangement(int(data["rotate"]), data["dealer_line"], zone, seats, data["find_dealer"])
-
-
-def _load_shoe(data: Json) -> Shoe:
-    return Shoe(
-        data["past"], data["confirmed"], [_load_shuffle(one) for one in data["shuffles"]], data["marks"]
+def _record(make: Callable[..., Any], **forms: _Form) -> _Form:
+    fields = [(key, form.attribute or key, form) for key, form in forms.items()]
+    return _Form(
+        lambda data: make(**{name: form.load(data[key]) for key, name, form in fields}),
+        lambda value: {key: form.dump(getattr(value, name)) for key, name, form in fields},
     )
 
 
-def _load_shuffle(data: Json) -> Shuffled:
-    return Shuffled(
-        data["set_aside"],
-        data["round"],
-        data["took_round"],
-        data["turn"],
-        data["was_confirmed"],
-        data["marks"],
-    )
+def _list_of(form: _Form) -> _Form:
+    return _Form(lambda data: list(map(form.load, data)), lambda values: list(map(form.dump, values)))
+
+
+def _optional(form: _Form) -> _Form:
+    return _Form(lambda data: data and form.load(data), lambda value: value and form.dump(value))
+
+
+def _polygon(points: list[list[float]]) -> Polygon:
+    return tuple((x, y) for x, y in points)
+
+
+def _card(legible_face: Face, present: bool, **fields: Any) -> Card:
+    card = Card(arrived=2 * _LONG_AGO, read=legible_face, illegible=not legible_face[0], **fields)
+    card.track = _OLD_TRACK if present and card.corners else None
+    card.left_at = None if present else _LONG_AGO
+    return card
 
 
 def _load_offer(data: Json) -> Offer:
@@ -170,55 +86,77 @@ def _load_offer(data: Json) -> Offer:
     return Offer(situation, data["basic"], data["evs"])
 
 
-def _load_round(data: Json) -> Round:
-    return Round(
-        number=data["number"],
-        last_id=data["last_id"],
-        last_order=data["last_turn"],
-        dealer=_load_hand(data["dealer"]),
-        hands=[_load_hand(hand) for hand in data["hands"]],
-        taken_back=[_load_card(card) for card in data["taken_back"]],
-        spent=[_load_card(card) for card in data["spent"]],
-        splits=[(first, second) for first, second in data["splits"]],
-        void=data["void"],
-    )
+def _dump_offer(offer: Offer) -> Json:
+    ids, cards, upcard = offer.situation
+    return {"card_ids": ids, "cards": cards, "upcard": upcard, "evs": list(offer.evs), "basic": offer.basic}
 
 
-def _load_hand(data: Json) -> Hand:
-    return Hand(
-        id=data["id"],
-        family=data["family"],
-        cards=[_load_card(card) for card in data["cards"]],
-        start=data["start"] and tuple(data["start"]),
-        seat=data["seat"],
-        seat_chosen=data["seat_chosen"],
-        told_doubled=data["told_doubled"],
-        doubled_face_down=data["doubled_face_down"],
-        surrendered=data["surrendered"],
-        cleared_early=data["cleared_early"],
-        stood_on=tuple(data["stood_on"]),
-    )
-
-
-def _load_card(data: Json) -> Card:
-    return Card(
-        id=data["id"],
-        order=data["turn"],
-        arrived=2 * _LONG_AGO,
-        read=tuple(data["read"]),
-        illegible=not data["read"][0],
-        told=data["told"] and tuple(data["told"]),
-        corners=_polygon(data["corners"]),
-        placed_at=tuple(data["placed_at"]),
-        track=_OLD_TRACK if data["present"] and data["corners"] else None,
-        left_at=None if data["present"] else _LONG_AGO,
-        buried=data["buried"],
-        doubted=data["doubted"],
-        pinned=data["pinned"],
-        removed=data["removed"],
-        removed_from=data["removed_from"],
-    )
-
-
-def _polygon(points: list[list[float]]) -> Polygon:
-    return tuple((x, y) for x, y in points)
+_PLAIN, _TUPLE, _LIST = _Form(), _Form(tuple), _Form(list, list)
+_CARD = _record(
+    _card,
+    id=_PLAIN,
+    turn=_Form(attribute="order"),
+    read=_Form(tuple, attribute="legible_face"),
+    told=_optional(_TUPLE),
+    corners=_Form(_polygon),
+    placed_at=_TUPLE,
+    present=_PLAIN,
+    buried=_PLAIN,
+    doubted=_PLAIN,
+    pinned=_PLAIN,
+    removed=_PLAIN,
+    removed_from=_PLAIN,
+)
+_HAND = _record(
+    Hand,
+    id=_PLAIN,
+    family=_PLAIN,
+    cards=_list_of(_CARD),
+    start=_optional(_TUPLE),
+    seat=_PLAIN,
+    seat_chosen=_PLAIN,
+    told_doubled=_PLAIN,
+    doubled_face_down=_PLAIN,
+    surrendered=_PLAIN,
+    cleared_early=_PLAIN,
+    stood_on=_TUPLE,
+)
+_ROUND = _record(
+    Round,
+    number=_PLAIN,
+    last_id=_PLAIN,
+    last_turn=_Form(attribute="last_order"),
+    dealer=_HAND,
+    hands=_list_of(_HAND),
+    taken_back=_list_of(_CARD),
+    spent=_list_of(_CARD),
+    splits=_list_of(_TUPLE),
+    void=_PLAIN,
+)
+_SHUFFLE = _record(
+    Shuffled,
+    set_aside=_LIST,
+    round=_PLAIN,
+    took_round=_PLAIN,
+    turn=_Form(attribute="order"),
+    was_confirmed=_PLAIN,
+    marks=_LIST,
+)
+_ARRANGEMENT = _record(
+    Arrangement,
+    rotate=_Form(int),
+    dealer_line=_PLAIN,
+    dealer_zone=_Form(_polygon),
+    seats=_Form(lambda data: tuple(map(_polygon, data))),
+    find_dealer=_PLAIN,
+)
+_TABLE = _record(
+    Stored,
+    round=_ROUND,
+    shoe=_record(Shoe, past=_LIST, confirmed=_PLAIN, shuffles=_list_of(_SHUFFLE), marks=_LIST),
+    seats=_Form(lambda data: {seat: _polygon(zone) for seat, zone in data}, lambda seats: [*seats.items()]),
+    offers=_list_of(_Form(_load_offer, _dump_offer)),
+    # Inverted twice, so that one which cannot be undone is refused.
+    to_picture=_Form(lambda rows: Transform.of(rows).inverse.inverse, lambda transform: transform.rows),
+    arrangement=_optional(_ARRANGEMENT),
+)
