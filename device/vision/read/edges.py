@@ -4,6 +4,7 @@ Points are complex numbers here, x + iy, so that turning and scaling are one mul
 """
 
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
@@ -77,17 +78,16 @@ def _steps(bgr: Image, starts: Array, ends: Array, reach: Array, paper: Array | 
     along = (ends - starts) / 2
     outward = -1j * along / np.maximum(np.abs(along), 1e-6) * reach
     columns = np.stack([along, outward, starts + along], axis=1)
-    strips = sample(bgr, from_complex(columns), _STRIP)
-    strips = np.ascontiguousarray(strips.transpose(2, 0, 1), np.float32)
+    shades = np.ascontiguousarray(sample(bgr, from_complex(columns), _STRIP).transpose(2, 0, 1), np.float32)
     if paper is None:
-        shades = strips / (strips.max(axis=(0, 2), keepdims=True) + 1)
+        shades /= shades.max(axis=(0, 2), keepdims=True) + 1
         table = np.tile(shades[:, :, -STATIONS:], STEPS - 2)
         fitting = np.clip(1.5 - 8 * np.abs(shades[:, :, _GAP:] - table).max(axis=0), 0, 1)
     else:
-        shades = strips / paper.T[:, :, None].astype(np.float32)
+        shades /= paper.T[:, :, None].astype(np.float32)
         fitting = paper_likeness(shades[:, :, :-_GAP])
         fitting[:, _GAP:] = np.minimum(fitting[:, _GAP:], fitting[:, :-_GAP])  # a sliver is not enough
-    step = np.abs(shades[:, :, _GAP:] - shades[:, :, :-_GAP]).max(axis=0)
+    step = reduce(np.maximum, (np.abs(plane[:, _GAP:] - plane[:, :-_GAP]) for plane in shades))
     return step / (step + HALF_CONTRAST) * fitting, outward
 
 

@@ -44,7 +44,7 @@ class Ink:
         rows = 1 + BAND_PIXELS // self.grey.shape[1]
         for band in (np.s_[top : top + rows] for top in range(0, len(self.grey), rows)):
             depth = cv2.subtract(self.paper[band], self.grey[band], dst=self.flat[band])
-            cv2.divide(depth, np.maximum(self.paper[band], int(floor)), dst=depth, scale=255)
+            cv2.divide(depth, cv2.max(self.paper[band], np.array([int(floor)], float)), dst=depth, scale=255)
             cv2.bitwise_not(depth, dst=depth)
 
 

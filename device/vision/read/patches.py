@@ -5,6 +5,7 @@ as the print is meant to be seen, and the ink reaches from -1 to 1.
 """
 
 import math
+from collections.abc import Iterable
 from typing import Any
 
 import cv2
@@ -16,7 +17,10 @@ from device.camera.base import Image
 Array = NDArray[Any]
 
 MAX_ROWS = 32000  # cv2.remap's limit, for columns too
+DESCRIBED_AT_ONCE = 32  # patches: each takes some 30 kB, and so few stay in the processor's cache
 NARROWEST = 0.45  # a narrower shape is not stretched to fill its patch, lest any line become a glyph
+
+_HALF_RIGHT = np.array([-0.5, 0.5], np.float32)
 
 
 def resized(picture: Image, zoom: float) -> Image:
@@ -31,8 +35,7 @@ def resized(picture: Image, zoom: float) -> Image:
 def boxes(centres: Array, ups: Array, sizes: Array) -> Array:
     """Boxes from their centres, upward unit vectors, and widths and heights."""
     result = np.empty((len(centres), 2, 3), np.float32)
-    result[:, 0, 0] = -ups[:, 1] * sizes[:, 0] / 2
-    result[:, 1, 0] = ups[:, 0] * sizes[:, 0] / 2
+    result[:, :, 0] = ups[:, ::-1] * sizes[:, :1] * _HALF_RIGHT
     result[:, :, 1] = ups * sizes[:, 1:] / -2
     result[:, :, 2] = centres
     return result
@@ -81,9 +84,15 @@ def between(values: Array, limits: tuple[float, float]) -> Array:
     return (values >= limits[0]) & (values <= limits[1])
 
 
+def picked(columns: Iterable[Array], rows: Array) -> list[Array]:
+    """The same rows of each, by number or by mask. `take` is several times as fast as indexing."""
+    numbers = rows.nonzero()[0] if rows.dtype == bool else rows
+    return [column.take(numbers, axis=0) for column in columns]
+
+
 def middle_row(rows: Array) -> Array:
-    """The median of each column. np.median is far slower, and imports much on first use."""
-    return np.sort(rows, axis=0)[len(rows) // 2]
+    """The median of each column. np.median is far slower, as is the default sort of bytes."""
+    return np.sort(rows, axis=0, kind="stable")[len(rows) // 2]
 
 
 def unit_rows(rows: Array) -> Array:
@@ -125,6 +134,9 @@ class Descriptor:
 
     def describe(self, patches: Array) -> Array:
         """A unit vector for each patch, the same whatever the contrast."""
+        if len(patches) > DESCRIBED_AT_ONCE:
+            starts = range(0, len(patches), DESCRIBED_AT_ONCE)
+            return np.concatenate([self.describe(patches[at : at + DESCRIBED_AT_ONCE]) for at in starts])
         values, row = patches.astype(np.float32), self.width
         dx = values[:, row + 1 : 1 - row] - values[:, row - 1 : -row - 1]
         dy = values[:, 2 * row :] - values[:, : -2 * row]
@@ -135,8 +147,9 @@ class Descriptor:
             np.subtract(along, across, out=parts[k])
         for k, (first, second) in enumerate(((dx, dy), (dx, up), (left, dy), (left, up)), start=4):
             np.minimum(first, second, out=parts[k])
-        np.maximum(parts, 0, out=parts)
-        pooled = (parts.reshape(-1, dx.shape[1]) @ self._pool).reshape(8, len(dx), self._pool.shape[1])
+        edges = parts.reshape(-1, dx.shape[1])
+        cv2.threshold(edges, 0, 0, cv2.THRESH_TOZERO, dst=edges)  # ten times the speed of np.maximum
+        pooled = (edges @ self._pool).reshape(8, len(dx), self._pool.shape[1])
         pooled[4:] *= np.float32(2**0.5)
         return unit_rows(np.sqrt(pooled.transpose(1, 0, 2).reshape(len(dx), 8 * self._pool.shape[1])))
 

@@ -11,7 +11,7 @@ import numpy as np
 from device.camera.base import Image
 from device.vision.read.index.nearby import crowding, neighbours
 from device.vision.read.ink import BAND_PIXELS, Ink, above, up_to
-from device.vision.read.patches import Array, between, grid, sample, squares
+from device.vision.read.patches import Array, between, grid, picked, sample, squares
 
 # Cuts between ink and paper, of 255. The light one holds thin strokes together; the dark one parts
 # signs that nearly touch.
@@ -52,7 +52,7 @@ class Blobs:
         return len(self.centres)
 
     def __getitem__(self, rows: Array) -> "Blobs":
-        return Blobs(*(column[rows] for column in vars(self).values()))
+        return Blobs(*picked(vars(self).values(), rows))
 
     def __add__(self, other: "Blobs") -> "Blobs":
         return Blobs(*map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True)))

@@ -7,7 +7,7 @@ import numpy as np
 from device.vision.read.index.blobs import CUTS, Blobs
 from device.vision.read.index.nearby import neighbours
 from device.vision.read.ink import Ink
-from device.vision.read.patches import Array, between, grid, sample, squares, unit_rows
+from device.vision.read.patches import Array, between, grid, picked, sample, squares, unit_rows
 
 GLYPH_ASPECT = (0.28, 1.6)
 PIP_ASPECT = (0.5, 1.6)
@@ -36,7 +36,7 @@ class Candidates:
         return len(self.centres)
 
     def __getitem__(self, rows: Array) -> "Candidates":
-        return Candidates(*(column[rows] for column in vars(self).values()))
+        return Candidates(*picked(vars(self).values(), rows))
 
     def __add__(self, other: "Candidates") -> "Candidates":
         return Candidates(*map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True)))

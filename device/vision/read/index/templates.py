@@ -30,7 +30,10 @@ class Templates:
         return unit_rows((features - self.mean) @ self.axes)
 
     def likeness(self, features: Array) -> Array:
-        return np.exp(SHARPNESS * (self.project(features) @ self.shapes.T - 1))
+        nearness = self.project(features) @ self.shapes.T
+        nearness -= 1  # in place, since each shape has over a thousand
+        nearness *= SHARPNESS
+        return np.exp(nearness, out=nearness)
 
     def scores(self, features: Array) -> Array:
         """For each shape and name, about 1 if it is that and about 0 if it is not."""

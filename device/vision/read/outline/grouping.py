@@ -192,7 +192,7 @@ def _filled(pair: Group, others: list[Sighting]) -> Group:
 def _rightly_handed(option: Group) -> bool:
     """The left indices of two equal cards in a row are not the left and right of one."""
     hands = [_handed(index, corner) for corner, index in option.members.items() if corner % 2]
-    return not hands or statistics.mean(hands) > -WRONG_HAND
+    return not hands or statistics.fmean(hands) > -WRONG_HAND
 
 
 def _choose(options: list[Group], span: complex | None, taken: set[Sighting]) -> list[Group]:

@@ -1,5 +1,7 @@
 """Finds a card that shows only in the gap between the two on either side of it."""
 
+from itertools import combinations
+
 import numpy as np
 
 from device.camera.base import Image
@@ -15,9 +17,11 @@ MOST_GAPS = 12
 
 def find_in_gaps(bgr: Image, known: list[Outline], size: complex, paper: Array) -> list[Array]:
     """Corners of such cards. The size and paper are the deck's."""
+    if len(known) < 2:
+        return []
     corners = np.array([card.corners for card in known])
     middles, rights = corners.mean(axis=1), corners[:, 1] - corners[:, 0]
-    first, second = np.triu_indices(len(known), 1)
+    first, second = np.array(list(combinations(range(len(known)), 2))).T
     turn = np.angle((rights[second] / rights[first]) ** 2) / 2  # a card is the same both ways up
     right = np.exp(1j * (np.angle(rights[first]) + turn / 2))
     apart = (middles[second] - middles[first]) / right / size.real

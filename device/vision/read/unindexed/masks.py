@@ -39,8 +39,9 @@ class Overview:
 
     def __init__(self, bgr: Image) -> None:
         self.bgr = bgr
-        self.white = reduce(cv2.min, cv2.split(bgr))
-        self.steps = reduce(cv2.max, cv2.split(cv2.morphologyEx(bgr, cv2.MORPH_GRADIENT, _CROSS)))
+        planes = cv2.split(bgr)
+        self.steps = reduce(cv2.max, (cv2.morphologyEx(one, cv2.MORPH_GRADIENT, _CROSS) for one in planes))
+        self.white = reduce(cv2.min, planes)
 
 
 def bare_paper(small: Overview, paper: Array) -> list[Image]:

@@ -37,7 +37,7 @@ def find_slivers(ink: Ink, blobs: Blobs, cards: list[Outline], others: list[Arra
     for card in cards:
         for corner in card.members.keys() & {TOP_LEFT, BOTTOM_RIGHT}:
             neighbour = card.members[corner]
-            centre = _cut_index(hulls, np.roll(card.corners, -corner), neighbour)
+            centre = _cut_index(hulls, card.corners[corner], card.corners[corner - 1], neighbour)
             if centre is None or not unclaimed(np.array([centre]), indices)[0]:
                 continue
             corners = _card_round(ink, centre, neighbour, card.size)
@@ -63,16 +63,18 @@ def _is_new(tip: complex, cards: list[Outline], others: list[Array], height: flo
     return bool(not listed and off_cards(cards, np.array([tip]), -FRAME)[0])
 
 
-def _cut_index(hulls: Array, cover: Array, neighbour: Sighting) -> complex | None:
-    """Where the whole glyph's middle would be, if print as long as an index stops at this card's side."""
-    side = cover[3] - cover[0]
+def _cut_index(hulls: Array, tip: complex, foot: complex, neighbour: Sighting) -> complex | None:
+    """Where the whole glyph's middle would be, if print as long as an index stops at this side of a card."""
+    side = foot - tip
     right = -1j * side / abs(side) * neighbour.height
-    places = (hulls[np.abs(hulls[:, 0] - cover[0]) < 4 * neighbour.height] - cover[0]) / right
+    places = (hulls[np.abs(hulls[:, 0] - tip) < 4 * neighbour.height] - tip) / right
     cut = between(places.real.max(axis=1), AT_THE_SIDE) & between(np.ptp(places.real, axis=1), WIDTHS)
+    if not cut.any():
+        return None
     places = places[cut & between(places.imag, LEVEL).all(axis=1)]
     if not len(places) or places.imag.min(axis=1).max() < places.imag.max(axis=1).min():
         return None  # no piece lies wholly below another, so this is one large pip
     usual = (abs(neighbour.pip_centre - neighbour.centre) + neighbour.pip_height / 2) / neighbour.height + 0.5
-    if not between(np.ptp(places.imag) / usual, INDEX_LENGTHS):
+    if not INDEX_LENGTHS[0] <= np.ptp(places.imag) / usual <= INDEX_LENGTHS[1]:
         return None
-    return complex(cover[0] + right * (complex(places.real.min(), places.imag.min()) + HALF_GLYPH))
+    return complex(tip + right * (complex(places.real.min(), places.imag.min()) + HALF_GLYPH))
