@@ -1,13 +1,16 @@
 """A video file's frames through FFmpeg: upright, converted only when used, and read on past damage."""
 
+import sys
 from pathlib import Path
 
 import cv2
+import numpy as np
 
 from device.camera.base import USUAL_FPS, Frame, Image
 from device.camera.containers import Container
-from device.camera.frames import LazyFrame, rotated, shrink
+from device.camera.frames import LazyFrame, rotated
 from device.errors import BadInput, CameraError
+from device.system.heap import return_free_memory
 
 # Decoder threads cost more CPU than they save, and delay each frame. OpenCV 4.6 has no such setting.
 ONE_THREAD = [cv2.CAP_PROP_N_THREADS, 1] if hasattr(cv2, "CAP_PROP_N_THREADS") else []
@@ -15,12 +18,14 @@ ONE_THREAD = [cv2.CAP_PROP_N_THREADS, 1] if hasattr(cv2, "CAP_PROP_N_THREADS") e
 _TEXT_CODEC = int.from_bytes(b"ansi", "little")  # FFmpeg plays any .txt file as a video
 _MOST_FAILURES = 10_000  # in a row; at the real end of a file each takes microseconds
 _MISSING_END = 1.0  # seconds
+_OWN_REFERENCES = 2  # an attribute, and the argument of getrefcount
 
 
 class Video:
     def __init__(self, path: Path, container: Container) -> None:
         self._path, self._container = path, container
         self.damage: list[tuple[float, float]] = []
+        self._picture: Image = np.empty(0, np.uint8)
         self._open()
 
     def _open(self) -> None:
@@ -31,13 +36,11 @@ class Video:
         self.seconds = self._container.seconds or max(0.0, self._frames * self.period)
         self.number, self._position = -1, -self.period
         self.damage.clear()
-        first = self._capture.retrieve()[1] if self._grab() else None
-        if first is None or self._capture.get(cv2.CAP_PROP_FOURCC) == _TEXT_CODEC:
+        if not (self._grab() and self._retrieve()) or self._capture.get(cv2.CAP_PROP_FOURCC) == _TEXT_CODEC:
             self.close()
             raise BadInput(f"{self._path} is not a video or picture that can be read")
-        self.size = (first.shape[1], first.shape[0])
-        self._buffer: Image | None = first
-        self._at_start = self._retrieved = True
+        self.size = (self._picture.shape[1], self._picture.shape[0])
+        self._at_start = True
 
     def advance(self) -> float | None:
         """Move on one frame without converting it. Its time in the file, or None at the end."""
@@ -64,23 +67,26 @@ class Video:
     def frame(self, number: int, time: float) -> Frame:
         return rotated(_VideoFrame(number, time, self), self._container.turn)
 
-    def pixels(self, *, keep: bool) -> Image:
-        """The current frame. Unless it is kept, its memory serves the next one, which saves a third.
+    def pixels(self) -> Image:
+        """The current frame.
 
         Taking only the luma plane would be cheaper still, but OpenCV fixes the conversion at a
         capture's first frame, and the reader needs colour.
         """
-        if self._buffer is None or not self._retrieved:
-            self._retrieved, self._buffer = self._capture.retrieve(self._buffer)
-        picture = self._buffer
-        if picture is None or not self._retrieved:
+        if not (self._retrieved or self._retrieve()):
             raise CameraError(f"{self._path} has a frame that cannot be decoded")
-        if keep:
-            self._buffer = None
-        return picture
+        return self._picture
+
+    def _retrieve(self) -> bool:
+        """Into the last picture's memory, unless that picture, or a part of it, is still held elsewhere."""
+        held = sys.getrefcount(self._picture) > _OWN_REFERENCES
+        self._retrieved, picture = self._capture.retrieve(None if held else self._picture)
+        self._picture = picture if self._retrieved else self._picture
+        return self._retrieved
 
     def rewind(self) -> None:
         self.close()
+        return_free_memory()  # the new decoder's pictures will not fall where the old one's were
         try:
             self._open()  # not every format can seek
         except BadInput as error:
@@ -95,8 +101,5 @@ class _VideoFrame(LazyFrame):
         super().__init__(number, time, video.size)
         self._video = video
 
-    def _make_small(self) -> Image:
-        return shrink(self._video.pixels(keep=False) if self._image is None else self._image)
-
     def _make_image(self) -> Image:
-        return self._video.pixels(keep=True)
+        return self._video.pixels()

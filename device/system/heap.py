@@ -8,7 +8,7 @@ _LIBC = ctypes.CDLL(None) if sys.platform == "linux" else None
 
 
 def share_one_heap() -> None:
-    """Call before starting many threads, or each keeps the megabytes of the largest request it served."""
+    """Call before any thread starts. A heap made by then stays in use, and keeps its largest request."""
     if _LIBC and hasattr(_LIBC, "mallopt"):
         _LIBC.mallopt(_M_ARENA_MAX, 1)
 

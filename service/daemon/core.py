@@ -7,6 +7,7 @@ from typing import Any
 
 from device.camera.base import Camera, Image
 from device.errors import BadInput, CameraError, StorageError
+from device.system.heap import share_one_heap
 from device.vision.reading import CardScale
 from service.daemon.loop import FrameLoop
 from service.daemon.setup import Setup
@@ -30,6 +31,7 @@ class Daemon:
         pins: Any = None,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
+        share_one_heap()
         self.home, self._clock = home, clock
         self._setup = Setup(home, flags or {})
         self.loop = loop = FrameLoop(home, self._setup, opener, pins, clock)

@@ -7,7 +7,6 @@ import socket
 import threading
 
 from device.errors import StorageError, UpcardError
-from device.system.heap import share_one_heap
 from service.checks import shown
 from service.web.addresses import forget_listening, note_listening
 from service.web.app import create_app
@@ -37,7 +36,6 @@ class WebServer:
         self._thread = threading.Thread(target=self._serve, name="web", daemon=True)
 
     def start(self) -> None:
-        share_one_heap()
         self._thread.start()
         self._prepared.wait()
         note_listening(self._web.backend.home, self._host, self.port)

@@ -40,17 +40,17 @@ class SharedJpeg:
         """Seconds from one streamed frame to the next."""
         return _STRAINED_INTERVAL if self._backend.strained() else _INTERVAL
 
-    def picture(self) -> Image | None:
-        """The camera's view now, never one left over from an earlier viewer."""
+    def _wake(self) -> bool:
+        """Whether there is a view of the camera's, and not just one left over from an earlier viewer."""
         backend = self._backend
         serial, _ = backend.pictures.wait(-1, 0)
         backend.want_pictures()
         if not backend.healthy():
-            return None
+            return False
         if self._clock() - self._wanted_at > _FLOWING_SECONDS:
             backend.pictures.wait(serial, _WAKING_SECONDS)
         self._wanted_at = self._clock()
-        return backend.pictures.value
+        return True
 
     def frame(self, overlay: bool, slow_viewer: bool) -> bytes:
         """For streams. Viewers ask out of step, so a frame is reused until nearly the next is due."""
@@ -61,8 +61,9 @@ class SharedJpeg:
         return self._jpeg(overlay, FULL, reuse_for=0)
 
     def _jpeg(self, overlay: bool, quality: Quality, reuse_for: float) -> bytes:
-        picture = self.picture()
+        live = self._wake()
         with self._lock:
+            picture = self._backend.pictures.value if live else None  # so that waiting viewers hold none
             state, table = self._backend.states.value, self._backend.settings.table
             facts = drawn_from(state, table) if overlay or picture is None else None
             made, now = self._made.get((overlay, quality)), self._clock()

@@ -1,4 +1,5 @@
 import itertools
+import weakref
 
 import cv2
 import numpy as np
@@ -53,6 +54,18 @@ def test_pictures_that_were_kept_are_not_overwritten(video):
         if number % 3 == 0:
             kept[number] = frame.image()
     assert {number: shown(picture) for number, picture in kept.items()} == {n: n for n in kept}
+
+
+def test_a_kept_part_of_a_picture_is_not_overwritten(video):
+    camera = FileCamera(video, live=False)
+    parts = [camera.read().image()[:50, :50] for _ in range(FRAMES)]
+    assert list(map(shown, parts)) == list(range(FRAMES))
+
+
+def test_a_picture_that_nobody_keeps_lends_its_memory_to_the_next(video):
+    camera = FileCamera(video, live=False)
+    first = weakref.ref(camera.read().image())
+    assert camera.read().image() is first() and shown(first()) == 1
 
 
 def test_a_frame_is_converted_once_and_only_if_it_is_used(video, monkeypatch):

@@ -163,7 +163,7 @@ def test_a_lost_camera_shows_a_notice_and_not_the_last_move(backend, shared):
     assert decoded(notice).max() > 200 and np.median(decoded(notice)) < 30
 
 
-def test_a_first_viewer_never_gets_an_old_picture(backend, shared, monkeypatch):
+def test_a_first_viewer_never_gets_an_old_picture(backend, shared, renders, monkeypatch):
     backend.pictures.publish(felt(shade=200))
     wait = backend.pictures.wait
 
@@ -174,7 +174,8 @@ def test_a_first_viewer_never_gets_an_old_picture(backend, shared, monkeypatch):
 
     monkeypatch.setattr(backend, "want_pictures", lambda: None)
     monkeypatch.setattr(backend.pictures, "wait", next_frame_comes_later)
-    assert shared.jpeg.picture() is backend.view
+    shared.jpeg.snapshot(False)
+    assert renders[0][0] is backend.view
 
 
 def test_one_encoding_serves_all_viewers_until_something_changes(backend, renders):
