@@ -135,9 +135,16 @@ class TestBuried:
 
     def test_its_twin_may_be_dealt_to_a_hand_that_lies_still(self, felt):
         felt.change("3D", buried=True)
-        felt.lay("3D'", 3.4)
+        felt.lay("2C", 3.4)
+        felt.lay("3D'", 3.7)
         felt.wait(4)
-        assert (felt.line, felt.seen) == ("9 # | 1: K 3 3 = hit | 2: 5 4 = hit", 6)
+        assert (felt.line, felt.seen) == ("9 # | 1: K 3 2 3 = stand | 2: 5 4 = hit", 7)
+
+    def test_a_top_card_that_is_slid_over_its_own_place_is_not_its_own_twin(self, felt):
+        felt.change("3D", buried=True)
+        felt.lay("3D'", 3.6)
+        felt.wait(4)
+        assert (felt.line, felt.seen) == ("9 # | 1: K 3 = hit | 2: 5 4 = hit", 5)
 
     def test_it_is_split_off_from_under_the_next_card(self):
         felt = Felt()

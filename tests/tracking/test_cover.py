@@ -150,3 +150,11 @@ def test_something_that_fills_the_view_hides_the_cards(colour):
     film.retouch = lambda image, number: image
     film.show(TABLE)
     assert (film.ids, film.hidden) == (ids, [])
+
+
+def test_a_top_card_that_is_lifted_off_is_not_buried_under_the_cards_beneath_it():
+    fan = UPCARD + cards("KS 3D", SEAT, step=(0.5, 0))
+    film = dealt(fan)
+    film.reach(fan, hit := fan + shifted(cards("7C", SEAT), 30, 0), SEAT)
+    film.reach(hit, fan, SEAT)
+    assert film.names == ON_TABLE

@@ -268,5 +268,5 @@ def test_only_a_thing_that_stays_put_becomes_part_of_the_table(at_rest, is_arm, 
     calm[25:55, 55:85], arms[30:50, 60:80] = 255 * at_rest, 255 * is_arm
     backdrop = Backdrop(felt, nothing, 0.0)
     for now in range(3, seconds + 1, 3):
-        backdrop.learn(Comparison(covered, thumbnail, covered, backdrop), calm, nothing, arms, nothing, now)
+        backdrop.learn_table(Comparison(covered, thumbnail, covered, backdrop), calm, nothing, arms, now)
     assert Comparison(covered, thumbnail, covered, backdrop).foreign.any() != is_learnt

@@ -183,3 +183,17 @@ def test_a_card_far_from_the_lamp_is_read_beside_a_resting_hand():
     film.show(PLAYER, 4)
     film.show([*PLAYER, *cards("9C", (800, 130)), arm((865, 120))], 1.5)
     assert film.names == "3D 9C KS"
+
+
+def test_a_card_that_was_missed_while_its_paper_was_remembered_wrongly_is_read_at_once():
+    film = Film()
+    film.show([], 0.5)
+    film.retouch = lambda image, _: np.where(image[..., :1] > 170, image * (0.6, 1, 1), image).astype(
+        np.uint8
+    )
+    film.show(UPCARD, 3)
+    film.retouch = lambda image, _: image
+    film.show([], 3.5)
+    film.lens.spoil = blind_for(2, to="K")
+    film.show(cards("KS 3D", SEAT, step=(0.2, 0)), 1)
+    assert film.names == "3D KS"

@@ -52,12 +52,18 @@ class Backdrop:
             self.table, shift, size, flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
         )
 
-    def learn(
-        self, compared: "Comparison", calm: Mask, spared: Mask, arms: Mask, faces: Mask, now: float
-    ) -> None:
+    def learn_paper(self, compared: "Comparison", faces: Mask) -> bool:
+        """From face-up cards in plain view. True if its tint was so wrong that cards were perhaps missed."""
+        if not area(faces):
+            return False
+        colours, before = compared.now[faces > 0], self.paper
+        self.paper = colours[np.argsort(colours[:, 1])[-1 - len(colours) // 3 :]].mean(0) - compared.overall
+        return before is not None and bool(np.abs(self.paper - before)[::2].max() > PAPER_TINT)
+
+    def learn_table(self, compared: "Comparison", calm: Mask, spared: Mask, arms: Mask, now: float) -> None:
         """Take in bare table that is `calm`, and things that have stayed put, such as chips.
 
-        Whatever is `spared` only follows the light round it. `faces` are face-up cards in plain view.
+        Whatever is `spared` only follows the light round it.
         """
         steady = cv2.inRange(compared.now - self._last - compared.light, -_SAME, _SAME)
         self._steady_since[grown(steady, -1) == 0] = now
@@ -67,10 +73,7 @@ class Backdrop:
         is_table: Mask = calm & (self._guessed | ~grown(compared.foreign) | fixtures) & ~spared
         self._guessed &= ~is_table
         self.table, self._last = cv2.copyTo(compared.now, is_table, self.table + compared.light), compared.now
-        self.paper = compared.paper_colour
-        if area(faces):
-            colours = compared.now[faces > 0]
-            self.paper = colours[np.argsort(colours[:, 1])[-1 - len(colours) // 3 :]].mean(axis=0)
+        self.paper = None if self.paper is None else self.paper + compared.overall
 
 
 class Comparison:
@@ -82,17 +85,17 @@ class Comparison:
         self._table = backdrop.table if backdrop else self.now
         change = self.now - self._table
         samples = change[_SAMPLES].reshape(-1, 3)
-        self._overall = np.sort(samples, axis=0)[len(samples) // 2].astype(float)
-        self.light = _smooth_part(change, self._overall)
+        self.overall = np.sort(samples, axis=0)[len(samples) // 2].astype(float)
+        self.light = _smooth_part(change, self.overall)
         self.paper_colour = (
-            None if backdrop is None or backdrop.paper is None else backdrop.paper + self._overall
+            None if backdrop is None or backdrop.paper is None else backdrop.paper + self.overall
         )
         self._unlit = change - self.light
 
     @cached_property
     def is_table(self) -> bool:
         """False if something may be filling the picture."""
-        if np.abs(self._overall).max() < NEW_LIGHT:
+        if np.abs(self.overall).max() < NEW_LIGHT:
             return True
         now, table = (picture[..., 1] - picture[..., 1].mean() for picture in (self.now, self._table))
         return bool((now * table).sum() > LIKENESS * np.sqrt((now**2).sum() * (table**2).sum()))
@@ -126,7 +129,7 @@ class Comparison:
         """Where the table is so like card paper that only a card's ink stands out from it."""
         if self.paper_colour is None:
             return np.zeros_like(self.foreign)
-        paper, reach = self.paper_colour - self._overall, np.array((OTHER_TINT, OTHER_BRIGHTNESS, OTHER_TINT))
+        paper, reach = self.paper_colour - self.overall, np.array((OTHER_TINT, OTHER_BRIGHTNESS, OTHER_TINT))
         return cv2.inRange(self._table, paper - 1.3 * reach, paper + 1.3 * reach)
 
     def is_solid(self, thing: Mask, cards: Mask) -> bool:

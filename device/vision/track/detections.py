@@ -43,10 +43,6 @@ class Detection(Card):
         same_colour = None in (self.suit, other.suit) or (self.suit in RED) == (other.suit in RED)
         return bool(self.rank) and self.rank == other.rank and same_colour
 
-    def lies_over(self, other: "Detection") -> bool:
-        """The upper of two cards shows more indices."""
-        return overlap(self.corners, other.corners) > 0 and len(self.indices) > len(other.indices)
-
     def touches(self, index: Index) -> bool:
         """Whether it may cover part of that glyph or of its pip."""
         return cv2.pointPolygonTest(np.array(self.corners, np.float32), index.centre, True) > -index.height

@@ -115,9 +115,7 @@ class Examination:
         new = [one for one in found if not any(one.shares_index(old.card) for old in self.tracks)]
         if change and not card.is_like(track.card) and any(one.is_like(track.card) for one in new):
             return False  # its own face has turned up in another place
-        if card.unread and track.card.face_down:  # it was turned over, if the reader says so
-            return bool(change) and not card.presumed
-        if card.unread and track.named:  # its index has become too soft to read
+        if card.unread and (track.named or track.card.face_down):  # only if its index has become too soft
             return stayed_in_sight and card.shares_index(track.card)
         if change and not stayed_in_sight and track.has_other_suit_than(card):
             return False
@@ -144,46 +142,48 @@ class Examination:
         """The cards that must be found or accounted for."""
         asked = [*self._changes, *self._agenda.cards]
         asked += [track for pile in piles(self.tracks, asked + matched) for track in pile if track.buried]
-        return [
-            track
-            for track in self.tracks
-            if track in asked
-            or (track.is_plainly_there and any(overlap(track.corners, at) > WHOLE for at in self._parts_read))
-        ]
+        plain = [track for track in self.tracks if track.named and track.is_in_plain_view]
+        asked += [t for t in plain if any(overlap(t.corners, part) > WHOLE for part in self._parts_read)]
+        return [track for track in self.tracks if track in asked]
 
     def _account_for(self, lost: list[Track], found: list[Detection], strangers: list[Detection]) -> None:
         staying = [track for track in self.tracks if track not in lost]
-        arrivals = [card for card in strangers if not card.unread]
-        unread = [card.corners for card in strangers if card.unread]
-        newly_covered = self._thumbnail.mask(card.corners for card in arrivals)
+        newly_covered = self._thumbnail.mask(card.corners for card in strangers if not card.unread)
         covers = self._things.beside(newly_covered).covers
-        under_others = newly_covered | self._places_of(track for track in staying if not track.buried)
+        showing = [track for track in staying if not track.buried]
+        others = newly_covered | self._places_of(showing)
         # The most open first, since one that stays may vouch for those that it touches.
-        for track in sorted(lost, key=lambda track: share(under_others, track.footprint)):
+        for track in sorted(lost, key=lambda track: share(others, track.footprint)):
             claims = [card for card in found if not card.unread and card.shares_index(track.card)]
             index_shows = not claims and self._things.may_be_at(track.footprint) and self._index_shows(track)
-            if any(card.is_like(track.card) and card not in arrivals for card in claims):
+            upon = self._thumbnail.mask(
+                [
+                    card.corners
+                    for card in strangers
+                    if not card.unread or overlap(card.corners, track.corners) < UPON
+                ]
+                + [other.corners for other in showing if other.first_read >= track.first_read]
+            )
+            evidence = self._evidence(track, others | upon, upon, covers)
+            if any(card.is_like(track.card) and card not in strangers for card in claims):
                 self._doubt(track)  # another track is the same card
             elif track in self._changes or track.buried or index_shows or _is_crowded_out(track, staying):
-                upon = self._thumbnail.mask(one for one in unread if overlap(one, track.corners) < UPON)
-                evidence = self._evidence(track, under_others | upon, covers)
-                self._settle(track, presence(evidence, index_shows, _is_anchored(track, staying, arrivals)))
+                self._settle(track, presence(evidence, index_shows, _is_anchored(track, staying)))
                 staying += [track] if track in self.tracks else []
             else:
-                is_solid = self._compared.is_solid(track.footprint, under_others)
-                self._doubt(track, is_solid and self._evidence(track, under_others, covers).shows_a_card)
+                self._doubt(track, evidence.shows_a_card and self._compared.is_solid(track.footprint, others))
 
     def _index_shows(self, track: Track) -> bool:
         return self._scanner.index_shows(self._image, track.card, track.votes.leader)
 
-    def _evidence(self, track: Track, cards: Mask, covers: Mask) -> Evidence:
+    def _evidence(self, track: Track, cards: Mask, later_cards: Mask, covers: Mask) -> Evidence:
         compared, place = self._compared, grown(track.footprint, -1)
         telling = place & ~grown(cards) & ~compared.papery_table
         if share(compared.papery_table, place) > WHITE_TABLE:  # on which a white sleeve may not show either
             covers = grown(covers, self._things.card_width)
         has_any_colour = track.card.may_be_back or (track.named and track not in self._changes)
         return Evidence(
-            under_cards=share(cards, place),
+            under_cards=share(later_cards, place),
             open=share(telling, place),
             bare=share(~compared.foreign, telling) if self.sees_table else 0.0,
             paper=share(compared.foreign if has_any_colour else compared.paper, telling),
@@ -191,8 +191,6 @@ class Examination:
         )
 
     def _settle(self, track: Track, fate: Presence) -> None:
-        track.put_off |= fate is Presence.HIDDEN and track.due_at < math.inf
-        track.due_at = math.inf if track.id else self._now + UNSEEN_WAIT
         if fate is Presence.UNREADABLE and track.named and track.id:
             track.forget_name(self._now)
             self._portray(track)
@@ -202,11 +200,11 @@ class Examination:
                 self.unexplained |= track.footprint & self._compared.paper
         elif fate is Presence.HIDDEN:
             track.hide(self._now)
+            track.due_at = track.due_at if track.id else self._now + UNSEEN_WAIT
         elif not track.id:
             self._doubt(track)
         else:
-            track.buried, track.hidden_since = fate is Presence.BURIED, None
-            track.accounted_at = self._now
+            track.buried, track.hidden_since, track.due_at = fate is Presence.BURIED, None, math.inf
             self._portray(track)
 
     def _doubt(self, track: Track, shows_a_card: bool = False) -> None:
@@ -264,14 +262,7 @@ def _is_crowded_out(track: Track, staying: list[Track]) -> bool:
     return track.card.sure and bool(crowded) and all(crowded)
 
 
-def _is_anchored(track: Track, staying: list[Track], arrivals: list[Detection]) -> bool:
-    """A card that it touched is still there, and its own face has not turned up elsewhere.
-
-    A face that lies over a card that lies over this one is a second card.
-    """
-    newer = [*arrivals, *(other.card for other in staying if other.first_read > track.accounted_at)]
-    mates = [other for other in staying if track.buried or other.first_read <= track.accounted_at]
-    touched = [other for other in mates if not other.buried and overlap(track.corners, other.corners)]
-    upon = [other.card for other in touched if other.id > track.id]
-    has_moved = any(card.is_like(track.card) and not any(map(card.lies_over, upon)) for card in newer)
-    return bool(touched) and not track.card.face_down and not has_moved
+def _is_anchored(track: Track, staying: list[Track]) -> bool:
+    """A card that it lay against is still there."""
+    mates = [other for other in staying if (other.id or track.buried) and not other.buried]
+    return not track.card.face_down and any(overlap(track.corners, other.corners) for other in mates)

@@ -20,8 +20,8 @@ class Presence(Enum):
 
 @dataclass(frozen=True)
 class Evidence:
-    under_cards: float  # the share of its place that other cards lie on
-    open: float  # the share that none does, where a card would stand out from the table
+    under_cards: float  # the share of its place that later cards lie on
+    open: float  # the share that no other card has, where a card would stand out from the table
     bare: float  # the share of that which shows the table
     paper: float  # and the share that shows card paper
     under_cover: bool  # something that is no card reaches over it
@@ -35,7 +35,7 @@ class Evidence:
 def presence(evidence: Evidence, index_shows: bool, anchored: bool) -> Presence:
     """Memory needs a reason: with nothing positively on top of it, a card that is not seen is gone.
 
-    It is `anchored` if the cards that it lay among suggest that it has stayed.
+    It is `anchored` if a card that it lay against is still there.
     """
     in_part_open = evidence.open > LEAST_OPEN
     if in_part_open and evidence.bare > MOSTLY_BARE:

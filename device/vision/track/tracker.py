@@ -17,7 +17,7 @@ from device.vision.track.mount import Mount
 from device.vision.track.portrait import Change, Portrait
 from device.vision.track.scanner import Scanner
 from device.vision.track.schedule import Due, Schedule
-from device.vision.track.tracks import PROMPT_READINGS, SECOND_OPINION, Track, piles
+from device.vision.track.tracks import PROMPT_READINGS, SECOND_OPINION, Track, piles, places_of
 
 # In seconds.
 CALM = 0.5  # stillness after which bare table is learnt afresh
@@ -70,7 +70,7 @@ class Tracker:
     def step(self, frame: Frame, gate: Gate, looked: bool) -> None:
         """`looked` says that the gate has seen this frame. Otherwise only a vote may be due."""
         now = frame.time
-        if not looked and all(track.due_at > now for track in self._tracks):
+        if not looked and not any(track.is_due(now) for track in self._tracks):
             return
         if looked and gate.active:
             for track in self._tracks:
@@ -79,7 +79,7 @@ class Tracker:
         due = self._schedule.due(gate, now) if looked else Due(self._thumbnail.mask())
         settled = gate.settled(now) if looked else self._thumbnail.mask()
         wanted = [
-            t for t in self._tracks if due.routine or t.due_at <= now or (looked and t.touched_at is not None)
+            t for t in self._tracks if due.routine or t.is_due(now) or (looked and t.touched_at is not None)
         ]
         checked = [t for pile in piles(self._tracks, wanted) if _is_at_rest(pile, gate, now) for t in pile]
         if not (due or checked or area(settled) or self._focus.is_lost):
@@ -134,7 +134,7 @@ class Tracker:
         if due.routine or (area(settled) > WIDESPREAD * settled.size and not area(gate.moving)):
             self._follow_camera(colours := self._thumbnail.of(image))
         changes = {track: change for track in checked if (change := self._check(track, image, now))}
-        cards = [track for track in checked if track.due_at <= now or (due.backstop and not track.buried)]
+        cards = [track for track in checked if track.is_due(now) or (due.backstop and not track.buried)]
         if not (changes or cards or due or area(settled)):
             return self._thumbnail.mask()
         colours = self._thumbnail.of(image) if colours is None else colours
@@ -148,8 +148,12 @@ class Tracker:
         if self._backdrop is None:
             self._backdrop = Backdrop(colours, self._thumbnail.mask(t.corners for t in self._tracks), now)
             compared = Comparison(image, self._thumbnail, colours, self._backdrop)
-        if examination.sees_table and (due.routine or self._backdrop.paper is None):
-            self._learn_table(self._backdrop, compared, examination.arms, gate, now)
+        faces = [t for t in self._tracks if t.card.sure and t.is_in_plain_view]
+        if self._backdrop.learn_paper(compared, grown(places_of(faces, self._thumbnail), -1)):
+            self.read_everything()
+        if examination.sees_table and due.routine:
+            spared = self._spared(compared)
+            self._backdrop.learn_table(compared, gate.still_for(CALM, now), spared, examination.arms, now)
         return examination.unexplained & gate.watched & (due.again | settled | ~searched)
 
     def _places(self, due: Due, settled: Mask) -> list[Polygon]:
@@ -181,10 +185,9 @@ class Tracker:
             return change
         if any(change.creep):
             track.move(change.motion())
-        track.uncover(now)
-        if not track.buried:
-            track.accounted_at = now
-            self._paper_level = portrait.paper_level if track.named else self._paper_level
+        track.hidden_since = None
+        if track.named and not track.buried:
+            self._paper_level = portrait.paper_level
         if not track.confirmed:
             track.confirm(self._scanner.index_shows(image, track.card, track.votes.leader))
         return None
@@ -201,18 +204,10 @@ class Tracker:
                 if len(track.card.indices) < 2 and not track.buried:
                     track.due_at = now
 
-    def _learn_table(
-        self, backdrop: Backdrop, compared: Comparison, arms: Mask, gate: Gate, now: float
-    ) -> None:
-        cards, hidden, faces = (self._thumbnail.mask() for _ in range(3))
-        for track in self._tracks:
-            cards |= track.footprint
-            if track.hidden_since is not None:
-                hidden |= track.footprint
-            elif track.named and not track.buried and track.touched_at is None:
-                faces |= track.footprint
-        spared = grown(cards) | (joined_to(hidden, grown(compared.foreign, 2)) if area(hidden) else hidden)
-        backdrop.learn(compared, gate.still_for(CALM, now), spared, arms, grown(faces, -1), now)
+    def _spared(self, compared: Comparison) -> Mask:
+        """What never becomes part of the table: the cards, and whatever hides one."""
+        hidden = places_of((t for t in self._tracks if t.hidden_since is not None), self._thumbnail)
+        return grown(places_of(self._tracks, self._thumbnail)) | joined_to(hidden, grown(compared.foreign, 2))
 
     def _in_play(self, track: Track) -> bool:
         """With no region, so is a card that lies mostly outside the picture."""

@@ -31,12 +31,10 @@ class Track:
     misses: int = 0  # readings in a row that did not find it, although nothing there had changed
     confirmed: bool = False  # its place looked the same in a frame after its latest reading
     surveyed: bool = False  # the plane has learnt from it
-    accounted_at: float = -math.inf  # when it was last seen, or found to lie under other cards
     buried: bool = False
     hidden_since: float | None = None
     touched_at: float | None = None  # something has moved over it since it was last checked
     due_at: float = math.inf  # when it is to be read again
-    put_off: bool = False  # a reading was due when it was hidden
     footprint: Mask = field(init=False)
 
     def __post_init__(self) -> None:
@@ -57,17 +55,16 @@ class Track:
         return self.named or self.readings >= PROMPT_READINGS
 
     @property
-    def is_plainly_there(self) -> bool:
-        return self.named and not self.buried and self.hidden_since is None and self.touched_at is None
+    def is_in_plain_view(self) -> bool:
+        return not self.buried and self.hidden_since is None and self.touched_at is None
+
+    def is_due(self, now: float) -> bool:
+        """The reading of a hidden card waits until it is uncovered."""
+        return self.due_at <= now and not (self.id and self.hidden_since is not None)
 
     def hide(self, now: float) -> None:
         if self.hidden_since is None:
             self.hidden_since = now if self.touched_at is None else self.touched_at
-
-    def uncover(self, now: float) -> None:
-        if self.put_off:
-            self.due_at = now
-        self.hidden_since, self.put_off = None, False
 
     def place(self, card: Detection) -> None:
         self.card, self.footprint = card, self.thumbnail.mask([card.corners])
@@ -104,15 +101,11 @@ class Track:
         adds = has_moved or has_changed or card.rank != old.rank or len(card.indices) >= len(old.indices)
         if card.rank == self.votes.leader and adds:
             self.place(card)
-        if (
-            (was_blank and not card.unread)
-            or (was_named and not self.named)
-            or (old.face_down and card.unread)
-        ):
+        if (was_blank and not card.unread) or (was_named and not self.named):
             self.readings = 0  # the votes begin here
         self.confirmed = self.named or (card.face_down and self.readings > 0)
         self.buried, self.hidden_since = False, None
-        self.accounted_at, self.misses, self.readings = now, 0, self.readings + 1
+        self.misses, self.readings = 0, self.readings + 1
         given_up = self.readings > len(READ_AGAIN)
         self.due_at = math.inf if self.confirmed or given_up else now + READ_AGAIN[self.readings - 1]
         return has_moved

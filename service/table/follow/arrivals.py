@@ -20,14 +20,15 @@ class Arrivals:
     def __init__(self) -> None:
         self.waiting: list[TrackedCard] = []  # cards in view whose meaning depends on places that are not
         self._first_seen: dict[int, float] = {}
-        self._vacated: set[int] = set()  # tracks of covered cards that have since shown elsewhere
+        self._ever_followed: set[int | None] = set()
 
     def sort(self, scene: Scene, matcher: Matcher) -> tuple[Matches, list[TrackedCard]]:
         """Of those that need not wait, the known cards and the new ones."""
         self._first_seen = {track: self._first_seen.get(track, matcher.now) for track in scene.face_up}
-        self._vacated &= set(scene.face_up)
         followed = {card.track for card in matcher.round.known_cards()}
-        followed |= {track for track in self._vacated if scene.face_up[track].buried}
+        self._ever_followed = (self._ever_followed | followed) & set(scene.face_up)
+        # The tracker cannot know that a buried card has since shown elsewhere.
+        followed |= {one.id for one in scene.cards if one.buried and one.id in self._ever_followed}
         new = [one for one in scene.face_up.values() if one.id not in followed and one.hidden_since is None]
         matches = matcher.match(new)
         self.waiting = [
@@ -38,9 +39,6 @@ class Arrivals:
         ready = [one for one in new if one not in self.waiting]
         known = {one: card for one, card in matches.items() if one in ready}
         return known, [one for one in ready if one not in known]
-
-    def note_moves(self, matches: Matches) -> None:
-        self._vacated |= {card.track for card in matches.values() if card.track}
 
 
 def take_up_again(round_: Round, rules: Rules, seats: Seats, matches: Matches, now: float) -> None:
@@ -84,7 +82,7 @@ def _patience(matcher: Matcher, tracked: TrackedCard, match: Card | None) -> flo
     """The seconds for which a card waits, since covered places may yet show what it is."""
     round_ = matcher.round
     if match:
-        if not match.in_place:
+        if match.hidden_since is None:
             return 0.0
         return _BRIEF_WAIT if match.gap_to(tracked.corners) < WITHIN_REACH else _LONGEST_WAIT
     lying = [card for card in round_.cards() if card.in_place]

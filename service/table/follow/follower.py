@@ -91,7 +91,6 @@ class Follower:
             return
         # Cards being gathered up are often unreadable; they must not reopen the hands.
         fresh = [one for one in fresh if one.rank or not lifecycle.is_being_gathered(round_, rules)]
-        self.arrivals.note_moves(matches)
         take_up_again(round_, rules, self.seats, matches, now)
         missing.drop_unread_that_left(round_, now)
         admit(round_, self.seats, fresh, now)

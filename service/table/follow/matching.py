@@ -72,7 +72,7 @@ class Matcher:
             return in_time and (joins is holder or (joins is None and beside))
         if card.watched:  # but buried. It comes out when its hand is laid out anew, or split
             if joins is holder:
-                return _agreement(card, tracked) is _SAME_FACE and self._is_stirred(holder)
+                return _agreement(card, tracked) is _SAME_FACE and self._may_have_come_out(card, holder)
             return joins is None and card in holder.opening_pair
         if _stayed(card, outline) or joins is holder or round_.is_dealt_out(self.rules):
             return True
@@ -83,9 +83,11 @@ class Matcher:
         is_dealt = joins is not None or nearest(round_.hands, outline)[0] < gap_to_others
         return not is_dealt or _are_all_of(holder.cards, arrivals)
 
-    def _is_stirred(self, holder: Hand) -> bool:
-        found_again = [card.tracked_since for card in holder.cards if card.tracked_since > card.arrived]
-        return not holder.is_whole or any(self.now - time < _STIRRED_FOR for time in found_again)
+    def _may_have_come_out(self, card: Card, holder: Hand) -> bool:
+        """Its hand has been moved; or it was the top card, which now lies over its own old place."""
+        found_again = [own.tracked_since for own in holder.cards if own.tracked_since > own.arrived]
+        is_stirred = not holder.is_whole or any(self.now - time < _STIRRED_FOR for time in found_again)
+        return is_stirred or card.order == holder.last_order
 
     def _joins(self, outline: Polygon) -> Hand | None:
         gap, touched = nearest(self.round.holders, outline)
