@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from device.geometry import Transform
+from device.vision.plane.borders import measure
 from device.vision.track.backdrop import Backdrop, Comparison
 from device.vision.track.masks import Thumbnail
 from service.demo.optics import Look
@@ -270,3 +271,17 @@ def test_only_a_thing_that_stays_put_becomes_part_of_the_table(at_rest, is_arm, 
     for now in range(3, seconds + 1, 3):
         backdrop.learn_table(Comparison(covered, thumbnail, covered, backdrop), calm, nothing, arms, now)
     assert Comparison(covered, thumbnail, covered, backdrop).foreign.any() != is_learnt
+
+
+def test_a_false_border_on_the_first_card_does_not_bend_the_plane(monkeypatch):
+    def slanted(bgr, card):
+        borders = measure(bgr, card)
+        borders.ends[2, 0] += 55j
+        borders.shown[3] = 0
+        return borders
+
+    with monkeypatch.context() as patch:
+        patch.setattr("device.vision.plane.survey.measure", slanted)
+        film = dealt(UPCARD)
+    film.show(TABLE)
+    assert film.names == ON_TABLE

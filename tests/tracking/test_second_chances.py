@@ -197,3 +197,14 @@ def test_a_card_that_was_missed_while_its_paper_was_remembered_wrongly_is_read_a
     film.lens.spoil = blind_for(2, to="K")
     film.show(cards("KS 3D", SEAT, step=(0.2, 0)), 1)
     assert film.names == "3D KS"
+
+
+def test_a_back_that_was_missed_is_taken_from_a_reading_that_was_made_for_another_card():
+    film = dealt()
+    read = film.lens.read
+    film.lens.read = lambda *args: replace(read(*args), backs=())
+    film.show(tucked := TABLE + shifted(cards("back", DEALER), 55, 0), 18)
+    assert film.names == "3D 9H ? KS"
+    film.lens.read = read
+    film.show(tucked + shifted(cards("2C", DEALER), 40, 155))
+    assert film.names == "2C 3D 9H KS back"

@@ -10,7 +10,7 @@ import numpy as np
 from device.camera.base import Image
 from device.geometry import Transform, centre, edges
 from device.vision.plane.borders import Borders, measure
-from device.vision.plane.fit import fit
+from device.vision.plane.fit import USUAL_LENGTH, fit
 from device.vision.plane.overhead import carried_card, distortion
 from device.vision.reading import Card, CardScale
 from device.vision.scene import Plane
@@ -75,6 +75,9 @@ class Survey:
         whole = [card for card in cards if len(card.indices) != 1]
         in_pixels = _proportions(whole or cards, self.scale)
         fitted, before = fit(borders, self._size, in_pixels.card_width), self._first_to_table
+        deck = _proportions([carried_card(card, fitted) for card in whole], self.deck) if whole else None
+        if deck and not _is_card_shaped(deck):  # a false border has misled the fit
+            return 0.0
         outlines = [before.polygon(card.corners) for card in cards]
         change = fitted @ before.inverse
         amount = distortion(change, outlines) + abs(math.log(change.zooms(centre(outlines[-1]))[1]))
@@ -90,6 +93,10 @@ class Survey:
         self.to_table = self._first_to_table @ motion.inverse
         relative = Transform.scaling(1 / self._size[0], 1 / self._size[1])
         self.plane = Plane(relative @ self._first_to_table.inverse, relative @ motion @ relative.inverse)
+
+
+def _is_card_shaped(deck: CardScale) -> bool:
+    return max(abs(math.log(deck.card_width)), abs(math.log(deck.card_height / USUAL_LENGTH))) < OTHER_SIZE
 
 
 def _borders(bgr: Image, card: Card) -> Borders:

@@ -55,7 +55,8 @@ class Examination:
         strangers = [card for card in found if self._is_stranger(card, matches)]
         for track, card in matches.items():
             is_current = not track.buried and (track.touched_at is None or track in self._agenda.checked)
-            if track in self._changes or track in self._agenda.cards or (card.sure and is_current):
+            is_telling = card.sure or (track.card.unread and not card.unread)
+            if track in self._changes or track in self._agenda.cards or (is_telling and is_current):
                 self._portray(track, has_moved=track.see(card, self._now, track in self._changes))
         if lost := [track for track in self._expected(list(matches)) if track not in matches]:
             self._account_for(lost, found, strangers)

@@ -44,7 +44,6 @@ def presence(evidence: Evidence, index_shows: bool, anchored: bool) -> Presence:
         return Presence.SEEN
     if evidence.under_cover:
         return Presence.HIDDEN if anchored or evidence.under_cards < REPLACED else Presence.GONE
-    shows_paper = in_part_open and evidence.paper > SOME_PAPER
-    if evidence.under_cards > UNDER_CARDS and (shows_paper or anchored):
+    if evidence.under_cards > UNDER_CARDS and (evidence.paper > SOME_PAPER if in_part_open else anchored):
         return Presence.BURIED
     return Presence.UNREADABLE if evidence.shows_a_card else Presence.GONE
