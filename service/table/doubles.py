@@ -35,7 +35,8 @@ def is_doubled(hand: Hand, sideways_double: bool) -> bool:
     located = [card for card in hand.cards if card.corners]
     if not sideways_double or len(hand.cards) != 3 or len(located) < 2:
         return False
-    return any(card.order == hand.last_order and _lies_across(card, hand) for card in located)
+    # The outline of an unread card is a guess, and may be that of a resting hand.
+    return any(card.rank and card.order == hand.last_order and _lies_across(card, hand) for card in located)
 
 
 def _lies_across(third: Card, hand: Hand) -> bool:

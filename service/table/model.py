@@ -108,7 +108,7 @@ class Hand:
     under_back: bool | None = False  # at the latest look; None while the camera does not see it
     had_hole_card: bool = False  # so it is surely the dealer's
     surrendered: bool = False
-    cleared_early: bool = False  # it had left the table when the dealer showed a second card
+    cleared_early: bool = False  # it left the table before the dealer showed a second card
     stood_on: tuple[int, ...] = ()  # the ids of its cards when someone said "next"
 
     @property
@@ -244,6 +244,11 @@ class Round:
         hand.cards.remove(card)
         self.splits.append((hand.cards[0].id, card.id))
         return self.new_hand(card, split_from=hand)
+
+    def unseat(self, hand: Hand) -> None:
+        """Its seat is found afresh, unless a person chose it or a split shares it."""
+        if not (hand.seat_chosen or self.is_split(hand)):
+            hand.seat = 0
 
     def family_of(self, hand: Hand) -> list[Hand]:
         return [other for other in self.hands if other.family == hand.family]

@@ -113,7 +113,6 @@ def reversal(round_: Round, before: Snapshot) -> Callable[[], None] | None:
 
 def _put_back(round_: Round, card: Card, holder: Hand, place: int) -> None:
     round_.take_out(card)
-    holder = holder if holder.id else round_.dealer  # a dealer who is found again is a new Hand
     if holder not in round_.holders:
         holder.cards = []
         round_.hands.append(holder)

@@ -28,7 +28,7 @@ def describe(
         "led": _led([hand for hand in hands if hand["seat"] == seat], counsel, now),
         "round": round_.number,
         "insurance": counsel.insurance,
-        "dealer": _dealer_state(round_.dealer, to_picture),
+        "dealer": _dealer_state(round_.dealer, counsel, to_picture),
         "hands": hands,
         "seats": [{"seat": seat, "zone": _rounded(zone)} for seat, zone in sorted(seats.zones.items())],
         "shoe": shoe,
@@ -41,7 +41,7 @@ def _rounded(polygon: Polygon) -> Polygon:
     return tuple((round(x, 4), round(y, 4)) for x, y in polygon)
 
 
-def _dealer_state(dealer: Hand, to_picture: Transform) -> DealerState:
+def _dealer_state(dealer: Hand, counsel: Counsel, to_picture: Transform) -> DealerState:
     ranks = dealer.ranks if dealer.lying else None
     points, soft = total(ranks) if ranks else (None, False)
     return {
@@ -52,7 +52,7 @@ def _dealer_state(dealer: Hand, to_picture: Transform) -> DealerState:
         "total": points,
         "soft": soft,
         "natural": is_natural(ranks or []),
-        "bust": (points or 0) > 21,
+        "bust": (points or 0) > 21 and not counsel.hint,
     }
 
 

@@ -207,6 +207,17 @@ class TestBetweenRounds:
         swept.lay("KS", 3)
         assert (swept.line, swept.seen) == ("- | 1: K", 7)
 
+    def test_a_players_face_is_dealt_first_as_the_next_upcard(self, swept):
+        swept.lay("KS", 5.5, DEALER_Y)
+        assert (swept.line, swept.seen) == ("K", 7)
+
+    def test_its_rank_is_dealt_to_a_swept_hands_place_as_the_last_card_goes(self, felt):
+        felt.reveal("8D")
+        felt.take("KS", "3D", "5S", "4D")
+        felt.cards = {}
+        felt.lay("KC", 3)
+        assert (felt.line, felt.seen) == ("- | 1: K", 7)
+
     def test_a_face_is_dealt_to_another_seat(self, swept):
         swept.lay("KS", 9)
         assert (swept.line, swept.seen) == ("- | 2: K", 7)

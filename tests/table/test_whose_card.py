@@ -229,6 +229,15 @@ class TestDoubles:
         felt.lay("2C", 6.6, angle=angle)
         assert felt.state["hands"][0]["doubled"] is doubled
 
+    def test_something_unread_that_lies_across_a_hand_is_none_until_it_is_read(self):
+        felt = Felt()
+        felt.deal("6H", "5S 6D")
+        felt.lay("?", 6.6, angle=90)
+        assert felt.line == "6 # | 1: 5 6 ? = unread"
+        felt.change("?", rank="9", suit="C")
+        felt.show()
+        assert felt.line == "6 # | 1: 5 6 9 x2"
+
     def test_a_crosswise_first_or_fourth_card_is_none(self):
         felt = laid(("6H", 5.5, DEALER_Y), ("2S", 6, PLAYER_Y, 90), ("3D", 6.3), ("7C", 6.6))
         assert felt.line == "6 | 1: 2 3 7 = stand"
@@ -284,3 +293,26 @@ def test_a_players_card_that_is_read_just_after_the_dealers_is_no_misdeal(late, 
     felt.put("KS", 6.3)
     felt.show(after=late)
     assert felt.state["status"] == status
+
+
+class TestTwoCardsSideBySideThatWereTwoHands:
+    def laid(self, first, second, *drawn):
+        felt = laid(("9H", 5.5, DEALER_Y), (first, 5), (second, 6.4))
+        felt.wait(5)
+        for card in drawn:
+            felt.lay(*card)
+        return felt.line
+
+    def test_each_keeps_the_card_that_was_laid_on_it(self):
+        assert self.laid("KS", "5D", ("2C", 6.7), ("3C", 5.2)) == "9 | 1: K 3 = hit | 2: 5 2 = hit"
+
+    def test_a_card_on_the_later_one_is_a_hit(self):
+        assert self.laid("KS", "5D", ("2C", 6.7)) == "9 | 1: K 5 2 = stand"
+
+    def test_not_if_one_came_before_the_upcard_and_one_after(self):
+        felt = laid(("KS", 5), ("9H", 5.5, DEALER_Y), ("3D", 6.4), ("2C", 5.2))
+        assert felt.line == "9 | 1: K 3 2 = hit"
+
+    def test_not_if_they_overlap(self):
+        felt = laid(("9H", 5.5, DEALER_Y), ("KS", 5), ("3D", 5.9), ("2C", 4.8))
+        assert felt.line == "9 | 1: K 3 2 = hit"

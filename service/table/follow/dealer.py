@@ -14,35 +14,38 @@ _IN_ONE_ROW = 0.3  # card widths between cards that are laid side by side
 
 def find_dealer(round_: Round, back_in_view: bool, now: float) -> None:
     """The dealer is whoever has the hole card, or one card when the others have two."""
-    lone, dealer = [hand for hand in lone_hands(round_) if hand.cards[0].rank], round_.dealer
-    if len(dealer.cards) == 1:
-        dealer.had_hole_card |= any(dealer.gap_to(back) < NEAR for back in dealer.backs)
+    dealer = round_.dealer
     if _is_open_to_doubt(round_) and not all(
-        _may_be_a_hit(round_, hand.cards[0], WITHIN_REACH) for hand in lone
+        _may_be_a_hit(round_, hand.cards[0], WITHIN_REACH) for hand in _candidates(round_)
     ):
-        give_up_dealer(round_)
-        return find_dealer(round_, back_in_view, now)
-    if round_.dealer.cards or not lone:
+        _hand_over(dealer, round_.new_hand(dealer.cards[0]))
+    if not dealer.cards and (found := _likely_dealer(round_, back_in_view, now)):
+        round_.hands.remove(found)
+        _hand_over(found, dealer)
+    dealer.had_hole_card = bool(dealer.cards) and (dealer.had_hole_card or _has_hole_card(dealer))
+
+
+def _candidates(round_: Round) -> list[Hand]:
+    return [hand for hand in lone_hands(round_) if hand.cards[0].rank]
+
+
+def _likely_dealer(round_: Round, back_in_view: bool, now: float) -> Hand | None:
+    lone = _candidates(round_)
+    if len(with_hole_card := [hand for hand in lone if hand.backs]) == 1:
+        return with_hole_card[0]
+    if len(lone) != 1 or _may_be_a_hit(round_, lone[0].cards[0], _IN_ONE_ROW):
         return None
-    with_hole_card = [hand for hand in lone if hand.backs]
-    others_have_two = len(lone) == 1 and any(len(hand.cards) > 1 for hand in round_.hands)
-    if len(with_hole_card) == 1:
-        _appoint(round_, with_hole_card[0])
-    elif (
-        others_have_two
-        and not _may_be_a_hit(round_, lone[0].cards[0], _IN_ONE_ROW)
-        and _deal_is_over(round_, lone[0], back_in_view, now)
-    ):
-        _appoint(round_, lone[0])
-    return None
+    others_have_two = any(len(hand.cards) > 1 for hand in round_.hands)
+    return lone[0] if others_have_two and _deal_is_over(round_, lone[0], back_in_view, now) else None
 
 
-def give_up_dealer(round_: Round) -> None:
-    """The dealer's cards become a hand like any other."""
-    dealer, round_.dealer = round_.dealer, Hand(id=0, family=0)
-    if dealer.cards:
-        hand = round_.new_hand(dealer.cards[0])
-        hand.cards, hand.backs, hand.seat = dealer.cards, dealer.backs, dealer.seat
+def _hand_over(old: Hand, new: Hand) -> None:
+    new.cards, new.backs, new.seat = old.cards, old.backs, old.seat
+    old.cards, old.backs, old.seat = [], [], 0
+
+
+def _has_hole_card(dealer: Hand) -> bool:
+    return any(dealer.gap_to(back) < NEAR for back in dealer.backs)
 
 
 def _deal_is_over(round_: Round, lone: Hand, back_in_view: bool, now: float) -> bool:
@@ -60,15 +63,9 @@ def _is_open_to_doubt(round_: Round) -> bool:
     if not dealer.located or any(card.pinned for card in dealer.cards):
         return False
     has_begun = any(len(hand.cards) > 2 or round_.is_split(hand) for hand in round_.holders)
-    return not dealer.had_hole_card and not has_begun
+    return not (dealer.had_hole_card or _has_hole_card(dealer) or has_begun)
 
 
 def _may_be_a_hit(round_: Round, card: Card, reach: float) -> bool:
     dealt = [hand for hand in round_.hands if len(hand.cards) > 1 and hand.cards[1].order <= card.order]
     return nearest(dealt, card.corners)[0] < reach
-
-
-def _appoint(round_: Round, hand: Hand) -> None:
-    round_.hands.remove(hand)
-    round_.dealer = Hand(id=0, family=0, cards=hand.cards, backs=hand.backs, seat=hand.seat)
-    round_.dealer.had_hole_card = bool(hand.backs)

@@ -104,7 +104,7 @@ class Follower:
         note_face_down_doubles(round_, in_sight=self.scene is not None)
         self.seats.assign(round_)
         for hand in round_.hands:
-            hand.cleared_early = hand.cleared_early and not hand.lying
+            hand.cleared_early = not hand.lying and (hand.cleared_early or not round_.dealer_has_played)
             if hand.start is None and len(hand.cards) > 1 and hand.located:
                 hand.start = hand.first_place
 

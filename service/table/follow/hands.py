@@ -51,8 +51,8 @@ def follow_moves(round_: Round, seats: Seats, moved: list[Card], most_hands: int
         holder = round_.holder_of(card)
         if holder.is_whole:
             card.placed_at = centre(card.corners)
-        if all(own in moved for own in holder.cards) and not (holder.seat_chosen or round_.is_split(holder)):
-            holder.seat = 0  # it may now be at another
+        if all(own in moved for own in holder.cards):
+            round_.unseat(holder)
     place(round_, seats, leaving)
 
 

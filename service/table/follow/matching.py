@@ -22,7 +22,6 @@ _ONE_UNREAD = (0.7, 0.5)
 CATCH_UP = 10.0  # seconds in which the camera may still find a card that was added by hand
 _NUDGED_WITHIN = 0.5  # seconds
 _STIRRED_FOR = 1.5  # seconds after one card of a hand has moved, in which the others may show
-_START_REACH = 1.6  # card widths from where a hand began to where the next round's first card may land
 
 Matches = dict[TrackedCard, Card]
 
@@ -62,7 +61,9 @@ class Matcher:
         if card in round_.taken_back or card.removed:
             return True
         if card in round_.spent:
-            return self._is_discarded_at(card, outline, _are_all_of(round_.spent, arrivals))
+            return bool(card.corners) and self._is_discarded_at(
+                card, outline, _are_all_of(round_.spent, arrivals)
+            )
         holder, joins = round_.holder_of(card), self._joins(outline)
         if not card.corners:
             in_time = bool(card.suit) or self.now - card.arrived < CATCH_UP
@@ -74,7 +75,9 @@ class Matcher:
             if joins is holder:
                 return _agreement(card, tracked) is _SAME_FACE and self._may_have_come_out(card, holder)
             return joins is None and card in holder.opening_pair
-        if _stayed(card, outline) or joins is holder or round_.is_dealt_out(self.rules):
+        if round_.is_dealt_out(self.rules):  # once its hand is swept, its rank there may be of the next deal
+            return bool(holder.located) or _agreement(card, tracked) is not _SAME_RANK
+        if _stayed(card, outline) or joins is holder:
             return True
         if holder.located or len(holder.cards) == 1:
             return joins is None or not card.present
@@ -97,15 +100,13 @@ class Matcher:
 
     def _is_discarded_at(self, card: Card, outline: Polygon, with_others: bool) -> bool:
         """A swept face is the same card if it was only nudged, or lies where nobody is dealt one."""
-        if not card.corners:
-            return False
         just_left = card.left_at is None or self.now - card.left_at < _NUDGED_WITHIN
         if just_left and card.distance_to(centre(outline)) < WITHIN_REACH:
             return True
         if _stayed(card, outline) or nearest(self.round.holders, outline)[0] < TOUCHING:
             return False
         starts = (*self.round.last_starts, *self.seats.centres.values())
-        return with_others or all(math.dist(start, centre(outline)) >= _START_REACH for start in starts)
+        return with_others or all(math.dist(start, centre(outline)) > WITHIN_REACH for start in starts)
 
 
 def _stayed(card: Card, outline: Polygon) -> bool:

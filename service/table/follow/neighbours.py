@@ -36,8 +36,7 @@ def join_lone_cards(round_: Round, seats: Seats, now: float) -> None:
         if not between_hands and gap < _reach(round_, card, other, now):
             round_.take_out(card)
             round_.give(other, card)
-            if len(other.cards) == 2 and not (other.seat_chosen or round_.is_split(other)):
-                other.seat = 0  # the lone card's number is free again
+            round_.unseat(other)  # the lone card's number is free again
 
 
 def may_own_a_stray(round_: Round, seats: Seats, hand: Hand, now: float) -> bool:

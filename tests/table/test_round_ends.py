@@ -1,0 +1,101 @@
+"""When new cards begin a new round although no empty table was seen."""
+
+import pytest
+
+from service.table import commands
+from tests.table.felt import DEALER_Y, Felt
+
+DEALERS, PLAYERS = ("9H", "8D"), ("KS", "3D", "5S", "4D")
+
+
+@pytest.fixture
+def felt():
+    felt = Felt()
+    felt.deal("9H", "KS 3D", "5S 4D")
+    felt.wait(2)
+    return felt
+
+
+@pytest.mark.parametrize(
+    ("played", "gone", "at", "number"),
+    [
+        pytest.param(True, DEALERS, (6,), 2, id="over, and the dealer's have gone"),
+        pytest.param(True, PLAYERS[:2], (3,), 2, id="over, and half of the players' have"),
+        pytest.param(False, ("9H", *PLAYERS[:2]), (3,), 2, id="the dealer's and half of the players'"),
+        pytest.param(True, ("9H", *PLAYERS), (5.5, DEALER_Y), 2, id="an upcard beside the last old card"),
+        pytest.param(True, (), (6,), 1, id="only over"),
+        pytest.param(False, ("9H",), (6,), 1, id="only the dealer's"),
+        pytest.param(False, PLAYERS[:2], (3,), 1, id="only the players'"),
+        pytest.param(True, PLAYERS, (7.4, DEALER_Y), 1, id="the dealer draws after busts were cleared"),
+    ],
+)
+def test_it_takes_two_signs(felt, played, gone, at, number):
+    if played:
+        felt.reveal("8D")
+    if gone:
+        felt.take(*gone)
+    felt.lay("2C", *at)
+    assert felt.state["round"] == number
+
+
+def test_an_unread_card_begins_none(felt):
+    felt.reveal("8D")
+    felt.take(*PLAYERS[:2])
+    felt.lay("?", 3)
+    assert felt.state["round"] == 1
+
+
+def test_a_card_that_is_put_down_again_has_not_gone(felt):
+    felt.take("9H", *PLAYERS[:2])
+    felt.put("9H", 5.5, DEALER_Y)
+    felt.lay("2C", 9.6)
+    assert (felt.state["round"], felt.seen) == (1, 6)
+
+
+def test_two_faces_of_three_may_recur_in_a_hidden_deal(felt):
+    felt.reveal("8D")
+    felt.cards = {}
+    felt.put("4D", 3)
+    felt.put("8D", 9)
+    felt.lay("2C", 5.5, DEALER_Y)
+    assert (felt.line, felt.seen) == ("2 | 1: 4 | 2: 8", 9)
+
+
+def test_after_a_misdeal_a_lone_card_in_the_dealers_place_is_the_next_upcard(felt):
+    felt.table.command(commands.VoidRound())
+    felt.take("9H", "#", *PLAYERS[:2])
+    felt.lay("2C", 5.5, DEALER_Y)
+    assert (felt.line, felt.state["round"]) == ("2", 2)
+
+
+def test_a_swept_round_does_not_close_before_the_first_look_after_a_restart(felt):
+    felt.take()
+    felt.restart()
+    assert felt.state["round"] == 1
+
+
+def test_a_swept_face_is_forgotten_after_a_while(felt):
+    felt.reveal("8D")
+    felt.take()
+    felt.wait(6)
+    felt.lay("KS", 12, 3.6)
+    assert felt.seen == 7
+
+
+def test_a_glimpse_of_the_sweep_does_not_make_the_discards_new(felt):
+    felt.reveal("8D")
+    felt.take()
+    count = felt.state["shoe"]["running_count"]
+    felt.lay("?", 6)
+    felt.lay("KS", 12, 3.6)
+    assert felt.state["shoe"]["running_count"] == count
+
+
+def test_a_correction_does_not_follow_a_card_into_the_next_round(felt):
+    felt.table.command(commands.SetCard(felt.id_of("3"), "7"))
+    felt.reveal("8D")
+    felt.take(*DEALERS, "KS", "5S", "4D")
+    felt.wait(2)
+    for card in (("6C", 5.5, DEALER_Y), ("10H", 3.6)):
+        felt.lay(*card)
+    assert felt.line == "6 | 1: ? 10 = unread"
