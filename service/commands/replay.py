@@ -20,7 +20,6 @@ from service.replay.progress import Progress, minutes
 from service.settings.file import load_settings
 from service.settings.schema import Settings
 from service.table.counsel.advisor import Advisor
-from service.table.counsel.edge import Edges
 from service.table.notation import one_line
 from service.table.published import whole_state
 from service.table.state import State, TableState
@@ -68,9 +67,7 @@ def command(
             film = stack.enter_context(closing(Film(overlay, video, camera.reel.period, settings.table)))
         progress = Progress(camera.reel.seconds, sys.stderr)
         stack.callback(progress.clear)
-        pipeline = Pipeline(
-            settings, reader_for(home, settings.table.deck), Advisor(Edges() if edge else None)
-        )
+        pipeline = Pipeline(settings, reader_for(home, settings.table.deck), Advisor(with_edge=edge))
         earlier, said = None, ""
         for frame, state in _follow(camera, pipeline):
             if state is not earlier and (as_json or _in_words(state) != said):

@@ -29,7 +29,7 @@ from service.store.database import Database
 from service.store.recorder import Recorder
 from service.store.tenure import Tenure
 from service.table.commands import Command, Shuffle
-from service.table.counsel.advisor import BackgroundAdvisor
+from service.table.counsel.advisor import Advisor
 from service.table.published import whole_state
 from service.table.state import Fault, State, TableState
 
@@ -64,7 +64,7 @@ class FrameLoop:
         self.supply = Supply(opener or self._open_source, name)
         if not names_a_camera(self._source):
             self.supply.open_first()
-        self._advisor = BackgroundAdvisor()
+        self._advisor = Advisor(with_edge=True, in_background=True)
         self.pipeline = Pipeline(settings, reader, self._advisor)
         self.tenure = Tenure(home)
         # Trying the demo or a file must never disturb a real table's shoe and seats.

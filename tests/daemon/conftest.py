@@ -37,7 +37,7 @@ class Rig:
         self.pins, self.daemon = MockFactory(), None
 
     def start(self, flags=SHOE):
-        with patch("service.daemon.loop.BackgroundAdvisor", Advisor):
+        with patch("service.daemon.loop.Advisor", lambda **_: Advisor()):
             self.daemon = Daemon(self.home, flags, opener=self.open, pins=self.pins, clock=lambda: self.now)
         self.daemon.loop.start()
         wait_until_stored(self.daemon)

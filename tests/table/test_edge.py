@@ -7,8 +7,7 @@ import pytest
 from service.blackjack.chart import player_edge
 from service.blackjack.shoe import unseen
 from service.table import commands
-from service.table.counsel import edge
-from service.table.counsel.advisor import Advisor, BackgroundAdvisor
+from service.table.counsel.advisor import Advisor, NextRound
 from tests.table.felt import Felt
 
 PATIENCE = 60
@@ -23,7 +22,7 @@ def shoes(monkeypatch):
         sizes.append(sum(shoe))
         yield 0.01
 
-    monkeypatch.setattr(edge, "edge_in_steps", one_percent)
+    monkeypatch.setattr("service.table.counsel.advisor.edge_in_steps", one_percent)
     return sizes
 
 
@@ -37,7 +36,7 @@ def play_a_round(felt):
 
 
 def test_the_edge_is_exact_between_rounds_and_the_bet_keeps_to_the_spread():
-    felt = Felt(Advisor(edge.Edges()), rules={"decks": 1}, counting={"spread": 4})
+    felt = Felt(Advisor(with_edge=True), rules={"decks": 1}, counting={"spread": 4})
     rules = felt.settings.rules
     assert figures(felt) == (player_edge(rules), 1)
     felt.deal("6H", "5S 4D")
@@ -51,7 +50,7 @@ def test_the_edge_is_exact_between_rounds_and_the_bet_keeps_to_the_spread():
 
 
 def test_it_is_worked_out_once_a_round_and_lasts_through_the_sweep(shoes):
-    felt = Felt(Advisor(edge.Edges()))
+    felt = Felt(Advisor(with_edge=True))
     play_a_round(felt)
     felt.take()
     felt.wait(10)
@@ -66,13 +65,13 @@ def test_it_is_worked_out_once_a_round_and_lasts_through_the_sweep(shoes):
 
 @pytest.mark.parametrize("sections", [{"rules": {"shuffle": "every-round"}}, {"table": {"practice": True}}])
 def test_no_edge_and_no_work_where_it_is_of_no_use_or_would_give_the_count_away(shoes, sections):
-    felt = Felt(Advisor(edge.Edges()), **sections)
+    felt = Felt(Advisor(with_edge=True), **sections)
     play_a_round(felt)
     assert figures(felt) == (None, None) and shoes == []
 
 
 def test_a_count_in_doubt_gives_no_edge(shoes):
-    felt = Felt(Advisor(edge.Edges()))
+    felt = Felt(Advisor(with_edge=True))
     play_a_round(felt)
     felt.table.doubt_count()
     felt.show()
@@ -83,7 +82,7 @@ def test_a_count_in_doubt_gives_no_edge(shoes):
 
 def test_a_shoe_that_could_run_out_has_no_edge():
     felt = Felt(rules={"decks": 1})
-    assert edge.Edges().ask(edge.NextRound(felt.settings.rules, tuple("A23456789JQK" * 4))) is None
+    assert Advisor(with_edge=True).edge(NextRound(felt.settings.rules, tuple("A23456789JQK" * 4))) is None
 
 
 def test_advice_does_not_wait_for_the_edge_and_a_deal_ends_the_work(monkeypatch):
@@ -104,8 +103,8 @@ def test_advice_does_not_wait_for_the_edge_and_a_deal_ends_the_work(monkeypatch)
             threading.Event().wait(0.01)
         return False
 
-    monkeypatch.setattr(edge, "edge_in_steps", held)
-    advisor = BackgroundAdvisor()
+    monkeypatch.setattr("service.table.counsel.advisor.edge_in_steps", held)
+    advisor = Advisor(with_edge=True, in_background=True)
     felt = Felt(advisor)
     assert started.wait(PATIENCE)
     felt.deal("6H", "5S 4D")

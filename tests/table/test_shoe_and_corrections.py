@@ -262,7 +262,7 @@ def test_advice_is_null_while_the_solver_works_and_a_superseded_answer_is_droppe
         return solve(question)
 
     monkeypatch.setattr(advisor, "solve", held)
-    worker = advisor.BackgroundAdvisor()
+    worker = advisor.Advisor(in_background=True)
     felt = Felt(worker)
     felt.deal("9H", "KS 3D")
     assert started.wait(30)

@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 from device.errors import BadInput
 from service.blackjack.solver import insurance
 from service.settings.schema import Settings
-from service.table.counsel.advisor import Advisor, Answers, TableQuestion
-from service.table.counsel.edge import NextRound
+from service.table.counsel.advisor import Advisor, Answers, NextRound, TableQuestion
 from service.table.follow import neighbours
 from service.table.follow.follower import Follower
 from service.table.follow.lifecycle import is_swept
@@ -72,9 +71,8 @@ def consult(
         "blocked" if any(_is_blocked(holder, now) for holder in round_.holders) else "ok"
     )
     counsel.insurance = None if trouble else _insurance(follower, seen, now)
-    if advisor.edges:
-        known = not trouble and shoe.confirmed and _edge_is_due(round_, settings)
-        counsel.edge = advisor.edges.ask(NextRound(settings.rules, tuple(sorted(seen))) if known else None)
+    known = not trouble and shoe.confirmed and _edge_is_due(round_, settings)
+    counsel.edge = advisor.edge(NextRound(settings.rules, tuple(sorted(seen))) if known else None)
     return counsel
 
 

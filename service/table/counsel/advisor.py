@@ -1,14 +1,16 @@
-"""Puts the table's questions to the solver: at once for a replay, on a worker for the daemon."""
+"""Puts the table's questions to the solver: each hand's best move, and the next round's edge."""
 
 import logging
-import threading
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import accumulate
 
 from device.errors import BadInput
-from service.blackjack.chart import basic_action
+from service.blackjack.chart import basic_action, edge_in_steps
 from service.blackjack.rules import Rules
+from service.blackjack.shoe import unseen
 from service.blackjack.solver import advise
-from service.table.counsel.edge import BackgroundEdges, Edges
+from service.table.counsel.worker import Worker
 from service.table.state import AdviceState
 
 log = logging.getLogger(__name__)
@@ -21,6 +23,12 @@ class TableQuestion:
     upcard: str
     seen: tuple[str, ...]  # sorted
     hands: int
+
+
+@dataclass(frozen=True)
+class NextRound:
+    rules: Rules
+    seen: tuple[str, ...]  # sorted
 
 
 # A question that is absent is still being worked on. A word says why there is no advice.
@@ -40,69 +48,42 @@ def solve(question: TableQuestion) -> AdviceState | str:
     return {"action": best.action, "ev": dict(best.ev), "basic": basic, "deviates": basic != best.action}
 
 
+def _advice(question: TableQuestion) -> Iterator[AdviceState | str]:
+    yield solve(question)
+
+
+def _edge_so_far(wanted: NextRound) -> Iterator[float | None]:
+    """In steps, since it costs as much as a whole chart and a new deal makes it useless."""
+    try:
+        yield from accumulate(
+            edge_in_steps(wanted.rules, unseen(wanted.rules.decks, wanted.seen)), initial=0.0
+        )
+    except BadInput:
+        yield None  # the shoe is impossible, or could run out
+    except Exception:
+        log.exception("the solver failed on the edge after %d cards", len(wanted.seen))
+        yield None
+
+
 class Advisor:
-    """Answers before it returns. Without `edges`, the next round's edge stays unknown."""
+    """Moves and the edge have a worker each, so that advice never queues behind the edge."""
 
-    def __init__(self, edges: Edges | None = None) -> None:
-        self.edges = edges
-        self._answers: Answers = {}
-        self.serial = 0  # rises when an answer comes in later than its question
+    def __init__(self, *, with_edge: bool = False, in_background: bool = False) -> None:
+        self._with_edge = with_edge
+        self._moves = Worker(_advice, "solver" if in_background else None)
+        self._edges = Worker(_edge_so_far, "edge" if in_background else None)
 
-    def ask(self, questions: list[TableQuestion]) -> Answers:
-        known = self._answers
-        self._answers = {
-            question: known[question] if question in known else solve(question) for question in questions
-        }
-        return self._answers
-
-    def close(self) -> None:
-        if self.edges:
-            self.edges.close()
-
-
-class BackgroundAdvisor(Advisor):
-    """Works through the newest questions in their order. A superseded answer is dropped."""
-
-    def __init__(self) -> None:
-        super().__init__(BackgroundEdges(self._count_answer))
-        self._wanted: list[TableQuestion] = []
-        self._changed = threading.Condition()
-        self._closed = False
-        self._worker = threading.Thread(target=self._work, name="solver", daemon=True)
-        self._worker.start()
+    @property
+    def serial(self) -> int:
+        return self._moves.serial + self._edges.serial
 
     def ask(self, questions: list[TableQuestion]) -> Answers:
-        with self._changed:
-            self._wanted = questions
-            self._answers = {
-                question: self._answers[question] for question in questions if question in self._answers
-            }
-            self._changed.notify()
-            return dict(self._answers)
+        return self._moves.ask(questions)
+
+    def edge(self, wanted: NextRound | None) -> float | None:
+        """None while it is not known. Asking for another, or for none, ends the work on the last."""
+        return next(iter(self._edges.ask([wanted] if wanted and self._with_edge else []).values()), None)
 
     def close(self) -> None:
-        super().close()
-        with self._changed:
-            self._closed = True
-            self._changed.notify()
-        self._worker.join(timeout=0.5)
-
-    def _count_answer(self) -> None:
-        with self._changed:
-            self.serial += 1
-
-    def _next(self) -> TableQuestion | None:
-        with self._changed:
-            while not self._closed:
-                for question in self._wanted:
-                    if question not in self._answers:
-                        return question
-                self._changed.wait()
-        return None
-
-    def _work(self) -> None:
-        while question := self._next():
-            answer = solve(question)
-            with self._changed:
-                self._answers[question] = answer
-                self.serial += 1
+        self._moves.close()
+        self._edges.close()
