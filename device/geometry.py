@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 Point = tuple[float, float]
 Polygon = tuple[Point, ...]
@@ -40,7 +40,6 @@ def contains(polygon: Polygon, point: Point) -> bool:
     return crossings % 2 == 1
 
 
-@lru_cache(maxsize=2048)  # the same cards are compared again and again
 def separation(first: Polygon, second: Polygon) -> float:
     """The gap between two convex polygons along their best edge; negative when they overlap."""
     widest = -math.inf
