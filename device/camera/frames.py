@@ -8,6 +8,7 @@ from device.camera.base import Frame, Image
 
 SMALL_WIDTH = 160
 STREAMED_PIXELS = 1280 * 720
+_NEARLY_HALF = 0.6
 _TURNS = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_COUNTERCLOCKWISE}
 
 
@@ -26,6 +27,8 @@ def within_pixels(image: Image, most: int) -> Image:
     zoom = math.sqrt(most / (width * height))
     if zoom >= 1:
         return image
+    if 0.5 < zoom < _NEARLY_HALF:
+        zoom = 0.5  # OpenCV halves by averaging, and in less time
     size = max(1, round(width * zoom)), max(1, round(height * zoom))
     return cv2.resize(image, size, interpolation=cv2.INTER_LINEAR)
 

@@ -158,7 +158,7 @@ def test_viewers_get_a_small_picture_and_a_lesson_the_whole_one(rig):
     rig.picture = cv2.resize(rig.picture, (2304, 1296))
     rig.start().daemon.want_pictures()
     rig.run(0.5)
-    assert rig.daemon.pictures.value.shape == (720, 1280, 3)
+    assert rig.daemon.pictures.value.shape == (648, 1152, 3)
     assert rig.ask(rig.daemon.full_picture) is rig.picture
     rig.plugged = False
     with pytest.raises(CameraError, match="no picture"):
