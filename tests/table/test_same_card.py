@@ -218,6 +218,16 @@ class TestBetweenRounds:
         felt.lay("KC", 3)
         assert (felt.line, felt.seen) == ("- | 1: K", 7)
 
+    def test_the_old_upcards_rank_shows_there_when_an_arm_leaves_the_next_deal(self, felt):
+        felt.reveal("8D")
+        felt.hide("9H")
+        felt.cards = {"9H": felt.cards["9H"]}
+        felt.put("2C", 3)
+        felt.lay("7C", 3.3)
+        del felt.cards["9H"]
+        felt.lay("9C", 5.5, DEALER_Y)
+        assert (felt.line, felt.seen) == ("9 | 1: 2 7 = hit", 9)
+
     def test_a_face_is_dealt_to_another_seat(self, swept):
         swept.lay("KS", 9)
         assert (swept.line, swept.seen) == ("- | 2: K", 7)

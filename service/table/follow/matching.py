@@ -57,13 +57,14 @@ class Matcher:
 
     def _can_be(self, card: Card, tracked: TrackedCard, arrivals: list[TrackedCard]) -> bool:
         """Whether the game lets that card be there, rather than another with its face."""
-        round_, outline = self.round, tracked.corners
+        round_, outline, agreement = self.round, tracked.corners, _agreement(card, tracked)
         if card in round_.taken_back or card.removed:
             return True
+        if agreement is _SAME_RANK and self._was_swept(card):
+            return False  # the next deal may well put that rank there
         if card in round_.spent:
-            return bool(card.corners) and self._is_discarded_at(
-                card, outline, _are_all_of(round_.spent, arrivals)
-            )
+            with_others = _are_all_of(round_.spent, arrivals)
+            return bool(card.corners) and self._is_discarded_at(card, outline, with_others)
         holder, joins = round_.holder_of(card), self._joins(outline)
         if not card.corners:
             in_time = bool(card.suit) or self.now - card.arrived < CATCH_UP
@@ -73,11 +74,9 @@ class Matcher:
             return in_time and (joins is holder or (joins is None and beside))
         if card.watched:  # but buried. It comes out when its hand is laid out anew, or split
             if joins is holder:
-                return _agreement(card, tracked) is _SAME_FACE and self._may_have_come_out(card, holder)
+                return agreement is _SAME_FACE and self._may_have_come_out(card, holder)
             return joins is None and card in holder.opening_pair
-        if round_.is_dealt_out(self.rules):  # once its hand is swept, its rank there may be of the next deal
-            return bool(holder.located) or _agreement(card, tracked) is not _SAME_RANK
-        if _stayed(card, outline) or joins is holder:
+        if _stayed(card, outline) or joins is holder or round_.is_dealt_out(self.rules):
             return True
         if holder.located or len(holder.cards) == 1:
             return joins is None or not card.present
@@ -85,6 +84,12 @@ class Matcher:
         gap_to_others = min(WITHIN_REACH, holder.gap_to_place(outline))
         is_dealt = joins is not None or nearest(round_.hands, outline)[0] < gap_to_others
         return not is_dealt or _are_all_of(holder.cards, arrivals)
+
+    def _was_swept(self, card: Card) -> bool:
+        round_ = self.round
+        return card in round_.spent or (
+            round_.is_dealt_out(self.rules) and not round_.holder_of(card).located
+        )
 
     def _may_have_come_out(self, card: Card, holder: Hand) -> bool:
         """Its hand has been moved; or it was the top card, which now lies over its own old place."""
