@@ -208,3 +208,11 @@ def test_a_back_that_was_missed_is_taken_from_a_reading_that_was_made_for_anothe
     film.lens.read = read
     film.show(tucked + shifted(cards("2C", DEALER), 40, 155))
     assert film.names == "2C 3D 9H KS back"
+
+
+@pytest.mark.parametrize(("before", "hand"), [(TABLE, "K 3 A = hit"), (HIT, "K 3 7 A")])
+def test_a_card_that_covers_another_and_is_missed_once_is_added_to_it(before, hand):
+    film = dealt(before)
+    film.lens.spoil = blind_for(1, to="A")
+    film.show(before + shifted(cards("AS", PLAYER[1].centre), 2, -1), 2)
+    assert film.line == f"9 | 1: {hand}"

@@ -120,8 +120,10 @@ class Examination:
             return stayed_in_sight and card.shares_index(track.card)
         if change and not stayed_in_sight and track.has_other_suit_than(card):
             return False
-        if not (change and track.is_contradicted_by(card)):
+        if not track.is_contradicted_by(card):
             return True
+        if track.buried or not change:
+            return not track.buried  # the face that shows there is that of its cover
         # Its rank was misread before, if all that has changed there is that new cards lie on it.
         newly_covered = self._thumbnail.mask(one.corners for one in new)
         is_unchanged = change.is_explained_by(newly_covered, self._thumbnail)
@@ -157,14 +159,9 @@ class Examination:
         for track in sorted(lost, key=lambda track: share(others, track.footprint)):
             claims = [card for card in found if not card.unread and card.shares_index(track.card)]
             index_shows = not claims and self._things.may_be_at(track.footprint) and self._index_shows(track)
-            upon = self._thumbnail.mask(
-                [
-                    card.corners
-                    for card in strangers
-                    if not card.unread or overlap(card.corners, track.corners) < UPON
-                ]
-                + [other.corners for other in showing if other.first_read >= track.first_read]
-            )
+            new = [one for one in strangers if not one.unread or overlap(one.corners, track.corners) < UPON]
+            later = [*new, *(other.card for other in showing if other.came_after(track))]
+            upon = self._thumbnail.mask(card.corners for card in later)
             evidence = self._evidence(track, others | upon, upon, covers)
             if any(card.is_like(track.card) and card not in strangers for card in claims):
                 self._doubt(track)  # another track is the same card
@@ -193,8 +190,7 @@ class Examination:
 
     def _settle(self, track: Track, fate: Presence) -> None:
         if fate is Presence.UNREADABLE and track.named and track.id:
-            track.forget_name(self._now)
-            self._portray(track)
+            self._doubt(track, shows_a_card=True)
         elif fate in (Presence.GONE, Presence.UNREADABLE):
             self.tracks.remove(track)
             if track.named:  # it may have been slid
@@ -209,13 +205,14 @@ class Examination:
             self._portray(track)
 
     def _doubt(self, track: Track, shows_a_card: bool = False) -> None:
-        """Nothing has changed where it was read, yet it is not found there."""
+        """Nothing explains why it was not found. One reading may fail, so the second decides."""
         if shows_a_card and not (track.named or track.card.face_down):
             track.see(track.card.unnamed(), self._now)
         elif track.misses + 1 < MOST_MISSES:
             track.misses, track.due_at = track.misses + 1, self._now + READ_AGAIN[0]
         elif shows_a_card and track.named:
             track.forget_name(self._now)
+            self._portray(track)
         else:
             self.tracks.remove(track)
             self.retracted.append(track)
@@ -258,7 +255,7 @@ class Examination:
 
 def _is_crowded_out(track: Track, staying: list[Track]) -> bool:
     """Later cards lie against its indices, which may therefore be read one time and not the next."""
-    later = [other.card for other in staying if other.first_read > track.first_read]
+    later = [other.card for other in staying if other.came_after(track)]
     crowded = [any(card.touches(index) for card in later) for index in track.card.indices]
     return track.card.sure and bool(crowded) and all(crowded)
 

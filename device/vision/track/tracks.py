@@ -58,6 +58,10 @@ class Track:
     def is_in_plain_view(self) -> bool:
         return not self.buried and self.hidden_since is None and self.touched_at is None
 
+    def came_after(self, other: "Track") -> bool:
+        """Of cards that were published together, the upper has the higher id."""
+        return (self.id or math.inf) > other.id
+
     def is_due(self, now: float) -> bool:
         """The reading of a hidden card waits until it is uncovered."""
         return self.due_at <= now and not (self.id and self.hidden_since is not None)
