@@ -4,13 +4,12 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from device.cards import Face
 from device.geometry import Point, Polygon, Transform, centre, separation
 from device.vision.scene import TrackedCard
 from service.blackjack.hands import dealer_draws, is_natural, is_pair, outcome
 from service.blackjack.rules import Rules
 from service.settings.schema import MAX_SEATS
-
-Face = tuple[str | None, str | None]  # rank and suit
 
 MOST_IN_HAND = 21
 MOST_HANDS = 4 * MAX_SEATS

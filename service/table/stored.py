@@ -7,11 +7,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from device.cards import Face
 from device.errors import StorageError
 from device.geometry import Polygon, Transform
 from service.table.follow.arrangement import Arrangement
 from service.table.migrations import Json, from_version_1
-from service.table.model import Card, Face, Hand, Round
+from service.table.model import Card, Hand, Round
 from service.table.review.decisions import Offer, Situation
 from service.table.shoe import Shoe, Shuffled
 

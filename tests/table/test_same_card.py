@@ -140,11 +140,12 @@ class TestBuried:
         felt.wait(4)
         assert (felt.line, felt.seen) == ("9 # | 1: K 3 2 3 = stand | 2: 5 4 = hit", 7)
 
-    def test_a_top_card_that_is_slid_over_its_own_place_is_not_its_own_twin(self, felt):
+    @pytest.mark.parametrize(("over", "hand"), [("3D'", "K 3"), ("3H", "K 3"), ("3C", "K 3 3")])
+    def test_a_top_card_under_its_own_rank_and_colour_was_only_slid(self, felt, over, hand):
         felt.change("3D", buried=True)
-        felt.lay("3D'", 3.6)
+        felt.lay(over, 3.6)
         felt.wait(4)
-        assert (felt.line, felt.seen) == ("9 # | 1: K 3 = hit | 2: 5 4 = hit", 5)
+        assert felt.line == f"9 # | 1: {hand} = hit | 2: 5 4 = hit"
 
     def test_it_is_split_off_from_under_the_next_card(self):
         felt = Felt()
@@ -225,7 +226,7 @@ class TestBetweenRounds:
         felt.put("2C", 3)
         felt.lay("7C", 3.3)
         del felt.cards["9H"]
-        felt.lay("9C", 5.5, DEALER_Y)
+        felt.lay("9D", 5.5, DEALER_Y)
         assert (felt.line, felt.seen) == ("9 | 1: 2 7 = hit", 9)
 
     def test_a_face_is_dealt_to_another_seat(self, swept):

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
+from device.cards import are_alike
 from device.geometry import Polygon
 from device.vision.reading import Card, Index, Reading
 
-RED = ("H", "D")
 SURE_CONFIDENCE = 0.95
 SAME_INDEX = 0.5  # glyph heights. Indices are placed exactly; corners are partly guessed
 # Shares of the smaller outline.
@@ -39,9 +39,7 @@ class Detection(Card):
         return self.confidence >= SURE_CONFIDENCE
 
     def is_like(self, other: "Detection") -> bool:
-        """In rank and colour. Two suits of one colour are easily confused."""
-        same_colour = None in (self.suit, other.suit) or (self.suit in RED) == (other.suit in RED)
-        return bool(self.rank) and self.rank == other.rank and same_colour
+        return are_alike((self.rank, self.suit), (other.rank, other.suit))
 
     def touches(self, index: Index) -> bool:
         """Whether it may cover part of that glyph or of its pip."""

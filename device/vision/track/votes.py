@@ -1,5 +1,6 @@
 """What the readings of one card agree on."""
 
+from device.cards import Face
 from device.vision.track.detections import Detection
 
 NAMED = 3  # the lead that names a card: a sure reading is two votes, and any other look one
@@ -17,7 +18,7 @@ class Votes:
         return self._best.rank if self._best else None
 
     @property
-    def face(self) -> tuple[str | None, str | None]:
+    def face(self) -> Face:
         return (self._best.rank, self._best.suit) if self._best and self._lead >= NAMED else (None, None)
 
     def add(self, reading: Detection) -> None:

@@ -7,6 +7,7 @@ restart or added by a person is known again here, so it keeps its hand and its c
 import math
 from dataclasses import dataclass
 
+from device.cards import are_alike
 from device.geometry import Polygon, centre
 from device.vision.scene import TrackedCard
 from service.blackjack.rules import Rules
@@ -16,7 +17,7 @@ from service.table.model import SAME_SPOT, TOUCHING, WITHIN_REACH, Card, Hand, R
 # For each way in which two faces agree: its cost, and the distance at which the cost reaches the limit, 1.
 _SAME_FACE = (0.0, 40.0)
 _BOTH_UNREAD = (0.3, 4.0)
-_SAME_RANK = (0.5, 1.0)
+_ALIKE = (0.5, 1.0)
 _ONE_UNREAD = (0.7, 0.5)
 
 CATCH_UP = 10.0  # seconds in which the camera may still find a card that was added by hand
@@ -60,7 +61,7 @@ class Matcher:
         round_, outline, agreement = self.round, tracked.corners, _agreement(card, tracked)
         if card in round_.taken_back or card.removed:
             return True
-        if agreement is _SAME_RANK and self._was_swept(card):
+        if agreement is _ALIKE and self._was_swept(card):
             return False  # the next deal may well put that rank there
         if card in round_.spent:
             with_others = _are_all_of(round_.spent, arrivals)
@@ -74,7 +75,9 @@ class Matcher:
             return in_time and (joins is holder or (joins is None and beside))
         if card.watched:  # but buried. It comes out when its hand is laid out anew, or split
             if joins is holder:
-                return agreement is _SAME_FACE and self._may_have_come_out(card, holder)
+                # A top card that was slid a little lies over its own old place.
+                is_top = card.order == holder.last_order and agreement is not _ONE_UNREAD
+                return is_top or (agreement is _SAME_FACE and self._is_stirred(holder))
             return joins is None and card in holder.opening_pair
         if _stayed(card, outline) or joins is holder or round_.is_dealt_out(self.rules):
             return True
@@ -91,11 +94,9 @@ class Matcher:
             round_.is_dealt_out(self.rules) and not round_.holder_of(card).located
         )
 
-    def _may_have_come_out(self, card: Card, holder: Hand) -> bool:
-        """Its hand has been moved; or it was the top card, which now lies over its own old place."""
-        found_again = [own.tracked_since for own in holder.cards if own.tracked_since > own.arrived]
-        is_stirred = not holder.is_whole or any(self.now - time < _STIRRED_FOR for time in found_again)
-        return is_stirred or card.order == holder.last_order
+    def _is_stirred(self, holder: Hand) -> bool:
+        found_again = [card.tracked_since for card in holder.cards if card.tracked_since > card.arrived]
+        return not holder.is_whole or any(self.now - time < _STIRRED_FOR for time in found_again)
 
     def _joins(self, outline: Polygon) -> Hand | None:
         gap, touched = nearest(self.round.holders, outline)
@@ -131,7 +132,7 @@ def _agreement(card: Card, tracked: TrackedCard) -> tuple[float, float] | None:
     if not card.corners:
         return None
     if tracked.rank and not card.illegible:
-        return _SAME_RANK if tracked.rank == card.read[0] else None
+        return _ALIKE if are_alike(face, card.read) else None
     if tracked.rank or card.buried:
         return _ONE_UNREAD
     return _BOTH_UNREAD if card.illegible else None
