@@ -119,3 +119,18 @@ def test_a_card_whose_index_a_later_card_half_covers_is_no_phantom():
     film.configure(table={"region": ((0, 0), (1, 0), (1, 1), (0, 1))})  # has the unchanged pixels read again
     film.show(hit, 3)
     assert (film.names, film.counted) == ("3D 7C 9H KS", 4)
+
+
+@pytest.mark.parametrize(("second", "apart"), [("back", 145), ("7C", 135)])
+def test_an_outline_across_the_gap_between_two_cards_on_a_checked_cloth_is_no_card(second, apart):
+    def add_outline(seen):
+        for card in seen:
+            yield card
+            if card.rank == "9":
+                corners = tuple((x + apart / 2, y) for x, y in card.corners)
+                yield replace(card, rank=None, indices=(), corners=corners)
+
+    film = dealt(surface="checked")
+    film.lens.spoil = add_outline
+    film.reach(TABLE, TABLE + shifted(cards(second, DEALER), apart, 0), (DEALER[0] + apart // 2, DEALER[1]))
+    assert sorted(film.names.split()) == sorted([*ON_TABLE.split(), second])

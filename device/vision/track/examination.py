@@ -9,7 +9,7 @@ from device.vision.track.backdrop import Comparison
 from device.vision.track.detections import Detection, overlap, same_places
 from device.vision.track.masks import Mask, area, grown, opened, share, union
 from device.vision.track.portrait import Portrait
-from device.vision.track.presence import LEAST_OPEN, Evidence, Presence, presence
+from device.vision.track.presence import LEAST_OPEN, MOSTLY_BARE, Evidence, Presence, presence
 from device.vision.track.scanner import WHOLE, Scanner
 from device.vision.track.things import Things
 from device.vision.track.tracks import READ_AGAIN, UNSEEN_WAIT, Track, piles, places_of
@@ -60,7 +60,7 @@ class Examination:
                 self._portray(track, has_moved=track.see(card, self._now, track in self._changes))
         if lost := [track for track in self._expected(list(matches)) if track not in matches]:
             self._account_for(lost, found, strangers)
-        for card in strangers:
+        for card in sorted(strangers, key=lambda card: card.unread):  # the others may explain an unread one
             if card.rank or self._is_new_thing(card):
                 track = Track(card, Portrait(self._image, card.corners), self._thumbnail, self._now)
                 track.see(card, self._now)
@@ -224,7 +224,7 @@ class Examination:
             return bool(card.indices) or any(track.card.rank for track in self.tracks)
         showing = place & ~grown(self._places_of(self.tracks))
         differs = compared.foreign | compared.papery_table
-        stands_out = share(differs, showing) > LEAST_OPEN
+        stands_out = share(differs, showing) > (LEAST_OPEN if card.face_down else MOSTLY_BARE)
         stands_out &= share(differs | self._agenda.settled, showing) > STANDS_OUT
         is_held = card.unread and area(place & self._things.beside(place).arms)
         return share(showing, place) > LEAST_OPEN and stands_out and not is_held
