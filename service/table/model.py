@@ -107,7 +107,7 @@ class Hand:
     under_back: bool | None = False  # at the latest look; None while the camera does not see it
     had_hole_card: bool = False  # so it is surely the dealer's
     surrendered: bool = False
-    cleared_early: bool = False  # it left the table before the dealer showed a second card
+    cleared_early: bool = False  # it had left the table when the dealer showed a second card
     stood_on: tuple[int, ...] = ()  # the ids of its cards when someone said "next"
 
     @property

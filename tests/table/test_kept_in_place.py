@@ -198,3 +198,31 @@ def test_one_first_card_that_is_thrown_wide_does_not_take_the_seat_with_it(felt)
 def test_a_dealer_who_drew_too_many_is_not_said_to_be_bust(felt):
     felt.reveal("KD", "QC", "JC")
     assert (felt.state["status"], felt.state["dealer"]["bust"]) == ("impossible-table", False)
+
+
+def test_a_row_of_cards_that_grows_towards_another_seat_keeps_its_own():
+    felt = Felt()
+    felt.deal("9H", "KS 3D", "5S 4D", places=[3, 6.5])
+    felt.reveal("8D")
+    felt.take()
+    for card in (("2S", 3.7), ("6H", 5.5, DEALER_Y), ("3C", 4.8), ("4H", 6)):
+        felt.lay(*card)
+    felt.wait(5)
+    assert felt.line == "6 | 1: 2 3 4 = hit"
+
+
+def test_a_hit_on_a_hand_in_view_does_not_wait_for_an_arm_over_the_others():
+    felt = Felt()
+    felt.deal("9H", "KS 3D", "5S 4D", "7S 7D")
+    felt.hide("KS", "3D", "7S", "7D")
+    felt.lay("2C", 6.6)
+    assert "2: 5 4 2 = hit" in felt.line
+
+
+def test_a_buried_card_is_taken_up_again_after_a_round_was_abandoned(felt):
+    felt.change("3D", buried=True)
+    felt.lay("5C", 3.4)
+    felt.wait(2)
+    felt.table.abandon_round()
+    felt.show()
+    assert first_hand(felt) == "1: K 3 5 = stand"

@@ -23,6 +23,8 @@ def felt():
         pytest.param(True, PLAYERS[:2], (3,), 2, id="over, and half of the players' have"),
         pytest.param(False, ("9H", *PLAYERS[:2]), (3,), 2, id="the dealer's and half of the players'"),
         pytest.param(True, ("9H", *PLAYERS), (5.5, DEALER_Y), 2, id="an upcard beside the last old card"),
+        pytest.param(True, ("9H", "KS"), (5.5, DEALER_Y), 2, id="an upcard after a sweep that was begun"),
+        pytest.param(True, ("8D", *PLAYERS[:2]), (9.6,), 1, id="a card on a whole hand"),
         pytest.param(True, (), (6,), 1, id="only over"),
         pytest.param(False, ("9H",), (6,), 1, id="only the dealer's"),
         pytest.param(False, PLAYERS[:2], (3,), 1, id="only the players'"),
@@ -99,3 +101,21 @@ def test_a_correction_does_not_follow_a_card_into_the_next_round(felt):
     for card in (("6C", 5.5, DEALER_Y), ("10H", 3.6)):
         felt.lay(*card)
     assert felt.line == "6 | 1: ? 10 = unread"
+
+
+def test_a_settled_hand_that_is_nudged_and_has_a_suit_misread_begins_none(felt):
+    felt.reveal("8D")
+    felt.slide("KS", 3.3)
+    felt.slide("3D", 3.6)
+    felt.change("3D", suit="H")
+    felt.show()
+    assert (felt.state["round"], felt.seen) == (1, 6)
+
+
+def test_a_hand_that_leaves_in_the_look_that_shows_the_hole_card_has_surrendered():
+    felt = Felt(rules={"surrender": True})
+    felt.deal("10H", "KS 6D", "9S 9D")
+    del felt.cards["KS"], felt.cards["6D"]
+    felt.reveal("7C")
+    felt.take()
+    assert [hand["outcome"] for hand in felt.table.take_closed_rounds()[0]["hands"]] == ["surrender", "win"]

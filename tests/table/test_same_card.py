@@ -140,12 +140,12 @@ class TestBuried:
         felt.wait(4)
         assert (felt.line, felt.seen) == ("9 # | 1: K 3 2 3 = stand | 2: 5 4 = hit", 7)
 
-    @pytest.mark.parametrize(("over", "hand"), [("3D'", "K 3"), ("3H", "K 3"), ("3C", "K 3 3")])
-    def test_a_top_card_under_its_own_rank_and_colour_was_only_slid(self, felt, over, hand):
+    @pytest.mark.parametrize("over", ["3D'", "3H"])
+    def test_a_hit_that_buries_its_like_is_counted(self, felt, over):
         felt.change("3D", buried=True)
-        felt.lay(over, 3.6)
+        felt.lay(over, 3.4)
         felt.wait(4)
-        assert felt.line == f"9 # | 1: {hand} = hit | 2: 5 4 = hit"
+        assert (felt.line, felt.seen) == ("9 # | 1: K 3 3 = hit | 2: 5 4 = hit", 6)
 
     def test_it_is_split_off_from_under_the_next_card(self):
         felt = Felt()

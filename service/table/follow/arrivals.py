@@ -6,7 +6,7 @@ from service.blackjack.rules import Rules
 from service.table.follow import hands, lifecycle
 from service.table.follow.matching import Matcher, Matches
 from service.table.follow.seats import Seats
-from service.table.model import NEAR, ROWS_APART, WITHIN_REACH, Card, Round
+from service.table.model import NEAR, ROWS_APART, TOUCHING, WITHIN_REACH, Card, Round
 
 _MOST_CARDS = 104
 # In seconds.
@@ -20,15 +20,14 @@ class Arrivals:
     def __init__(self) -> None:
         self.waiting: list[TrackedCard] = []  # cards in view whose meaning depends on places that are not
         self._first_seen: dict[int, float] = {}
-        self._ever_followed: set[int | None] = set()
+        self._vacated: set[int] = set()  # tracks of covered cards that have since shown elsewhere
 
     def sort(self, scene: Scene, matcher: Matcher) -> tuple[Matches, list[TrackedCard]]:
         """Of those that need not wait, the known cards and the new ones."""
         self._first_seen = {track: self._first_seen.get(track, matcher.now) for track in scene.face_up}
+        self._vacated &= set(scene.face_up)
         followed = {card.track for card in matcher.round.known_cards()}
-        self._ever_followed = (self._ever_followed | followed) & set(scene.face_up)
-        # The tracker cannot know that a buried card has since shown elsewhere.
-        followed |= {one.id for one in scene.cards if one.buried and one.id in self._ever_followed}
+        followed |= {track for track in self._vacated if scene.face_up[track].buried}
         new = [one for one in scene.face_up.values() if one.id not in followed and one.hidden_since is None]
         matches = matcher.match(new)
         self.waiting = [
@@ -39,6 +38,9 @@ class Arrivals:
         ready = [one for one in new if one not in self.waiting]
         known = {one: card for one, card in matches.items() if one in ready}
         return known, [one for one in ready if one not in known]
+
+    def note_moves(self, matches: Matches) -> None:
+        self._vacated |= {card.track for card in matches.values() if card.track}
 
 
 def take_up_again(round_: Round, rules: Rules, seats: Seats, matches: Matches, now: float) -> None:
@@ -68,7 +70,11 @@ def admit(round_: Round, seats: Seats, fresh: list[TrackedCard], now: float) -> 
     cards = [Card(round_.new_id(), round_.last_order, now, tracked_since=now) for _ in fresh]
     for card, tracked in zip(cards, fresh, strict=True):
         card.follow(tracked)
+    dealer_had_played = round_.dealer_has_played
     hands.place(round_, seats, cards + _dealt_upon(round_, cards) + _over_the_line(round_, seats, cards))
+    if round_.dealer_has_played and not dealer_had_played:
+        for hand in round_.hands:
+            hand.cleared_early = not hand.lying
     for card in cards:  # a person may have added this very card long ago
         added = [own.rank for own in round_.holder_of(card).cards if not own.corners]
         card.doubted = card.rank in added
@@ -83,7 +89,8 @@ def _patience(matcher: Matcher, tracked: TrackedCard, match: Card | None) -> flo
         return _BRIEF_WAIT if match.gap_to(tracked.corners) < WITHIN_REACH else _LONGEST_WAIT
     lying = [card for card in round_.cards() if card.in_place]
     hidden = [card for card in lying if not card.watched]
-    may_be_a_new_deal = len(hidden) > max(2, len(lying) / 2)
+    joins_play = any(card.watched and card.gap_to(tracked.corners) < TOUCHING for card in lying)
+    may_be_a_new_deal = len(hidden) > max(2, len(lying) / 2) and not joins_play
     may_have_moved = any(card.read == (tracked.rank, tracked.suit) for card in hidden)
     in_doubt = may_be_a_new_deal or may_have_moved or lifecycle.may_go_on_unseen(round_, matcher.rules)
     return _LONGEST_WAIT if in_doubt else 0.0
@@ -95,7 +102,9 @@ def _dealt_upon(round_: Round, cards: list[Card]) -> list[Card]:
     for old in [old for old in round_.spent if old.watched and not old.removed]:
         was_left_lying = old.distance_to(old.placed_at) < WITHIN_REACH
         if any(old.gap_to(new.corners) < (0 if was_left_lying else NEAR) for new in cards):
-            old.order, old.told, old.pinned, old.doubted = round_.last_order, None, False, was_left_lying
+            old.order, old.told, old.pinned = round_.last_order, None, False
+            came_with_them = old.has_moved and old.tracked_since == cards[0].arrived
+            old.doubted = was_left_lying and not came_with_them
             under.append(old)
     return under
 

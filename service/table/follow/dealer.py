@@ -45,7 +45,7 @@ def _hand_over(old: Hand, new: Hand) -> None:
 
 
 def _has_hole_card(dealer: Hand) -> bool:
-    return any(dealer.gap_to(back) < NEAR for back in dealer.backs)
+    return len(dealer.cards) == 1 and any(dealer.gap_to(back) < NEAR for back in dealer.backs)
 
 
 def _deal_is_over(round_: Round, lone: Hand, back_in_view: bool, now: float) -> bool:

@@ -91,6 +91,7 @@ class Follower:
             return
         # Cards being gathered up are often unreadable; they must not reopen the hands.
         fresh = [one for one in fresh if one.rank or not lifecycle.is_being_gathered(round_, rules)]
+        self.arrivals.note_moves(matches)
         take_up_again(round_, rules, self.seats, matches, now)
         missing.drop_unread_that_left(round_, now)
         admit(round_, self.seats, fresh, now)
@@ -104,7 +105,7 @@ class Follower:
         note_face_down_doubles(round_, in_sight=self.scene is not None)
         self.seats.assign(round_)
         for hand in round_.hands:
-            hand.cleared_early = not hand.lying and (hand.cleared_early or not round_.dealer_has_played)
+            hand.cleared_early = hand.cleared_early and not hand.lying
             if hand.start is None and len(hand.cards) > 1 and hand.located:
                 hand.start = hand.first_place
 

@@ -58,11 +58,15 @@ def is_new_deal(
         # A few faces recur by chance; most of them coming back is the same round going on.
         most_are_back = len(back) >= _MOST * sum(bool(card.corners) for card in round_.cards())
         return not most_are_back and (3 if round_.is_dealt_out(rules) else 1) * len(named) >= len(back)
+    # It takes two of three signs: the round is over, the dealer's cards have gone, the players' have.
     dealer, players = gone(round_.dealer.cards), gone([card for hand in round_.hands for card in hand.cards])
-    # A card that lands on a whole hand, or beside the dealer's row, is of this round.
-    whole = [hand for hand in round_.hands if hand.is_whole]
-    is_apart = dealer >= 0.5 or any(nearest(whole, one.corners)[0] > TOUCHING for one in for_players)
-    return is_apart and sum((round_.is_over(rules), dealer == 1, players >= 0.5)) >= 2
+    if dealer == 1:
+        return round_.is_over(rules) or players >= 0.5
+    if for_players:  # one that lands on a whole hand is its own, such as a double that is turned
+        whole = [hand for hand in round_.hands if hand.is_whole]
+        opens_a_hand = any(nearest(whole, one.corners)[0] > TOUCHING for one in for_players)
+        return opens_a_hand and round_.is_over(rules) and players >= 0.5
+    return round_.dealer_has_played and dealer >= 0.5 and players > 0
 
 
 def next_round(closed: Round, now: float) -> Round:

@@ -61,7 +61,7 @@ class Matcher:
         round_, outline, agreement = self.round, tracked.corners, _agreement(card, tracked)
         if card in round_.taken_back or card.removed:
             return True
-        if agreement is _ALIKE and self._was_swept(card):
+        if agreement is _ALIKE and self._was_swept(card, arrivals):
             return False  # the next deal may well put that rank there
         if card in round_.spent:
             with_others = _are_all_of(round_.spent, arrivals)
@@ -75,9 +75,7 @@ class Matcher:
             return in_time and (joins is holder or (joins is None and beside))
         if card.watched:  # but buried. It comes out when its hand is laid out anew, or split
             if joins is holder:
-                # A top card that was slid a little lies over its own old place.
-                is_top = card.order == holder.last_order and agreement is not _ONE_UNREAD
-                return is_top or (agreement is _SAME_FACE and self._is_stirred(holder))
+                return agreement is _SAME_FACE and self._is_stirred(holder)
             return joins is None and card in holder.opening_pair
         if _stayed(card, outline) or joins is holder or round_.is_dealt_out(self.rules):
             return True
@@ -88,11 +86,13 @@ class Matcher:
         is_dealt = joins is not None or nearest(round_.hands, outline)[0] < gap_to_others
         return not is_dealt or _are_all_of(holder.cards, arrivals)
 
-    def _was_swept(self, card: Card) -> bool:
-        round_ = self.round
-        return card in round_.spent or (
-            round_.is_dealt_out(self.rules) and not round_.holder_of(card).located
-        )
+    def _was_swept(self, card: Card, arrivals: list[TrackedCard]) -> bool:
+        """The round is over, and no card of its hand lies there or has come back."""
+        if card in self.round.spent:
+            return True
+        holder, faces = self.round.holder_of(card), {(one.rank, one.suit) for one in arrivals}
+        is_there = any(own.present or own.read in faces for own in holder.cards)
+        return self.round.is_dealt_out(self.rules) and not is_there
 
     def _is_stirred(self, holder: Hand) -> bool:
         found_again = [card.tracked_since for card in holder.cards if card.tracked_since > card.arrived]

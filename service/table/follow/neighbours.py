@@ -36,7 +36,8 @@ def join_lone_cards(round_: Round, seats: Seats, now: float) -> None:
         if not between_hands and gap < _reach(round_, card, other, now):
             round_.take_out(card)
             round_.give(other, card)
-            round_.unseat(other)  # the lone card's number is free again
+            if len(other.cards) == 2:
+                round_.unseat(other)  # the lone card's number is free again
 
 
 def may_own_a_stray(round_: Round, seats: Seats, hand: Hand, now: float) -> bool:

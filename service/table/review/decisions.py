@@ -137,7 +137,7 @@ def _move_made(round_: Round, hand: Hand, held: int, settings: Settings) -> str 
 
 def _was_given_up(round_: Round, hand: Hand, settings: Settings) -> bool:
     first_two = len(hand.cards) == 2 and not round_.is_split(hand) and not is_natural(hand.ranks or [])
-    return settings.rules.surrender and first_two and hand.cleared_early and round_.dealer_has_played
+    return settings.rules.surrender and first_two and hand.cleared_early
 
 
 def _final_outcome(round_: Round, hand: Hand, settings: Settings) -> str:
