@@ -103,6 +103,11 @@ class TestAFaceThatShowsAgainInItsOwnHand:
         film.show(twins + shifted(cards("4C", self.ACE.centre), 72, -12), 2)
         assert (film.line, film.counted) == ("9 | 1: 7 A 2 A 4 = hit", 6)
 
+    def test_is_the_same_card_if_it_alone_was_pulled_out_from_under_its_cover(self):
+        film, pile = self.buried()
+        film.reach(pile, [*UPCARD, self.SEVEN, *shifted([self.ACE], 0, 45), self.COVER], SEAT)
+        assert (film.line, film.counted) == ("9 | 1: 7 A 2 = stand", 4)
+
     def test_is_the_same_card_if_the_hand_was_spread_out(self):
         film, pile = self.buried()
         film.reach(pile, UPCARD + cards("7C AD 2S", SEAT), SEAT)

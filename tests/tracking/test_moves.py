@@ -109,3 +109,12 @@ def test_a_card_slid_against_a_resting_hand_is_found_although_the_first_reading_
     film.lens.spoil = lambda seen: seen if next(looks) else []
     film.show([*PLAYER, *shifted(UPCARD, by, 0), arm((DEALER[0] + by + 105, DEALER[1] - 20))], 1.5)
     assert (film.line, film.counted) == ("9 | 1: K 3 = hit", 3)
+
+
+@pytest.mark.parametrize("by", [-26, -50])
+def test_a_lower_card_that_is_pulled_out_a_little_is_not_its_own_twin(by):
+    lower, upper = cards("5S 6D", SEAT)
+    film = dealt([*UPCARD, lower])
+    film.reach([*UPCARD, lower], hand := [*UPCARD, lower, upper], SEAT)
+    film.reach(hand, [*UPCARD, *shifted([lower], by, 0), upper], SEAT)
+    assert (film.line, film.counted) == ("9 | 1: 5 6 = double", 3)

@@ -56,7 +56,7 @@ class Backdrop:
         """From face-up cards in plain view. True if its tint was so wrong that cards were perhaps missed."""
         if not area(faces):
             return False
-        colours, before = compared.now[faces > 0], self.paper
+        colours, before = compared.now.reshape(-1, 3)[np.flatnonzero(faces)[::3]], self.paper
         self.paper = colours[np.argsort(colours[:, 1])[-1 - len(colours) // 3 :]].mean(0) - compared.overall
         return before is not None and bool(np.abs(self.paper - before)[::2].max() > PAPER_TINT)
 

@@ -41,6 +41,10 @@ class Detection(Card):
     def is_like(self, other: "Detection") -> bool:
         return are_alike((self.rank, self.suit), (other.rank, other.suit))
 
+    def lies_over(self, other: "Detection") -> bool:
+        """The upper of two cards shows more indices."""
+        return overlap(self.corners, other.corners) > 0 and len(self.indices) > len(other.indices)
+
     def touches(self, index: Index) -> bool:
         """Whether it may cover part of that glyph or of its pip."""
         return cv2.pointPolygonTest(np.array(self.corners, np.float32), index.centre, True) > -index.height

@@ -166,7 +166,8 @@ class Examination:
             if any(card.is_like(track.card) and card not in strangers for card in claims):
                 self._doubt(track)  # another track is the same card
             elif track in self._changes or track.buried or index_shows or _is_crowded_out(track, staying):
-                self._settle(track, presence(evidence, index_shows, _is_anchored(track, staying)))
+                anchored = _is_anchored(track, staying) and not _was_slid(track, staying, strangers)
+                self._settle(track, presence(evidence, index_shows, anchored))
                 staying += [track] if track in self.tracks else []
             else:
                 self._doubt(track, evidence.shows_a_card and self._compared.is_solid(track.footprint, others))
@@ -264,3 +265,10 @@ def _is_anchored(track: Track, staying: list[Track]) -> bool:
     """A card that it lay against is still there."""
     mates = [other for other in staying if (other.id or track.buried) and not other.buried]
     return not track.card.face_down and any(overlap(track.corners, other.corners) for other in mates)
+
+
+def _was_slid(track: Track, staying: list[Track], strangers: list[Detection]) -> bool:
+    """Its face has just turned up beside it. One that lies over a later card is a second card."""
+    new = [*strangers, *(other.card for other in staying if not other.id)]
+    upon = [other.card for other in staying if other.id > track.id and overlap(track.corners, other.corners)]
+    return any(card.is_like(track.card) and not any(map(card.lies_over, upon)) for card in new)
