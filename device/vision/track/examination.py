@@ -256,7 +256,7 @@ class Examination:
 
 def _is_crowded_out(track: Track, staying: list[Track]) -> bool:
     """Later cards lie against its indices, which may therefore be read one time and not the next."""
-    later = [other.card for other in staying if other.came_after(track)]
+    later = [other.card for other in staying if other.first_read > track.first_read]
     crowded = [any(card.touches(index) for card in later) for index in track.card.indices]
     return track.card.sure and bool(crowded) and all(crowded)
 

@@ -104,7 +104,8 @@ class Tracker:
         if any(now - track.first_read < WAIT_FOR_VOTES for track in undecided + beside_more):
             return None
         # A lower card shows fewer indices.
-        for track in sorted(set(newcomers) - set(undecided), key=lambda t: (len(t.card.indices), t.corners)):
+        believed = [track for track in newcomers if track.is_believed]
+        for track in sorted(believed, key=lambda track: (len(track.card.indices), track.corners)):
             track.id = next(_ids)
             for other in self._tracks:  # a new card may be one of these, moved
                 other.hidden_since = other.touched_at if other.hidden_since is None else other.hidden_since
