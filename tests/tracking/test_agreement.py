@@ -16,7 +16,7 @@ from service.demo.art.arms import SLEEVES
 from service.demo.optics import WARM, Look
 from service.demo.things import Chip
 from tests.tracking.film import WIDTH, Film, arm, names
-from tests.tracking.table import ON_TABLE, PLAYER, SEAT, TABLE, UPCARD, cards, dealt
+from tests.tracking.table import ON_TABLE, PLAYER, SEAT, TABLE, UPCARD, cards, dealt, shifted
 
 HIT = cards("KS 3D 7C", SEAT)
 
@@ -282,3 +282,15 @@ def test_a_shadow_beside_an_arm_is_explained_by_it_but_new_ink_is_not(grey, expl
     after[100:140, 100:200], after[190:220, 130:160] = 60, grey
     change = Portrait(after, outline).change_since(Portrait(before, outline))
     assert change.is_explained_by(thumbnail.mask([rectangle(90, 0, 210, 140)]), thumbnail) is explained
+
+
+@pytest.mark.parametrize(("by", "shown"), [((0, 0), "9H ? KS"), ((30, -8), "3D 9H ? KS")])
+def test_an_unread_outline_is_a_known_card_in_its_very_place_and_else_lies_on_it(by, shown):
+    film = dealt()
+    film.lens.spoil = lambda seen: [
+        replace(card, rank=None, suit=None, indices=()) if card.rank == "7" else card
+        for card in seen
+        if card.rank != "3"
+    ]
+    film.show(TABLE + shifted(cards("7C", PLAYER[1].centre), *by), 2)
+    assert film.names == shown
