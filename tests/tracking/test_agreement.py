@@ -284,13 +284,23 @@ def test_a_shadow_beside_an_arm_is_explained_by_it_but_new_ink_is_not(grey, expl
     assert change.is_explained_by(thumbnail.mask([rectangle(90, 0, 210, 140)]), thumbnail) is explained
 
 
-@pytest.mark.parametrize(("by", "shown"), [((0, 0), "9H ? KS"), ((30, -8), "3D 9H ? KS")])
-def test_an_unread_outline_is_a_known_card_in_its_very_place_and_else_lies_on_it(by, shown):
+def unread_seven_over_the_three(seen):
+    for card in seen:
+        if card.rank != "3":
+            yield replace(card, rank=None, suit=None, indices=()) if card.rank == "7" else card
+
+
+def test_an_unread_outline_in_a_cards_very_place_is_that_card():
     film = dealt()
-    film.lens.spoil = lambda seen: [
-        replace(card, rank=None, suit=None, indices=()) if card.rank == "7" else card
-        for card in seen
-        if card.rank != "3"
-    ]
-    film.show(TABLE + shifted(cards("7C", PLAYER[1].centre), *by), 2)
-    assert film.names == shown
+    film.lens.spoil = unread_seven_over_the_three
+    film.show(TABLE + cards("7C", PLAYER[1].centre), 2)
+    assert film.names == "9H ? KS"
+
+
+def test_an_unread_outline_on_part_of_an_unread_card_is_a_second_card():
+    film = dealt(UPCARD + PLAYER[:1])
+    film.lens.spoil = misread("3", cycle([None]))
+    film.show(TABLE)
+    film.lens.spoil = unread_seven_over_the_three
+    film.show(TABLE + shifted(cards("7C", PLAYER[1].centre), 40, -8), 0.7)
+    assert film.names == "9H ? ? KS"
