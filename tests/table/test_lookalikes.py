@@ -143,6 +143,15 @@ class TestWhoDeals:
         felt.wait(1.2)
         assert advised(felt) == {"K 9 v 7", "5 3 v 7"}
 
+    def test_an_upcard_that_is_lost_to_view_for_a_moment_makes_no_player_the_dealer(self):
+        felt = Felt(table={"find_dealer": True})
+        for name, x, y in (("KS", 2, 5.5), ("5S", 6, 5.5), ("7H", 10, 2), ("9D", 2.3, 5.5)):
+            felt.lay(name, x, y)
+        felt.wait(0.5)
+        felt.take("7H")
+        felt.wait(0.5)
+        assert advised(felt) == set()
+
     def test_cards_laid_side_by_side_form_hands(self):
         felt = Felt(table={"find_dealer": True})
         for name, x, y in (("KS", 2, 5.5), ("5S", 7, 5.5), ("7H", 10, 2), ("9D", 3.3, 5.5), ("3D", 8.3, 5.5)):

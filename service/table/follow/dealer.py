@@ -54,7 +54,8 @@ def _deal_is_over(round_: Round, lone: Hand, back_in_view: bool, now: float) -> 
     in_first_pass = all(lone.last_order <= hand.last_order for hand in round_.hands)
     upcard_may_follow = back_in_view or not in_first_pass  # the back may be a hole card that came first
     pace = median_high(later - earlier for earlier, later in pairwise(times)) if upcard_may_follow else 0.0
-    return now - times[-1] > min(max(_LONGER * pace, _SHORTEST_WAIT), _LONGEST_WAIT)
+    latest = max(card.left_at or card.arrived for card in round_.cards())
+    return now - latest > min(max(_LONGER * pace, _SHORTEST_WAIT), _LONGEST_WAIT)
 
 
 def _is_open_to_doubt(round_: Round) -> bool:
