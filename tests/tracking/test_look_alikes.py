@@ -139,3 +139,37 @@ def test_an_outline_across_the_gap_between_two_cards_on_a_checked_cloth_is_no_ca
     film.lens.spoil = add_outline
     film.reach(TABLE, TABLE + shifted(cards(second, DEALER), apart, 0), (DEALER[0] + apart // 2, DEALER[1]))
     assert sorted(film.names.split()) == sorted([*ON_TABLE.split(), second])
+
+
+def test_a_card_that_covers_one_of_its_suit_does_not_pass_for_a_better_reading_of_it():
+    def add_outline(seen):
+        for card in seen:
+            yield card
+            if card.rank == "Q":
+                yield replace(card, rank=None, suit=None, indices=())
+
+    film = dealt()
+    film.lens.spoil = add_outline
+    film.show(TABLE + shifted(cards("QD", PLAYER[1].centre), 3, -3), 2)
+    assert film.names == "3D 9H KS QD"
+
+
+def test_two_like_cards_stay_two_when_a_later_reading_pairs_an_index_of_each():
+    def as_one(seen):
+        threes = [card for card in seen if card.rank == "3"]
+        yield from (card for card in seen if card.rank != "3")
+        if len(threes) == 2:
+            lower, upper = sorted(threes, key=lambda card: centre(card.corners)[0])
+            yield replace(lower, indices=(min(lower.indices, key=left), min(upper.indices, key=left)))
+
+    def left(index):
+        return index.centre[0]
+
+    lower, upper, hit = cards("3S 3C 6H", SEAT, step=(0.3, 0))
+    film = dealt([*UPCARD, lower])
+    film.show([*UPCARD, lower, upper])
+    film.lens.spoil = as_one
+    film.show([*UPCARD, lower, upper, hit])
+    film.configure(table={"region": ((0, 0), (1, 0), (1, 1), (0, 1))})  # has the unchanged pixels read again
+    film.show([*UPCARD, lower, upper, hit])
+    assert film.counted == 4

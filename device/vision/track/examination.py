@@ -125,7 +125,7 @@ class Examination:
         if track.buried or not change:
             return not track.buried  # the face that shows there is that of its cover
         # Its rank was misread before, if all that has changed there is that new cards lie on it.
-        newly_covered = self._thumbnail.mask(one.corners for one in new)
+        newly_covered = self._thumbnail.mask(one.corners for one in new if not one.unread)
         is_unchanged = change.is_explained_by(newly_covered, self._thumbnail)
         return is_unchanged and stayed_in_sight and card.suit == track.card.suit
 
@@ -163,8 +163,9 @@ class Examination:
             later = [*new, *(other.card for other in showing if other.came_after(track))]
             upon = self._thumbnail.mask(card.corners for card in later)
             evidence = self._evidence(track, others | upon, upon, covers)
-            if any(card.is_like(track.card) and card not in strangers for card in claims):
-                self._doubt(track)  # another track is the same card
+            wholes = [card for card in claims if len(card.indices) > len(track.card.indices)]
+            if any(card.is_like(track.card) and card not in strangers for card in wholes):
+                self._doubt(track)  # it is a part of another track's card
             elif track in self._changes or track.buried or index_shows or _is_crowded_out(track, staying):
                 anchored = _is_anchored(track, staying) and not _was_slid(track, staying, strangers)
                 self._settle(track, presence(evidence, index_shows, anchored))
