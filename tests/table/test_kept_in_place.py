@@ -1,19 +1,9 @@
 """What the table keeps as it is while something else changes."""
 
-import pytest
-
 from device.geometry import Transform
 from device.vision.scene import Plane
 from service.table import commands
 from tests.table.felt import DEALER_Y, PLANE, Felt
-
-
-@pytest.fixture
-def felt():
-    felt = Felt()
-    felt.deal("9H", "KS 3D", "5S 4D")
-    felt.wait(2)
-    return felt
 
 
 def first_hand(felt):

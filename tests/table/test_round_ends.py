@@ -8,14 +8,6 @@ from tests.table.felt import DEALER_Y, Felt
 DEALERS, PLAYERS = ("9H", "8D"), ("KS", "3D", "5S", "4D")
 
 
-@pytest.fixture
-def felt():
-    felt = Felt()
-    felt.deal("9H", "KS 3D", "5S 4D")
-    felt.wait(2)
-    return felt
-
-
 @pytest.mark.parametrize(
     ("played", "gone", "at", "number"),
     [

@@ -122,8 +122,10 @@ class Examination:
             return False
         if not track.is_contradicted_by(card):
             return True
-        if track.buried or not change:
-            return not track.buried  # the face that shows there is that of its cover
+        if track.buried:
+            return False  # the face that shows there is that of its cover
+        if not change:
+            return True
         # Its rank was misread before, if all that has changed there is that new cards lie on it.
         newly_covered = self._thumbnail.mask(one.corners for one in new if not one.unread)
         is_unchanged = change.is_explained_by(newly_covered, self._thumbnail)

@@ -35,7 +35,7 @@ class Evidence:
 def presence(evidence: Evidence, index_shows: bool, anchored: bool) -> Presence:
     """Memory needs a reason: with nothing positively on top of it, a card that is not seen is gone.
 
-    It is `anchored` if a card that it lay against is still there.
+    It is `anchored` if a card that it lay against is still there, and it has not turned up beside its place.
     """
     in_part_open = evidence.open > LEAST_OPEN
     if in_part_open and evidence.bare > MOSTLY_BARE:

@@ -103,8 +103,8 @@ class Tracker:
         beside_more = [t for t in newcomers if area(grown(t.footprint, 2) & self._schedule.unexplained)]
         if any(now - track.first_read < WAIT_FOR_VOTES for track in undecided + beside_more):
             return None
-        # A lower card shows fewer indices.
         believed = [track for track in newcomers if track.is_believed]
+        # A lower card shows fewer indices.
         for track in sorted(believed, key=lambda track: (len(track.card.indices), track.corners)):
             track.id = next(_ids)
             for other in self._tracks:  # a new card may be one of these, moved

@@ -28,7 +28,7 @@ class Track:
     votes: Votes = field(default_factory=Votes)
     id: int = 0  # until it is published
     readings: int = 0
-    misses: int = 0  # readings in a row that did not find it, although nothing there had changed
+    misses: int = 0  # readings in a row that did not find it, with nothing to explain that
     confirmed: bool = False  # its place looked the same in a frame after its latest reading
     surveyed: bool = False  # the plane has learnt from it
     buried: bool = False
