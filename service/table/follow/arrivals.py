@@ -64,7 +64,7 @@ def admit(round_: Round, seats: Seats, fresh: list[TrackedCard], now: float) -> 
     fresh = fresh[: max(0, _MOST_CARDS - len(round_.seen()))]
     if not fresh:
         return
-    if any(one.rank for one in fresh):
+    if not any(card.rank for card in round_.cards()) and any(one.rank for one in fresh):
         round_.forget_swept()
     round_.last_order += 1
     cards = [Card(round_.new_id(), round_.last_order, now, tracked_since=now) for _ in fresh]
@@ -84,7 +84,7 @@ def _patience(matcher: Matcher, tracked: TrackedCard, match: Card | None) -> flo
     """The seconds for which a card waits, since covered places may yet show what it is."""
     round_ = matcher.round
     if match:
-        if match.hidden_since is None:
+        if not match.in_place:
             return 0.0
         return _BRIEF_WAIT if match.gap_to(tracked.corners) < WITHIN_REACH else _LONGEST_WAIT
     lying = [card for card in round_.cards() if card.in_place]

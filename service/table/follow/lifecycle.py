@@ -92,7 +92,7 @@ def next_round(closed: Round, now: float) -> Round:
     following.spent = [
         card for card in closed.known_cards() if card.track or not (card.present or card.removed)
     ]
-    following.last_starts = [holder.first_place for holder in closed.holders if holder.cards]
+    following.last_starts = [holder.start or holder.first_place for holder in closed.holders if holder.cards]
     return following
 
 

@@ -23,6 +23,7 @@ _ONE_UNREAD = (0.7, 0.5)
 CATCH_UP = 10.0  # seconds in which the camera may still find a card that was added by hand
 _NUDGED_WITHIN = 0.5  # seconds
 _STIRRED_FOR = 1.5  # seconds after one card of a hand has moved, in which the others may show
+_START_REACH = 1.6  # card widths from where a hand began to where the next round's first card may land
 
 Matches = dict[TrackedCard, Card]
 
@@ -112,7 +113,7 @@ class Matcher:
         if _stayed(card, outline) or nearest(self.round.holders, outline)[0] < TOUCHING:
             return False
         starts = (*self.round.last_starts, *self.seats.centres.values())
-        return with_others or all(math.dist(start, centre(outline)) > WITHIN_REACH for start in starts)
+        return with_others or all(math.dist(start, centre(outline)) >= _START_REACH for start in starts)
 
 
 def _stayed(card: Card, outline: Polygon) -> bool:
