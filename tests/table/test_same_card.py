@@ -27,6 +27,18 @@ class TestInPlay:
         felt.show()
         assert (felt.line, felt.seen) == ("9 # | 1: K 3 = hit | 2: 5 4 = hit", 5)
 
+    def test_so_may_a_nudged_card_that_lies_alone(self, felt):
+        upcard = felt.id_of("9")
+        felt.slide("9H", 5.2, DEALER_Y)
+        felt.change("9H", suit="D")
+        felt.show()
+        assert (felt.id_of("9"), felt.seen) == (upcard, 5)
+
+    def test_its_rank_in_the_other_colour_is_another_card(self, felt):
+        felt.take("3D")
+        felt.lay("3C", 3.6)
+        assert felt.seen == 6
+
     def test_a_nudged_card_that_was_unread_keeps_its_id(self, felt):
         felt.lay("?", 3.6)
         felt.wait(2)
@@ -219,14 +231,16 @@ class TestBetweenRounds:
         felt.lay("KC", 3)
         assert (felt.line, felt.seen) == ("- | 1: K", 7)
 
-    def test_the_old_upcards_rank_shows_there_when_an_arm_leaves_the_next_deal(self, felt):
+    @pytest.mark.parametrize("after", [0.2, 0.7])
+    def test_the_old_upcards_rank_shows_there_when_an_arm_leaves_the_next_deal(self, felt, after):
         felt.reveal("8D")
         felt.hide("9H")
         felt.cards = {"9H": felt.cards["9H"]}
         felt.put("2C", 3)
         felt.lay("7C", 3.3)
         del felt.cards["9H"]
-        felt.lay("9D", 5.5, DEALER_Y)
+        felt.put("9D", 5.5, DEALER_Y)
+        felt.show(after)
         assert (felt.line, felt.seen) == ("9 | 1: 2 7 = hit", 9)
 
     def test_a_face_is_dealt_to_another_seat(self, swept):

@@ -20,6 +20,7 @@ def place(cards=0.0, bare=0.0, paper=0.0, cover=False):
         pytest.param(place(cards=0.8, cover=True), False, False, Presence.GONE, id="and under a new deal"),
         pytest.param(place(cards=0.7, paper=0.8), False, False, Presence.BURIED, id="its paper shows"),
         pytest.param(place(cards=0.7), False, False, Presence.GONE, id="no paper shows"),
+        pytest.param(place(cards=0.7), False, True, Presence.GONE, id="although its hand is there"),
         pytest.param(place(cards=0.95, paper=1), False, False, Presence.GONE, id="replaced"),
         pytest.param(place(paper=0.9), False, True, Presence.UNREADABLE, id="paper with no index"),
         pytest.param(place(paper=0.4), False, True, Presence.GONE, id="a shadow and a chip"),
