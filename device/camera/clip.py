@@ -80,7 +80,6 @@ class Clip:
             _, number, tiles[number] = self._records[self._next]
             self._next += 1
         if tiles:
-            self._picture = self._picture.copy()  # the last one may have been kept
             if not self._grid.paint(self._picture, tiles):
                 self.damage.append((now, now + self.period))
             self._small = shrink(self._picture)

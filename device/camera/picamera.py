@@ -6,7 +6,7 @@ import os
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import Any
 
 from device.camera.base import (
@@ -37,7 +37,7 @@ FULL_VIEW_MODES: dict[str, tuple[Size, int]] = {
 _LONGEST_SIDE = 2400  # an unlisted sensor is halved until it is within this
 _WHOLE_VIEW = 0.95  # of the sensor
 _LORES_WIDTH = 256  # a multiple of 128, so no model pads its rows
-_BUFFERS = 4  # one lent to the pipeline, one waiting, two being filled
+_BUFFERS = 3  # one lent to the pipeline and two being filled; during a long step, one of those waits
 
 _closing: list[threading.Thread] = []  # libcamera has one state for the whole process
 
@@ -55,7 +55,7 @@ class PiCamera:
     ) -> None:
         self._fps, self._clock = fps, clock
         self._rate, self._idle = fps, False
-        self._request: Any = None
+        self._frame: _PiFrame | None = None
         self._number, self._stamp = -1, 0
         self._camera = _acquire(import_picamera2().Picamera2)
         try:
@@ -77,14 +77,14 @@ class PiCamera:
         try:
             self._release()
             deadline = FRAME_DEADLINE if self._number >= 0 else FIRST_FRAME_DEADLINE
-            self._request = self._camera.capture_request(wait=deadline)
-            self._controls.metadata = self._request.get_metadata()
+            request = self._camera.capture_request(wait=deadline)
+            self._controls.metadata = request.get_metadata()
+            self._count(self._controls.metadata)
+            self._frame = frame = _PiFrame(self._number, self._clock(), self._size, request)
         except TimeoutError:
             raise CameraError("the Pi camera sends no frames; switch off and reseat its ribbon") from None
         except Exception as error:
             raise CameraError(f"the Pi camera failed: {error}") from None
-        self._count(self._controls.metadata)
-        frame = _PiFrame(self._number, self._clock(), self._size, self._request)
         self._exposure.see(frame)
         if self.focus:
             self.focus.see(frame)
@@ -121,9 +121,9 @@ class PiCamera:
                 step()
 
     def _release(self) -> None:
-        request, self._request = self._request, None
-        if request is not None:
-            request.release()
+        frame, self._frame = self._frame, None
+        if frame:
+            frame.give_back()
 
     def _configure(self, size: Size | None) -> None:
         model = str(self._camera.camera_properties.get("Model", ""))
@@ -160,18 +160,25 @@ class PiCamera:
 
 
 class _PiFrame(LazyFrame):
-    """Borrows the camera's buffers until the next `read`, and copies only what is asked for."""
+    """Borrows the camera's buffers until the next `read`. The full picture is read where it lies."""
 
     def __init__(self, number: int, time: float, size: Any, request: Any) -> None:
         super().__init__(number, time, size)
-        self._request = request
+        self._request, self._loan = request, ExitStack()
+        self._loan.callback(request.release)
+
+    def give_back(self) -> None:
+        self._image = None  # picamera2 cannot unmap a buffer while an array refers to it
+        self._loan.close()
 
     def _make_small(self) -> Image:
         width, height = self._request.config["lores"]["size"]
         return self._request.make_array("lores")[:height, :width]  # the luma plane, less its padding
 
     def _make_image(self) -> Image:
-        return self._request.make_array("main")
+        from picamera2 import MappedArray
+
+        return self._loan.enter_context(MappedArray(self._request, "main", write=False)).array
 
 
 def import_picamera2() -> Any:

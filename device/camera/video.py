@@ -1,6 +1,5 @@
 """A video file's frames through FFmpeg: upright, converted only when used, and read on past damage."""
 
-import sys
 from pathlib import Path
 
 import cv2
@@ -18,7 +17,6 @@ ONE_THREAD = [cv2.CAP_PROP_N_THREADS, 1] if hasattr(cv2, "CAP_PROP_N_THREADS") e
 _TEXT_CODEC = int.from_bytes(b"ansi", "little")  # FFmpeg plays any .txt file as a video
 _MOST_FAILURES = 10_000  # in a row; at the real end of a file each takes microseconds
 _MISSING_END = 1.0  # seconds
-_OWN_REFERENCES = 2  # an attribute, and the argument of getrefcount
 
 
 class Video:
@@ -78,9 +76,8 @@ class Video:
         return self._picture
 
     def _retrieve(self) -> bool:
-        """Into the last picture's memory, unless that picture, or a part of it, is still held elsewhere."""
-        held = sys.getrefcount(self._picture) > _OWN_REFERENCES
-        self._retrieved, picture = self._capture.retrieve(None if held else self._picture)
+        """Into the last picture's memory."""
+        self._retrieved, picture = self._capture.retrieve(self._picture)
         self._picture = picture if self._retrieved else self._picture
         return self._retrieved
 

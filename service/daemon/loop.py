@@ -132,7 +132,7 @@ class FrameLoop:
     def picture(self) -> Image:
         if self._frame is None:
             raise CameraError("there is no picture from the camera")
-        return self.pipeline.upright(self._frame).image()
+        return self.pipeline.upright(self._frame).image().copy()
 
     def _open_source(self) -> Camera:
         if self._source == "demo":
@@ -171,7 +171,8 @@ class FrameLoop:
         self.publish()  # the advice goes out before any picture is copied
         busy = self.pipeline.busy
         if self.pulse.take_picture(taken, busy):
-            self.pictures.publish(within_pixels(upright.image(), STREAMED_PIXELS))
+            picture = within_pixels(lent := upright.image(), STREAMED_PIXELS)
+            self.pictures.publish(lent.copy() if picture is lent else picture)
         self.keeper.see(
             frame,
             self.states.value,

@@ -1,20 +1,24 @@
-"""The daemon's peak memory on 2304x1296 files of the demo table, with three viewers.
+"""The daemon's peak memory on the demo table at 2304x1296, with three viewers.
 
 Usage: python -m tests.benchmarks.peak_memory [KIND ...]
-The kinds are still, mjpeg, mpeg4 and h264. All but the first need ffmpeg, and each takes a few minutes.
+The kinds are picamera, still, mjpeg, mpeg4 and h264. The last three need ffmpeg. Each takes a few minutes.
 """
 
+import os
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
 from pathlib import Path
+from unittest.mock import patch
 
 import cv2
 
 from service.bench.programs import address_in, megabytes, running, watch
 from service.blackjack.rules import Rules
 from service.demo.camera import DemoCamera
+from tests.hardware.conftest import STAND_INS
 
 SIZE, FPS = (2304, 1296), 15
 FILM_SECONDS, WATCH_SECONDS = 65, 80  # takes in the once-a-minute full reading, and the file's loop
@@ -40,14 +44,40 @@ def make(kind, folder):
     return path
 
 
-def peak(source):
+@contextmanager
+def watched(source):
     with running("serve", "--source", source, "--host", "127.0.0.1", "--port", "0") as (pid, output):
         watch(address_in(output), 3)
+        yield pid
+
+
+def peak_on_file(kind, folder):
+    with watched(make(kind, folder)) as pid:
         time.sleep(WATCH_SECONDS)
         return megabytes(pid, "VmHWM")
 
 
+def peak_on_picamera(folder):
+    """A Module 3. The stand-in lives in the daemon, so it is shown the deal at half size and enlarges it."""
+    camera = DemoCamera(Rules(), seed=1, live=True, size=(SIZE[0] // 2, SIZE[1] // 2), fps=FPS)
+    shown, draft = folder / "shown.bmp", folder / "draft.bmp"
+
+    def show_next():
+        frame = camera.read()
+        cv2.imwrite(str(draft), frame.image())
+        draft.replace(shown)
+        return frame.time
+
+    show_next()
+    stand_in = {"PYTHONPATH": str(STAND_INS), "STAND_IN_CAMERAS": "imx708", "STAND_IN_PICTURE": str(shown)}
+    with patch.dict(os.environ, stand_in), watched("picamera") as pid:
+        while show_next() < WATCH_SECONDS:
+            pass
+        return megabytes(pid, "VmHWM")
+
+
 if __name__ == "__main__":
-    for kind in sys.argv[1:] or ("still", *ENCODERS):
-        with tempfile.TemporaryDirectory() as folder:
-            print(f"{kind}: {peak(make(kind, Path(folder))):.0f} MB", flush=True)
+    for kind in sys.argv[1:] or ("picamera", "still", *ENCODERS):
+        with tempfile.TemporaryDirectory() as name:
+            peak = peak_on_picamera(Path(name)) if kind == "picamera" else peak_on_file(kind, Path(name))
+            print(f"{kind}: {peak:.0f} MB", flush=True)

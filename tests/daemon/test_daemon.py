@@ -2,6 +2,7 @@ import logging
 import time
 
 import cv2
+import numpy as np
 import pytest
 
 from device.errors import BadInput, CameraError, NotFound
@@ -145,12 +146,16 @@ def test_an_led_test_ends_by_itself(rig):
     assert rig.lit == {"hit"}
 
 
+def is_a_copy(kept, lent):
+    return np.array_equal(kept, lent) and not np.shares_memory(kept, lent)
+
+
 def test_pictures_are_copied_and_the_camera_kept_awake_only_for_a_viewer(rig):
     rig.start().run(20)
     assert (rig.daemon.pictures.value, rig.idle) == (None, True)
     rig.daemon.want_pictures()
     rig.run(0.5)
-    assert rig.daemon.pictures.value is rig.picture
+    assert is_a_copy(rig.daemon.pictures.value, rig.picture)
     assert not rig.idle
 
 
@@ -159,7 +164,7 @@ def test_viewers_get_a_small_picture_and_a_lesson_the_whole_one(rig):
     rig.start().daemon.want_pictures()
     rig.run(0.5)
     assert rig.daemon.pictures.value.shape == (648, 1152, 3)
-    assert rig.ask(rig.daemon.full_picture) is rig.picture
+    assert is_a_copy(rig.ask(rig.daemon.full_picture), rig.picture)
     rig.plugged = False
     with pytest.raises(CameraError, match="no picture"):
         rig.ask(rig.daemon.full_picture)

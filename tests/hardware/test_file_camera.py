@@ -45,24 +45,7 @@ def test_every_frame_in_order_on_the_videos_clock(tmp_path, ending):
         camera.read()
 
 
-def test_pictures_that_were_kept_are_not_overwritten(video):
-    camera, kept = FileCamera(video, live=False), {}
-    for number in range(FRAMES):
-        frame = camera.read()
-        if number % 2:
-            frame.small()
-        if number % 3 == 0:
-            kept[number] = frame.image()
-    assert {number: shown(picture) for number, picture in kept.items()} == {n: n for n in kept}
-
-
-def test_a_kept_part_of_a_picture_is_not_overwritten(video):
-    camera = FileCamera(video, live=False)
-    parts = [camera.read().image()[:50, :50] for _ in range(FRAMES)]
-    assert list(map(shown, parts)) == list(range(FRAMES))
-
-
-def test_a_picture_that_nobody_keeps_lends_its_memory_to_the_next(video):
+def test_each_picture_takes_the_memory_of_the_last(video):
     camera = FileCamera(video, live=False)
     first = weakref.ref(camera.read().image())
     assert camera.read().image() is first() and shown(first()) == 1

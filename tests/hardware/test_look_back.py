@@ -191,6 +191,6 @@ def test_a_bad_clip_is_named(table, tmp_path, spoil, cause):
 
 def test_a_frozen_clip_of_version_1_opens():
     camera = FileCamera(Path(__file__).with_name("version-1.clip"), live=False)
-    frames = [camera.read() for _ in range(41)]
-    assert [frame.image()[8, 24, 0] for frame in frames] == [60] * 20 + [200] * 21
-    assert (frames[-1].time, camera.notes["settings"]) == (4.0, {"rules": {"decks": 6}})
+    levels = [(frame := camera.read()).image()[8, 24, 0] for _ in range(41)]
+    assert levels == [60] * 20 + [200] * 21
+    assert (frame.time, camera.notes["settings"]) == (4.0, {"rules": {"decks": 6}})

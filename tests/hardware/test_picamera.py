@@ -3,7 +3,6 @@
 import gc
 import importlib.util
 import os
-import sys
 import threading
 from pathlib import Path
 
@@ -18,7 +17,11 @@ from device.camera.present import camera_present
 from device.camera.sources import open_camera
 from device.errors import CameraError
 from device.system import webcams
+from device.vision.reader import Reader
+from service.demo.scene import Stage, hand
 from service.doctor.libraries import check_libraries
+from service.pipeline import Pipeline
+from service.settings.schema import Settings
 from tests.hardware.conftest import STAND_INS, forget
 
 pytestmark = [
@@ -136,25 +139,36 @@ def test_a_size_beyond_the_binned_mode_uses_every_pixel(plug_in, start):
     assert sensor.mode == ((2592, 1944), 10)
 
 
-def test_the_main_picture_is_copied_only_when_asked_for_and_then_outlives_its_buffer(
-    plug_in, start, monkeypatch
-):
+def main_buffers(camera):
+    picamera2 = camera._camera
+    return [buffer.memory for buffer in picamera2.allocator.buffers(picamera2.stream_map["main"])]
+
+
+def test_the_full_picture_is_read_in_the_cameras_own_buffer(plug_in, start):
     plug_in("imx219")
     camera = start()
-    request_class, copied = sys.modules["picamera2"].CompletedRequest, []
-    make_array = request_class.make_array
-    monkeypatch.setattr(
-        request_class, "make_array", lambda r, name: copied.append(name) or make_array(r, name)
-    )
     for _ in range(20):  # many more than there are buffers, so each must have been given back
         frame = camera.read()
-        frame.small()
-    assert copied == ["lores"] * 20
-    assert frame.image() is frame.image()
-    assert copied.count("main") == 1
-    assert not any(
-        np.shares_memory(frame.image(), b.memory) for b in camera._request.request.buffers.values()
-    )
+        assert frame.image() is frame.image()
+        assert sum(np.shares_memory(frame.image(), np.asarray(one)) for one in main_buffers(camera)) == 1
+
+
+def test_nothing_refers_to_a_buffer_once_the_camera_has_it_back(film):
+    """It would show a later frame, and picamera2 could not unmap it on closing."""
+    table = Stage.of("felt", (1280, 720), seed=1).show(hand("9H 5S", (600, 500)))
+    _, camera, run = film("imx296", table, size=(1280, 720))
+    pipeline, buffers = Pipeline(Settings(), Reader()), main_buffers(camera)
+    gc.disable()
+    try:
+        for _ in range(20):
+            state = pipeline.step(frame := run(0.1))
+        frame.image()
+        camera.close()
+        for memory in buffers:
+            memory.close()  # raises BufferError if an array still refers to it
+    finally:
+        gc.enable()
+    assert len(state["hands"][0]["cards"]) == 2
 
 
 def test_dropped_frames_are_counted(plug_in, start):

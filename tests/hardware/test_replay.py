@@ -9,6 +9,7 @@ import pytest
 
 from device.camera.base import EndOfVideo
 from device.camera.file import FileCamera
+from device.camera.frames import ArrayFrame
 from service.demo.scene import hand, render
 from service.replay.progress import Progress
 
@@ -55,8 +56,8 @@ def frames_of(path):
     camera, frames = FileCamera(path, live=False), []
     with pytest.raises(EndOfVideo):
         while True:
-            frames.append(camera.read())
-            frames[-1].image()
+            frame = camera.read()
+            frames.append(ArrayFrame(frame.number, frame.time, frame.image().copy()))
     return frames, camera.reel.damage
 
 

@@ -1,14 +1,13 @@
 """Frame buffers in ordinary memory, in place of the kernel's DMA heap."""
 
+import mmap
 from contextlib import nullcontext
 from types import SimpleNamespace
-
-import numpy as np
 
 
 class Buffer:
     def __init__(self, length):
-        self.memory = np.zeros(length, np.uint8)
+        self.memory = mmap.mmap(-1, length)
         self.metadata = SimpleNamespace(status="success")
 
 
