@@ -9,8 +9,10 @@ import pytest
 
 from device.cards import RANKS, SUITS
 from device.vision.reading import CardScale
+from service.blackjack.rules import Rules
 from service.demo.art.lettering import lettering
 from service.demo.art.pen import Canvas
+from service.demo.camera import DemoCamera
 from service.demo.scene import hand, render
 from tests.reader import faces
 from tests.reader.scenes import WIDTH, names, read, scale_of
@@ -39,3 +41,12 @@ def test_cards_written_in_a_book():
 def test_a_printed_marker(angle, scale):
     marker = faces.printed(hand("marker", (150, 150), angle=angle), faces.marker)
     assert names(read(render(marker, (300, 300), "red-felt"), scale)) in ([], ["?"])
+
+
+def test_the_gold_lettering_on_the_empty_demo_table():
+    assert not read(DemoCamera(Rules(), seed=1, live=False).read().image()).cards
+
+
+def test_a_fan_under_a_lamp_as_golden_is_still_read():
+    fan = render(hand("9H 5S KC", (150, 200), step=(0.25, 0)), (400, 400))
+    assert names(read((fan * (0.3, 0.5, 1)).astype(np.uint8))) == ["5S", "9H", "KC"]

@@ -14,6 +14,7 @@ from device.vision.read.patches import grid, on_quad
 REAL = 0.5  # the evidence that a card needs
 PLAIN_CARD = 1.22
 LOST_TO_BLUR = 0.25  # of that, by a soft index
+COLOURED = 3.0  # the strongest channel over the weakest; a warm lamp gives paper up to about 2.5
 
 # What adds to the evidence. The glyph counts for its template score.
 BASE = -0.8
@@ -109,10 +110,11 @@ def is_plain(card: Outline) -> bool:
 
 
 def may_top_a_pile(card: Outline) -> bool:
-    """Whether it is plain, or would be if it were in focus."""
-    return any(
-        _plainness(card, one) + LOST_TO_BLUR * (one.blur > SOFT) > PLAIN_CARD for one in card.members.values()
-    )
+    """Whether it is plain, or would be if it were in focus. Gold lettering can make one index, not two."""
+    indices = list(card.members.values())
+    if len(indices) == 1 and indices[0].paper.max() > COLOURED * indices[0].paper.min():
+        return False
+    return any(_plainness(card, one) + LOST_TO_BLUR * (one.blur > SOFT) > PLAIN_CARD for one in indices)
 
 
 def _plainness(card: Outline, index: Sighting) -> float:
