@@ -15,6 +15,7 @@ def place(cards=0.0, bare=0.0, paper=0.0, cover=False):
         pytest.param(place(bare=0.6, cover=True), False, True, Presence.GONE, id="table shows by an arm"),
         pytest.param(place(cards=0.95, bare=1), False, True, Presence.BURIED, id="a sliver proves nothing"),
         pytest.param(place(cover=True), True, False, Presence.SEEN, id="its index shows by an arm"),
+        pytest.param(place(bare=0.9), True, False, Presence.SEEN, id="and outranks the backdrop"),
         pytest.param(place(bare=0.3, cover=True), False, False, Presence.HIDDEN, id="under an arm"),
         pytest.param(place(cards=0.8, cover=True), False, True, Presence.HIDDEN, id="and under a hit"),
         pytest.param(place(cards=0.8, cover=True), False, False, Presence.GONE, id="and under a new deal"),

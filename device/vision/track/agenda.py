@@ -29,7 +29,7 @@ class Agenda:
         suspects = [*things.card_like(self.searched), *things.exchanged(self.settled, changed)]
         news = union(suspects, things.news(self.settled, changed) | self.due.again)
         wanted = self.cards + [track for track in self.changes if self._is_worth_reading(track, things)]
-        unclear = grown(news | places_of((track for track in wanted if track.card.unread), thumbnail), 2)
+        unclear = grown(news | places_of((t for t in wanted if t.card.unread or t.misses), thumbnail), 2)
         wanted += [track for track in tracks if area(unclear & track.footprint)]
         return [*self.places, *map(thumbnail.outline, parts(grown(news))), *(one.corners for one in wanted)]
 

@@ -12,11 +12,12 @@ from numpy.typing import NDArray
 
 from device.camera.base import Image
 from device.geometry import Transform
-from device.vision.track.masks import Mask, Thumbnail, above, area, contrast, grown, middle
+from device.vision.track.masks import Mask, Thumbnail, above, area, contrast, grown
 
 BLACK = 16.0  # added before the logarithm, so that noise in the dark stays small
 OTHER_TINT = 0.075
 OTHER_BRIGHTNESS = 0.2
+NOISE_MARGINS = (1.5, 3.0, 1.5)  # times the median difference
 EDGE_SHARE = 0.35  # of the table's own contrast round a pixel, allowed for a trembling mount
 SAME_LIGHT = (0.09, 0.17, 0.09)  # how far the light in one place may have changed from that in the rest
 LIGHT_CELL = 10  # pixels
@@ -33,7 +34,7 @@ DIM_PAPER_SHADE = 1.2
 _LOGARITHMS = np.log(np.arange(256, dtype=np.float32) + BLACK)
 _TINTS = np.array([[1, -1, 0], [0, 1, 0], [0, -1, 1]], np.float32)  # blue and red against green
 _COLOURS = np.linalg.inv(_TINTS).T
-_SAME = np.array((2 * OTHER_TINT, 2 * OTHER_BRIGHTNESS, 2 * OTHER_TINT))
+_OTHER = np.array((OTHER_TINT, OTHER_BRIGHTNESS, OTHER_TINT))
 _SAMPLES = np.s_[::5, ::5]
 
 
@@ -65,7 +66,7 @@ class Backdrop:
 
         Whatever is `spared` only follows the light round it.
         """
-        steady = cv2.inRange(compared.now - self._last - compared.light, -_SAME, _SAME)
+        steady = cv2.inRange(compared.now - self._last - compared.light, -2 * _OTHER, 2 * _OTHER)
         self._steady_since[grown(steady, -1) == 0] = now
         steady_for = now - self._steady_since
         fixtures = (above(steady_for, PART_OF_TABLE) & ~grown(arms, 2)) | above(steady_for, ARM_AT_REST)
@@ -84,8 +85,7 @@ class Comparison:
         self.now, self.is_first = _logarithms(colours), backdrop is None
         self._table = backdrop.table if backdrop else self.now
         change = self.now - self._table
-        samples = change[_SAMPLES].reshape(-1, 3)
-        self.overall = np.sort(samples, axis=0)[len(samples) // 2].astype(float)
+        self.overall = _medians(change)
         self.light = _smooth_part(change, self.overall)
         self.paper_colour = (
             None if backdrop is None or backdrop.paper is None else backdrop.paper + self.overall
@@ -103,12 +103,10 @@ class Comparison:
     @cached_property
     def foreign(self) -> Mask:
         """Whatever is not the table."""
-        noise = 3 * middle(np.abs(self._unlit[..., 1][_SAMPLES]))
-        excess = np.abs(self._unlit) - EDGE_SHARE * contrast(self._table)
-        blue, brightness, red = cv2.split(excess)
-        return above(np.maximum(blue, red), OTHER_TINT + noise / 2) | above(
-            brightness, OTHER_BRIGHTNESS + noise
-        )
+        difference = np.abs(self._unlit)
+        noise = _medians(difference)  # each on its own: a flickering lamp changes no tint
+        excess = difference - EDGE_SHARE * contrast(self._table)
+        return cv2.bitwise_not(cv2.inRange(excess, np.full(3, -np.inf), _OTHER + NOISE_MARGINS * noise))
 
     @cached_property
     def paper(self) -> Mask:
@@ -129,8 +127,8 @@ class Comparison:
         """Where the table is so like card paper that only a card's ink stands out from it."""
         if self.paper_colour is None:
             return np.zeros_like(self.foreign)
-        paper, reach = self.paper_colour - self.overall, np.array((OTHER_TINT, OTHER_BRIGHTNESS, OTHER_TINT))
-        return cv2.inRange(self._table, paper - 1.3 * reach, paper + 1.3 * reach)
+        paper = self.paper_colour - self.overall
+        return cv2.inRange(self._table, paper - 1.3 * _OTHER, paper + 1.3 * _OTHER)
 
     def is_solid(self, thing: Mask, cards: Mask) -> bool:
         """Not a shadow, nor something that has left, whose outline is in the backdrop alone."""
@@ -158,6 +156,11 @@ class Comparison:
 def _logarithms(colours: Image) -> NDArray:
     """Tint of blue, brightness, tint of red."""
     return cv2.transform(cv2.LUT(colours, _LOGARITHMS), _TINTS)
+
+
+def _medians(picture: NDArray) -> NDArray:
+    samples = picture[_SAMPLES].reshape(-1, 3)
+    return np.sort(samples, axis=0)[len(samples) // 2].astype(float)
 
 
 def _smooth_part(change: NDArray, overall: NDArray) -> NDArray:

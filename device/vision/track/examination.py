@@ -7,7 +7,7 @@ from device.geometry import Polygon, rectangle
 from device.vision.track.agenda import Agenda
 from device.vision.track.backdrop import Comparison
 from device.vision.track.detections import Detection, overlap, same_places
-from device.vision.track.masks import Mask, area, grown, opened, share, union
+from device.vision.track.masks import Mask, area, closed, grown, opened, share, union
 from device.vision.track.portrait import Portrait
 from device.vision.track.presence import LEAST_OPEN, MOSTLY_BARE, Evidence, Presence, presence
 from device.vision.track.scanner import WHOLE, Scanner
@@ -17,6 +17,7 @@ from device.vision.track.tracks import READ_AGAIN, UNSEEN_WAIT, Track, piles, pl
 # Shares of a card's place.
 STANDS_OUT = 0.4  # for an outline with no index to be a new thing; the rest may happen to match the cloth
 WHITE_TABLE = 0.6
+HELD = 0.04  # under an arm; one that only rests beside it touches less
 UPON = 0.85  # from which an unread outline is the known card itself, not a card on it
 
 MOST_MISSES = 2
@@ -55,9 +56,11 @@ class Examination:
         strangers = [card for card in found if self._is_stranger(card, matches)]
         for track, card in matches.items():
             is_current = not track.buried and (track.touched_at is None or track in self._agenda.checked)
-            is_telling = card.sure or (track.card.unread and not card.unread)
+            is_telling = card.sure or not (track.named or card.unread)
             if track in self._changes or track in self._agenda.cards or (is_telling and is_current):
                 self._portray(track, has_moved=track.see(card, self._now, track in self._changes))
+            elif card.sure:
+                track.hidden_since = None
         if lost := [track for track in self._expected(list(matches)) if track not in matches]:
             self._account_for(lost, found, strangers)
         for card in sorted(strangers, key=lambda card: card.unread):  # the others may explain an unread one
@@ -160,7 +163,7 @@ class Examination:
         # The most open first, since one that stays may vouch for those that it touches.
         for track in sorted(lost, key=lambda track: share(others, track.footprint)):
             claims = [card for card in found if not card.unread and card.shares_index(track.card)]
-            index_shows = not claims and self._things.may_be_at(track.footprint) and self._index_shows(track)
+            index_shows = not claims and self._index_shows(track)
             new = [one for one in strangers if not one.unread or overlap(one.corners, track.corners) < UPON]
             later = [*new, *(other.card for other in showing if other.came_after(track))]
             upon = self._thumbnail.mask(card.corners for card in later)
@@ -176,7 +179,8 @@ class Examination:
                 self._doubt(track, evidence.shows_a_card and self._compared.is_solid(track.footprint, others))
 
     def _index_shows(self, track: Track) -> bool:
-        return self._scanner.index_shows(self._image, track.card, track.votes.leader)
+        """A scrap that was once taken for an index would pass this check for ever."""
+        return track.votes.sure and self._scanner.index_shows(self._image, track.card, track.votes.leader)
 
     def _evidence(self, track: Track, cards: Mask, later_cards: Mask, covers: Mask) -> Evidence:
         compared, place = self._compared, grown(track.footprint, -1)
@@ -184,11 +188,13 @@ class Examination:
         if share(compared.papery_table, place) > WHITE_TABLE:  # on which a white sleeve may not show either
             covers = grown(covers, self._things.card_width)
         has_any_colour = track.card.may_be_back or (track.named and track not in self._changes)
+        # A court card is half ink. Until paper is known, light print on the cloth would pass for one.
+        paper = compared.paper if compared.paper_colour is None else closed(compared.paper)
         return Evidence(
             under_cards=share(later_cards, place),
             open=share(telling, place),
             bare=share(~compared.foreign, telling) if self.sees_table else 0.0,
-            paper=share(compared.foreign if has_any_colour else compared.paper, telling),
+            paper=share(compared.foreign if has_any_colour else paper, telling),
             under_cover=area(covers & track.footprint) > 0 or not self.sees_table,
         )
 
@@ -229,8 +235,9 @@ class Examination:
         showing = place & ~grown(self._places_of(self.tracks))
         differs = compared.foreign | compared.papery_table
         stands_out = share(differs, showing) > (LEAST_OPEN if card.face_down else MOSTLY_BARE)
-        stands_out &= share(differs | self._agenda.settled, showing) > STANDS_OUT
-        is_held = card.unread and area(place & self._things.beside(place).arms)
+        came = self._agenda.settled & ~self._places_of(self._changes)  # and not a change that a card left
+        stands_out &= share(differs | came, showing) > STANDS_OUT
+        is_held = card.unread and share(opened(self._things.beside(place).arms), place) > HELD
         return share(showing, place) > LEAST_OPEN and stands_out and not is_held
 
     def _drop_left_behind(self) -> None:
@@ -266,7 +273,7 @@ def _is_crowded_out(track: Track, staying: list[Track]) -> bool:
 
 def _is_anchored(track: Track, staying: list[Track]) -> bool:
     """A card that it lay against is still there."""
-    mates = [other for other in staying if (other.id or track.buried) and not other.buried]
+    mates = [other for other in staying if other.id or track.buried]
     return not track.card.face_down and any(overlap(track.corners, other.corners) for other in mates)
 
 

@@ -37,11 +37,11 @@ def presence(evidence: Evidence, index_shows: bool, anchored: bool) -> Presence:
 
     It is `anchored` if a card that it lay against is still there, and it has not turned up beside its place.
     """
+    if index_shows:
+        return Presence.SEEN
     in_part_open = evidence.open > LEAST_OPEN
     if in_part_open and evidence.bare > MOSTLY_BARE:
         return Presence.GONE
-    if index_shows:
-        return Presence.SEEN
     if evidence.under_cover:
         return Presence.HIDDEN if anchored or evidence.under_cards < REPLACED else Presence.GONE
     if evidence.under_cards > UNDER_CARDS and (evidence.paper > SOME_PAPER if in_part_open else anchored):

@@ -22,6 +22,7 @@ from device.vision.track.tracks import PROMPT_READINGS, SECOND_OPINION, Track, p
 # In seconds.
 CALM = 0.5  # stillness after which bare table is learnt afresh
 WAIT_FOR_VOTES = 0.4  # that news waits for the other cards of the same event
+DRIFT_LASTS = 4.0  # after the camera last moved, in which it is taken to be moving still
 WIDESPREAD = 0.04  # the share of the picture whose change may mean that the camera moved
 TOUCHED = 0.25  # the share of a new card over which something may move while it gets its votes
 CERTAIN = 0.98  # the confidence that needs no second opinion
@@ -40,6 +41,7 @@ class Tracker:
         self._retracted: set[int] = set()
         self._backdrop: Backdrop | None = None
         self._mount: Mount | None = None
+        self._camera_moved_at = -math.inf
         self._region: Polygon = ()
         self._ignore: Polygon = ()
         self._paper_level: float | None = None
@@ -132,8 +134,10 @@ class Tracker:
     ) -> Mask:
         """Gives what it has left unexplained, but for things that only the routine search came upon."""
         colours = None
-        if due.routine or (area(settled) > WIDESPREAD * settled.size and not area(gate.moving)):
-            self._follow_camera(colours := self._thumbnail.of(image))
+        # A card that is read on a drift that has not been followed yet would later be moved by it again.
+        drifting = area(settled) and now - self._camera_moved_at < DRIFT_LASTS
+        if due.routine or drifting or (area(settled) > WIDESPREAD * settled.size and not area(gate.moving)):
+            self._follow_camera(colours := self._thumbnail.of(image), now)
         changes = {track: change for track in checked if (change := self._check(track, image, now))}
         cards = [track for track in checked if track.is_due(now) or (due.backstop and not track.buried)]
         if not (changes or cards or due or area(settled)):
@@ -168,11 +172,12 @@ class Tracker:
         self._scanner.unfinished = [place for place in unfinished if place not in stirred]
         return stirred
 
-    def _follow_camera(self, colours: Image) -> None:
+    def _follow_camera(self, colours: Image, now: float) -> None:
         grey = colours[..., 1].copy()
         if self._mount is None:
             self._mount = Mount(grey)
         elif self._backdrop and (motion := self._mount.motion(grey)):
+            self._camera_moved_at = now
             self._backdrop.follow(motion)
             motion = self._thumbnail.from_pixels.inverse @ motion @ self._thumbnail.from_pixels
             self._scanner.survey.follow(motion)

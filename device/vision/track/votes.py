@@ -18,6 +18,10 @@ class Votes:
         return self._best.rank if self._best else None
 
     @property
+    def sure(self) -> bool:
+        return self._best is not None and self._best.sure
+
+    @property
     def face(self) -> Face:
         return (self._best.rank, self._best.suit) if self._best and self._lead >= NAMED else (None, None)
 
