@@ -18,8 +18,9 @@ def doubtful(seen):
     return [replace(card, confidence=min(card.confidence, 0.9)) for card in seen]
 
 
-def unread(rank):
-    return lambda seen: [replace(c, rank=None, confidence=0) if c.rank == rank else c for c in seen]
+def unread(rank, **changes):
+    changes |= {"rank": None, "confidence": 0}
+    return lambda seen: [replace(card, **changes) if card.rank == rank else card for card in seen]
 
 
 def read_as(film, spoil):
@@ -110,8 +111,15 @@ def test_a_doubtful_reading_that_was_made_for_another_card_counts_as_a_vote():
 @pytest.mark.parametrize("x", [490, 500, 510])
 def test_an_unread_hit_counts_although_a_hand_rests_beside_it(x):
     film = dealt()
-    film.lens.spoil = unread("J")
+    film.lens.spoil = unread("J", indices=())
     film.show([*UPCARD, *cards("KS 3D JC", SEAT), arm((x, 185))], 2)
+    assert film.names == "3D 9H ? KS"
+
+
+def test_an_unread_hit_with_both_indices_in_view_counts_although_a_finger_is_on_it():
+    film = dealt()
+    film.lens.spoil = unread("J")
+    film.show([*UPCARD, *cards("KS 3D JC", SEAT), arm((450, 200))], 2)
     assert film.names == "3D 9H ? KS"
 
 

@@ -237,7 +237,8 @@ class Examination:
         stands_out = share(differs, showing) > (LEAST_OPEN if card.face_down else MOSTLY_BARE)
         came = self._agenda.settled & ~self._places_of(self._changes)  # and not a change that a card left
         stands_out &= share(differs | came, showing) > STANDS_OUT
-        is_held = card.unread and share(opened(self._things.beside(place).arms), place) > HELD
+        may_be_skin = card.unread and len(card.indices) < 2
+        is_held = may_be_skin and share(opened(self._things.beside(place).arms), place) > HELD
         return share(showing, place) > LEAST_OPEN and stands_out and not is_held
 
     def _drop_left_behind(self) -> None:

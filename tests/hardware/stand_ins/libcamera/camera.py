@@ -183,6 +183,7 @@ class Camera:
 
     def _follow_file(self):
         if self._file and (written := Path(self._file).stat().st_mtime_ns) != self._file_time:
+            self.picture = self._drawn = None  # so that only one picture is held
             self.picture, self._file_time = cv2.imread(self._file), written
 
     def _draw(self, found, buffers):
