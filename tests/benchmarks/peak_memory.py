@@ -58,18 +58,18 @@ def peak_on_file(kind, folder):
 
 
 def peak_on_picamera(folder):
-    """A Module 3. The stand-in lives in the daemon, so it is shown the deal at half size and enlarges it."""
-    camera = DemoCamera(Rules(), seed=1, live=True, size=(SIZE[0] // 2, SIZE[1] // 2), fps=FPS)
-    shown, draft = folder / "shown.bmp", folder / "draft.bmp"
+    """A Module 3: the real picamera2, over the stand-in libcamera."""
+    camera = DemoCamera(Rules(), seed=1, live=True, size=SIZE, fps=FPS)
+    shown, draft = folder / "shown", folder / "draft"
 
     def show_next():
         frame = camera.read()
-        cv2.imwrite(str(draft), frame.image())
+        frame.image().tofile(draft)
         draft.replace(shown)
         return frame.time
 
     show_next()
-    stand_in = {"PYTHONPATH": str(STAND_INS), "STAND_IN_CAMERAS": "imx708", "STAND_IN_PICTURE": str(shown)}
+    stand_in = {"PYTHONPATH": str(STAND_INS), "STAND_IN_CAMERAS": "imx708", "STAND_IN_PIXELS": str(shown)}
     with patch.dict(os.environ, stand_in), watched("picamera") as pid:
         while show_next() < WATCH_SECONDS:
             pass

@@ -1,7 +1,7 @@
 """A stand-in for libcamera's Python bindings, enough to run the real picamera2 on any Linux machine.
 
 Put the folder above this one on the module path. STAND_IN_CAMERAS lists the models that are plugged in.
-STAND_IN_PICTURE names a file of what they see, which is read again whenever it is replaced.
+STAND_IN_PIXELS may name a file of raw BGR pixels of the main stream's size, which is read for each frame.
 """
 
 import sys

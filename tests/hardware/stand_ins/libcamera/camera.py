@@ -5,10 +5,7 @@ import queue
 import threading
 import time
 from collections import deque
-from pathlib import Path
 from types import SimpleNamespace
-
-import cv2
 
 from . import sensor
 from .lens import Lens
@@ -75,7 +72,7 @@ class Camera:
         self.stop_allowed.set()
         self.applied = {}
         self.frames_per_request = 1
-        self.picture, self._file, self._file_time = sensor.table(), os.environ.get("STAND_IN_PICTURE"), None
+        self.picture = sensor.table()
 
     @property
     def controls(self):
@@ -176,29 +173,27 @@ class Camera:
             if self.lens:
                 self.lens.pass_frame()
                 found |= {"AfState": self.lens.state, "LensPosition": self.lens.position}
-            self._follow_file()
-            self._draw(found, request.buffers)
+            if path := os.environ.get("STAND_IN_PIXELS"):
+                sensor.load(path, request.buffers)
+            else:
+                self._draw(found)
+                for stream, buffer in request.buffers.items():
+                    buffer.memory[:] = self._bytes[stream]
             request.metadata = {ControlId(name): value for name, value in found.items()}
             self._manager.complete(request)
 
-    def _follow_file(self):
-        if self._file and (written := Path(self._file).stat().st_mtime_ns) != self._file_time:
-            self.picture = self._drawn = None  # so that only one picture is held
-            self.picture, self._file_time = cv2.imread(self._file), written
-
-    def _draw(self, found, buffers):
-        """Straight into the buffers, so that a benchmark of memory counts little of the stand-in's own."""
+    def _draw(self, found):
         exposure = found["ExposureTime"] * found["AnalogueGain"]
         brightness = round(self.light * exposure / _AUTOMATIC["ExposureTime"] / _AUTOMATIC["AnalogueGain"], 2)
         off = abs(self.lens.position - self.lens.subject) if self.lens else 0
-        if not (self._drawn and self._drawn[0] is self.picture and self._drawn[1:] == (brightness, off)):
-            self._drawn, self._up_to_date = (self.picture, brightness, off), set()
-        if not self._up_to_date.issuperset(buffers.values()):
-            self._up_to_date.update(buffers.values())
-            picture = sensor.exposed(self.picture, brightness, off)
-            for stream, crop in zip(self._streams, self.applied["ScalerCrops"], strict=True):
-                seen = sensor.cropped(picture, self._whole, (crop.width, crop.height))
-                sensor.fill(buffers[stream], seen, stream)
+        if self._drawn and self._drawn[0] is self.picture and self._drawn[1:] == (brightness, off):
+            return
+        self._drawn, self._bytes = (self.picture, brightness, off), {}
+        picture = sensor.exposed(self.picture, brightness, off)
+        for stream, crop in zip(self._streams, self.applied["ScalerCrops"], strict=True):
+            size = stream.size.width, stream.size.height
+            seen = sensor.view(picture, self._whole, (crop.width, crop.height), size)
+            self._bytes[stream] = sensor.encoded(seen, stream)
 
 
 class CameraManager:

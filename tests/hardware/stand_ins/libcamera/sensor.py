@@ -1,5 +1,7 @@
 """The camera modules, and a table under a lamp for them to look at."""
 
+from pathlib import Path
+
 import cv2
 import numpy as np
 
@@ -52,11 +54,11 @@ def shaped(seen, size):
     return round(size[0] * scale), round(size[1] * scale)
 
 
-def cropped(picture, whole, crop):
+def view(picture, whole, crop, size):
     """What is left of the picture after a centred crop of the sensor."""
     height, width = picture.shape[:2]
     left, top = round(width * (1 - crop[0] / whole[0]) / 2), round(height * (1 - crop[1] / whole[1]) / 2)
-    return picture[top : height - top, left : width - left]
+    return cv2.resize(picture[top : height - top, left : width - left], size, interpolation=cv2.INTER_NEAREST)
 
 
 def exposed(picture, brightness, dioptres_off):
@@ -66,16 +68,27 @@ def exposed(picture, brightness, dioptres_off):
     return picture if brightness == 1 else cv2.convertScaleAbs(picture, alpha=brightness ** (1 / 2.2))
 
 
-def fill(buffer, bgr, stream):
-    """A buffer has padded rows. Format names read backwards, as libcamera's do."""
-    width, height = size = stream.size.width, stream.size.height
-    memory = np.frombuffer(buffer.memory, np.uint8)
-    memory[:] = PADDING
+def encoded(bgr, stream):
+    """The bytes of a buffer, with padded rows. Format names read backwards, as libcamera's do."""
+    height, width = bgr.shape[:2]
     if stream.pixel_format == "YUV420":
-        luma = cv2.cvtColor(cv2.resize(bgr, size, interpolation=cv2.INTER_NEAREST), cv2.COLOR_BGR2GRAY)
-        rows = memory.reshape(-1, stream.stride)
+        rows = np.full((height * 3 // 2, stream.stride), PADDING, np.uint8)
+        luma = cv2.cvtColor(bgr, cv2.COLOR_BGR2GRAY)
         rows[:height, :width] = luma if stream.color_space.range == "full" else 16 + luma * (219 / 255)
     else:
+        rows = np.full((height, stream.stride), PADDING, np.uint8)
         ordered = {"RGB888": bgr, "BGR888": bgr[:, :, ::-1]}[stream.pixel_format]
-        pixels = np.ndarray((height, width, 3), np.uint8, memory, strides=(stream.stride, 3, 1))
-        cv2.resize(ordered, size, pixels, interpolation=cv2.INTER_NEAREST)
+        rows[:, : 3 * width] = ordered.reshape(height, -1)
+    return rows.ravel()
+
+
+def load(path, buffers):
+    """Straight into the buffers, so that a benchmark of memory counts no picture of the stand-in's own."""
+    (main, buffer), (lores, small_buffer) = buffers.items()
+    pixels = np.ndarray(
+        (main.size.height, main.size.width, 3), np.uint8, buffer.memory, 0, (main.stride, 3, 1)
+    )
+    with Path(path).open("rb") as file:
+        for row in pixels:
+            file.readinto(row)
+    small_buffer.memory[:] = encoded(cv2.resize(pixels, (lores.size.width, lores.size.height)), lores)
