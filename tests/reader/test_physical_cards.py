@@ -144,3 +144,9 @@ def test_an_index_can_be_checked_in_a_later_picture():
         None,
         None,
     ]
+
+
+@pytest.mark.parametrize("top", ["6C", "9S"])
+def test_the_pip_of_the_card_beneath_does_not_turn_an_index_round(top):
+    picture = render(hand(f"3S {top}", (200, 170), step=(0, 0.34), width=104), (400, 420))
+    assert names(read(picture)) == ["3S", top]

@@ -126,7 +126,11 @@ def _is_on(index: Sighting, its_own: Outline, card: Outline, four: bool) -> bool
     own, other = (card.place(one.centre) - MIDDLE for one in (known, index))
     across, down = abs(own.real) - abs(other.real), abs(own.imag) - abs(other.imag)
     in_a_corner = math.hypot(across * card.size.real, down * card.size.imag) < SLACK * known.height
-    if in_a_corner and own.imag * other.imag < 0 and _is_turned_round(index, known):
+    if (
+        in_a_corner
+        and own.imag * other.imag < 0
+        and _is_turned_round(index, known, own.real * other.real < 0)
+    ):
         return True
     if abs(facing) < IN_LINE or (index.sure and not alike):
         return False
@@ -140,7 +144,10 @@ def _is_on(index: Sighting, its_own: Outline, card: Outline, four: bool) -> bool
     return in_a_corner
 
 
-def _is_turned_round(index: Sighting, known: Sighting) -> bool:
-    """With its pip covered, a glyph may be read from the wrong end, which makes a 9 of a 6."""
-    turned = TURNED_ROUND.get(RANKS[known.ranks.argmax()])
-    return index.pip_score < SURE and RANKS[index.ranks.argmax()] == turned
+def _is_turned_round(index: Sighting, known: Sighting, opposite: bool) -> bool:
+    """A glyph may be read from the wrong end, which makes a 9 of a 6.
+
+    That happens if its pip is covered, or, in the `opposite` corner, if a lower card's pip shows above it.
+    """
+    rank, known_rank = (RANKS[one.ranks.argmax()] for one in (index, known))
+    return rank == TURNED_ROUND.get(known_rank) and (index.pip_score < SURE or (opposite and rank != "8"))
