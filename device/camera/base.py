@@ -43,7 +43,7 @@ class Frame(Protocol):
         """A grey picture of the whole view, 128 to 320 pixels wide, made the cheapest way. Cached."""
 
     def image(self) -> Image:
-        """The full BGR picture. Cached, and only lent until the next `read`: copy it to keep or change it."""
+        """The full BGR picture. Cached. It is only lent until the next `read` or `close`, and read-only."""
 
 
 class Camera(Protocol):

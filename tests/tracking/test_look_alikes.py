@@ -173,3 +173,10 @@ def test_two_like_cards_stay_two_when_a_later_reading_pairs_an_index_of_each():
     film.configure(table={"region": ((0, 0), (1, 0), (1, 1), (0, 1))})  # has the unchanged pixels read again
     film.show([*UPCARD, lower, upper, hit])
     assert film.counted == 4
+
+
+def test_a_hidden_deal_of_the_same_rank_in_another_suit_keeps_no_old_card():
+    film = dealt(UPCARD + cards("5H 2C", SEAT))
+    film.show(UPCARD + cards("5D 10S", (SEAT[0] - 1, SEAT[1] + 1)), 2)
+    assert sorted(card.rank + card.suit for card in film.scene.cards) == ["10S", "5D", "9H"]
+    assert "2" not in film.line

@@ -11,7 +11,7 @@ from device.vision.track.backdrop import Backdrop, Comparison
 from device.vision.track.masks import Thumbnail
 from service.demo.optics import Look
 from tests.tracking.film import Film, Lens, arm
-from tests.tracking.table import DEALER, PLAYER, SEAT, TABLE, UPCARD, cards, dealt, shifted
+from tests.tracking.table import DEALER, PLAYER, SEAT, TABLE, UPCARD, cards, dealt
 
 
 def doubtful(seen):
@@ -77,11 +77,27 @@ def test_the_middle_of_a_fan_is_looked_for_again_with_its_neighbours():
     assert film.line == "9 | 1: 2 5 6 = hit"
 
 
-def test_a_card_is_buried_between_a_new_one_and_one_whose_paper_still_shows():
-    film = dealt(pair := UPCARD + cards("9D 4C", SEAT, step=(0, 0.4)))
-    film.lens.spoil = lambda seen: [card for card in seen if card.rank == "7"]
-    film.show(pair + shifted(cards("7S", pair[2].centre), 0, 10), 2)
-    assert film.line == "9 | 1: 9 4 7 = stand"
+def test_a_doubtful_card_in_the_very_place_of_another_is_not_outvoted_by_it():
+    film = dealt()
+    film.lens.spoil = doubtful
+    film.show(PLAYER + cards("4C", DEALER), 1)
+    assert film.line == "4 | 1: K 3 = stand"
+
+
+def test_nor_does_an_unread_one_take_its_name():
+    film = dealt()
+    film.lens.spoil = unread("J")
+    film.show(PLAYER + cards("JC", DEALER), 1)
+    assert film.line == "? | 1: K 3 = unread"
+
+
+def test_a_doubtful_misreading_of_a_card_that_a_hit_has_landed_on_is_outvoted():
+    film = dealt()
+    film.lens.spoil = lambda seen: [
+        replace(c, rank="8", confidence=0.9) if c.rank == "3" else c for c in seen
+    ]
+    film.show(UPCARD + cards("KS 3D 7C", SEAT), 2)
+    assert film.line == "9 | 1: K 3 7 = stand"
 
 
 def test_a_doubtful_court_card_that_is_missed_before_it_is_named_stays_as_an_unread_one():

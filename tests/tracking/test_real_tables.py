@@ -285,3 +285,10 @@ def test_a_false_border_on_the_first_card_does_not_bend_the_plane(monkeypatch):
         film = dealt(UPCARD)
     film.show(TABLE)
     assert film.names == ON_TABLE
+
+
+def test_print_that_passes_for_a_swept_cards_index_does_not_keep_that_card():
+    film = dealt(UPCARD)
+    film.lens.rank_at = lambda bgr, index: "9"
+    film.show([], 1)
+    assert film.names == ""

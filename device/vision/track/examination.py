@@ -17,7 +17,7 @@ from device.vision.track.tracks import READ_AGAIN, UNSEEN_WAIT, Track, piles, pl
 # Shares of a card's place.
 STANDS_OUT = 0.4  # for an outline with no index to be a new thing; the rest may happen to match the cloth
 WHITE_TABLE = 0.6
-HELD = 0.04  # under an arm; one that only rests beside it touches less
+HELD = 0.04  # under an arm, from which an unread outline may be part of that arm
 UPON = 0.85  # from which an unread outline is the known card itself, not a card on it
 
 MOST_MISSES = 2
@@ -55,12 +55,7 @@ class Examination:
         matches = self._matches(found)
         strangers = [card for card in found if self._is_stranger(card, matches)]
         for track, card in matches.items():
-            is_current = not track.buried and (track.touched_at is None or track in self._agenda.checked)
-            is_telling = card.sure or not (track.named or card.unread)
-            if track in self._changes or track in self._agenda.cards or (is_telling and is_current):
-                self._portray(track, has_moved=track.see(card, self._now, track in self._changes))
-            elif card.sure:
-                track.hidden_since = None
+            self._update(track, card, strangers)
         if lost := [track for track in self._expected(list(matches)) if track not in matches]:
             self._account_for(lost, found, strangers)
         for card in sorted(strangers, key=lambda card: card.unread):  # the others may explain an unread one
@@ -121,18 +116,16 @@ class Examination:
             return False  # its own face has turned up in another place
         if card.unread and (track.named or track.card.face_down):  # only if its index has become too soft
             return stayed_in_sight and card.shares_index(track.card)
-        if change and not stayed_in_sight and track.has_other_suit_than(card):
-            return False
         if not track.is_contradicted_by(card):
             return True
         if track.buried:
             return False  # the face that shows there is that of its cover
         if not change:
             return True
-        # Its rank was misread before, if all that has changed there is that new cards lie on it.
+        # Its rank or its suit was misread, if all that has changed there is that new cards lie on it.
         newly_covered = self._thumbnail.mask(one.corners for one in new if not one.unread)
         is_unchanged = change.is_explained_by(newly_covered, self._thumbnail)
-        return is_unchanged and stayed_in_sight and card.suit == track.card.suit
+        return is_unchanged and stayed_in_sight and (card.suit == track.card.suit or card.is_like(track.card))
 
     def _is_stranger(self, card: Detection, matches: dict[Track, Detection]) -> bool:
         """Each index of one card may have been given an outline of its own, and even another name."""
@@ -140,6 +133,21 @@ class Examination:
             card.shares_index(track.card) and (card.is_like(track.card) or track not in self._changes)
             for track in matches
         )
+
+    def _update(self, track: Track, card: Detection, strangers: list[Detection]) -> None:
+        """A doubtful reading would be outvoted by the old ones, even if another card lies there now."""
+        change = self._changes.get(track)
+        if change and track.named and not track.buried and card.rank != track.votes.leader:
+            covers = self._things.arms | self._thumbnail.mask(one.corners for one in strangers)
+            is_excused = card.unread or area(covers & track.footprint)
+            if not (is_excused and change.is_explained_by(covers, self._thumbnail)):
+                track.forget_name(self._now)
+        is_current = not track.buried and (track.touched_at is None or track in self._agenda.checked)
+        is_telling = card.sure or not (track.named or card.unread)
+        if change or track in self._agenda.cards or (is_telling and is_current):
+            self._portray(track, has_moved=track.see(card, self._now, bool(change)))
+        elif card.sure:
+            track.hidden_since = None
 
     def _portray(self, track: Track, has_moved: bool = False) -> None:
         """Not under an arm, since what the arm leaves behind must count as a change."""
@@ -163,7 +171,7 @@ class Examination:
         # The most open first, since one that stays may vouch for those that it touches.
         for track in sorted(lost, key=lambda track: share(others, track.footprint)):
             claims = [card for card in found if not card.unread and card.shares_index(track.card)]
-            index_shows = not claims and self._index_shows(track)
+            index_shows = not claims and self._things.may_be_at(track.footprint) and self._index_shows(track)
             new = [one for one in strangers if not one.unread or overlap(one.corners, track.corners) < UPON]
             later = [*new, *(other.card for other in showing if other.came_after(track))]
             upon = self._thumbnail.mask(card.corners for card in later)
@@ -179,7 +187,7 @@ class Examination:
                 self._doubt(track, evidence.shows_a_card and self._compared.is_solid(track.footprint, others))
 
     def _index_shows(self, track: Track) -> bool:
-        """A scrap that was once taken for an index would pass this check for ever."""
+        """Only for a card that was read surely: a scrap that once passed for an index would pass for ever."""
         return track.votes.sure and self._scanner.index_shows(self._image, track.card, track.votes.leader)
 
     def _evidence(self, track: Track, cards: Mask, later_cards: Mask, covers: Mask) -> Evidence:
@@ -274,7 +282,7 @@ def _is_crowded_out(track: Track, staying: list[Track]) -> bool:
 
 def _is_anchored(track: Track, staying: list[Track]) -> bool:
     """A card that it lay against is still there."""
-    mates = [other for other in staying if other.id or track.buried]
+    mates = [other for other in staying if (other.id or track.buried) and not other.buried]
     return not track.card.face_down and any(overlap(track.corners, other.corners) for other in mates)
 
 

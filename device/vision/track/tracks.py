@@ -90,12 +90,8 @@ class Track:
             self.due_at = math.inf
 
     def is_contradicted_by(self, card: Detection) -> bool:
-        is_another_face = self.named and card.sure and not card.is_like(self.card)
-        return is_another_face and card.offset(self.card) is not None
-
-    def has_other_suit_than(self, card: Detection) -> bool:
-        suits = {self.votes.face[1], card.suit}
-        return card.sure and None not in suits and len(suits) > 1
+        is_its_face = card.is_like(self.card) and len({self.votes.face[1], card.suit} - {None}) < 2
+        return self.named and card.sure and not is_its_face and card.offset(self.card) is not None
 
     def see(self, card: Detection, now: float, has_changed: bool = False) -> bool:
         """Take in a reading of it, and say whether that has moved it."""
