@@ -451,6 +451,17 @@ def test_something_unread_that_leaves_the_dealers_cards_by_itself_was_no_card(be
     assert (felt.line, felt.seen) == ("9 8 | 1: K Q = win", 4)
 
 
+def test_nor_were_two_unread_things_that_leave_one_hand_together():
+    felt = Felt()
+    felt.deal("9H", "KS 5D")
+    felt.put("?", 6.2, 4.6)
+    felt.lay("?'", 5.6, 6.0)
+    felt.wait(2)
+    felt.take("?", "?'")
+    felt.wait(1.2)
+    assert (felt.line, felt.seen) == ("9 # | 1: K 5 = hit", 3)
+
+
 @pytest.mark.parametrize("interruption", [Felt.restart, Felt.lose_camera])
 @pytest.mark.parametrize(("doubled", "line"), [(True, "6 # | 1: 4 5 x2"), (False, "6 # | 1: 4 5 = unread")])
 def test_a_first_look_neither_makes_nor_unmakes_a_face_down_double(interruption, doubled, line):

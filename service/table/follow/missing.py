@@ -39,7 +39,8 @@ def drop_unread_that_left(round_: Round, now: float) -> None:
         if card.left_at is None or card.read[0] or card.told:
             continue
         others = [own for own in round_.holder_of(card).cards if own is not card]
-        by_itself = all(own.present for own in others) and not is_swept(round_)
+        telling = [own for own in others if own.rank] or others  # a resting hand may make two unread ones
+        by_itself = all(own.present for own in telling) and not is_swept(round_)
         if card.left_at - card.arrived < GLIMPSE or (by_itself and now - card.left_at > GLIMPSE):
             round_.take_out(card)
 

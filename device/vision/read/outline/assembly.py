@@ -126,11 +126,8 @@ def _is_on(index: Sighting, its_own: Outline, card: Outline, four: bool) -> bool
     own, other = (card.place(one.centre) - MIDDLE for one in (known, index))
     across, down = abs(own.real) - abs(other.real), abs(own.imag) - abs(other.imag)
     in_a_corner = math.hypot(across * card.size.real, down * card.size.imag) < SLACK * known.height
-    if (
-        in_a_corner
-        and own.imag * other.imag < 0
-        and _is_turned_round(index, known, own.real * other.real < 0)
-    ):
+    opposite = own.real * other.real < 0
+    if in_a_corner and own.imag * other.imag < 0 and _is_turned_round(index, known, opposite):
         return True
     if abs(facing) < IN_LINE or (index.sure and not alike):
         return False
