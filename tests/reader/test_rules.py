@@ -14,6 +14,7 @@ from device.vision.read.index.search import search
 from device.vision.read.ink import Ink
 from device.vision.read.outline.grouping import group
 from device.vision.read.verdicts import by_outline
+from device.vision.reader import Reader
 from service.demo.scene import Stage, hand, render
 from service.demo.things import DrawnCard
 from tests.reader import faces
@@ -281,3 +282,11 @@ def test_the_corner_of_a_card_inside_a_loose_outline_is_no_seven():
     corners = np.array(card.corners) @ (1, 1j)
     loose = corners.mean() + 1.05 * (corners - corners.mean())
     assert by_outline(Ink(render([card], (300, 300)), 20), loose, 19, RankMatcher({})).rank == "4"
+
+
+@pytest.mark.parametrize("card", ["3D", "5S"])
+def test_a_glyph_whose_top_is_hidden_by_something_white_is_no_jack(card):
+    layout = Layout(card, typeface="serif", size_known=True)
+    picture = layout.picture()
+    picture[150:162, 84:103] = picture[151, 109]
+    assert {one.rank for one in Reader().read(picture, layout.scale).cards} - {None} == {card[0]}

@@ -29,6 +29,7 @@ MADE_BY_SMEARS = ("4", "5")  # of an A and of a 3
 MADE_BY_PIPS = ("2", "4")
 BLOT, NO_CORNER = 0.9, 0.45  # a glyph's weight, and edge support
 STUMP, STUMP_OVER_PIP = 0.8, 1.25  # times the height of the deck's glyphs, and of the pip beneath
+FAMILIAR_STUMP = 0.7
 
 
 def may_mislead(
@@ -67,9 +68,9 @@ def _is_blot(index: Sighting, rank: str) -> bool:
 
 
 def _is_stump(index: Sighting, glyph_height: float) -> bool:
-    """A 9 that has lost its tail makes a fair Q, but one too short for its deck and for its own pip."""
-    short = index.height < min(STUMP * glyph_height, STUMP_OVER_PIP * index.pip_height)
-    return short and index.score < FAMILIAR
+    """A 9 without its tail makes a fair Q, and half a 3 a good J. Both are short for their deck and pip."""
+    least = STUMP if index.score < FAMILIAR else FAMILIAR_STUMP
+    return index.height < min(least * glyph_height, STUMP_OVER_PIP * index.pip_height)
 
 
 def _is_smear(ink: Ink, index: Sighting, rank: str) -> bool:
