@@ -136,6 +136,13 @@ class Comparison:
         rim = thing & grown(around, 2)
         return _step(self.now, rim, around) > _step(self._table, rim, around) and not self._is_shadow(thing)
 
+    def has_papers_tint(self, thing: Mask) -> bool:
+        """Stricter than `paper`, which pale skin passes for."""
+        if self.paper_colour is None:
+            return False
+        off = cv2.mean(self.now, grown(thing, -1) & self.paper)[:3] - self.paper_colour
+        return bool(np.abs(off)[::2].max() < OTHER_TINT)
+
     def _paper_within(self, shade: float) -> Mask:
         assert self.paper_colour is not None
         lowest = self.paper_colour - (PAPER_TINT, shade, PAPER_TINT)

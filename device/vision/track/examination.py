@@ -53,7 +53,7 @@ class Examination:
         self.sees_table = self._sees_table(found)
         found += self._presumed(found)
         matches = self._matches(found)
-        strangers = [card for card in found if self._is_stranger(card, matches)]
+        strangers = [card for card in found if self._is_stranger(card, matches, found)]
         for track, card in matches.items():
             self._update(track, card, strangers)
         if lost := [track for track in self._expected(list(matches)) if track not in matches]:
@@ -87,18 +87,18 @@ class Examination:
 
     def _presumed(self, found: list[Detection]) -> list[Detection]:
         """Unread cards that the reader says nothing of: what has landed on a card, and paper beside one."""
+        if not self._parts_read:
+            return []
         due, named = self._agenda.due, [track for track in self.tracks if track.named]
         disturbed = grown(self._places_of(track for track in named if track in self._changes), BESIDE)
-        given_up = due.again & self._beside(named) if due.last_try else self._thumbnail.mask()
-        if not (self._parts_read and area(disturbed | given_up)):
-            return []
+        beside = self._beside(named)
+        given_up = due.again & beside if due.last_try else self._thumbnail.mask()
         known = [track.corners for track in self.tracks if not track.card.unread]
         things = self._things.beside_only(self._thumbnail.mask([*known, *(card.corners for card in found)]))
-        return [
-            Detection(None, None, 0.0, self._thumbnail.outline(part), presumed=True)
-            for part in filter(things.may_be_one_card, things.card_like(disturbed | given_up))
-            if area(part & disturbed) or things.is_a_face(part)
-        ]
+        whole = filter(things.may_be_one_card, things.card_like(disturbed | given_up))
+        parts = [part for part in whole if area(part & disturbed) or things.is_a_face(part)]
+        parts += things.cut_cards(self._agenda.settled & beside)
+        return [Detection(None, None, 0.0, self._thumbnail.outline(part), presumed=True) for part in parts]
 
     def _beside(self, tracks: list[Track]) -> Mask:
         return grown(self._places_of(tracks), self._things.card_width // 2)
@@ -127,12 +127,20 @@ class Examination:
         is_unchanged = change.is_explained_by(newly_covered, self._thumbnail)
         return is_unchanged and stayed_in_sight and (card.suit == track.card.suit or card.is_like(track.card))
 
-    def _is_stranger(self, card: Detection, matches: dict[Track, Detection]) -> bool:
-        """Each index of one card may have been given an outline of its own, and even another name."""
-        return card not in matches.values() and not any(
-            card.shares_index(track.card) and (card.is_like(track.card) or track not in self._changes)
-            for track in matches
-        )
+    def _is_stranger(self, card: Detection, matches: dict[Track, Detection], found: list[Detection]) -> bool:
+        """Each index of one card may have been given an outline of its own, and even another name.
+
+        A new card can lie with its index just there too, but it brings paper of its own.
+        """
+        if card in matches.values():
+            return False
+        sharing = [track for track in matches if card.shares_index(track.card)]
+        if not any(card.is_like(track.card) or track not in self._changes for track in sharing):
+            return True
+        others = self._thumbnail.mask(one.corners for one in found if one.rank and one is not card)
+        paper = closed(self._compared.paper) | self._compared.papery_table
+        own_paper = paper & ~grown(others | self._places_of(self.tracks))
+        return share(own_paper, self._thumbnail.mask([card.corners])) > STANDS_OUT
 
     def _update(self, track: Track, card: Detection, strangers: list[Detection]) -> None:
         """A doubtful reading would be outvoted by the old ones, even if another card lies there now."""

@@ -16,6 +16,7 @@ from device.vision.track.masks import (
     share,
     union,
 )
+from device.vision.track.presence import MOSTLY_PAPER
 
 # In cards' areas.
 LEAST_COVER = 0.35
@@ -88,6 +89,13 @@ class Things:
         for part in parts(closed(settled), LEAST_THING * self._card_area):
             paper = self._paper | (self.compared.paper & changed_cards)
             if share(paper, part) > LEAST_NEW and self.may_be_one_card(part):
+                yield part
+
+    def cut_cards(self, settled: Mask) -> Iterator[Mask]:
+        """Paper that has come to lie across the picture's edge. A sleeve would be larger than a card."""
+        for part in parts(joined_to(self._border, self._foreign), LEAST_NEW * self._card_area):
+            is_paper = share(self._paper, part) > MOSTLY_PAPER and self.compared.has_papers_tint(part)
+            if is_paper and area(part) < self._card_area and area(part & settled):
                 yield part
 
     def may_be_at(self, place: Mask) -> bool:
