@@ -41,3 +41,15 @@ def test_pale_fingertips_at_the_pictures_edge_are_no_card(y):
     film = dealt(BY_THE_EDGE)
     film.reach(BY_THE_EDGE, [*BY_THE_EDGE, arm((430, y), angle=0, skin=SKINS[0])], (430, 500))
     assert (film.line, film.counted) == ("9 | 1: 7 3 = double", 3)
+
+
+def test_a_card_that_is_covered_entirely_stays_in_a_hand_that_lies_side_by_side():
+    table = UPCARD + cards("5S 4C", (280, 350), (1.1, 0))
+    x, y = table[-1].centre
+    film, _ = hit(table, "3H", (x + 2, y), angle=-4)
+    assert (film.line, film.counted) == ("9 | 1: 5 4 3 = hit", 4)
+
+
+def test_a_pair_stays_two_cards_when_a_hit_leaves_each_one_index():
+    film, _ = hit(UPCARD + cards("5S 5C", (280, 350), (0.6, -0.1)), "JH", (352, 284), angle=65)
+    assert (film.names, film.counted) == ("5C 5S 9H JH", 4)

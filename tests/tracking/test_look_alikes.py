@@ -93,7 +93,8 @@ class TestAFaceThatShowsAgainInItsOwnHand:
 
     def test_is_a_second_card_if_it_lands_on_the_card_that_covers_the_first(self):
         film, pile = self.buried()
-        film.reach(pile, pile + shifted([self.ACE], 38, -24), SEAT)
+        film.reach(pile, twins := pile + shifted([self.ACE], 38, -24), SEAT)
+        film.show(twins, 0.5)
         assert (film.line, film.counted) == ("9 | 1: 7 A 2 A", 5)
 
     def test_stays_a_second_card_when_it_is_covered_in_turn(self):

@@ -140,7 +140,8 @@ class Comparison:
         """Stricter than `paper`, which pale skin passes for."""
         if self.paper_colour is None:
             return False
-        off = cv2.mean(self.now, grown(thing, -1) & self.paper)[:3] - self.paper_colour
+        inside: Mask = grown(thing, -1) & self.paper
+        off = cv2.mean(self.now, inside)[:3] - self.paper_colour
         return bool(np.abs(off)[::2].max() < OTHER_TINT)
 
     def _paper_within(self, shade: float) -> Mask:

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from device.cards import are_alike
-from device.geometry import Polygon
+from device.geometry import Polygon, centre
 from device.vision.reading import Card, Index, Reading
 
 SURE_CONFIDENCE = 0.95
@@ -53,6 +53,16 @@ class Detection(Card):
         return any(
             math.dist(a.centre, b.centre) < within * a.height for a in self.indices for b in other.indices
         )
+
+    def is_an_index_of(self, other: "Detection") -> bool:
+        """Its one index lies where the other card has one, or would have at its far end."""
+        if len(self.indices) != 1:
+            return False
+        (own,), middle = self.indices, complex(*centre(other.corners))
+        ends = [
+            end for one in other.indices for end in (complex(*one.centre), 2 * middle - complex(*one.centre))
+        ]
+        return any(abs(complex(*own.centre) - end) < SAME_INDEX * own.height for end in ends)
 
     def offset(self, other: "Detection") -> float | None:
         """None unless both are in the same place; the less, the surer."""

@@ -6,8 +6,10 @@ from collections.abc import Iterable
 from device.geometry import Polygon, rectangle
 from device.vision.track.agenda import Agenda
 from device.vision.track.backdrop import Comparison
-from device.vision.track.detections import Detection, overlap, same_places
+from device.vision.track.detections import Detection, overlap
+from device.vision.track.layers import is_anchored, is_crowded_out
 from device.vision.track.masks import Mask, area, closed, grown, opened, share, union
+from device.vision.track.pairing import Pairing, joins_two
 from device.vision.track.portrait import Portrait
 from device.vision.track.presence import LEAST_OPEN, MOSTLY_BARE, Evidence, Presence, presence
 from device.vision.track.scanner import WHOLE, Scanner
@@ -52,11 +54,10 @@ class Examination:
         self._check_contradicted(found)
         self.sees_table = self._sees_table(found)
         found += self._presumed(found)
-        matches = self._matches(found)
-        strangers = [card for card in found if self._is_stranger(card, matches, found)]
+        matches, strangers = Pairing(found, self.tracks, self._changes, self._compared).sort()
         for track, card in matches.items():
             self._update(track, card, strangers)
-        if lost := [track for track in self._expected(list(matches)) if track not in matches]:
+        if lost := [track for track in self._expected(matches) if track not in matches]:
             self._account_for(lost, found, strangers)
         for card in sorted(strangers, key=lambda card: card.unread):  # the others may explain an unread one
             if card.rank or self._is_new_thing(card):
@@ -72,7 +73,7 @@ class Examination:
         for box in self._scanner.boxes_round(self._agenda.to_read(self._things, self.tracks)):
             self._parts_read.append(part := self._scanner.outline(box))
             found += self._scanner.read(self._image, box, area(odd & self._thumbnail.mask([part])) > 0)
-        return found
+        return [card for card in found if not joins_two(card, self.tracks, self._scanner.survey)]
 
     def _check_contradicted(self, found: list[Detection]) -> None:
         """A card with another face in its place is checked now, even if its pile has not come to rest."""
@@ -103,45 +104,6 @@ class Examination:
     def _beside(self, tracks: list[Track]) -> Mask:
         return grown(self._places_of(tracks), self._things.card_width // 2)
 
-    def _matches(self, found: list[Detection]) -> dict[Track, Detection]:
-        known = [track.card for track in self.tracks]
-        pairs = same_places(found, known, lambda i, j: self._may_be(self.tracks[j], found[i], found))
-        return {self.tracks[j]: found[i] for i, j in pairs.items()}
-
-    def _may_be(self, track: Track, card: Detection, found: list[Detection]) -> bool:
-        """Whether what was found in a known card's place can be that card."""
-        change, stayed_in_sight = self._changes.get(track), track.hidden_since is None
-        new = [one for one in found if not any(one.shares_index(old.card) for old in self.tracks)]
-        if change and not card.is_like(track.card) and any(one.is_like(track.card) for one in new):
-            return False  # its own face has turned up in another place
-        if card.unread and (track.named or track.card.face_down):  # only if its index has become too soft
-            return stayed_in_sight and card.shares_index(track.card)
-        if not track.is_contradicted_by(card):
-            return True
-        if track.buried:
-            return False  # the face that shows there is that of its cover
-        if not change:
-            return True
-        # Its rank or its suit was misread, if all that has changed there is that new cards lie on it.
-        newly_covered = self._thumbnail.mask(one.corners for one in new if not one.unread)
-        is_unchanged = change.is_explained_by(newly_covered, self._thumbnail)
-        return is_unchanged and stayed_in_sight and (card.suit == track.card.suit or card.is_like(track.card))
-
-    def _is_stranger(self, card: Detection, matches: dict[Track, Detection], found: list[Detection]) -> bool:
-        """Each index of one card may have been given an outline of its own, and even another name.
-
-        A new card can lie with its index just there too, but it brings paper of its own.
-        """
-        if card in matches.values():
-            return False
-        sharing = [track for track in matches if card.shares_index(track.card)]
-        if not any(card.is_like(track.card) or track not in self._changes for track in sharing):
-            return True
-        others = self._thumbnail.mask(one.corners for one in found if one.rank and one is not card)
-        paper = closed(self._compared.paper) | self._compared.papery_table
-        own_paper = paper & ~grown(others | self._places_of(self.tracks))
-        return share(own_paper, self._thumbnail.mask([card.corners])) > STANDS_OUT
-
     def _update(self, track: Track, card: Detection, strangers: list[Detection]) -> None:
         """A doubtful reading would be outvoted by the old ones, even if another card lies there now."""
         change = self._changes.get(track)
@@ -162,10 +124,11 @@ class Examination:
         if has_moved or not area(self._things.arms & track.footprint):
             track.portrait = Portrait(self._image, track.corners)
 
-    def _expected(self, matched: list[Track]) -> list[Track]:
+    def _expected(self, matches: dict[Track, Detection]) -> list[Track]:
         """The cards that must be found or accounted for."""
         asked = [*self._changes, *self._agenda.cards]
-        asked += [track for pile in piles(self.tracks, asked + matched) for track in pile if track.buried]
+        asked += [track for pile in piles(self.tracks, [*asked, *matches]) for track in pile if track.buried]
+        asked += [t for t in self.tracks if not t.id and any(map(t.card.shares_index, matches.values()))]
         plain = [track for track in self.tracks if track.named and track.is_in_plain_view]
         asked += [t for t in plain if any(overlap(t.corners, part) > WHOLE for part in self._parts_read)]
         return [track for track in self.tracks if track in asked]
@@ -187,8 +150,8 @@ class Examination:
             wholes = [card for card in claims if len(card.indices) > len(track.card.indices)]
             if any(card.is_like(track.card) and card not in strangers for card in wholes):
                 self._doubt(track)  # it is a part of another track's card
-            elif track in self._changes or track.buried or index_shows or _is_crowded_out(track, staying):
-                anchored = _is_anchored(track, staying) and not _was_slid(track, staying, strangers)
+            elif track in self._changes or track.buried or index_shows or is_crowded_out(track, staying):
+                anchored = is_anchored(track, self._beside([track]), staying, strangers, self._now)
                 self._settle(track, presence(evidence, index_shows, anchored))
                 staying += [track] if track in self.tracks else []
             else:
@@ -279,23 +242,3 @@ class Examination:
 
     def _places_of(self, tracks: Iterable[Track]) -> Mask:
         return places_of(tracks, self._thumbnail)
-
-
-def _is_crowded_out(track: Track, staying: list[Track]) -> bool:
-    """Later cards lie against its indices, which may therefore be read one time and not the next."""
-    later = [other.card for other in staying if other.first_read > track.first_read]
-    crowded = [any(card.touches(index) for card in later) for index in track.card.indices]
-    return track.card.sure and bool(crowded) and all(crowded)
-
-
-def _is_anchored(track: Track, staying: list[Track]) -> bool:
-    """A card that it lay against is still there."""
-    mates = [other for other in staying if (other.id or track.buried) and not other.buried]
-    return not track.card.face_down and any(overlap(track.corners, other.corners) for other in mates)
-
-
-def _was_slid(track: Track, staying: list[Track], strangers: list[Detection]) -> bool:
-    """Its face has just turned up beside it. One that lies over a later card is a second card."""
-    new = [*strangers, *(other.card for other in staying if not other.id)]
-    upon = [other.card for other in staying if other.id > track.id and overlap(track.corners, other.corners)]
-    return any(card.is_like(track.card) and not any(map(card.lies_over, upon)) for card in new)

@@ -35,9 +35,12 @@ class Track:
     hidden_since: float | None = None
     touched_at: float | None = None  # something has moved over it since it was last checked
     due_at: float = math.inf  # when it is to be read again
+    lost_name: str | None = None  # the rank that it was surely read as, before it became unreadable
+    still_since: float = field(init=False)  # when it came, or last moved
     footprint: Mask = field(init=False)
 
     def __post_init__(self) -> None:
+        self.still_since = self.first_read
         self.place(self.card)
 
     @property
@@ -78,6 +81,7 @@ class Track:
 
     def forget_name(self, now: float) -> None:
         """Its place still shows a card, but perhaps not the one that was read."""
+        self.lost_name = self.votes.leader if self.votes.sure else None
         self.card = self.card.unnamed()
         self.votes, self.readings, self.due_at = Votes(), 0, now + READ_AGAIN[0]
         self.buried, self.hidden_since, self.misses = False, None, 0
@@ -101,6 +105,7 @@ class Track:
         adds = has_moved or has_changed or card.rank != old.rank or len(card.indices) >= len(old.indices)
         if card.rank == self.votes.leader and adds:
             self.place(card)
+            self.still_since = now if has_moved else self.still_since
         if (was_blank and not card.unread) or (was_named and not self.named):
             self.readings = 0  # the votes begin here
         self.confirmed = self.named or (card.face_down and self.readings > 0)

@@ -11,6 +11,7 @@ from service.table.model import NEAR, ROWS_APART, TOUCHING, WITHIN_REACH, Card, 
 _MOST_CARDS = 104
 # In seconds.
 _BRIEF_WAIT = 0.6  # that a card waits beside a hidden one with its face, before it is taken for that card
+_TWINS_WAIT = 1.0  # that a card waits on top of a buried one with its face, before it is a second card
 _LONGEST_WAIT = 3.0  # that any card waits for an arm to uncover what would explain it
 
 
@@ -91,9 +92,15 @@ def _patience(matcher: Matcher, tracked: TrackedCard, match: Card | None) -> flo
     hidden = [card for card in lying if not card.watched]
     joins_play = any(card.watched and card.gap_to(tracked.corners) < TOUCHING for card in lying)
     may_be_a_new_deal = len(hidden) > max(2, len(lying) / 2) and not joins_play
-    may_have_moved = any(card.read == (tracked.rank, tracked.suit) for card in hidden)
-    in_doubt = may_be_a_new_deal or may_have_moved or lifecycle.may_go_on_unseen(round_, matcher.rules)
-    return _LONGEST_WAIT if in_doubt else 0.0
+    twins = [card for card in lying if card.read == (tracked.rank, tracked.suit)]
+    # A card that was slid seems buried under itself, until the rest of its hand proves to have moved too.
+    beneath = [card for card in twins if tracked.rank and card.buried and card.gap_to(tracked.corners) < 0]
+    may_have_moved = any(card in hidden for card in twins) or any(
+        own in hidden for card in beneath for own in round_.holder_of(card).cards
+    )
+    if may_be_a_new_deal or may_have_moved or lifecycle.may_go_on_unseen(round_, matcher.rules):
+        return _LONGEST_WAIT
+    return _TWINS_WAIT if beneath else 0.0
 
 
 def _dealt_upon(round_: Round, cards: list[Card]) -> list[Card]:

@@ -60,11 +60,7 @@ class Follower:
             self.round.reframe(change)
             self.seats.reframe(change)
         self.scene, self.seats.plane = scene, scene.plane
-        for card in self.round.known_cards():
-            if card.track in scene.retracted and card.told:  # it stays, as if a person had added it
-                card.track, card.hidden_since, card.corners = None, None, ()
-            elif card.track in scene.retracted:
-                self.round.take_out(card)
+        missing.retract(self.round, scene)
         self.follow(now)
 
     def follow(self, now: float) -> None:

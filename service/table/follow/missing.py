@@ -11,6 +11,17 @@ _TAKEN_BACK_AFTER = 5.0  # seconds that a hand waits for a card that was lifted 
 _SPENT_REMEMBERED = 5.0  # seconds
 
 
+def retract(round_: Round, scene: Scene) -> None:
+    """A track that never was a card takes its card with it, unless something else vouches for that."""
+    for card in [card for card in round_.known_cards() if card.track in scene.retracted]:
+        if card.told:  # it stays, as if a person had added it
+            card.track, card.hidden_since, card.corners = None, None, ()
+        elif card.buried and card.tracked_since > card.arrived:  # the track was only taken for its edge
+            card.track, card.hidden_since = None, None
+        else:
+            round_.take_out(card)
+
+
 def follow_tracks(round_: Round, scene: Scene, now: float) -> None:
     """Update each card from its track, or note when it left."""
     shown = {one.id for one in scene.cards if one.hidden_since is None and not one.buried}

@@ -129,7 +129,7 @@ def _is_on(index: Sighting, its_own: Outline, card: Outline, four: bool) -> bool
     opposite = own.real * other.real < 0
     if in_a_corner and own.imag * other.imag < 0 and _is_turned_round(index, known, opposite):
         return True
-    if abs(facing) < IN_LINE or (index.sure and not alike):
+    if abs(facing) < IN_LINE or (index.sure and not same_rank):  # its pip may be an upper card's
         return False
     taken = (card.place(one.centre) - MIDDLE for one in card.members.values())
     if any(place.real * other.real > 0 and place.imag * other.imag > 0 for place in taken):

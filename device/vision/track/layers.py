@@ -1,0 +1,30 @@
+"""What the cards round a missing one say about whether it lies under them."""
+
+from device.vision.track.detections import Detection, overlap
+from device.vision.track.masks import Mask, area
+from device.vision.track.tracks import Track
+
+
+def is_crowded_out(track: Track, staying: list[Track]) -> bool:
+    """Later cards lie against its indices, which may therefore be read one time and not the next."""
+    later = [other.card for other in staying if other.first_read > track.first_read]
+    crowded = [any(card.touches(index) for card in later) for index in track.card.indices]
+    return track.card.sure and bool(crowded) and all(crowded)
+
+
+def is_anchored(
+    track: Track, near: Mask, staying: list[Track], strangers: list[Detection], now: float
+) -> bool:
+    """A card that lay `near` it when it was last seen is still there, and its face has not turned up."""
+    seen = now if track.hidden_since is None else track.hidden_since
+    mates = [t for t in staying if not t.buried and (track.buried or (t.id and t.first_read < seen))]
+    has_a_mate = not track.card.face_down and any(area(near & mate.footprint) for mate in mates)
+    return has_a_mate and not _was_slid(track, staying, strangers, seen)
+
+
+def _was_slid(track: Track, staying: list[Track], strangers: list[Detection], seen: float) -> bool:
+    """Its face on top of a later card that has stayed put is a second card."""
+    new = [*strangers, *(other.card for other in staying if not other.id or other.first_read >= seen)]
+    later = [other.card for other in staying if other.id > track.id and other.still_since < seen]
+    upon = [card for card in later if overlap(track.corners, card.corners)]
+    return any(card.is_like(track.card) and not any(map(card.lies_over, upon)) for card in new)

@@ -1,0 +1,73 @@
+"""Which of the cards that one look has found are known ones in their places, and which are new."""
+
+from dataclasses import dataclass
+
+from device.vision.plane.survey import Survey
+from device.vision.track.backdrop import Comparison
+from device.vision.track.detections import Detection, overlap, same_places
+from device.vision.track.masks import closed, grown, share
+from device.vision.track.portrait import Change
+from device.vision.track.tracks import Track, places_of
+
+OWN_PAPER = 0.4  # the share of its place
+MISSHAPEN = 0.12  # the logarithm of the ratio of a side to the deck's
+
+
+def joins_two(card: Detection, tracks: list[Track], survey: Survey) -> bool:
+    """The reader may give one index each of a half-covered pair to a single card, of the wrong shape."""
+    like = [t for t in tracks if t.id and card.is_like(t.card) and overlap(t.corners, card.corners)]
+    has_known_index = any(card.shares_index(track.card) for track in like)
+    return len(like) > 1 and has_known_index and not survey.fits(card, within=MISSHAPEN)
+
+
+@dataclass(frozen=True)
+class Pairing:
+    found: list[Detection]
+    tracks: list[Track]
+    changes: dict[Track, Change]
+    compared: Comparison
+
+    def sort(self) -> tuple[dict[Track, Detection], list[Detection]]:
+        """The known cards, and the strangers."""
+        known = [track.card for track in self.tracks]
+        pairs = same_places(self.found, known, lambda i, j: self._may_be(self.tracks[j], self.found[i]))
+        matches = {self.tracks[j]: self.found[i] for i, j in pairs.items()}
+        rest = [card for card in self.found if card not in matches.values()]
+        return matches, [c for c in rest if not self._repeats_an_index(c, matches) or self._has_own_paper(c)]
+
+    def _may_be(self, track: Track, card: Detection) -> bool:
+        """Whether what was found in a known card's place can be that card."""
+        change, stayed_in_sight = self.changes.get(track), track.hidden_since is None
+        new = [one for one in self.found if not any(one.shares_index(old.card) for old in self.tracks)]
+        if change and not card.is_like(track.card) and any(one.is_like(track.card) for one in new):
+            return False  # its own face has turned up in another place
+        if card.unread and (track.named or track.card.face_down):  # only if its index has become too soft
+            return stayed_in_sight and card.shares_index(track.card)
+        if card.sure and not track.named and track.lost_name not in (None, card.rank):
+            return False  # it became unreadable because this card came onto it
+        if not track.is_contradicted_by(card):
+            return True
+        if track.buried:
+            return False  # the face that shows there is that of its cover
+        if not change:
+            return True
+        # Its rank or its suit was misread, if all that has changed there is that new cards lie on it.
+        newly_covered = self.compared.thumbnail.mask(one.corners for one in new if not one.unread)
+        is_unchanged = change.is_explained_by(newly_covered, self.compared.thumbnail)
+        return is_unchanged and stayed_in_sight and (card.suit == track.card.suit or card.is_like(track.card))
+
+    def _repeats_an_index(self, card: Detection, matches: dict[Track, Detection]) -> bool:
+        """Each index of one card may have been given an outline of its own, and even another name."""
+        sharing = [track for track in matches if card.shares_index(track.card)]
+        if any(card.is_like(track.card) or track not in self.changes for track in sharing):
+            return True
+        unchanged = [track for track in self.tracks if track.is_in_plain_view and track not in self.changes]
+        return any(track.named and card.is_an_index_of(track.card) for track in (*matches, *unchanged))
+
+    def _has_own_paper(self, card: Detection) -> bool:
+        """As a card has that is dealt corner to corner, with its index just on another's."""
+        thumbnail = self.compared.thumbnail
+        others = thumbnail.mask(one.corners for one in self.found if one.rank and one is not card)
+        paper = closed(self.compared.paper) | self.compared.papery_table
+        own_paper = paper & ~grown(others | places_of(self.tracks, thumbnail))
+        return share(own_paper, thumbnail.mask([card.corners])) > OWN_PAPER

@@ -1,0 +1,31 @@
+"""For each rule that only untidy play needs, a round that goes wrong without it."""
+
+import pytest
+
+from tests.tracking.free_play import CALM, RESTLESS, FreePlay
+
+FOLLOWED_RIGHTLY = {
+    "a half-covered index of a known card is no new card": (20030, CALM),
+    "nor is one at its far end, where none was read lately": (20095, CALM),
+    "cards that came while a card was hidden do not keep it buried": (20032, CALM),
+    "a card that has moved too does not make a slid card a second one": (20016, CALM),
+    "a face that was published while its old place was hidden was slid": (40105, CALM),
+    "a slid card waits while the rest of its hand is hidden": (40023, CALM),
+    "a slid card waits a moment on top of its buried self": (40127, CALM),
+    "two new halves of one card are published as one": (30065, CALM),
+    "a buried card outlasts the scrap that was taken for its edge": (50054, RESTLESS),
+    "an index that borrows an upper card's pip is no new card": (60080, RESTLESS),
+}
+
+
+@pytest.mark.parametrize("rule", FOLLOWED_RIGHTLY)
+def test_the_table_is_right_after_every_step(rule):
+    play = FreePlay(*FOLLOWED_RIGHTLY[rule])
+    for step in play.steps():
+        assert play.verdict() == "right", (step, play.film.line)
+
+
+def test_a_card_that_lands_on_an_unreadable_one_does_not_take_its_place():
+    play = FreePlay(10092)
+    assert "misled" not in [play.verdict() for _ in play.steps()]
+    assert play.film.counted == len(play.dealer) + sum(map(len, play.hands))
