@@ -388,3 +388,27 @@ class TestBetweenRounds:
         felt.lay("KC", 7.1, DEALER_Y)
         felt.take()
         assert [hand["outcome"] for hand in felt.table.take_closed_rounds()[0]["hands"]] == ["win", "win"]
+
+
+def test_a_face_on_its_buried_twin_waits_for_the_rest_of_the_hand_to_be_uncovered():
+    felt = Felt()
+    felt.deal("9H", "5S 3D")
+    felt.change("5S", buried=True)
+    felt.hide("3D")
+    felt.lay("5S'", 5.8)
+    felt.wait(2)
+    assert felt.line == "9 # | 1: 5 3 = unclear"
+    del felt.cards["5S"]
+    felt.slide("3D", 6.1)
+    felt.show()
+    assert (felt.line, felt.seen) == ("9 # | 1: 5 3 = hit", 3)
+
+
+def test_a_buried_card_goes_if_the_only_track_that_it_ever_had_is_retracted():
+    felt = Felt()
+    felt.deal("9H", "5S 3D")
+    felt.lay("JD", 6.4)
+    felt.change("JD", buried=True)
+    felt.show()
+    felt.show(retracted=[felt.cards.pop("JD").id])
+    assert (felt.line, felt.seen) == ("9 # | 1: 5 3 = hit", 3)

@@ -1,9 +1,12 @@
 """A hit that lands where it is easily overlooked is read, or else the hand gets no advice."""
 
+from dataclasses import replace
+
 import pytest
 
 from service.demo.art.arms import SKINS
-from tests.tracking.film import arm
+from service.demo.things import Chip
+from tests.tracking.film import WIDTH, arm
 from tests.tracking.table import UPCARD, cards, dealt
 
 DOWNWARDS = (0.34, 0.2)
@@ -53,3 +56,38 @@ def test_a_card_that_is_covered_entirely_stays_in_a_hand_that_lies_side_by_side(
 def test_a_pair_stays_two_cards_when_a_hit_leaves_each_one_index():
     film, _ = hit(UPCARD + cards("5S 5C", (280, 350), (0.6, -0.1)), "JH", (352, 284), angle=65)
     assert (film.names, film.counted) == ("5C 5S 9H JH", 4)
+
+
+def test_paper_that_lay_across_the_pictures_edge_before_the_deal_is_no_hit():
+    scrap = cards("9D", (470, 570), angle=145)
+    film = dealt(scrap)
+    film.show(scrap + BY_THE_EDGE)
+    assert (film.line, film.counted) == ("9 | 1: 7 3 = double", 3)
+
+
+def test_a_chip_that_is_put_at_the_pictures_edge_is_no_card():
+    film = dealt(BY_THE_EDGE)
+    film.reach(BY_THE_EDGE, [*BY_THE_EDGE, Chip(5, (425, 520), card_width=WIDTH)], (425, 500))
+    assert (film.line, film.counted) == ("9 | 1: 7 3 = double", 3)
+
+
+def test_a_third_of_a_kind_from_a_larger_deck_is_not_taken_for_a_misreading_of_the_pair():
+    film = dealt(table := UPCARD + cards("5S 5C", (280, 350)))
+    film.reach(table, table + cards("5S", (372, 345), width=1.17 * WIDTH), (372, 345))
+    assert (film.names, film.counted) == ("5C 5S 5S 9H", 4)
+
+
+def test_a_known_index_with_an_outline_over_a_new_card_has_no_paper_of_its_own():
+    film = dealt(table := UPCARD + cards("5S 3D", (280, 350)))
+    (beside,) = cards("KH", (430, 335))
+
+    def with_a_stray_outline(seen):
+        for card in seen:
+            if card.rank == "3":
+                across = tuple((x + 0.9 * WIDTH, y) for x, y in card.corners)
+                yield replace(card, rank="8", corners=across, indices=card.indices[:1])
+            yield card
+
+    film.lens.spoil = with_a_stray_outline
+    film.reach(table, [*table, beside], beside.centre)
+    assert (film.names, film.counted) == ("3D 5S 9H KH", 4)

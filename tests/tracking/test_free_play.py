@@ -7,10 +7,8 @@ from tests.tracking.free_play import CALM, RESTLESS, FreePlay
 FOLLOWED_RIGHTLY = {
     "a half-covered index of a known card is no new card": (20030, CALM),
     "nor is one at its far end, where none was read lately": (20095, CALM),
-    "cards that came while a card was hidden do not keep it buried": (20032, CALM),
+    "a hand that is tidied on a white table is not buried under itself": (20032, CALM),
     "a card that has moved too does not make a slid card a second one": (20016, CALM),
-    "a face that was published while its old place was hidden was slid": (40105, CALM),
-    "a slid card waits while the rest of its hand is hidden": (40023, CALM),
     "a slid card waits a moment on top of its buried self": (40127, CALM),
     "two new halves of one card are published as one": (30065, CALM),
     "a buried card outlasts the scrap that was taken for its edge": (50054, RESTLESS),
