@@ -158,3 +158,14 @@ def test_a_top_card_that_is_lifted_off_is_not_buried_under_the_cards_beneath_it(
     film.reach(fan, hit := fan + shifted(cards("7C", SEAT), 30, 0), SEAT)
     film.reach(hit, fan, SEAT)
     assert film.names == ON_TABLE
+
+
+@pytest.mark.parametrize(("by", "step", "arm_at"), [((5, -7), 0.8, 365), ((-15, -18), 1.0, 241)])
+def test_cards_that_came_while_a_hand_was_hidden_do_not_keep_it_buried(by, step, arm_at):
+    old = UPCARD + cards("KS 3D", SEAT, (0.6, 0))
+    new = UPCARD + cards("5H 6C", (SEAT[0] + by[0], SEAT[1] + by[1]), (step, 0))
+    film, resting = dealt(old), arm((arm_at, SEAT[1]))
+    film.show([*old, resting], 0.5)
+    film.show([*new, resting], 1)
+    film.show(new, 1.5)
+    assert sorted(card.rank for card in film.scene.cards) == ["5", "6", "9"]

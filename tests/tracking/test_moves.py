@@ -118,3 +118,23 @@ def test_a_lower_card_that_is_pulled_out_a_little_is_not_its_own_twin(by):
     film.reach([*UPCARD, lower], hand := [*UPCARD, lower, upper], SEAT)
     film.reach(hand, [*UPCARD, *shifted([lower], by, 0), upper], SEAT)
     assert (film.line, film.counted) == ("9 | 1: 5 6 = double", 3)
+
+
+@pytest.mark.parametrize("by", [170, 270])
+def test_a_pair_of_one_colour_is_split_by_sliding_one_card_into_the_others_place(by):
+    together = UPCARD + cards("8H 8D", SEAT, (1.05, -0.1))
+    x, y = together[-1].centre
+    film = dealt(together)
+    film.reach(together, UPCARD + cards("8H", (x - 4, y)) + cards("8D", (x + by, y)), (x, y))
+    assert ("unclear" in film.line, film.names, film.counted) == (False, "8D 8H 9H", 3)
+
+
+def test_an_upcard_that_makes_way_for_the_hole_card_under_a_resting_arm_is_counted_once():
+    x, y = DEALER
+    film = dealt(before := PLAYER + cards("back", (x + 97, y + 7)) + UPCARD)
+    after = PLAYER + cards("9H", (x - 52, y)) + cards("8C", (x - 5, y))
+    film.play(lambda t: [*before, arm((x, -150 + t * (y + 150)))], 0.4)
+    film.show([*after, arm(DEALER)], 0.5)
+    film.play(lambda t: [*after, arm((x, y - t * (y + 150)))], 0.4)
+    film.show(after)
+    assert (film.line, film.counted) == ("9 8 | 1: K 3 = lose", 4)

@@ -292,3 +292,15 @@ def test_print_that_passes_for_a_swept_cards_index_does_not_keep_that_card():
     film.lens.rank_at = lambda bgr, index: "9"
     film.show([], 1)
     assert film.names == ""
+
+
+@pytest.mark.parametrize(
+    ("width", "first", "second", "angle"),
+    [(90, (929, 531), (989, 484), -15), (94, (348, 459), (420, 446), 14)],
+)
+def test_a_pale_box_on_the_felt_beside_a_card_is_no_card(width, first, second, angle):
+    table = cards("9H", (640, 150), width=width)
+    film = dealt(table, surface="casino-felt", size=(1280, 720))
+    for face, at in (("5S", first), ("3D", second)):
+        film.reach(table, table := table + cards(face, at, width=width, angle=angle), at)
+    assert (film.line, film.counted) == ("9 | 1: 5 3 = hit", 3)

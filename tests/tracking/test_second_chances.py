@@ -216,3 +216,12 @@ def test_a_card_that_covers_another_and_is_missed_once_is_added_to_it(before, ha
     film.lens.spoil = blind_for(1, to="A")
     film.show(before + shifted(cards("AS", PLAYER[1].centre), 2, -1), 2)
     assert film.line == f"9 | 1: {hand}"
+
+
+@pytest.mark.parametrize("by", [-35, -60])
+def test_a_hole_card_that_is_turned_in_its_place_is_found_although_the_first_reading_misses_it(by):
+    place = (DEALER[0] + by, DEALER[1])
+    film = dealt(before := PLAYER + cards("back", place) + UPCARD)
+    film.lens.spoil = blind_for(1, to="8")
+    film.reach(before, PLAYER + cards("8C", place) + UPCARD, DEALER)
+    assert (film.line, film.counted) == ("9 8 | 1: K 3 = lose", 4)

@@ -212,7 +212,7 @@ class Examination:
         if compared.is_first:  # with no card to compare it with, it may as well be print on the felt
             return bool(card.indices) or any(track.card.rank for track in self.tracks)
         showing = place & ~grown(self._places_of(self.tracks))
-        differs = compared.foreign | compared.papery_table
+        differs = compared.foreign | grown(compared.papery_table, -1)  # not pale print: its edges would go
         stands_out = share(differs, showing) > (LEAST_OPEN if card.face_down else MOSTLY_BARE)
         came = self._agenda.settled & ~self._places_of(self._changes)  # and not a change that a card left
         stands_out &= share(differs | came, showing) > STANDS_OUT
@@ -236,8 +236,8 @@ class Examination:
         self.unexplained = union(unread, opened(self.unexplained & ~places))
         causes = things.arms | self._places_of(track for track in self.tracks if not track.id)
         for track, change in self._changes.items():
-            stayed = track in self.tracks and track.named and overlap(track.corners, change.corners) > WHOLE
-            if stayed and change.is_of_ink and not area(causes & track.footprint):
+            stayed = track in self.tracks and overlap(track.corners, change.corners) > WHOLE
+            if stayed and change.is_of_ink and not (track.card.unread or area(causes & track.footprint)):
                 self.unexplained |= grown(track.footprint, things.card_width // 2)
 
     def _places_of(self, tracks: Iterable[Track]) -> Mask:

@@ -17,7 +17,7 @@ from service.table.model import SAME_SPOT, TOUCHING, WITHIN_REACH, Card, Hand, R
 # For each way in which two faces agree: its cost, and the distance at which the cost reaches the limit, 1.
 _SAME_FACE = (0.0, 40.0)
 _BOTH_UNREAD = (0.3, 4.0)
-_ALIKE = (0.5, 1.0)
+_ALIKE = (0.5, 4.0)  # as far as a split moves a card
 _ONE_UNREAD = (0.7, 0.5)
 
 CATCH_UP = 10.0  # seconds in which the camera may still find a card that was added by hand
