@@ -304,3 +304,10 @@ def test_a_pale_box_on_the_felt_beside_a_card_is_no_card(width, first, second, a
     for face, at in (("5S", first), ("3D", second)):
         film.reach(table, table := table + cards(face, at, width=width, angle=angle), at)
     assert (film.line, film.counted) == ("9 | 1: 5 3 = hit", 3)
+
+
+@pytest.mark.parametrize(("at", "by"), [((539, 125), -18), ((659, 112), 17)])
+def test_a_strip_of_the_hole_cards_back_is_seen_on_the_white_of_a_checked_cloth(at, by):
+    film = dealt(PLAYER, surface="checked", tilt=50)
+    film.reach(PLAYER, PLAYER + cards("back", (at[0] + by, at[1])) + cards("9H", at), at)
+    assert film.line == "9 # | 1: K 3 = hit"

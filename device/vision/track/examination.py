@@ -212,7 +212,9 @@ class Examination:
         if compared.is_first:  # with no card to compare it with, it may as well be print on the felt
             return bool(card.indices) or any(track.card.rank for track in self.tracks)
         showing = place & ~grown(self._places_of(self.tracks))
-        differs = compared.foreign | grown(compared.papery_table, -1)  # not pale print: its edges would go
+        # Pale print may itself pass for a blank face, so a face is excused only well inside a white area.
+        white = compared.papery_table if card.face_down else grown(compared.papery_table, -1)
+        differs = compared.foreign | white
         stands_out = share(differs, showing) > (LEAST_OPEN if card.face_down else MOSTLY_BARE)
         came = self._agenda.settled & ~self._places_of(self._changes)  # and not a change that a card left
         stands_out &= share(differs | came, showing) > STANDS_OUT
