@@ -1,6 +1,7 @@
 """Which of the cards that one look has found are known ones in their places, and which are new."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from device.vision.plane.survey import Survey
 from device.vision.track.backdrop import Comparison
@@ -35,11 +36,15 @@ class Pairing:
         rest = [card for card in self.found if card not in matches.values()]
         return matches, [c for c in rest if not self._repeats_an_index(c, matches) or self._has_own_paper(c)]
 
+    @cached_property
+    def _new(self) -> list[Detection]:
+        """What was found with no index where a known card has one."""
+        return [one for one in self.found if not any(one.shares_index(old.card) for old in self.tracks)]
+
     def _may_be(self, track: Track, card: Detection) -> bool:
         """Whether what was found in a known card's place can be that card."""
         change, stayed_in_sight = self.changes.get(track), track.hidden_since is None
-        new = [one for one in self.found if not any(one.shares_index(old.card) for old in self.tracks)]
-        if change and not card.is_like(track.card) and any(one.is_like(track.card) for one in new):
+        if change and not card.is_like(track.card) and any(one.is_like(track.card) for one in self._new):
             return False  # its own face has turned up in another place
         if card.unread and (track.named or track.card.face_down):  # only if its index has become too soft
             return stayed_in_sight and card.shares_index(track.card)
@@ -52,7 +57,7 @@ class Pairing:
         if not change:
             return True
         # Its rank or its suit was misread, if all that has changed there is that new cards lie on it.
-        newly_covered = self.compared.thumbnail.mask(one.corners for one in new if not one.unread)
+        newly_covered = self.compared.thumbnail.mask(one.corners for one in self._new if not one.unread)
         is_unchanged = change.is_explained_by(newly_covered, self.compared.thumbnail)
         return is_unchanged and stayed_in_sight and (card.suit == track.card.suit or card.is_like(track.card))
 

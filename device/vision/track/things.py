@@ -93,6 +93,8 @@ class Things:
 
     def cut_cards(self, settled: Mask) -> Iterator[Mask]:
         """Paper that has come to lie across the picture's edge. A sleeve would be larger than a card."""
+        if not area(self._foreign & settled):
+            return
         for part in parts(joined_to(self._border, self._foreign), LEAST_NEW * self._card_area):
             is_paper = share(self._paper, part) > MOSTLY_PAPER and self.compared.has_papers_tint(part)
             if is_paper and area(part) < self._card_area and area(part & settled):
