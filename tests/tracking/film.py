@@ -113,12 +113,13 @@ class Film:
         for step in range(count):
             self.frame(things_at((step + 1) / count))
 
-    def reach(self, before, after, point, **style):
-        """An arm comes from the top, changes what lies at `point`, and goes."""
+    def reach(self, before, after, point, rest=0, then=1.2, **style):
+        """An arm comes from the top, changes what lies at `point`, rests there and goes."""
         x, y = point
         self.play(lambda t: [*before, arm((x, -150 + t * (y + 150)), **style)], 0.4)
+        self.show([*after, arm(point, **style)], rest)
         self.play(lambda t: [*after, arm((x, y - t * (y + 150)), **style)], 0.4)
-        self.show(after)
+        self.show(after, then)
 
 
 def arm(point, **style):

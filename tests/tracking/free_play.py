@@ -13,7 +13,7 @@ from service.blackjack.hands import total
 from service.demo.art.arms import SKINS, SLEEVES
 from service.demo.art.cards import Deck
 from service.demo.things import Chip, DrawnCard
-from tests.tracking.film import Film, arm
+from tests.tracking.film import Film
 
 CALM = ("hit", "hit", "hit", "slide", "chip", "tidy")
 RESTLESS = ("hit", "hit", "slide", "slide", "tidy", "tidy", "chip")
@@ -110,12 +110,9 @@ class FreePlay:
         return step
 
     def _reach(self, after, point):
-        before, self.things, (x, y), choice = self.things, after, point, self._random.choice
+        before, self.things, choice = self.things, after, self._random.choice
         style = {"skin": choice(SKINS), "sleeve": choice(SLEEVES), "card_width": self._width}
-        self.film.play(lambda t: [*before, arm((x, -150 + t * (y + 150)), **style)], 0.4)
-        self.film.show([*after, arm(point, **style)], choice([0.07, 0.07, 0.5]))
-        self.film.play(lambda t: [*after, arm((x, y - t * (y + 150)), **style)], 0.4)
-        self.film.show(after, 1.1)
+        self.film.reach(before, after, point, rest=choice([0.07, 0.07, 0.5]), then=1.1, **style)
 
     def _low_card(self):
         return self._pack.pop(next(at for at, name in enumerate(self._pack) if name[0] in "A23456"))

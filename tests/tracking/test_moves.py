@@ -133,8 +133,5 @@ def test_an_upcard_that_makes_way_for_the_hole_card_under_a_resting_arm_is_count
     x, y = DEALER
     film = dealt(before := PLAYER + cards("back", (x + 97, y + 7)) + UPCARD)
     after = PLAYER + cards("9H", (x - 52, y)) + cards("8C", (x - 5, y))
-    film.play(lambda t: [*before, arm((x, -150 + t * (y + 150)))], 0.4)
-    film.show([*after, arm(DEALER)], 0.5)
-    film.play(lambda t: [*after, arm((x, y - t * (y + 150)))], 0.4)
-    film.show(after)
+    film.reach(before, after, DEALER, rest=0.5)
     assert (film.line, film.counted) == ("9 8 | 1: K 3 = lose", 4)
