@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from device.cards import Face
 from device.geometry import Point, Polygon, Transform, centre, separation
@@ -24,6 +25,8 @@ WITHIN_REACH = 1.5
 
 SAME_SPOT = 0.25  # how far a card's centre may be off without its having moved
 ROWS_APART = 1.7  # between centres: more than a card's length
+
+_gap = lru_cache(256)(separation)  # cards lie still, and every look at the table measures them again
 
 
 @dataclass(eq=False)
@@ -87,7 +90,7 @@ class Card:
             self.illegible, self.buried = not tracked.rank, tracked.buried
 
     def gap_to(self, outline: Polygon) -> float:
-        return separation(self.corners, outline)
+        return _gap(self.corners, outline)
 
     def distance_to(self, point: Point) -> float:
         return math.dist(centre(self.corners), point)

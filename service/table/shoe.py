@@ -43,6 +43,11 @@ class Shoe:
     def running_count(self, round_: Round) -> int:
         return running_count(filter(None, self.seen(round_)))
 
+    def impossible_rank(self, round_: Round, rules: Rules) -> str | None:
+        """One that was seen more often than the shoe holds it."""
+        commonest = Counter(filter(None, self.seen(round_))).most_common(1)
+        return next((rank for rank, count in commonest if count > 4 * rules.decks), None)
+
     def close(self, round_: Round, rules: Rules, marks: list[Mark]) -> None:
         """`marks` has the round's own, if it goes into the history."""
         if rules.shuffle == "shoe":
@@ -102,19 +107,16 @@ class Shoe:
 
     def state(self, round_: Round, rules: Rules, edge: float | None = None, spread: int = 1) -> ShoeState:
         seen = self.seen(round_)
-        named = Counter(rank for rank in seen if rank)
-        running = self.running_count(round_)
+        running = running_count(filter(None, seen))
         left = max(0, rules.decks * DECK - len(seen))
         return {
             "cards_seen": len(seen),
             "running_count": running,
             "true_count": round(running * DECK / max(1, left), 2),
             "cards_left": left,
-            "unread": len(seen) - named.total(),
+            "unread": seen.count(None),
             "confirmed": self.confirmed or rules.shuffle == "every-round",
-            "impossible": next(
-                (rank for rank, count in named.most_common(1) if count > 4 * rules.decks), None
-            ),
+            "impossible": self.impossible_rank(round_, rules),
             "can_undo_shuffle": bool(self.shuffles),
             "edge": edge,
             "bet": None if edge is None else suggested_bet(edge, spread),

@@ -42,15 +42,16 @@ class Backdrop:
     def __init__(self, colours: Image, cards: Mask, now: float) -> None:
         """The table under cards that are there from the start is guessed from what lies round them."""
         bare = cv2.inpaint(colours, grown(cards), 2, cv2.INPAINT_TELEA) if area(cards) else colours
-        self.table = self._last = _logarithms(bare)
+        self._last = _logarithms(bare)
+        self._set_table(self._last)
         self._guessed = grown(cards)
         self._steady_since = np.full(cards.shape, now)
         self.paper: NDArray | None = None  # the colour of card paper, in the same light
 
     def follow(self, motion: Transform) -> None:
         shift, size = np.array(motion.rows[:2]), self.table.shape[1::-1]
-        self.table = cv2.warpAffine(
-            self.table, shift, size, flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
+        self._set_table(
+            cv2.warpAffine(self.table, shift, size, flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
         )
 
     def learn_paper(self, compared: "Comparison", faces: Mask) -> bool:
@@ -73,8 +74,11 @@ class Backdrop:
         # A dealer's hand is often in one place at two looks, but it is not calm there.
         is_table: Mask = calm & (self._guessed | ~grown(compared.foreign) | fixtures) & ~spared
         self._guessed &= ~is_table
-        self.table, self._last = cv2.copyTo(compared.now, is_table, self.table + compared.light), compared.now
-        self.paper = None if self.paper is None else self.paper + compared.overall
+        self._set_table(cv2.copyTo(compared.now, is_table, self.table + compared.light))
+        self._last, self.paper = compared.now, None if self.paper is None else self.paper + compared.overall
+
+    def _set_table(self, table: NDArray) -> None:
+        self.table, self.trembling = table, EDGE_SHARE * contrast(table)
 
 
 class Comparison:
@@ -84,6 +88,7 @@ class Comparison:
         self.image, self.thumbnail = image, thumbnail
         self.now, self.is_first = _logarithms(colours), backdrop is None
         self._table = backdrop.table if backdrop else self.now
+        self._trembling: NDArray | float = backdrop.trembling if backdrop else 0.0
         change = self.now - self._table
         self.overall = _medians(change)
         self.light = _smooth_part(change, self.overall)
@@ -105,7 +110,7 @@ class Comparison:
         """Whatever is not the table."""
         difference = np.abs(self._unlit)
         noise = _medians(difference)  # each on its own: a flickering lamp changes no tint
-        excess = difference - EDGE_SHARE * contrast(self._table)
+        excess = difference - self._trembling
         return cv2.bitwise_not(cv2.inRange(excess, np.full(3, -np.inf), _OTHER + NOISE_MARGINS * noise))
 
     @cached_property

@@ -35,7 +35,8 @@ class Thumbnail:
     def mask(self, outlines: Iterable[Polygon] = ()) -> Mask:
         mask = np.zeros(self.size[::-1], np.uint8)
         for outline in map(self.from_pixels.polygon, outlines):
-            cv2.fillPoly(mask, [(np.clip(outline, -1e3, 1e3) * 16).astype(np.int32)], (255,), shift=4)
+            sixteenths = [[int(16 * max(-1e3, min(value, 1e3))) for value in point] for point in outline]
+            cv2.fillPoly(mask, [np.array(sixteenths, np.int32)], (255,), shift=4)
         return mask
 
     def outline(self, mask: Mask) -> Polygon:

@@ -47,7 +47,7 @@ def consult(
         "focusing": scene and scene.blurred,
         "impossible-table": hint,
         "cluttered": scene and scene.cluttered,
-        "impossible-shoe": shoe.state(round_, settings.rules)["impossible"],
+        "impossible-shoe": shoe.impossible_rank(round_, settings.rules),
     }
     trouble = fault or next((name for name, found in troubles.items() if found), None)
     counsel, seen = Counsel(hint=hint), [rank for rank in shoe.seen(round_) if rank]
