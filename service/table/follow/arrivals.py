@@ -1,5 +1,7 @@
 """A new track is a known card that is back, a new card, or waits until an arm shows which."""
 
+import math
+
 from device.geometry import centre
 from device.vision.scene import Scene, TrackedCard
 from service.blackjack.rules import Rules
@@ -29,14 +31,17 @@ class Arrivals:
         self._vacated &= set(scene.face_up)
         followed = {card.track for card in matcher.round.known_cards()}
         followed |= {track for track in self._vacated if scene.face_up[track].buried}
-        new = [one for one in scene.face_up.values() if one.id not in followed and one.hidden_since is None]
+        unknown = [one for one in scene.face_up.values() if one.id not in followed]
+        new = [one for one in unknown if one.hidden_since is None]
         matches = matcher.match(new)
-        self.waiting = [
+        ready = [
             one
             for one in new
-            if matcher.now - self._first_seen[one.id] < _patience(matcher, one, matches.get(one))
+            if matcher.now - self._first_seen[one.id] >= _patience(matcher, one, matches.get(one))
         ]
-        ready = [one for one in new if one not in self.waiting]
+        self.waiting = [
+            one for one in unknown if one not in ready and (one in new or one.id not in self._vacated)
+        ]
         known = {one: card for one, card in matches.items() if one in ready}
         return known, [one for one in ready if one not in known]
 
@@ -87,6 +92,8 @@ def _patience(matcher: Matcher, tracked: TrackedCard, match: Card | None) -> flo
     if match:
         if not match.in_place:
             return 0.0
+        if tracked.rank and match.read[1] not in (None, tracked.suit):
+            return math.inf  # a suit may be misread, but only the covered place can show that
         return _BRIEF_WAIT if match.gap_to(tracked.corners) < WITHIN_REACH else _LONGEST_WAIT
     lying = [card for card in round_.cards() if card.in_place]
     hidden = [card for card in lying if not card.watched]

@@ -3,7 +3,7 @@
 import math
 
 from device.geometry import Polygon, centre
-from service.blackjack.hands import VALUES, total
+from service.blackjack.hands import VALUES, is_pair, total
 from service.table.follow.neighbours import part_two_hands
 from service.table.follow.seats import Seats
 from service.table.legality import hint_if_impossible
@@ -160,8 +160,9 @@ def _may_draw(round_: Round, hand: Hand) -> bool:
 
 def _is_resplit(round_: Round, hand: Hand, card: Card) -> bool:
     """Dealers often lay a third card of the split rank straight into a place of its own."""
-    first = hand.cards[0].rank
-    return bool(round_.is_split(hand) and first and card.rank and VALUES[first] == VALUES[card.rank])
+    family = round_.family_of(hand)
+    was_owed = any(sum(own.order < card.order for own in other.cards) < 2 for other in family)
+    return len(family) > 1 and was_owed and is_pair([one.rank for one in (hand.cards[0], card) if one.rank])
 
 
 def _has_moved_apart(round_: Round, seats: Seats, hand: Hand) -> bool:

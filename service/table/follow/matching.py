@@ -60,8 +60,8 @@ class Matcher:
     def _can_be(self, card: Card, tracked: TrackedCard, arrivals: list[TrackedCard]) -> bool:
         """Whether the game lets that card be there, rather than another with its face."""
         round_, outline, agreement = self.round, tracked.corners, _agreement(card, tracked)
-        if card in round_.taken_back or card.removed:
-            return True
+        if card in round_.taken_back or card.removed:  # on a mere likeness it would swallow a hit
+            return agreement in (_SAME_FACE, _BOTH_UNREAD) and not card.watched
         if agreement is _ALIKE and self._was_swept(card, arrivals):
             return False  # the next deal may well put that rank there
         if card in round_.spent:

@@ -28,7 +28,7 @@ def follow_tracks(round_: Round, scene: Scene, now: float) -> None:
     unseen_ranks = {card.rank for card in round_.cards() if card.track not in shown}
     for card in round_.known_cards():
         if tracked := scene.face_up.get(card.track or 0):
-            newly_read = tracked.rank and not (card.read[0] or card.told or card.removed)
+            newly_read = tracked.rank and not (card.read[0] or card.told or card.pinned or card.removed)
             if newly_read and (tracked.rank in unseen_ranks or card in round_.spent):
                 round_.take_out(card)  # it arrives afresh, now that it can be known by its face
             else:
@@ -82,14 +82,14 @@ def _account_for(
         _put_under(card, mates[-1])
     elif not mates and holder is not round_.dealer:
         return  # the hand is held, and what lies there was dealt to it meanwhile
-    elif (glimpsed or (replaced and not hand_moved)) and away > GLIMPSE and not round_.is_dealt_out(rules):
+    elif (glimpsed or replaced) and not hand_moved and away > GLIMPSE and not round_.is_dealt_out(rules):
         round_.take_out(card)
-    elif not _plays_on(round_, rules, holder, has_drawn_since=mates != followed):
+    elif not _plays_on(round_, rules, holder, mates, followed):
         return
-    elif hand_moved and holder is not round_.dealer:
+    elif (not mates and not holder.backs) if holder is round_.dealer else hand_moved:
         if waited > _PUT_DOWN_WITHIN:
-            card.left_at, card.buried, card.doubted = None, True, True  # under the others, or never there
-            _put_under(card, mates[-1])
+            card.left_at, card.buried, card.doubted = None, True, True  # under the others, or out of play
+            _put_under(card, (mates or followed)[-1])
     elif away > _TAKEN_BACK_AFTER:
         round_.take_out(card)
         round_.taken_back.append(card)
@@ -100,10 +100,11 @@ def _put_under(card: Card, top: Card) -> None:
         card.corners, card.placed_at = top.corners, top.placed_at
 
 
-def _plays_on(round_: Round, rules: Rules, holder: Hand, has_drawn_since: bool) -> bool:
+def _plays_on(round_: Round, rules: Rules, holder: Hand, mates: list[Card], followed: list[Card]) -> bool:
     """False where a missing card is rather the start of a slow sweep."""
     if holder is not round_.dealer:
-        return not round_.dealer_has_played and (has_drawn_since or not round_.outcome_of(holder, rules))
+        return not round_.dealer_has_played and (mates != followed or not round_.outcome_of(holder, rules))
     hands_untouched = all(hand.is_whole for hand in round_.hands)
     hole_card_is_down = bool(holder.backs) and len(holder.lying) == 1
-    return hands_untouched and not round_.void and (hole_card_is_down or not round_.dealer_has_played)
+    is_open = hole_card_is_down or not mates or not round_.dealer_has_played
+    return hands_untouched and not round_.void and is_open
