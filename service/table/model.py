@@ -79,6 +79,11 @@ class Card:
         return self.track is not None and self.hidden_since is None
 
     @property
+    def lies_buried(self) -> bool:
+        """Under cards that are in view. It has no track if its hand has moved since."""
+        return self.buried and self.present and self.hidden_since is None and not self.doubted
+
+    @property
     def has_moved(self) -> bool:
         return self.distance_to(self.placed_at) > SAME_SPOT
 

@@ -114,13 +114,13 @@ def test_a_removed_card_that_lies_buried_is_not_a_neighbours_hit():
     assert felt.line == "9 # | 1: 3 9 = hit | 2: K 4 5 = stand"
 
 
-def test_a_hit_like_a_card_that_was_taken_back_counts_too(felt):
+def test_a_card_that_is_held_for_long_counts_once_although_its_suit_is_then_misread(felt):
     felt.lay("5H", 6.6, 5.3)
     felt.wait(2)
     felt.take("5H")
     felt.wait(6)
     felt.lay("5D", 6.6, 5.3)
-    assert (felt.line, felt.seen) == ("9 # | 1: K 3 5 = stand", 5)
+    assert (felt.line, felt.seen) == ("9 # | 1: K 3 5 = stand", 4)
 
 
 def test_a_hit_that_is_tucked_under_its_hand_at_once_is_not_forgotten(felt):

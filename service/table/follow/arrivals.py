@@ -99,7 +99,7 @@ def _patience(matcher: Matcher, tracked: TrackedCard, match: Card | None) -> flo
     hidden = [card for card in lying if not card.watched]
     joins_play = any(card.watched and card.gap_to(tracked.corners) < TOUCHING for card in lying)
     may_be_a_new_deal = len(hidden) > max(2, len(lying) / 2) and not joins_play
-    twins = [card for card in lying if card.read == (tracked.rank, tracked.suit)]
+    twins = [card for card in round_.cards() if card.present and card.read == (tracked.rank, tracked.suit)]
     # A card that was slid seems buried under itself, until the rest of its hand proves to have moved too.
     beneath = [card for card in twins if tracked.rank and card.buried and card.gap_to(tracked.corners) < 0]
     may_have_moved = any(card in hidden for card in twins) or any(

@@ -19,6 +19,7 @@ _SAME_FACE = (0.0, 40.0)
 _BOTH_UNREAD = (0.3, 4.0)
 _ALIKE = (0.5, 4.0)  # as far as a split moves a card
 _ONE_UNREAD = (0.7, 0.5)
+_BURIED = 0.05  # added, since of two like cards the upper is the likelier to show
 
 CATCH_UP = 10.0  # seconds in which the camera may still find a card that was added by hand
 _NUDGED_WITHIN = 0.5  # seconds
@@ -55,12 +56,14 @@ class Matcher:
             return math.inf
         least, reach = agreement
         distance = card.distance_to(centre(tracked.corners)) if card.corners else 0.0
-        return least + (1 - least) * distance / reach
+        return least + (1 - least) * distance / reach + _BURIED * card.buried
 
     def _can_be(self, card: Card, tracked: TrackedCard, arrivals: list[TrackedCard]) -> bool:
         """Whether the game lets that card be there, rather than another with its face."""
         round_, outline, agreement = self.round, tracked.corners, _agreement(card, tracked)
-        if card in round_.taken_back or card.removed:  # on a mere likeness it would swallow a hit
+        if card in round_.taken_back:
+            return True
+        if card.removed:  # on a mere likeness it would swallow a hit
             return agreement in (_SAME_FACE, _BOTH_UNREAD) and not card.watched
         if agreement is _ALIKE and self._was_swept(card, arrivals):
             return False  # the next deal may well put that rank there
@@ -74,17 +77,18 @@ class Matcher:
                 not holder.located and holder is not round_.dealer
             )
             return in_time and (joins is holder or (joins is None and beside))
-        if card.watched:  # but buried. It comes out when its hand is laid out anew, or split
+        if card.lies_buried:  # it comes out when its hand is laid out anew, or split
             if joins is holder:
-                return agreement is _SAME_FACE and self._is_stirred(holder)
+                return self._is_stirred(holder) and (agreement is _SAME_FACE or card.track is None)
             return joins is None and card in holder.opening_pair
         if _stayed(card, outline) or joins is holder or round_.is_dealt_out(self.rules):
             return True
         if holder.located or len(holder.cards) == 1:
             return joins is None or not card.present
         # Its hand left whole. A face that then comes alone to another hand has been dealt again.
-        gap_to_others = min(WITHIN_REACH, holder.gap_to_place(outline))
-        is_dealt = joins is not None or nearest(round_.hands, outline)[0] < gap_to_others
+        others = [hand for hand in round_.hands if hand is not holder and any(own.rank for own in hand.cards)]
+        reach = max(TOUCHING, min(WITHIN_REACH, holder.gap_to_place(outline)))
+        is_dealt = joins is round_.dealer or any(hand.gap_to_place(outline) < reach for hand in others)
         return not is_dealt or _are_all_of(holder.cards, arrivals)
 
     def _was_swept(self, card: Card, arrivals: list[TrackedCard]) -> bool:
@@ -93,7 +97,7 @@ class Matcher:
             return True
         holder, faces = self.round.holder_of(card), {(one.rank, one.suit) for one in arrivals}
         is_there = any(own.present or own.read in faces for own in holder.cards)
-        return self.round.is_dealt_out(self.rules) and not is_there
+        return self.round.is_over(self.rules) and not is_there
 
     def _is_stirred(self, holder: Hand) -> bool:
         found_again = [card.tracked_since for card in holder.cards if card.tracked_since > card.arrived]

@@ -16,7 +16,7 @@ def retract(round_: Round, scene: Scene) -> None:
     for card in [card for card in round_.known_cards() if card.track in scene.retracted]:
         if card.told:  # it stays, as if a person had added it
             card.track, card.hidden_since, card.corners = None, None, ()
-        elif card.buried and card.tracked_since > card.arrived:  # the track was only taken for its edge
+        elif _was_known_by_its_edge(card):
             card.track, card.hidden_since = None, None
         else:
             round_.take_out(card)
@@ -31,6 +31,8 @@ def follow_tracks(round_: Round, scene: Scene, now: float) -> None:
             newly_read = tracked.rank and not (card.read[0] or card.told or card.pinned or card.removed)
             if newly_read and (tracked.rank in unseen_ranks or card in round_.spent):
                 round_.take_out(card)  # it arrives afresh, now that it can be known by its face
+            elif tracked.rank not in (None, card.read[0]) and _was_known_by_its_edge(card):
+                card.track = None
             else:
                 card.follow(tracked)
         elif card.track:
@@ -42,6 +44,11 @@ def follow_tracks(round_: Round, scene: Scene, now: float) -> None:
     round_.spent = [
         card for card in round_.spent if card.left_at is None or now - card.left_at < _SPENT_REMEMBERED
     ]
+
+
+def _was_known_by_its_edge(card: Card) -> bool:
+    """An unread track in a buried card's place is taken for that card, until it proves otherwise."""
+    return card.buried and card.tracked_since > card.arrived
 
 
 def drop_unread_that_left(round_: Round, now: float) -> None:

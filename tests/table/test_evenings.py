@@ -1,0 +1,83 @@
+"""Fidgety evenings against the truth, and the kinds of fault that they have shown."""
+
+import pytest
+
+from tests.table.evening import Evening
+from tests.table.felt import Felt
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_every_pause_of_an_evening_is_right(seed):
+    evening = Evening(seed)
+    assert evening.play(5) == "right", "\n".join(evening.log)
+
+
+def with_the_first_card_buried(hand):
+    felt = Felt()
+    felt.deal("9H", hand)
+    felt.change(hand.split()[0], buried=True)
+    felt.show()
+    felt.wait(2)
+    return felt
+
+
+@pytest.mark.parametrize("hit", ["5H'", "5D"])
+def test_a_hit_is_not_the_buried_card_of_a_hand_that_was_slid_earlier(hit):
+    felt = with_the_first_card_buried("5H 8S")
+    felt.slide("8S", 7)
+    felt.take("5H")
+    felt.wait(2)
+    felt.lay(hit, 7.4)
+    felt.wait(1.2)
+    assert (felt.line, felt.seen) == ("9 # | 1: 5 8 5 = stand", 4)
+
+
+def test_a_slid_card_that_is_unread_at_first_is_not_the_one_buried_under_it():
+    felt = with_the_first_card_buried("JD 3D")
+    del felt.cards["JD"], felt.cards["3D"]
+    felt.lay("?", 6.2)
+    felt.change("?", rank="3", suit="D")
+    felt.show()
+    felt.wait(1.2)
+    assert (felt.line, felt.seen) == ("9 # | 1: J 3 = hit", 3)
+
+
+def test_of_two_slid_cards_with_one_face_the_upper_is_the_one_that_shows():
+    felt = with_the_first_card_buried("3S 3S'")
+    felt.slide("3S'", 5.7)
+    felt.take("3S")
+    felt.wait(1.2)
+    assert (felt.line, felt.seen) == ("9 # | 1: 3 3 = hit", 3)
+
+
+def test_a_hand_that_cannot_draw_is_put_down_card_by_card_with_the_first_unread():
+    felt = Felt()
+    felt.deal("9H", "7S 5S", "KC 4D")
+    felt.lay("9C", 3.6)
+    felt.take("7S", "5S", "9C")
+    for name, x in (("?", 3), ("5S", 3.3), ("9C", 3.6)):
+        felt.lay(name, x)
+    felt.change("?", rank="7", suit="S")
+    felt.show()
+    assert ([hand["total"] for hand in felt.state["hands"]], felt.seen) == ([21, 14], 6)
+
+
+def test_a_hit_to_a_held_hand_is_no_card_of_a_bust_that_was_cleared():
+    felt = Felt()
+    felt.deal("9H", "KS 4D", "2C 3C")
+    felt.lay("QS", 3.6)
+    felt.take("KS", "4D", "QS")
+    felt.take("2C", "3C")
+    felt.lay("4D", 9.6)
+    felt.put("2C", 9)
+    felt.lay("3C", 9.3)
+    assert (felt.line, felt.seen) == ("9 # | 2: 2 3 4 = hit", 7)
+
+
+def test_a_quick_deal_after_everyone_has_bust_may_begin_with_a_like_card():
+    felt = Felt()
+    felt.deal("9H", "QS 3H")
+    felt.lay("KH", 6.6)
+    felt.take()
+    felt.deal("7D", "QC 5S")
+    assert (felt.line, felt.seen) == ("7 # | 1: Q 5 = hit", 7)
