@@ -40,13 +40,13 @@ class Card:
     corners: Polygon = ()  # empty for a card added by hand
     placed_at: Point = (0.0, 0.0)  # where it lay when it was given to its hand
     track: int | None = None  # the tracker's id; None when the camera does not follow this card
-    tracked_since: float = -math.inf
+    found_again_at: float = -math.inf  # when a new track last proved to be this card
     left_at: float | None = None
     hidden_since: float | None = None
     buried: bool = False
     doubted: bool = False  # it may not be a card of this hand at all, so it counts as unread
     pinned: bool = False  # a person chose its hand
-    removed: bool = False  # a person said that it is no card of the game
+    removed: bool = False  # it is no card of the game, even if the tracker still lists it
     removed_from: int | None = None  # the seat that it was then at; 0 is the dealer
 
     @property
@@ -82,6 +82,14 @@ class Card:
     def lies_buried(self) -> bool:
         """Under cards that are in view. It has no track if its hand has moved since."""
         return self.buried and self.present and self.hidden_since is None and not self.doubted
+
+    @property
+    def tracked_since(self) -> float:
+        return max(self.arrived, self.found_again_at)
+
+    @property
+    def was_found_again(self) -> bool:
+        return self.found_again_at > self.arrived
 
     @property
     def has_moved(self) -> bool:

@@ -79,7 +79,7 @@ class Table:
     def reconnect(self, turned: Transform | None = None) -> None:
         """Scenes will come from a new tracker, whose picture may be `turned` from the last."""
         self._follower.reconnect(turned)
-        self._settle()
+        self._bring_up_to_date()
 
     def abandon_round(self) -> None:
         """The last resort when the round cannot even be described."""
@@ -98,7 +98,7 @@ class Table:
             self._shoe.confirmed = False
         if settings.table.practice != old.table.practice:
             self._practice = Practice()
-        return self._settle()
+        return self._bring_up_to_date()
 
     def command(self, command: commands.Command) -> TableState:
         match command:
@@ -118,7 +118,7 @@ class Table:
                 self._practice.answer(said, phone)
             case _:
                 self._correct(command)
-        return self._settle()
+        return self._bring_up_to_date()
 
     def offer_undo(self, action: str, put_back: Callable[[], None]) -> None:
         """For a change that is kept elsewhere, such as a zone or a stored round."""
@@ -128,7 +128,7 @@ class Table:
     def undo(self, step_id: int | None = None) -> Callable[[], None]:
         """Gives what is left to put back, for a thread that may wait for the disk."""
         step = self._steps.take_back(step_id)
-        self._settle()
+        self._bring_up_to_date()
         return step.put_back
 
     def counted_cards(self) -> list[str]:
@@ -161,7 +161,7 @@ class Table:
         self._shoe.follow_rules(self._settings.rules)
         for shuffle in self._shoe.shuffles:
             self._note_shuffle(shuffle)
-        self._settle()
+        self._bring_up_to_date()
 
     def _correct(self, command: commands.Correction) -> None:
         round_, before = self._round, Snapshot(self._round)
@@ -183,7 +183,7 @@ class Table:
         last_round = self._round.number + UNDO_ROUNDS
         return lambda: self._round.number <= last_round
 
-    def _settle(self) -> TableState:
+    def _bring_up_to_date(self) -> TableState:
         self._follower.follow(self._now)
         return self._publish()
 

@@ -204,3 +204,11 @@ def test_a_shuffle_keeps_a_finished_round_whose_cards_become_unreadable(felt):
     felt.take()
     felt.wait(5)
     assert felt.seen == 0
+
+
+def test_a_card_that_is_glimpsed_beside_a_new_hit_was_a_misreading(felt):
+    felt.put("2C", 6.6, 5.3)
+    felt.lay("7C", 6.9, 5.2)
+    felt.take("7C")
+    felt.wait(1.2)
+    assert (felt.line, felt.seen) == ("9 # | 1: K 3 2 = hit", 4)

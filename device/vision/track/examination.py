@@ -149,13 +149,15 @@ class Examination:
             evidence = self._evidence(track, others | upon, upon, covers)
             wholes = [card for card in claims if len(card.indices) > len(track.card.indices)]
             if any(card.is_like(track.card) and card not in strangers for card in wholes):
-                self._doubt(track)  # it is a part of another track's card
+                self._note_miss(track)  # it is a part of another track's card
             elif track in self._changes or track.buried or index_shows or is_crowded_out(track, staying):
                 anchored = is_anchored(track, self._beside([track]), staying, strangers, self._now)
-                self._settle(track, presence(evidence, index_shows, anchored))
+                self._accept_fate(track, presence(evidence, index_shows, anchored))
                 staying += [track] if track in self.tracks else []
             else:
-                self._doubt(track, evidence.shows_a_card and self._compared.is_solid(track.footprint, others))
+                self._note_miss(
+                    track, evidence.shows_a_card and self._compared.is_solid(track.footprint, others)
+                )
 
     def _index_shows(self, track: Track) -> bool:
         """Only for a card that was read surely: a scrap that once passed for an index would pass for ever."""
@@ -177,9 +179,9 @@ class Examination:
             under_cover=area(covers & track.footprint) > 0 or not self.sees_table,
         )
 
-    def _settle(self, track: Track, fate: Presence) -> None:
+    def _accept_fate(self, track: Track, fate: Presence) -> None:
         if fate is Presence.UNREADABLE and track.named and track.id:
-            self._doubt(track, shows_a_card=True)
+            self._note_miss(track, shows_a_card=True)
         elif fate in (Presence.GONE, Presence.UNREADABLE):
             self.tracks.remove(track)
             if track.named:  # it may have been slid
@@ -188,12 +190,12 @@ class Examination:
             track.hide(self._now)
             track.due_at = track.due_at if track.id else self._now + UNSEEN_WAIT
         elif not track.id:
-            self._doubt(track)
+            self._note_miss(track)
         else:
             track.buried, track.hidden_since, track.due_at = fate is Presence.BURIED, None, math.inf
             self._portray(track)
 
-    def _doubt(self, track: Track, shows_a_card: bool = False) -> None:
+    def _note_miss(self, track: Track, shows_a_card: bool = False) -> None:
         """Nothing explains why it was not found. One reading may fail, so the second decides."""
         if shows_a_card and not (track.named or track.card.face_down):
             track.see(track.card.unnamed(), self._now)

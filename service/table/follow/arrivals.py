@@ -52,7 +52,7 @@ class Arrivals:
 def take_up_again(round_: Round, rules: Rules, seats: Seats, matches: Matches, now: float) -> None:
     """Follow known cards in their new places, which may part them from their hands."""
     for tracked, card in matches.items():
-        card.tracked_since, card.left_at = now, None
+        card.found_again_at, card.left_at = now, None
         if card.buried and tracked.rank:
             card.doubted = False
         if not card.corners:
@@ -73,7 +73,7 @@ def admit(round_: Round, seats: Seats, fresh: list[TrackedCard], now: float) -> 
     if not any(card.rank for card in round_.cards()) and any(one.rank for one in fresh):
         round_.forget_swept()
     round_.last_order += 1
-    cards = [Card(round_.new_id(), round_.last_order, now, tracked_since=now) for _ in fresh]
+    cards = [Card(round_.new_id(), round_.last_order, now) for _ in fresh]
     for card, tracked in zip(cards, fresh, strict=True):
         card.follow(tracked)
     dealer_had_played = round_.dealer_has_played
@@ -117,7 +117,7 @@ def _dealt_upon(round_: Round, cards: list[Card]) -> list[Card]:
         was_left_lying = old.distance_to(old.placed_at) < WITHIN_REACH
         if any(old.gap_to(new.corners) < (0 if was_left_lying else NEAR) for new in cards):
             old.order, old.told, old.pinned = round_.last_order, None, False
-            came_with_them = old.has_moved and old.tracked_since == cards[0].arrived
+            came_with_them = old.has_moved and old.found_again_at == cards[0].arrived
             old.doubted = was_left_lying and not came_with_them
             under.append(old)
     return under

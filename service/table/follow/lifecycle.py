@@ -83,7 +83,7 @@ def next_round(closed: Round, now: float) -> Round:
         (card,) = cards
         if card.tracked_since > max(left, default=now):  # it came after the sweep
             card.track = None
-            if card.arrived == card.tracked_since:
+            if not card.was_found_again:
                 closed.take_out(card)
         elif swept_unseen:  # its face was dealt again in its very place, and nothing lies under it
             for other in holder.cards:

@@ -100,8 +100,9 @@ class Matcher:
         return self.round.is_over(self.rules) and not is_there
 
     def _is_stirred(self, holder: Hand) -> bool:
-        found_again = [card.tracked_since for card in holder.cards if card.tracked_since > card.arrived]
-        return not holder.is_whole or any(self.now - time < _STIRRED_FOR for time in found_again)
+        return not holder.is_whole or any(
+            self.now - own.found_again_at < _STIRRED_FOR for own in holder.cards
+        )
 
     def _joins(self, outline: Polygon) -> Hand | None:
         gap, touched = nearest(self.round.holders, outline)

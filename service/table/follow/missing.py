@@ -48,7 +48,7 @@ def follow_tracks(round_: Round, scene: Scene, now: float) -> None:
 
 def _was_known_by_its_edge(card: Card) -> bool:
     """An unread track in a buried card's place is taken for that card, until it proves otherwise."""
-    return card.buried and card.tracked_since > card.arrived
+    return card.buried and card.was_found_again
 
 
 def drop_unread_that_left(round_: Round, now: float) -> None:
@@ -70,48 +70,47 @@ def account_for_missing(round_: Round, rules: Rules, now: float) -> None:
             if card.present and not followed and any(own.corners for own in holder.cards if own is not card):
                 card.left_at = now  # it goes with the rest of its hand
             elif card.left_at is not None and followed:
-                _account_for(round_, rules, holder, card, followed, now - card.left_at)
+                _account_for(round_, rules, holder, card, now)
 
 
-def _account_for(
-    round_: Round, rules: Rules, holder: Hand, card: Card, followed: list[Card], away: float
-) -> None:
+def _account_for(round_: Round, rules: Rules, holder: Hand, card: Card, now: float) -> None:
+    """For a card that has left, while others of its hand lie there."""
     assert card.left_at is not None
+    followed = [own for own in holder.cards if own.in_place]
     mates = [own for own in followed if own.arrived < card.left_at]
-    hand_moved = any(own.tracked_since > card.left_at - _PUT_DOWN_WITHIN for own in mates)
-    waited = away - (max(own.tracked_since for own in followed) - card.left_at)
-    replaced = any(
-        own not in mates and card.corners and own.distance_to(card.placed_at) < SAME_SPOT for own in followed
-    )
-    glimpsed = card.left_at - card.arrived < GLIMPSE
-    if mates and (not card.corners or (hand_moved and card.buried)):
-        card.left_at = None
-        _put_under(card, mates[-1])
-    elif not mates and holder is not round_.dealer:
+    later = [own for own in followed if own not in mates]
+    hand_moved = any(own.found_again_at > card.left_at - _PUT_DOWN_WITHIN for own in mates)
+    replaced = card.corners and any(own.distance_to(card.placed_at) < SAME_SPOT for own in later)
+    was_misread = not hand_moved and (replaced or card.left_at - card.arrived < GLIMPSE)
+    if holder is round_.dealer:
+        is_missed = _dealer_plays_on(round_, has_only_later_cards=not mates)
+        may_be_under = not (mates or holder.backs)  # the hole card was turned, or the upcard exchanged
+    elif mates:
+        is_missed = not round_.dealer_has_played and bool(later or not round_.outcome_of(holder, rules))
+        may_be_under = hand_moved
+    else:
         return  # the hand is held, and what lies there was dealt to it meanwhile
-    elif (glimpsed or replaced) and not hand_moved and away > GLIMPSE and not round_.is_dealt_out(rules):
+    if mates and (not card.corners or (hand_moved and card.buried)):
+        _put_under(card, mates[-1])
+    elif was_misread and now - card.left_at > GLIMPSE and not round_.is_dealt_out(rules):
         round_.take_out(card)
-    elif not _plays_on(round_, rules, holder, mates, followed):
-        return
-    elif (not mates and not holder.backs) if holder is round_.dealer else hand_moved:
-        if waited > _PUT_DOWN_WITHIN:
-            card.left_at, card.buried, card.doubted = None, True, True  # under the others, or out of play
-            _put_under(card, (mates or followed)[-1])
-    elif away > _TAKEN_BACK_AFTER:
+    elif is_missed and may_be_under:
+        if now - max(own.tracked_since for own in followed) > _PUT_DOWN_WITHIN:
+            card.buried = card.doubted = True
+            _put_under(card, (mates or later)[-1])
+    elif is_missed and now - card.left_at > _TAKEN_BACK_AFTER:
         round_.take_out(card)
         round_.taken_back.append(card)
 
 
 def _put_under(card: Card, top: Card) -> None:
+    card.left_at = None
     if card.corners and card.gap_to(top.corners) > -SAME_SPOT:
         card.corners, card.placed_at = top.corners, top.placed_at
 
 
-def _plays_on(round_: Round, rules: Rules, holder: Hand, mates: list[Card], followed: list[Card]) -> bool:
+def _dealer_plays_on(round_: Round, has_only_later_cards: bool) -> bool:
     """False where a missing card is rather the start of a slow sweep."""
-    if holder is not round_.dealer:
-        return not round_.dealer_has_played and (mates != followed or not round_.outcome_of(holder, rules))
-    hands_untouched = all(hand.is_whole for hand in round_.hands)
-    hole_card_is_down = bool(holder.backs) and len(holder.lying) == 1
-    is_open = hole_card_is_down or not mates or not round_.dealer_has_played
-    return hands_untouched and not round_.void and is_open
+    hole_card_is_down = bool(round_.dealer.backs) and len(round_.dealer.lying) == 1
+    is_open = hole_card_is_down or has_only_later_cards or not round_.dealer_has_played
+    return is_open and not round_.void and all(hand.is_whole for hand in round_.hands)
