@@ -25,6 +25,10 @@ def note_face_down_doubles(round_: Round, in_sight: bool) -> None:
             was, hand.under_back = hand.under_back, any(hand.gap_to(back) < TOUCHING for back in hand.backs)
             if was not in (None, hand.under_back) and (hand.under_back or not round_.dealer_has_played):
                 hand.doubled_face_down = hand.under_back
+            if not round_.dealer_has_played or hand.doubled_face_down:
+                hand.had_back = bool(hand.backs) or hand.doubled_face_down
+        elif hand.had_back and round_.dealer_has_played and hand.last_order >= round_.dealer.cards[1].order:
+            hand.doubled_face_down = True  # a back beside it may have been the pack, until it was turned
 
 
 def is_doubled(hand: Hand, sideways_double: bool) -> bool:

@@ -121,6 +121,7 @@ class Hand:
     told_doubled: bool | None = None
     doubled_face_down: bool = False
     under_back: bool | None = False  # at the latest look; None while the camera does not see it
+    had_back: bool = False  # one lay on or beside its two cards when the dealer played
     had_hole_card: bool = False  # so it is surely the dealer's
     surrendered: bool = False
     cleared_early: bool = False  # it had left the table when the dealer showed a second card
@@ -140,8 +141,18 @@ class Hand:
         return all(card.present for card in self.cards)
 
     @property
+    def never_began(self) -> bool:
+        """Its one card has left: a card that was burnt, unless its player is only looking at it."""
+        return len(self.cards) == 1 and not self.lying
+
+    @property
     def awaits_turning(self) -> bool:
         return self.doubled_face_down and len(self.cards) == 2
+
+    @property
+    def is_being_turned(self) -> bool:
+        """The back that it had has gone, so a face that comes near is that card."""
+        return self.had_back and not self.backs and len(self.cards) == 2
 
     @property
     def ranks(self) -> list[str] | None:
@@ -244,6 +255,10 @@ class Round:
             if card in cards:
                 cards.remove(card)
         self.hands = [hand for hand in self.hands if hand.cards]
+
+    def take_back(self, card: Card) -> None:
+        self.take_out(card)
+        self.taken_back.append(card)
 
     def forget_swept(self) -> None:
         """A new deal has begun, so the faces that left with the last one may be dealt again."""

@@ -39,7 +39,9 @@ def active_hand(round_: Round, seat: int, settings: Settings) -> Hand | None:
 
 def led_seat(round_: Round, settings: Settings) -> int:
     """A hand that was cleared away still holds the LEDs, so that they never jump to a neighbour."""
-    read = [hand.seat for hand in round_.hands if any(card.rank for card in hand.cards)]
+    read = [
+        hand.seat for hand in round_.hands if any(card.rank for card in hand.cards) and not hand.never_began
+    ]
     return settings.leds.seat or min(read or [hand.seat for hand in round_.hands], default=0)
 
 

@@ -486,3 +486,69 @@ def test_a_card_square_across_a_hand_that_can_bust_is_a_double_only_on_a_tidy_on
         felt.lay(name, x, y)
     felt.lay("2C", 6.5, PLAYER_Y - 0.5, angle=90)
     assert [hand["doubled"] for hand in felt.state["hands"]] == [doubled]
+
+
+class TestAFirstCardThatIsLifted:
+    def test_it_is_counted_once_if_it_is_put_back_during_the_deal(self):
+        felt = Felt()
+        felt.lay("KS", 3)
+        felt.take("KS")
+        felt.lay("9C", 9)
+        felt.lay("KS", 3.1)
+        assert (felt.line, felt.seen, felt.state["round"]) == ("- | 1: K | 2: 9", 2, 1)
+
+    def test_the_cards_dealt_to_its_place_get_no_advice_without_it(self):
+        felt = Felt()
+        felt.lay("QC", 6)
+        felt.lay("10H", 5.5, DEALER_Y)
+        felt.take("QC")
+        felt.lay("2H", 6.1)
+        felt.lay("7H", 6.4)
+        felt.wait(8)
+        assert felt.line == "10 | 1: ? 2 7 = unread"
+        felt.lay("QC", 6.8)
+        assert (felt.line, felt.seen) == ("10 | 1: Q 2 7 = stand", 4)
+
+    @pytest.mark.parametrize("find_dealer", [False, True])
+    def test_a_burnt_card_is_counted_but_is_no_hand(self, find_dealer):
+        felt = Felt(table={"find_dealer": find_dealer})
+        felt.lay("4C", 1)
+        felt.wait(1)
+        felt.take("4C")
+        felt.deal("9H", "KS 3D")
+        assert felt.state["led"] == "hit"
+        felt.reveal("KD")
+        assert (felt.state["status"], felt.seen) == ("ok", 5)
+        felt.take()
+        (record,) = felt.table.take_closed_rounds()
+        assert [hand["outcome"] for hand in record["hands"]] == ["lose"]
+
+
+class TestADoubleThatIsNotOnItsHand:
+    @pytest.fixture
+    def felt(self):
+        felt = Felt()
+        felt.deal("6H", "6S 5D", "9C 7H")
+        return felt
+
+    def test_a_back_beside_the_hand_holds_the_outcome_until_it_is_turned(self, felt):
+        felt.lay("#'", 4.5)
+        felt.reveal("10D", "2C")
+        assert felt.line == "6 10 2 | 1: 6 5 | 2: 9 7 = lose"
+        felt.take("#'")
+        felt.lay("9S", 4.5)
+        assert felt.line == "6 10 2 | 1: 6 5 9 x2 = win | 2: 9 7 = lose"
+
+    def test_it_is_turned_beside_the_only_hand_that_is_left(self, felt):
+        felt.lay("#'", 3.6, angle=90)
+        felt.lay("KD", 9.6)
+        felt.take("9C", "7H", "KD")
+        felt.reveal("10D", "2C")
+        del felt.cards["#'"]
+        felt.lay("9S", 4.6)
+        assert (felt.line, felt.seen) == ("6 10 2 | 1: 6 5 9 x2 = win", 9)
+
+    def test_a_pack_that_is_put_down_near_a_hand_at_the_end_is_no_double(self, felt):
+        felt.reveal("10D", "2C")
+        felt.lay("#'", 4.5)
+        assert felt.line == "6 10 2 | 1: 6 5 = lose | 2: 9 7 = lose"

@@ -81,6 +81,8 @@ def admit(round_: Round, seats: Seats, fresh: list[TrackedCard], now: float) -> 
     if round_.dealer_has_played and not dealer_had_played:
         for hand in round_.hands:
             hand.cleared_early = not hand.lying
+            if hand.never_began:
+                round_.take_back(hand.cards[0])
     for card in cards:  # a person may have added this very card long ago
         added = [own.rank for own in round_.holder_of(card).cards if not own.corners]
         card.doubted = card.rank in added

@@ -141,7 +141,7 @@ def _place_apart(round_: Round, seats: Seats, card: Card, alone: bool) -> None:
         round_.new_hand(card, split_from=closest)
     elif held and alone:
         round_.give(held[0], card)
-    elif closest and seated:
+    elif closest and (seated or (closest.is_being_turned and gap < WITHIN_REACH)):
         round_.give(closest, card)
     elif by_hand and not closest:
         round_.give(by_hand[0], card)
@@ -151,7 +151,7 @@ def _place_apart(round_: Round, seats: Seats, card: Card, alone: bool) -> None:
 
 def _is_held(round_: Round, hand: Hand) -> bool:
     """Its player has picked it up, and may be dealt a card meanwhile."""
-    return len(hand.cards) > 1 and not hand.lying and _may_draw(round_, hand)
+    return any(card.rank for card in hand.cards) and not hand.lying and _may_draw(round_, hand)
 
 
 def _may_draw(round_: Round, hand: Hand) -> bool:

@@ -4,7 +4,7 @@ from device.vision.scene import TrackedCard
 from service.blackjack.rules import Rules
 from service.table.follow.matching import Matches
 from service.table.follow.seats import Seats
-from service.table.model import TOUCHING, Card, Round, nearest
+from service.table.model import TOUCHING, WITHIN_REACH, Card, Round
 
 # Seconds that a swept round waits for its cards to be put down again.
 _UNFINISHED_WAIT = 3.0
@@ -52,7 +52,8 @@ def is_new_deal(
     named = [tracked for tracked in fresh if tracked.rank]
     for_players = [one for one in named if not seats.is_dealers(round_, one.corners)]
     may_be_hole_card = len(round_.dealer.cards) == len(named) == 1 and not (for_players or round_.void)
-    if not named or may_be_hole_card:
+    may_be_looked_at = all(len(hand.cards) == 1 for hand in round_.hands) and not round_.dealer.cards
+    if not named or may_be_hole_card or (may_be_looked_at and not round_.void):
         return False
     if is_swept(round_):
         # A few faces recur by chance; most of them coming back is the same round going on.
@@ -63,8 +64,8 @@ def is_new_deal(
     if dealer == 1:
         return round_.is_over(rules) or players >= 0.5
     if for_players:  # one that lands on a whole hand is its own, such as a double that is turned
-        whole = [hand for hand in round_.hands if hand.is_whole]
-        opens_a_hand = any(nearest(whole, one.corners)[0] > TOUCHING for one in for_players)
+        reach = {h: WITHIN_REACH if h.is_being_turned else TOUCHING for h in round_.hands if h.is_whole}
+        opens_a_hand = any(all(h.gap_to(one.corners) > reach[h] for h in reach) for one in for_players)
         return opens_a_hand and round_.is_over(rules) and players >= 0.5
     return round_.dealer_has_played and dealer >= 0.5 and players > 0
 

@@ -81,13 +81,16 @@ def _account_for(round_: Round, rules: Rules, holder: Hand, card: Card, now: flo
     later = [own for own in followed if own not in mates]
     hand_moved = any(own.found_again_at > card.left_at - _PUT_DOWN_WITHIN for own in mates)
     replaced = card.corners and any(own.distance_to(card.placed_at) < SAME_SPOT for own in later)
-    was_misread = not hand_moved and (replaced or card.left_at - card.arrived < GLIMPSE)
+    was_glimpsed = card.left_at - card.arrived < GLIMPSE
+    was_misread = not hand_moved and (replaced or was_glimpsed)
     if holder is round_.dealer:
         is_missed = _dealer_plays_on(round_, has_only_later_cards=not mates)
         may_be_under = not (mates or holder.backs)  # the hole card was turned, or the upcard exchanged
     elif mates:
         is_missed = not round_.dealer_has_played and bool(later or not round_.outcome_of(holder, rules))
         may_be_under = hand_moved
+    elif len(holder.cards) == len(later) + 1:  # its first card is held, or was exchanged
+        is_missed, may_be_under, was_misread = True, True, was_glimpsed
     else:
         return  # the hand is held, and what lies there was dealt to it meanwhile
     if mates and (not card.corners or (hand_moved and card.buried)):
@@ -99,8 +102,7 @@ def _account_for(round_: Round, rules: Rules, holder: Hand, card: Card, now: flo
             card.buried = card.doubted = True
             _put_under(card, (mates or later)[-1])
     elif is_missed and now - card.left_at > _TAKEN_BACK_AFTER:
-        round_.take_out(card)
-        round_.taken_back.append(card)
+        round_.take_back(card)
 
 
 def _put_under(card: Card, top: Card) -> None:

@@ -73,7 +73,7 @@ class Seats:
             hand.seat = 0
         for hand in sorted(waiting, key=self._surest_first):
             if not hand.seat:
-                seat = self._seat_for(hand, {other.seat for other in people if other.lying or other.start})
+                seat = self._seat_for(hand, {other.seat for other in people})
                 for sibling in round_.family_of(hand) or [hand]:
                     sibling.seat = seat
 
