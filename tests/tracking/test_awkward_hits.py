@@ -7,7 +7,7 @@ import pytest
 from service.demo.art.arms import SKINS
 from service.demo.things import Chip
 from tests.tracking.film import WIDTH, arm
-from tests.tracking.table import UPCARD, cards, dealt
+from tests.tracking.table import SEAT, UPCARD, cards, dealt, shifted
 
 DOWNWARDS = (0.34, 0.2)
 BY_THE_EDGE = UPCARD + cards("7S 3D", (300, 420), DOWNWARDS)
@@ -91,3 +91,13 @@ def test_a_known_index_with_an_outline_over_a_new_card_has_no_paper_of_its_own()
     film.lens.spoil = with_a_stray_outline
     film.reach(table, [*table, beside], beside.centre)
     assert (film.names, film.counted) == ("3D 5S 9H KH", 4)
+
+
+@pytest.mark.parametrize("surface", ["felt", "white"])
+@pytest.mark.parametrize("by, angle", [((2, 1), 43), ((16, -8), 3), ((-10, 18), 90)])
+def test_a_back_that_lies_almost_wholly_on_a_hand_doubles_it(surface, by, angle):
+    table = UPCARD + cards("6S 5D", SEAT, step=(0.6, 0))
+    film = dealt(table, surface=surface)
+    (back,) = shifted([replace(table[-1], name="back", angle=angle)], *by)
+    film.reach(table, [*table, back], back.centre)
+    assert (film.line, film.counted) == ("9 | 1: 6 5 x2", 3)

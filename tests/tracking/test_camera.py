@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
+from device.vision.track.gate import Gate
 from service.demo.optics import WARM, Look
 from tests.tracking.film import Film
 from tests.tracking.table import ON_TABLE, PLAYER, SEAT, TABLE, UPCARD, cards, dealt
@@ -131,3 +132,31 @@ def test_a_tiny_picture_is_an_empty_table(size):
     film.show([], 0.5)
     film.show(TABLE)
     assert (film.pipeline.ready, film.names) == (True, "")
+
+
+@pytest.mark.parametrize("shift", [(-80, 10), (-110, 0)])
+def test_every_card_is_found_after_a_bump_that_is_too_large_to_measure(shift):
+    table = TABLE + cards("7H QD", (780, 400))
+    film = dealt(table, surface="cloth")
+    film.look = Look(0.6, WARM, shadow=0.4)
+    film.show(table, 1)
+    film.look = Look(0.6, WARM, shadow=0.4, shift=shift)
+    film.show(table)
+    assert (film.line, film.counted) == ("9 | 1: K 3 = hit | 2: 7 Q = stand", 5)
+
+
+@pytest.mark.parametrize("far", ["8D", "4H"])
+def test_the_thin_shadows_of_cards_on_a_white_table_give_its_tilt(far):
+    film, table = Film(surface="white", tilt=50, size=(1280, 720)), []
+    film.show([], 0.5)
+    for name, at in (("5S", (300, 520)), ("6D", (860, 510)), (far, (600, 160))):
+        before, table = table, table + cards(name, at, width=100)
+        film.reach(before, table, at, then=0.5)
+    assert film.line == f"{far[0]} | 1: 5 | 2: 6"
+
+
+def test_a_card_on_a_white_table_that_the_gate_has_missed_is_found_by_its_ink(monkeypatch):
+    film = dealt(PLAYER, surface="white")
+    monkeypatch.setattr(Gate, "settled", lambda gate, now: np.zeros_like(gate.moving))
+    film.show(TABLE, 3.5)
+    assert film.names == ON_TABLE

@@ -4,6 +4,7 @@ Points are complex numbers here, x + iy.
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -15,9 +16,7 @@ from device.vision.reading import Card
 
 STEP = 0.014  # card widths between samples across a border
 NEAR_REACH, FAR_REACH = 6, 30  # steps off the outline, beside an index and at the other end
-LEAST_CONTRAST = 0.1  # of the paper's brightness
 PAPER = 0.7  # of the brightest sample: what must lie inside a border
-LEAST_STATIONS = 4
 MOST_WOBBLE = 0.5  # steps; a finger or a chip is not straight
 
 _STATIONS = np.linspace(0.1, 0.9, 14)
@@ -29,6 +28,17 @@ _NEAR, _FAR = (
 _LINES = np.rint(_MIDDLE + _NEAR + (_FAR - _NEAR) * _STATIONS).astype(np.intp)
 _ROWS = np.arange(len(_STATIONS))
 _AROUND = np.arange(-2, 3)
+
+
+class Plainness(NamedTuple):
+    """What it takes for a border to be believed."""
+
+    contrast: float  # of the paper's brightness
+    stations: int
+
+
+PLAIN = Plainness(0.1, 4)
+THIN_SHADOW = Plainness(0.02, 9)  # all that shows of a card's edge on a white table
 
 
 @dataclass(frozen=True)
@@ -43,7 +53,7 @@ class Borders:
         return Borders(np.reshape(points, (4, 2)), self.shown)
 
 
-def measure(bgr: Image, card: Card) -> Borders | None:
+def measure(bgr: Image, card: Card, least: Plainness = PLAIN) -> Borders | None:
     """A border is known to be the card's own if an index is at one end. None without two of them.
 
     A card that was named with no index is in full view.
@@ -57,12 +67,14 @@ def measure(bgr: Image, card: Card) -> Borders | None:
             outward = -1j * (end - start) / abs(end - start) * width
             way = 1 if side in indexed else -1
             near, far = (start, end)[::way]
-            if found := _follow(bgr, near, far, outward):
+            if found := _follow(bgr, near, far, outward, least):
                 ends[side], shown[side] = found[::way], abs(found[1] - found[0]) / width
     return Borders(ends, shown) if np.count_nonzero(shown) > 1 else None
 
 
-def _follow(bgr: Image, start: complex, end: complex, outward: complex) -> tuple[complex, complex] | None:
+def _follow(
+    bgr: Image, start: complex, end: complex, outward: complex, least: Plainness
+) -> tuple[complex, complex] | None:
     """The straight end of the paper that runs from near `start` roughly towards `end`."""
     points = (start + (end - start) * _STATIONS[:, None] + outward * _ACROSS).astype(np.complex64)
     places = points.view(np.float32).reshape(*points.shape, 2)
@@ -71,10 +83,10 @@ def _follow(bgr: Image, start: complex, end: complex, outward: complex) -> tuple
     white /= white.max() + 1
     inside, outside = white[:, :-4] + white[:, 1:-3], white[:, 3:-1] + white[:, 4:]
     drop = np.maximum(inside - outside, 0) / 2
-    support = drop / (drop + LEAST_CONTRAST) * (white[:, :-4] > PAPER)
+    support = drop / (drop + least.contrast) * (white[:, :-4] > PAPER)
     line = _LINES[support[_ROWS, _LINES].sum(axis=1).argmax()]
-    on_line = drop[_ROWS, line] > LEAST_CONTRAST
-    if np.count_nonzero(on_line) < LEAST_STATIONS:
+    on_line = drop[_ROWS, line] > least.contrast
+    if np.count_nonzero(on_line) < least.stations:
         return None
     peaks = drop[_ROWS[:, None], line[:, None] + _AROUND][on_line] ** 2
     along, off = _STATIONS[on_line], line[on_line] - _MIDDLE + peaks @ _AROUND / peaks.sum(axis=1)

@@ -9,7 +9,7 @@ import numpy as np
 
 from device.camera.base import Image
 from device.geometry import Transform, centre, edges
-from device.vision.plane.borders import Borders, measure
+from device.vision.plane.borders import THIN_SHADOW, Borders, measure
 from device.vision.plane.fit import USUAL_LENGTH, fit
 from device.vision.plane.overhead import carried_card, distortion
 from device.vision.reading import Card, CardScale
@@ -22,7 +22,7 @@ THEN_EVERY = 10
 MISFIT = 0.06
 WORTH_CHANGING = 0.02  # distortion
 OTHER_SIZE = 0.22  # the logarithm of a ratio
-OUTLINE_WEIGHT = 0.3  # of an outline whose borders do not show, as on a white table
+OUTLINE_WEIGHT = 0.3  # of an outline whose borders do not show
 
 
 class Survey:
@@ -101,7 +101,8 @@ def _is_card_shaped(deck: CardScale) -> bool:
 
 def _borders(bgr: Image, card: Card) -> Borders:
     outline = np.array(edges(card.corners)) @ (1, 1j)
-    return measure(bgr, card) or Borders(outline, np.full(4, OUTLINE_WEIGHT * (len(card.indices) != 1)))
+    measured = measure(bgr, card) or measure(bgr, card, THIN_SHADOW)
+    return measured or Borders(outline, np.full(4, OUTLINE_WEIGHT * (len(card.indices) != 1)))
 
 
 def _proportions(cards: Sequence[Card], known: CardScale | None) -> CardScale:

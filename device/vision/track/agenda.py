@@ -27,6 +27,8 @@ class Agenda:
         thumbnail = things.compared.thumbnail
         changed = places_of(self.changes, thumbnail)
         suspects = [*things.card_like(self.searched), *things.exchanged(self.settled, changed)]
+        if self.due.routine:  # not on pale print or checks, whose edges tremble
+            suspects.append(things.round_ink(self.searched & grown(things.compared.papery_table, -2)))
         news = union(suspects, things.news(self.settled, changed) | self.due.again)
         wanted = self.cards + [track for track in self.changes if self._is_worth_reading(track, things)]
         unclear = grown(news | places_of((t for t in wanted if t.card.unread or t.misses), thumbnail), 2)

@@ -33,7 +33,7 @@ Box = tuple[float, float, float, float]  # left, top, right and bottom on the ta
 class Scanner:
     def __init__(self, reader: Reader, size: tuple[int, int]) -> None:
         self.reader, self.survey = reader, Survey(size)
-        self._picture = rectangle(0, 0, *size)
+        self.picture = rectangle(0, 0, *size)
         self.unfinished: list[Polygon] = []  # the places that were too busy to search in full
         self._mirrored_lead = 0  # of cards read in a mirror over cards read plainly
 
@@ -44,7 +44,7 @@ class Scanner:
     def boxes_round(self, outlines: Iterable[Polygon]) -> list[Box]:
         """As few as hold these outlines with a margin and do not overlap."""
         to_table = self.survey.to_table
-        in_view = _common(bounds(to_table.polygon(self._picture)), _grown((0, 0, 0, 0), FARTHEST))
+        in_view = _common(bounds(to_table.polygon(self.picture)), _grown((0, 0, 0, 0), FARTHEST))
         boxes: list[Box] = []
         for outline in outlines:
             box = _common(_grown(bounds(to_table.polygon(outline)), MARGIN), in_view)
@@ -101,7 +101,7 @@ class Scanner:
             self.unfinished.append(crop)
         found = []
         for card in detections_in(reading):
-            in_crop, in_picture = overlap(card.corners, crop), overlap(card.corners, self._picture)
+            in_crop, in_picture = overlap(card.corners, crop), overlap(card.corners, self.picture)
             if card.rank and in_crop < WHOLE * in_picture:
                 found.append(replace(card, confidence=min(card.confidence, CUT_CONFIDENCE)))
             elif card.rank or min(in_crop, in_picture) > WHOLE:

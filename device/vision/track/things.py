@@ -65,14 +65,20 @@ class Things:
         if not area(self._foreign & stirred):
             return self._foreign & stirred
         lying, paper = joined_to(stirred, self._lying), self._foreign & closed(compared.dim_paper)
-        # Of a card on a white table only the ink shows, so the card may reach far beyond that.
-        ink = lying if compared.paper_colour is None else lying & grown(compared.papery_table)
         return (
             larger_than(joined_to(stirred, paper), LEAST_NEW * self._card_area)
             | larger_than(lying, LEAST_THING * self._card_area)
             | joined_to(beside_change, larger_than(lying, LEAST_NEW * self._card_area))
-            | grown(larger_than(ink, LEAST_INK), self.card_width // 2)
+            | self.round_ink(lying)
         )
+
+    def round_ink(self, where: Mask) -> Mask:
+        """Of a card on a white table only the ink shows, so the card may reach far beyond that."""
+        if self.compared.paper_colour is not None:
+            where = where & grown(self.compared.papery_table)
+        if not area(where):
+            return where
+        return grown(larger_than(self._lying & where, LEAST_INK), self.card_width // 2)
 
     def card_like(self, where: Mask) -> Iterator[Mask]:
         """Each thing that reaches into these places and has a card's size or paper. Of an arm, only paper."""

@@ -4,7 +4,7 @@ import itertools
 import math
 
 from device.camera.base import Frame, Image
-from device.geometry import Polygon, centre, contains, rectangle, scaled
+from device.geometry import Polygon, centre, contains, scaled
 from device.vision.reader import Reader
 from device.vision.scene import Scene, TrackedCard
 from device.vision.track.agenda import Agenda
@@ -167,7 +167,7 @@ class Tracker:
         if due.backstop or (area(settled) and not self._tracks):
             unfinished.clear()  # this look decides afresh
         if due.backstop:
-            return [self._region or rectangle(0, 0, *self._size)]
+            return [self._region or self._scanner.picture]
         stirred = [place for place in unfinished if area(settled & self._thumbnail.mask([place]))]
         self._scanner.unfinished = [place for place in unfinished if place not in stirred]
         return stirred

@@ -13,8 +13,8 @@ from device.vision.read.edges import PLAIN_EDGE, SEEN, crossings, find_edges
 from device.vision.read.outline.fitting import Outline
 from device.vision.read.patches import Array, resized
 from device.vision.read.unindexed.gaps import find_in_gaps
-from device.vision.read.unindexed.masks import Overview, bare_paper, masks
-from device.vision.read.unindexed.shapes import card_shapes, look_up, patches
+from device.vision.read.unindexed.masks import Overview, bare_paper, masks, panels
+from device.vision.read.unindexed.shapes import card_shapes, look_up, patches, whole_panels
 from device.vision.read.unindexed.sides import Side, inspect
 from device.vision.read.unindexed.tips import find_by_tips
 from device.vision.read.unindexed.tracing import trace
@@ -71,7 +71,21 @@ def find_leftovers(
             _paint(known, one.corners * zoom)
     if size and paper is not None:
         found = _with_traced(bgr, small, zoom, cards, found, size, paper)
+        found += _backs_on_top(bgr, small, zoom, found, size, paper)
     return found, next(guesses, None) is not None
+
+
+def _backs_on_top(
+    bgr: Image, small: Overview, zoom: float, found: list[Leftover], size: complex, paper: Array
+) -> list[Leftover]:
+    """A back that lies on other cards shows whole, however little of it reaches beyond them."""
+    backs, dark = [], next(panels(small.white, size.real * zoom, float(paper.min())))
+    for corners in (guess / zoom for guess in whole_panels(dark, size * zoom)):
+        if all(abs(one.corners.mean() - corners.mean()) > SAME_PLACE * size.real for one in found):
+            inspected = inspect(bgr, corners, np.zeros_like(dark), zoom, paper)
+            if inspected and inspected.is_solid_back():
+                backs.append(Leftover(corners, "back", in_full_view=True))
+    return backs
 
 
 def _as_court(bgr: Image, back: Leftover, cards: list[Array], paper: Array) -> Leftover:

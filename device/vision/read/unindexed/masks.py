@@ -59,7 +59,7 @@ def masks(small: Overview, known: Image, card_width: float, paper: Array | None)
     top = float(white.max() if paper is None else paper.min())
     # First, lest the framed picture of a court card be taken for a back.
     yield Mask(_smooth_paper(small, top), Inspection.is_plain_face)
-    yield from (Mask(panels, Inspection.is_back, BORDER) for panels in _panels(white, card_width, top))
+    yield from (Mask(dark, Inspection.is_back, BORDER) for dark in panels(white, card_width, top))
     if top > 1.06 * table.min():
         yield from _whiter(white, 0.55 * table.min() + 0.45 * top, known, card_width)
     yield Mask(_tinted(small.bgr, table, max(8.0, TINT * top)), Inspection.is_card)
@@ -97,7 +97,7 @@ def _table_colour(small: Image, known: Image) -> Array | None:
     return middle_row(colours).astype(float) + 1 if len(colours) else None
 
 
-def _panels(white: Image, card_width: float, paper: float) -> Iterator[Image]:
+def panels(white: Image, card_width: float, paper: float) -> Iterator[Image]:
     """What is darker than paper close by, and what is much darker."""
     lightest = cv2.dilate(white, np.ones((round(0.3 * card_width) | 1,) * 2, np.uint8))
     darker = above(cv2.addWeighted(lightest, PANEL_SHADE, white, -1, 0), 0.04 * paper)

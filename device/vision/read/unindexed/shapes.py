@@ -9,7 +9,7 @@ import numpy as np
 from device.camera.base import Image
 from device.vision.read.edges import crossings
 from device.vision.read.patches import Array
-from device.vision.read.unindexed.masks import Mask
+from device.vision.read.unindexed.masks import BORDER, Mask
 
 LEAST_SHOWING = 0.12  # of a card's area
 ALONE_SHOWING = 0.55  # likewise, where no known card could cover the rest
@@ -18,6 +18,7 @@ UNSCALED_AREAS = (0.002, 0.8)  # of the picture, for when no card's size is know
 LEAST_FILL = 0.3  # of its hull; less is a line or lettering
 COVERED = 0.85  # of a fitted card, by its patch or by known cards
 MOST_SPILL = 0.45  # of the way round a fitted card, by its patch
+WHOLE_PANEL = (0.75, 1.3)  # of a back's usual pattern; a court card's picture is smaller
 CARD_ASPECTS = (0.55, 0.83)
 PERSPECTIVE = 0.28  # how much larger or smaller than the others a card may look
 
@@ -49,6 +50,15 @@ def card_shapes(mask: Mask, known: Image, size: complex | None, tried: set[objec
         whole = _whole(outline if mask.border else hull, inner)
         shapes = chain(whole, _cards_over(hull, known, inner)) if inner else whole
         yield from (_grown(corners, mask.border) for corners in shapes)
+
+
+def whole_panels(panels: Image, size: complex) -> Iterator[Array]:
+    """Corners of the cards whose patterns fill patches of this mask from side to side."""
+    inner = size - 2 * BORDER * size.real * (1 + 1j)
+    least, most = np.multiply(WHOLE_PANEL, inner.real * inner.imag)
+    for outline in patches(panels, least, most):
+        if cv2.contourArea(outline) > least:
+            yield from (_grown(corners, BORDER) for corners in _whole(outline, inner))
 
 
 def patches(mask: Image, least: float, most: float) -> Iterator[Array]:

@@ -103,6 +103,10 @@ class Inspection:
     def is_back(self) -> bool:
         return self.side == "back"
 
+    def is_solid_back(self) -> bool:
+        """With more ink than any court card."""
+        return self.side == "back" and self.inked > DEEP_INK
+
     def is_whole_face(self) -> bool:
         """With a border all round, unlike the pale specks of a cloth when they are joined."""
         bordered = self.rim > WHOLE_RIM and self.edge > WHOLE_EDGE and self.margin > CROSSED_MARGINS
