@@ -111,3 +111,14 @@ def test_a_hand_that_leaves_in_the_look_that_shows_the_hole_card_has_surrendered
     felt.reveal("7C")
     felt.take()
     assert [hand["outcome"] for hand in felt.table.take_closed_rounds()[0]["hands"]] == ["surrender", "win"]
+
+
+def test_a_hit_while_the_upcard_is_lifted_begins_no_round_although_a_bust_was_cleared():
+    felt = Felt()
+    felt.deal("9H", "KS 3D", "5C 4C")
+    felt.lay("QD", 3.6)
+    felt.take("KS", "3D", "QD")
+    felt.take("9H")
+    felt.lay("2S", 9.6)
+    felt.lay("9H", 5.5, DEALER_Y)
+    assert (felt.line, felt.seen) == ("9 # | 2: 5 4 2 = hit", 7)

@@ -225,3 +225,15 @@ def test_a_hole_card_that_is_turned_in_its_place_is_found_although_the_first_rea
     film.lens.spoil = blind_for(1, to="8")
     film.reach(before, PLAYER + cards("8C", place) + UPCARD, DEALER)
     assert (film.line, film.counted) == ("9 8 | 1: K 3 = lose", 4)
+
+
+def test_a_card_that_seemed_gone_before_its_place_had_settled_is_found_when_it_shows_again(monkeypatch):
+    """As under a moving sleeve of the table's colour."""
+    film = dealt()
+    film.show(TABLE, 1.6)  # past a routine look, which would find it too
+    with monkeypatch.context() as patch:
+        patch.setattr(Gate, "settled", lambda gate, now: np.zeros_like(gate.moving))
+        film.show(PLAYER, 0.8)
+    assert "9H" not in film.names
+    film.show(TABLE, 0.8)
+    assert (film.names, film.counted) == (ON_TABLE, 3)

@@ -91,7 +91,8 @@ class Tracker:
         if self._focus.is_lost:
             return
         self._schedule.note(due, self._examine(frame.image(), gate, now, checked, settled, due), now)
-        gate.accept(settled)
+        # A card may only seem gone under a sleeve like the table, so its return must count as a change.
+        gate.accept(settled | places_of((t for t in checked if t not in self._tracks), self._thumbnail))
         self._survey(frame.image(), now)
         for track in checked:
             track.touched_at = None

@@ -62,7 +62,8 @@ def is_new_deal(
     # It takes two of three signs: the round is over, the dealer's cards have gone, the players' have.
     dealer, players = gone(round_.dealer.cards), gone([card for hand in round_.hands for card in hand.cards])
     if dealer == 1:
-        return round_.is_over(rules) or players >= 0.5
+        in_play = [card for hand in round_.hands if not round_.outcome_of(hand, rules) for card in hand.cards]
+        return round_.is_over(rules) or gone(in_play) >= 0.5
     if for_players:  # one that lands on a whole hand is its own, such as a double that is turned
         reach = {h: WITHIN_REACH if h.is_being_turned else TOUCHING for h in round_.hands if h.is_whole}
         opens_a_hand = any(all(h.gap_to(one.corners) > reach[h] for h in reach) for one in for_players)
