@@ -2,6 +2,7 @@
 
 import pytest
 
+from device.geometry import centre
 from tests.table.evening import Evening
 from tests.table.felt import Felt
 
@@ -81,3 +82,17 @@ def test_a_quick_deal_after_everyone_has_bust_may_begin_with_a_like_card():
     felt.take()
     felt.deal("7D", "QC 5S")
     assert (felt.line, felt.seen) == ("7 # | 1: Q 5 = hit", 7)
+
+
+def test_split_hands_keep_their_cards_when_the_whole_table_seems_to_move():
+    felt = Felt()
+    felt.deal("6H", "2H 2D")
+    felt.slide("2D", 8)
+    felt.show()
+    felt.lay("7H", 6.3)
+    felt.lay("QH", 6.6)
+    for name, card in list(felt.cards.items()):
+        x, y = centre(card.corners)
+        felt.slide(name, x + 0.5, y)
+    felt.show()
+    assert (felt.line, felt.seen) == ("6 # | 1: 2 7 Q = stand | 1: 2", 5)

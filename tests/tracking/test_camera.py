@@ -160,3 +160,12 @@ def test_a_card_on_a_white_table_that_the_gate_has_missed_is_found_by_its_ink(mo
     monkeypatch.setattr(Gate, "settled", lambda gate, now: np.zeros_like(gate.moving))
     film.show(TABLE, 3.5)
     assert film.names == ON_TABLE
+
+
+def test_a_bump_on_a_white_table_is_measured_at_once_from_the_cards():
+    table = TABLE + cards("7H QD", (1000, 500))
+    film = dealt(table, surface="white", size=(1600, 900))
+    tracks = [card.id for card in film.scene.cards]
+    film.look = Look(shift=(14, -8))
+    film.show(table, 1)
+    assert ([card.id for card in film.scene.cards], film.scene.bumps) == (tracks, 1)

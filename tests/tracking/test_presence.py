@@ -29,3 +29,8 @@ def place(cards=0.0, bare=0.0, paper=0.0, cover=False):
 )
 def test_a_card_is_kept_only_for_a_reason(evidence, index_shows, anchored, fate):
     assert presence(evidence, index_shows, anchored) is fate
+
+
+@pytest.mark.parametrize(("paper", "fate"), [(0.35, Presence.GONE), (0.8, Presence.BURIED)])
+def test_the_white_of_a_checked_cloth_does_not_keep_a_slid_card_buried_under_itself(paper, fate):
+    assert presence(place(cards=0.5, bare=0.2, paper=paper), False, True, turned_up=True) is fate

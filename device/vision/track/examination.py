@@ -7,7 +7,7 @@ from device.geometry import Polygon, rectangle
 from device.vision.track.agenda import Agenda
 from device.vision.track.backdrop import Comparison
 from device.vision.track.detections import Detection, overlap
-from device.vision.track.layers import is_anchored, is_crowded_out
+from device.vision.track.layers import has_turned_up, is_anchored, is_crowded_out
 from device.vision.track.masks import Mask, area, closed, grown, opened, share, union
 from device.vision.track.pairing import Pairing, joins_two
 from device.vision.track.portrait import Portrait
@@ -161,8 +161,9 @@ class Examination:
             if any(card.is_like(track.card) and card not in strangers for card in wholes):
                 self._note_miss(track)  # it is a part of another track's card
             elif track in self._changes or track.buried or index_shows or is_crowded_out(track, staying):
-                anchored = is_anchored(track, self._beside([track]), staying, strangers, self._now)
-                self._accept_fate(track, presence(evidence, index_shows, anchored))
+                anchored = is_anchored(track, self._beside([track]), staying, self._now)
+                turned_up = has_turned_up(track, staying, strangers, self._now)
+                self._accept_fate(track, presence(evidence, index_shows, anchored, turned_up))
                 staying += [track] if track in self.tracks else []
             else:
                 self._note_miss(

@@ -12,18 +12,16 @@ def is_crowded_out(track: Track, staying: list[Track]) -> bool:
     return track.card.sure and bool(crowded) and all(crowded)
 
 
-def is_anchored(
-    track: Track, near: Mask, staying: list[Track], strangers: list[Detection], now: float
-) -> bool:
-    """A card that lay `near` it when it was last seen is still there, and its face has not turned up."""
-    seen = now if track.hidden_since is None else track.hidden_since
+def is_anchored(track: Track, near: Mask, staying: list[Track], now: float) -> bool:
+    """A card that lay `near` it when it was last seen is still there."""
+    seen = track.last_seen(now)
     mates = [t for t in staying if not t.buried and (track.buried or (t.id and t.first_read < seen))]
-    has_a_mate = not track.card.face_down and any(area(near & mate.footprint) for mate in mates)
-    return has_a_mate and not _was_slid(track, staying, strangers, seen)
+    return not track.card.face_down and any(area(near & mate.footprint) for mate in mates)
 
 
-def _was_slid(track: Track, staying: list[Track], strangers: list[Detection], seen: float) -> bool:
-    """Its face on top of a later card that has stayed put is a second card."""
+def has_turned_up(track: Track, staying: list[Track], strangers: list[Detection], now: float) -> bool:
+    """As if it was slid. Its face on top of a later card that has stayed put is a second card."""
+    seen = track.last_seen(now)
     new = [*strangers, *(other.card for other in staying if not other.id or other.first_read >= seen)]
     later = [other.card for other in staying if other.id > track.id and other.still_since < seen]
     upon = [card for card in later if overlap(track.corners, card.corners)]

@@ -32,18 +32,20 @@ class Evidence:
         return self.open > LEAST_OPEN and self.paper > MOSTLY_PAPER
 
 
-def presence(evidence: Evidence, index_shows: bool, anchored: bool) -> Presence:
+def presence(evidence: Evidence, index_shows: bool, anchored: bool, turned_up: bool = False) -> Presence:
     """Memory needs a reason: with nothing positively on top of it, a card that is not seen is gone.
 
-    It is `anchored` if a card that it lay against is still there, and it has not turned up beside its place.
+    It is `anchored` if a card that it lay against is still there. If its face has `turned_up` elsewhere,
+    only its own paper can show that there are two.
     """
     if index_shows:
         return Presence.SEEN
-    in_part_open = evidence.open > LEAST_OPEN
+    in_part_open, anchored = evidence.open > LEAST_OPEN, anchored and not turned_up
     if in_part_open and evidence.bare > MOSTLY_BARE:
         return Presence.GONE
     if evidence.under_cover:
         return Presence.HIDDEN if anchored or evidence.under_cards < REPLACED else Presence.GONE
-    if evidence.under_cards > UNDER_CARDS and (evidence.paper > SOME_PAPER if in_part_open else anchored):
+    paper_shows = evidence.paper > (MOSTLY_PAPER if turned_up else SOME_PAPER)
+    if evidence.under_cards > UNDER_CARDS and (paper_shows if in_part_open else anchored):
         return Presence.BURIED
     return Presence.UNREADABLE if evidence.shows_a_card else Presence.GONE

@@ -137,7 +137,9 @@ class Tracker:
         colours = None
         # A card that is read on a drift that has not been followed yet would later be moved by it again.
         drifting = area(settled) and now - self._camera_moved_at < DRIFT_LASTS
-        if due.routine or drifting or (area(settled) > WIDESPREAD * settled.size and not area(gate.moving)):
+        all_stirred = len(self._tracks) > 1 and all(area(settled & t.footprint) for t in self._tracks)
+        jolted = (all_stirred or area(settled) > WIDESPREAD * settled.size) and not area(gate.moving)
+        if due.routine or drifting or jolted:
             self._follow_camera(colours := self._thumbnail.of(image), now)
         changes = {track: change for track in checked if (change := self._check(track, image, now))}
         cards = [track for track in checked if track.is_due(now) or (due.backstop and not track.buried)]

@@ -69,6 +69,9 @@ class Track:
         """The reading of a hidden card waits until it is uncovered."""
         return self.due_at <= now and not (self.id and self.hidden_since is not None)
 
+    def last_seen(self, now: float) -> float:
+        return now if self.hidden_since is None else self.hidden_since
+
     def hide(self, now: float) -> None:
         if self.hidden_since is None:
             self.hidden_since = now if self.touched_at is None else self.touched_at

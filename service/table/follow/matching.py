@@ -89,7 +89,8 @@ class Matcher:
         others = [hand for hand in round_.hands if hand is not holder and any(own.rank for own in hand.cards)]
         reach = max(TOUCHING, min(WITHIN_REACH, holder.gap_to_place(outline)))
         is_dealt = joins is round_.dealer or any(hand.gap_to_place(outline) < reach for hand in others)
-        return not is_dealt or _are_all_of(holder.cards, arrivals)
+        faces = [own.read for own in holder.cards]
+        return not is_dealt or sum((one.rank, one.suit) in faces for one in arrivals) > 1
 
     def _was_swept(self, card: Card, arrivals: list[TrackedCard]) -> bool:
         """The round is over, and no card of its hand lies there or has come back."""
