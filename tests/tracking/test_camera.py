@@ -163,9 +163,10 @@ def test_a_card_on_a_white_table_that_the_gate_has_missed_is_found_by_its_ink(mo
 
 
 def test_a_bump_on_a_white_table_is_measured_at_once_from_the_cards():
-    table = TABLE + cards("7H QD", (1000, 500))
+    table = TABLE + cards("7H QD", (1300, 700))
     film = dealt(table, surface="white", size=(1600, 900))
+    film.show(table, 2)
     tracks = [card.id for card in film.scene.cards]
-    film.look = Look(shift=(14, -8))
+    film.look = Look(shift=(24, 16))
     film.show(table, 1)
     assert ([card.id for card in film.scene.cards], film.scene.bumps) == (tracks, 1)
