@@ -25,10 +25,13 @@ def note_face_down_doubles(round_: Round, in_sight: bool) -> None:
             was, hand.under_back = hand.under_back, any(hand.gap_to(back) < TOUCHING for back in hand.backs)
             if was not in (None, hand.under_back) and (hand.under_back or not round_.dealer_has_played):
                 hand.doubled_face_down = hand.under_back
-            if not round_.dealer_has_played or hand.doubled_face_down:
-                hand.had_back = bool(hand.backs) or hand.doubled_face_down
-        elif hand.had_back and round_.dealer_has_played and hand.last_order >= round_.dealer.cards[1].order:
-            hand.doubled_face_down = True  # a back beside it may have been the pack, until it was turned
+            # A back beside a hand may be the pack, but not if the hand would otherwise have stood on nothing.
+            hand.doubled_face_down |= bool(hand.backs) and round_.dealer_has_played and _must_draw(hand)
+
+
+def _must_draw(hand: Hand) -> bool:
+    points, soft = total(hand.ranks or [])
+    return hand.ranks is not None and points <= (17 if soft else 11)
 
 
 def is_doubled(hand: Hand, sideways_double: bool) -> bool:

@@ -121,7 +121,6 @@ class Hand:
     told_doubled: bool | None = None
     doubled_face_down: bool = False
     under_back: bool | None = False  # at the latest look; None while the camera does not see it
-    had_back: bool = False  # one lay on or beside its two cards when the dealer played
     had_hole_card: bool = False  # so it is surely the dealer's
     surrendered: bool = False
     cleared_early: bool = False  # it had left the table when the dealer showed a second card
@@ -142,17 +141,17 @@ class Hand:
 
     @property
     def never_began(self) -> bool:
-        """Its one card has left: a card that was burnt, unless its player is only looking at it."""
+        """Its one card has left: a stray, unless its player is only looking at it."""
         return len(self.cards) == 1 and not self.lying
 
     @property
     def awaits_turning(self) -> bool:
-        return self.doubled_face_down and len(self.cards) == 2
+        return self.doubled_face_down and len(self.cards) == 2 and self.told_doubled is not False
 
     @property
     def is_being_turned(self) -> bool:
         """The back that it had has gone, so a face that comes near is that card."""
-        return self.had_back and not self.backs and len(self.cards) == 2
+        return self.awaits_turning and not self.backs
 
     @property
     def ranks(self) -> list[str] | None:

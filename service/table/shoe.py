@@ -76,10 +76,8 @@ class Shoe:
             self.past, self.marks, self.confirmed = [], [], self.confirmed and not self.past
             self.shuffles = [shuffle for shuffle in self.shuffles if not shuffle.set_aside]
 
-    def follow_round(self, round_: Round, rules: Rules) -> None:
+    def follow_correction(self, round_: Round, rules: Rules) -> None:
         """A round that proves to be live after all cannot have gone into a shuffle."""
-        if any(card.read[0] and not card.rank for card in round_.cards()):
-            return  # it only seems live, as when its cards are being gathered
         while (shuffle := self._shuffle_that_took(round_)) and not _is_finished(round_, rules):
             shuffle.took_round = False
 

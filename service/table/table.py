@@ -65,6 +65,8 @@ class Table:
         if scene is not self._follower.scene or self.trouble:
             self.trouble = None
             self._follower.see(scene, now)
+            if scene.retracted:
+                self._shoe.follow_correction(self._round, self._settings.rules)
         elif now >= self._due or self._advisor.serial != self._answers_seen:
             self._follower.follow(now)
         else:
@@ -128,6 +130,7 @@ class Table:
     def undo(self, step_id: int | None = None) -> Callable[[], None]:
         """Gives what is left to put back, for a thread that may wait for the disk."""
         step = self._steps.take_back(step_id)
+        self._shoe.follow_correction(self._round, self._settings.rules)
         self._bring_up_to_date()
         return step.put_back
 
@@ -169,6 +172,7 @@ class Table:
         if take_back := reversal(round_, before):
             self._steps.note(Step(_ACTIONS[type(command)], lambda: self._round is round_, take_back))
             self._corrected = round_
+        self._shoe.follow_correction(round_, self._settings.rules)
 
     def _note_shuffle(self, shuffle: Shuffled) -> None:
         self._steps.note(Step("shuffle", lambda: shuffle in self._shoe.shuffles, self._shoe.undo_press))
@@ -200,7 +204,6 @@ class Table:
         self._offers = []
 
     def _publish(self) -> TableState:
-        self._shoe.follow_round(self._round, self._settings.rules)
         state = self._advise()
         if state != self.state:
             self.state = state

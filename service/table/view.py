@@ -61,8 +61,7 @@ def _hand_state(
 ) -> HandState:
     points, soft = total(hand.ranks) if hand.ranks else (None, False)
     charlie = is_charlie(settings.rules, hand.ranks or [])
-    may_be_doubled = hand.had_back and hand.backs and len(hand.cards) == 2 and not round_.void
-    outcome = None if counsel.hint or may_be_doubled else round_.outcome_of(hand, settings.rules)
+    outcome = None if counsel.hint else round_.outcome_of(hand, settings.rules)
     return {
         "id": hand.id,
         "seat": hand.seat,

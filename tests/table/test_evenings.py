@@ -3,6 +3,7 @@
 import pytest
 
 from device.geometry import centre
+from service.table import commands
 from tests.table.evening import Evening
 from tests.table.felt import Felt
 
@@ -22,15 +23,16 @@ def with_the_first_card_buried(hand):
     return felt
 
 
-@pytest.mark.parametrize("hit", ["5H'", "5D"])
-def test_a_hit_is_not_the_buried_card_of_a_hand_that_was_slid_earlier(hit):
+@pytest.mark.parametrize(("hit", "line"), [("5D", "5 8 5 = stand"), ("5H'", "5 8 ? = unread")])
+def test_a_hit_is_not_taken_for_the_buried_card_of_a_hand_that_was_slid_earlier(hit, line):
+    """With the very same face it may be that card, pulled out."""
     felt = with_the_first_card_buried("5H 8S")
     felt.slide("8S", 7)
     felt.take("5H")
     felt.wait(2)
     felt.lay(hit, 7.4)
     felt.wait(1.2)
-    assert (felt.line, felt.seen) == ("9 # | 1: 5 8 5 = stand", 4)
+    assert (felt.line, felt.seen) == (f"9 # | 1: {line}", 4)
 
 
 def test_a_slid_card_that_is_unread_at_first_is_not_the_one_buried_under_it():
@@ -96,3 +98,32 @@ def test_split_hands_keep_their_cards_when_the_whole_table_seems_to_move():
         felt.slide(name, x + 0.5, y)
     felt.show()
     assert (felt.line, felt.seen) == ("6 # | 1: 2 7 Q = stand | 1: 2", 5)
+
+
+def test_a_split_is_seen_once_a_hand_that_passed_for_a_card_has_left():
+    felt = Felt()
+    felt.deal("6H", "AC AD")
+    felt.lay("?", 6.2, 6.3)
+    felt.slide("AD", 8)
+    felt.show()
+    felt.take("?")
+    felt.wait(1.2)
+    assert felt.line == "6 # | 1: A | 1: A"
+
+
+def test_a_card_waits_only_briefly_beside_a_buried_one_of_its_rank_and_colour():
+    felt = with_the_first_card_buried("5H 5S")
+    felt.lay("5D", 4.2)
+    felt.wait(3.5)
+    assert felt.line == "9 # | 1: 5 | 1: 5"
+
+
+def test_a_shuffle_after_everyone_has_bust_outlasts_an_unread_shape():
+    felt = Felt()
+    felt.deal("9H", "KS 3D")
+    felt.lay("QD", 6.6)
+    felt.table.command(commands.Shuffle())
+    felt.lay("?", 6.9)
+    felt.take()
+    felt.wait(5)
+    assert felt.seen == 0

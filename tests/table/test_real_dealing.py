@@ -491,11 +491,12 @@ def test_a_card_square_across_a_hand_that_can_bust_is_a_double_only_on_a_tidy_on
 class TestAFirstCardThatIsLifted:
     def test_it_is_counted_once_if_it_is_put_back_during_the_deal(self):
         felt = Felt()
-        felt.lay("KS", 3)
-        felt.take("KS")
-        felt.lay("9C", 9)
-        felt.lay("KS", 3.1)
-        assert (felt.line, felt.seen, felt.state["round"]) == ("- | 1: K | 2: 9", 2, 1)
+        felt.lay("KS", 2)
+        felt.lay("9C", 6)
+        felt.take("9C")
+        felt.lay("4D", 10)
+        felt.lay("9C", 6.1)
+        assert (felt.line, felt.seen) == ("- | 1: K | 2: 9 | 3: 4", 3)
 
     def test_the_cards_dealt_to_its_place_get_no_advice_without_it(self):
         felt = Felt()
@@ -509,13 +510,25 @@ class TestAFirstCardThatIsLifted:
         felt.lay("QC", 6.8)
         assert (felt.line, felt.seen) == ("10 | 1: Q 2 7 = stand", 4)
 
-    @pytest.mark.parametrize("find_dealer", [False, True])
-    def test_a_burnt_card_is_counted_but_is_no_hand(self, find_dealer):
-        felt = Felt(table={"find_dealer": find_dealer})
-        felt.lay("4C", 1)
+    @pytest.mark.parametrize("x", [1, 6])
+    def test_a_card_that_is_burnt_before_the_deal_has_no_part_in_it(self, x):
+        felt = Felt()
+        felt.lay("4C", x)
         felt.wait(1)
         felt.take("4C")
-        felt.deal("9H", "KS 3D")
+        felt.deal("9H", "KS 4S")
+        assert (felt.line, felt.seen) == ("9 # | 1: K 4 = hit", 4)
+
+    @pytest.mark.parametrize("y", [PLAYER_Y, DEALER_Y])
+    def test_one_that_is_burnt_during_the_deal_is_counted_but_is_in_no_hand(self, y):
+        felt = Felt()
+        felt.lay("KS", 6)
+        felt.lay("4C", 1, y)
+        felt.wait(1)
+        felt.take("4C")
+        for card in (("9H", 5.5, DEALER_Y), ("3D", 6.3), ("#", 6.7, DEALER_Y)):
+            felt.lay(*card)
+        felt.wait(5)
         assert felt.state["led"] == "hit"
         felt.reveal("KD")
         assert (felt.state["status"], felt.seen) == ("ok", 5)
@@ -534,7 +547,8 @@ class TestADoubleThatIsNotOnItsHand:
     def test_a_back_beside_the_hand_holds_the_outcome_until_it_is_turned(self, felt):
         felt.lay("#'", 4.5)
         felt.reveal("10D", "2C")
-        assert felt.line == "6 10 2 | 1: 6 5 | 2: 9 7 = lose"
+        assert felt.line == "6 10 2 | 1: 6 5 x2 | 2: 9 7 = lose"
+        felt.restart()
         felt.take("#'")
         felt.lay("9S", 4.5)
         assert felt.line == "6 10 2 | 1: 6 5 9 x2 = win | 2: 9 7 = lose"
@@ -548,7 +562,13 @@ class TestADoubleThatIsNotOnItsHand:
         felt.lay("9S", 4.6)
         assert (felt.line, felt.seen) == ("6 10 2 | 1: 6 5 9 x2 = win", 9)
 
-    def test_a_pack_that_is_put_down_near_a_hand_at_the_end_is_no_double(self, felt):
+    def test_a_back_beside_a_hand_that_may_have_stood_is_no_double(self, felt):
+        felt.lay("#'", 10.5)
         felt.reveal("10D", "2C")
+        assert felt.line == "6 10 2 | 1: 6 5 = lose | 2: 9 7 = lose"
+
+    def test_a_person_can_say_that_it_was_the_pack(self, felt):
         felt.lay("#'", 4.5)
+        felt.reveal("10D", "2C")
+        felt.table.command(commands.SetDoubled(felt.state["hands"][0]["id"], False))
         assert felt.line == "6 10 2 | 1: 6 5 = lose | 2: 9 7 = lose"

@@ -60,8 +60,8 @@ def take_up_again(round_: Round, rules: Rules, seats: Seats, matches: Matches, n
         card.follow(tracked)
         if card in round_.taken_back:
             hands.place(round_, seats, [card])
-    if matches and not round_.is_dealt_out(rules):
-        moved = [card for holder in round_.holders for card in holder.located if card.has_moved]
+    moved = [card for holder in round_.holders for card in holder.located if card.has_moved]
+    if (matches or moved) and not round_.is_dealt_out(rules):
         hands.follow_moves(round_, seats, moved, rules.split_hands)
 
 
@@ -83,9 +83,15 @@ def admit(round_: Round, seats: Seats, fresh: list[TrackedCard], now: float) -> 
             hand.cleared_early = not hand.lying
             if hand.never_began:
                 round_.take_back(hand.cards[0])
-    for card in cards:  # a person may have added this very card long ago
-        added = [own.rank for own in round_.holder_of(card).cards if not own.corners]
-        card.doubted = card.rank in added
+    for card in cards:
+        card.doubted = any(_may_be_the_same(own, card) for own in round_.holder_of(card).cards)
+
+
+def _may_be_the_same(known: Card, new: Card) -> bool:
+    """As one that a person added long ago, or one that was out of sight under its hand and is pulled out."""
+    if not known.corners:
+        return known.rank == new.rank
+    return known.lies_buried and known.track is None and known.read == new.read
 
 
 def _patience(matcher: Matcher, tracked: TrackedCard, match: Card | None) -> float:
@@ -94,7 +100,7 @@ def _patience(matcher: Matcher, tracked: TrackedCard, match: Card | None) -> flo
     if match:
         if not match.in_place:
             return 0.0
-        if tracked.rank and match.read[1] not in (None, tracked.suit):
+        if tracked.rank and not match.watched and match.read[1] not in (None, tracked.suit):
             return math.inf  # a suit may be misread, but only the covered place can show that
         return _BRIEF_WAIT if match.gap_to(tracked.corners) < WITHIN_REACH else _LONGEST_WAIT
     lying = [card for card in round_.cards() if card.in_place]

@@ -49,7 +49,7 @@ def follow_moves(round_: Round, seats: Seats, moved: list[Card], most_hands: int
     leaving = [card for card in moved if not card.pinned and _has_left(round_, seats, card)]
     for card in moved:
         holder = round_.holder_of(card)
-        if holder.is_whole:
+        if holder.is_whole and holder.ranks:  # until then it is not known whether this was a split
             card.placed_at = centre(card.corners)
         if all(own in moved for own in holder.cards):
             round_.unseat(holder)

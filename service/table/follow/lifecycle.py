@@ -52,8 +52,7 @@ def is_new_deal(
     named = [tracked for tracked in fresh if tracked.rank]
     for_players = [one for one in named if not seats.is_dealers(round_, one.corners)]
     may_be_hole_card = len(round_.dealer.cards) == len(named) == 1 and not (for_players or round_.void)
-    may_be_looked_at = all(len(hand.cards) == 1 for hand in round_.hands) and not round_.dealer.cards
-    if not named or may_be_hole_card or (may_be_looked_at and not round_.void):
+    if not named or may_be_hole_card:
         return False
     if is_swept(round_):
         # A few faces recur by chance; most of them coming back is the same round going on.

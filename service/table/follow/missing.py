@@ -65,7 +65,7 @@ def drop_unread_that_left(round_: Round, now: float) -> None:
 
 def account_for_missing(round_: Round, rules: Rules, now: float) -> None:
     for holder in round_.holders:
-        followed = [card for card in holder.cards if card.in_place]
+        followed = any(card.in_place for card in holder.cards)
         for card in [card for card in holder.cards if card.track is None]:
             if card.present and not followed and any(own.corners for own in holder.cards if own is not card):
                 card.left_at = now  # it goes with the rest of its hand
@@ -85,7 +85,8 @@ def _account_for(round_: Round, rules: Rules, holder: Hand, card: Card, now: flo
     was_misread = not hand_moved and (replaced or was_glimpsed)
     if holder is round_.dealer:
         is_missed = _dealer_plays_on(round_, has_only_later_cards=not mates)
-        may_be_under = not (mates or holder.backs)  # the hole card was turned, or the upcard exchanged
+        was_upcard = any(own.arrived < card.left_at for hand in round_.hands for own in hand.cards[1:])
+        may_be_under = was_upcard and not (mates or holder.backs)  # turned with the hole card, or exchanged
     elif mates:
         is_missed = not round_.dealer_has_played and bool(later or not round_.outcome_of(holder, rules))
         may_be_under = hand_moved
