@@ -107,7 +107,7 @@ class Shoe:
 
     def state(self, round_: Round, rules: Rules, edge: float | None = None, spread: int = 1) -> ShoeState:
         seen = self.seen(round_)
-        running = running_count(filter(None, seen))
+        running = self.running_count(round_)
         left = max(0, rules.decks * DECK - len(seen))
         return {
             "cards_seen": len(seen),

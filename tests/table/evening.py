@@ -10,9 +10,11 @@ from dataclasses import dataclass, field
 from device.cards import RANKS
 from service.blackjack.hands import is_pair, total
 from tests.table.felt import DEALER_Y, PLAYER_Y, Felt
+from tests.verdicts import verdict_on
 
 SEATS = {1: [6], 2: [3, 8.5], 3: [1.5, 6, 10.5]}
 DECKS = 8
+FIDGETING = 0.25  # the chance of a fidget at each turn
 FIDGETS = ("cover", "restart", "lose_camera", "slide", "lift", "lift_one")
 OTHER_SUIT = dict(zip("SCHD", "CSDH", strict=True))
 
@@ -38,8 +40,8 @@ class Pile:
 
 
 class Evening:
-    def __init__(self, seed, fidgeting=0.25):
-        self._random, self._fidgeting = random.Random(seed), fidgeting
+    def __init__(self, seed):
+        self._random = random.Random(seed)
         choice = self._random.choice
         self._places = SEATS[choice([1, 2, 3])]
         self._hole, find_dealer = choice(["beside", "beside", "under", "none"]), choice([False, False, True])
@@ -63,15 +65,9 @@ class Evening:
         return "right"
 
     def _verdict(self):
-        """It has "misled" if a wrong hand has advice or an outcome, and "withheld" if only others do."""
-        state, dealt = self.felt.state, [sorted(hand.ranks) for hand in self.hands]
-        dealer_is_right = _listed(state["dealer"]) == sorted(self.dealer.ranks)
-        judged = [hand for hand in state["hands"] if hand["advice"] or hand["outcome"]]
-        if any(not dealer_is_right or _listed(hand) not in dealt for hand in judged):
-            return "misled"
-        if not dealer_is_right or sorted(map(_listed, state["hands"])) != sorted(dealt):
-            return "withheld"
-        return "right" if self.felt.seen == self._dealt else "miscounted"
+        dealt = [sorted(hand.ranks) for hand in self.hands]
+        verdict = verdict_on(self.felt.state, sorted(self.dealer.ranks), dealt)
+        return "miscounted" if verdict == "right" and self.felt.seen != self._dealt else verdict
 
     def _round(self):
         uniform, choice = self._random.uniform, self._random.choice
@@ -100,7 +96,7 @@ class Evening:
                 yield from self._play(half, may_split=False)
             return
         while True:
-            if self._random.random() < self._fidgeting:
+            if self._chance():
                 self._fidget(hand)
                 yield
             if hand.points >= self._random.choice([13, 17]) or len(hand.names) == 6:
@@ -143,7 +139,7 @@ class Evening:
         """The dealer's arm may be over some of the pile as the card lands."""
         pile.names.append(name := self._shoe.pop())
         self._dealt += 1
-        covered = [old for old in pile.names[:-1] if self._random.random() < self._fidgeting]
+        covered = [old for old in pile.names[:-1] if self._chance()]
         self.log.append(f"deal {name}" + f" over {covered}" * bool(covered))
         self.felt.hide(*(old for old in covered if old in self.felt.cards))
         self._put(pile, name)
@@ -157,8 +153,8 @@ class Evening:
         if self._chance(0.1):
             self._fidget(pile, FIDGETS[:3])
 
-    def _chance(self, weight):
-        return self._random.random() < weight * self._fidgeting
+    def _chance(self, weight=1):
+        return self._random.random() < weight * FIDGETING
 
     def _put(self, pile, name):
         """It may be unread at first, or have its suit misread."""
@@ -222,7 +218,3 @@ class Evening:
         for name in pile.names:
             self.felt.cards.pop(name, None)
         self.felt.show()
-
-
-def _listed(holder):
-    return sorted(card["rank"] or "?" for card in holder["cards"])

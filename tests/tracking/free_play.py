@@ -14,6 +14,7 @@ from service.demo.art.arms import SKINS, SLEEVES
 from service.demo.art.cards import Deck
 from service.demo.things import Chip, DrawnCard
 from tests.tracking.film import Film
+from tests.verdicts import verdict_on
 
 CALM = ("hit", "hit", "hit", "slide", "chip", "tidy")
 RESTLESS = ("hit", "hit", "slide", "slide", "tidy", "tidy", "chip")
@@ -57,15 +58,11 @@ class FreePlay:
             yield self._lay(self.dealer, self._pack.pop(), at, uniform(-8, 8))
 
     def verdict(self):
-        """It has "misled" if a wrong hand has advice or an outcome, and "withheld" if only others do."""
-        state, dealt = self.film.state, [ranks_dealt(hand) for hand in self.hands if hand]
-        dealer_is_right = ranks_listed(state["dealer"]) == ranks_dealt(self.dealer)
+        """A wrong count alone gives no wrong hand any advice, so it is "withheld"."""
+        dealt = [ranks_dealt(hand) for hand in self.hands if hand]
+        verdict = verdict_on(self.film.state, ranks_dealt(self.dealer), dealt)
         all_counted = self.film.counted == len(self.dealer) + sum(map(len, dealt))
-        if dealer_is_right and all_counted and sorted(map(ranks_listed, state["hands"])) == sorted(dealt):
-            return "right"
-        judged = [hand for hand in state["hands"] if hand["advice"] or hand["outcome"]]
-        misled = any(not dealer_is_right or ranks_listed(hand) not in dealt for hand in judged)
-        return "misled" if misled else "withheld"
+        return "withheld" if verdict == "right" and not all_counted else verdict
 
     def _hit(self, seat):
         hand, home = self.hands[seat], self._homes[seat]
@@ -132,7 +129,3 @@ def points(hand):
 
 def ranks_dealt(hand):
     return sorted(card.name[:-1] for card in hand)
-
-
-def ranks_listed(holder):
-    return sorted(card["rank"] or "?" for card in holder["cards"])

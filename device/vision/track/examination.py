@@ -18,7 +18,7 @@ from device.vision.track.tracks import READ_AGAIN, UNSEEN_WAIT, Track, piles, pl
 
 # Shares of a card's place.
 STANDS_OUT = 0.4  # for an outline with no index to be a new thing; the rest may happen to match the cloth
-ON_CARDS = 0.5
+ON_CARDS = 0.5  # from which a back is known by the print that it covers
 WHITE_TABLE = 0.6
 HELD = 0.04  # under an arm, from which an unread outline may be part of that arm
 UPON = 0.85  # from which an unread outline is the known card itself, not a card on it
@@ -80,10 +80,11 @@ class Examination:
 
     def _has_all_moved(self, found: list[Detection]) -> bool:
         """As after a bump that was not measured. The backdrop is then no guide to where the cards are."""
-        all_changed = len(self._changes) == len(self.tracks) > 1 and not self._agenda.due.backstop
+        if self._agenda.due.backstop or not len(self._changes) == len(self.tracks) > 1:
+            return False
         moved = [card for card in found if any(card.is_like(track.card) for track in self.tracks)]
         stayed = any(card.shares_index(track.card) for card in moved for track in self.tracks)
-        return all_changed and bool(moved) and not stayed
+        return bool(moved) and not stayed
 
     def _check_contradicted(self, found: list[Detection]) -> None:
         """A card with another face in its place is checked now, even if its pile has not come to rest."""
@@ -224,8 +225,8 @@ class Examination:
         place, compared = self._thumbnail.mask([card.corners]), self._compared
         if compared.is_first:  # with no card to compare it with, it may as well be print on the felt
             return bool(card.indices) or any(track.card.rank for track in self.tracks)
-        inked = self._places_of(t for t in self.tracks if t in self._changes and self._changes[t].is_of_ink)
-        if card.face_down and share(inked, place) > ON_CARDS:
+        inked = (track for track in self.tracks if track in self._changes and self._changes[track].is_of_ink)
+        if card.face_down and share(self._places_of(inked), place) > ON_CARDS:
             return True  # the print that it has covered vouches for it
         showing = place & ~grown(self._places_of(self.tracks))
         # Pale print may itself pass for a blank face, so a face is excused only well inside a white area.

@@ -68,7 +68,8 @@ class Matcher:
         if agreement is _ALIKE and self._was_swept(card, arrivals):
             return False  # the next deal may well put that rank there
         if card in round_.spent:
-            with_others = _are_all_of(round_.spent, arrivals)
+            # One face may well be dealt again; several at once are the same cards, put down.
+            with_others = _count_like(round_.spent, arrivals) == len(arrivals) > 1
             return bool(card.corners) and self._is_discarded_at(card, outline, with_others)
         holder, joins = round_.holder_of(card), self._joins(outline)
         if not card.corners:
@@ -89,15 +90,14 @@ class Matcher:
         others = [hand for hand in round_.hands if hand is not holder and any(own.rank for own in hand.cards)]
         reach = max(TOUCHING, min(WITHIN_REACH, holder.gap_to_place(outline)))
         is_dealt = joins is round_.dealer or any(hand.gap_to_place(outline) < reach for hand in others)
-        faces = [own.read for own in holder.cards]
-        return not is_dealt or sum((one.rank, one.suit) in faces for one in arrivals) > 1
+        return not is_dealt or _count_like(holder.cards, arrivals) > 1
 
     def _was_swept(self, card: Card, arrivals: list[TrackedCard]) -> bool:
         """The round is over, and no card of its hand lies there or has come back."""
         if card in self.round.spent:
             return True
-        holder, faces = self.round.holder_of(card), {(one.rank, one.suit) for one in arrivals}
-        is_there = any(own.present or own.read in faces for own in holder.cards)
+        holder = self.round.holder_of(card)
+        is_there = holder.lying or _count_like(holder.cards, arrivals)
         return self.round.is_over(self.rules) and not is_there
 
     def _is_stirred(self, holder: Hand) -> bool:
@@ -126,10 +126,10 @@ def _stayed(card: Card, outline: Polygon) -> bool:
     return card.distance_to(centre(outline)) < SAME_SPOT
 
 
-def _are_all_of(cards: list[Card], arrivals: list[TrackedCard]) -> bool:
-    """One face may well be dealt again; several at once are the same cards, put down."""
+def _count_like(cards: list[Card], arrivals: list[TrackedCard]) -> int:
+    """How many of the arrivals have the very face of one of these cards."""
     faces = [card.read for card in cards]
-    return len(arrivals) > 1 and all((one.rank, one.suit) in faces for one in arrivals)
+    return sum((one.rank, one.suit) in faces for one in arrivals)
 
 
 def _agreement(card: Card, tracked: TrackedCard) -> tuple[float, float] | None:
