@@ -26,10 +26,7 @@ def with_the_first_card_buried(hand):
 @pytest.mark.parametrize(("hit", "line"), [("5D", "5 8 5 = stand"), ("5H'", "5 8 ? = unread")])
 def test_a_hit_is_not_taken_for_the_buried_card_of_a_hand_that_was_slid_earlier(hit, line):
     """With the very same face it may be that card, pulled out."""
-    felt = with_the_first_card_buried("5H 8S")
-    felt.slide("8S", 7)
-    felt.take("5H")
-    felt.wait(2)
+    felt = with_a_buried_card_that_has_no_track("5H 8S")
     felt.lay(hit, 7.4)
     felt.wait(1.2)
     assert (felt.line, felt.seen) == (f"9 # | 1: {line}", 4)
@@ -53,13 +50,14 @@ def test_of_two_slid_cards_with_one_face_the_upper_is_the_one_that_shows():
     assert (felt.line, felt.seen) == ("9 # | 1: 3 3 = hit", 3)
 
 
-def test_a_hand_that_cannot_draw_is_put_down_card_by_card_with_the_first_unread():
+@pytest.mark.parametrize("aside", [0, 0.4])
+def test_a_hand_that_cannot_draw_is_put_down_card_by_card_with_the_first_unread(aside):
     felt = Felt()
     felt.deal("9H", "7S 5S", "KC 4D")
     felt.lay("9C", 3.6)
     felt.take("7S", "5S", "9C")
     for name, x in (("?", 3), ("5S", 3.3), ("9C", 3.6)):
-        felt.lay(name, x)
+        felt.lay(name, x + aside)
     felt.change("?", rank="7", suit="S")
     felt.show()
     assert ([hand["total"] for hand in felt.state["hands"]], felt.seen) == ([21, 14], 6)
@@ -100,12 +98,14 @@ def test_split_hands_keep_their_cards_when_the_whole_table_seems_to_move():
     assert (felt.line, felt.seen) == ("6 # | 1: 2 7 Q = stand | 1: 2", 5)
 
 
-def test_a_split_is_seen_once_a_hand_that_passed_for_a_card_has_left():
+@pytest.mark.parametrize(("shape", "slid_to", "rest"), [(6.2, 8, 0), (6.8, 7.6, 1)])
+def test_a_split_is_seen_once_a_hand_that_passed_for_a_card_has_left(shape, slid_to, rest):
     felt = Felt()
     felt.deal("6H", "AC AD")
-    felt.lay("?", 6.2, 6.3)
-    felt.slide("AD", 8)
+    felt.lay("?", shape, 6.3)
+    felt.slide("AD", slid_to)
     felt.show()
+    felt.wait(rest)
     felt.take("?")
     felt.wait(1.2)
     assert felt.line == "6 # | 1: A | 1: A"
@@ -127,3 +127,37 @@ def test_a_shuffle_after_everyone_has_bust_outlasts_an_unread_shape():
     felt.take()
     felt.wait(5)
     assert felt.seen == 0
+
+
+def with_a_buried_card_that_has_no_track(hand):
+    felt, (under, top) = with_the_first_card_buried(hand), hand.split()
+    felt.slide(top, 7)
+    felt.take(under)
+    felt.wait(2)
+    return felt
+
+
+def test_a_buried_card_that_comes_out_as_its_hand_is_spread_may_have_its_suit_misread():
+    felt = with_a_buried_card_that_has_no_track("5H 8S")
+    felt.slide("8S", 7.5)
+    felt.lay("5D", 6.8)
+    assert (felt.line, felt.seen) == ("9 # | 1: 5 8 = hit", 3)
+
+
+def test_the_buried_card_of_a_pair_may_show_before_the_other_is_seen_to_be_split_off():
+    felt = with_a_buried_card_that_has_no_track("8H 8S")
+    felt.hide("8S")
+    felt.lay("8H", 6.7)
+    felt.slide("8S", 8.5)
+    felt.show()
+    assert (felt.line, felt.seen) == ("9 # | 1: 8 | 1: 8", 3)
+
+
+def test_the_covered_place_that_a_card_was_slid_from_withholds_no_advice():
+    felt = Felt()
+    felt.deal("9H", "KS 3D")
+    felt.hide("3D")
+    felt.lay("3D'", 6.7)
+    felt.wait(1)
+    felt.show()
+    assert (felt.line, felt.seen) == ("9 # | 1: K 3 = hit", 3)

@@ -510,6 +510,16 @@ class TestAFirstCardThatIsLifted:
         felt.lay("QC", 6.8)
         assert (felt.line, felt.seen) == ("10 | 1: Q 2 7 = stand", 4)
 
+    def test_one_that_was_only_glimpsed_was_a_misreading(self):
+        felt = Felt()
+        felt.lay("10H", 5.5, DEALER_Y)
+        felt.lay("QC", 6)
+        felt.take("QC")
+        felt.lay("2H", 6.1)
+        felt.lay("7H", 6.4)
+        felt.wait(2)
+        assert (felt.line, felt.seen) == ("10 | 1: 2 7 = hit", 3)
+
     @pytest.mark.parametrize("x", [1, 6])
     def test_a_card_that_is_burnt_before_the_deal_has_no_part_in_it(self, x):
         felt = Felt()
@@ -528,6 +538,7 @@ class TestAFirstCardThatIsLifted:
         felt.take("4C")
         for card in (("9H", 5.5, DEALER_Y), ("3D", 6.3), ("#", 6.7, DEALER_Y)):
             felt.lay(*card)
+            felt.wait(0.5)
         felt.wait(5)
         assert felt.state["led"] == "hit"
         felt.reveal("KD")
@@ -566,6 +577,16 @@ class TestADoubleThatIsNotOnItsHand:
         felt.lay("#'", 10.5)
         felt.reveal("10D", "2C")
         assert felt.line == "6 10 2 | 1: 6 5 = lose | 2: 9 7 = lose"
+
+    @pytest.mark.parametrize(
+        ("hand", "doubled"), [("6S 5D", True), ("7S 5D", False), ("AS 6D", True), ("AS 7D", False)]
+    )
+    def test_a_back_beside_a_hand_is_a_double_only_if_nobody_would_stand_on_it(self, hand, doubled):
+        felt = Felt()
+        felt.deal("6H", hand)
+        felt.lay("#'", 7.5)
+        felt.reveal("10D")
+        assert felt.state["hands"][0]["doubled"] is doubled
 
     def test_a_person_can_say_that_it_was_the_pack(self, felt):
         felt.lay("#'", 4.5)

@@ -5,7 +5,7 @@ import math
 from device.geometry import centre
 from device.vision.scene import Scene, TrackedCard
 from service.blackjack.rules import Rules
-from service.table.follow import hands, lifecycle
+from service.table.follow import hands, lifecycle, missing
 from service.table.follow.matching import Matcher, Matches
 from service.table.follow.seats import Seats
 from service.table.model import NEAR, ROWS_APART, TOUCHING, WITHIN_REACH, Card, Round
@@ -60,6 +60,7 @@ def take_up_again(round_: Round, rules: Rules, seats: Seats, matches: Matches, n
         card.follow(tracked)
         if card in round_.taken_back:
             hands.place(round_, seats, [card])
+    missing.drop_unread_that_left(round_, now)  # first, since one may have hidden a split
     moved = [card for holder in round_.holders for card in holder.located if card.has_moved]
     if (matches or moved) and not round_.is_dealt_out(rules):
         hands.follow_moves(round_, seats, moved, rules.split_hands)

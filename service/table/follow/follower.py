@@ -89,7 +89,6 @@ class Follower:
         fresh = [one for one in fresh if one.rank or not lifecycle.is_being_gathered(round_, rules)]
         self.arrivals.note_moves(matches)
         take_up_again(round_, rules, self.seats, matches, now)
-        missing.drop_unread_that_left(round_, now)
         admit(round_, self.seats, fresh, now)
 
     def _arrange(self, now: float) -> None:
