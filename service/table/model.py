@@ -212,6 +212,7 @@ class Round:
     taken_back: list[Card] = field(default_factory=list)  # seen, so counted, but in no hand
     spent: list[Card] = field(default_factory=list)  # not counted: the last round's cards, and removed ones
     last_starts: list[Point] = field(default_factory=list)  # where the last round's hands began
+    last_faces: list[Face] = field(default_factory=list)  # of its cards, if this one began on their heels
     splits: list[tuple[int, int]] = field(default_factory=list)  # the ids of each pair that was split
     void: bool = False
 
@@ -261,6 +262,7 @@ class Round:
 
     def forget_swept(self) -> None:
         """A new deal has begun, so the faces that left with the last one may be dealt again."""
+        self.last_faces += [card.read for card in self.spent]
         self.spent = [card for card in self.spent if card.track or card.removed]
 
     def give(self, holder: Hand, card: Card) -> None:
@@ -296,6 +298,11 @@ class Round:
     @property
     def upcard(self) -> Card | None:
         return self.dealer.cards[0] if self.dealer.cards else None
+
+    @property
+    def was_dealt(self) -> bool:
+        """Else it is only some cards that were shown."""
+        return bool(self.hands and self.dealer.cards)
 
     @property
     def dealer_has_played(self) -> bool:

@@ -114,8 +114,8 @@ class Evening:
         if self._hole == "under" and self._random.random() < 0.5:
             self.log.append("turn both")
             self.felt.take(*self.dealer.names)
-            self.felt.put(self.dealer.names[0], self.dealer.x + 0.3, DEALER_Y)
             self.dealer.x += 0.3
+            self._put(self.dealer, self.dealer.names[0])
         if live or self._hole != "none":
             self._deal(self.dealer)
             yield

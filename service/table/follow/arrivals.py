@@ -1,6 +1,7 @@
 """A new track is a known card that is back, a new card, or waits until an arm shows which."""
 
 import math
+from dataclasses import replace
 
 from device.geometry import centre
 from device.vision.scene import Scene, TrackedCard
@@ -52,6 +53,8 @@ class Arrivals:
 def take_up_again(round_: Round, rules: Rules, seats: Seats, matches: Matches, now: float) -> None:
     """Follow known cards in their new places, which may part them from their hands."""
     for tracked, card in matches.items():
+        if _is_discarded(round_, rules, card, tracked, matches):
+            round_.spent.append(card := replace(card))  # to its hand it has left for good
         card.found_again_at, card.left_at = now, None
         if card.buried and tracked.rank:
             card.doubted = False
@@ -66,6 +69,16 @@ def take_up_again(round_: Round, rules: Rules, seats: Seats, matches: Matches, n
         hands.follow_moves(round_, seats, moved, rules.split_hands)
 
 
+def _is_discarded(round_: Round, rules: Rules, card: Card, tracked: TrackedCard, matches: Matches) -> bool:
+    """A card of a finished hand shows far from where any hand lay, and without the rest of its own."""
+    if card.present or card not in round_.cards():
+        return False
+    holder = round_.holder_of(card)
+    is_finished = round_.is_decided(rules) if holder is round_.dealer else round_.outcome_of(holder, rules)
+    is_far = all(one.gap_to_place(tracked.corners) > WITHIN_REACH for one in round_.holders)
+    return bool(is_finished) and is_far and not set(holder.cards) <= set(matches.values())
+
+
 def admit(round_: Round, seats: Seats, fresh: list[TrackedCard], now: float) -> None:
     """Deal new cards into the round, all with one order."""
     fresh = fresh[: max(0, _MOST_CARDS - len(round_.seen()))]
@@ -78,7 +91,8 @@ def admit(round_: Round, seats: Seats, fresh: list[TrackedCard], now: float) -> 
     for card, tracked in zip(cards, fresh, strict=True):
         card.follow(tracked)
     dealer_had_played = round_.dealer_has_played
-    hands.place(round_, seats, cards + _dealt_upon(round_, cards) + _over_the_line(round_, seats, cards))
+    revived = [] if dealer_had_played else _dealt_upon(round_, cards)
+    hands.place(round_, seats, cards + revived + _over_the_line(round_, seats, cards))
     if round_.dealer_has_played and not dealer_had_played:
         for hand in round_.hands:
             hand.cleared_early = not hand.lying

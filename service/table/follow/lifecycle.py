@@ -1,5 +1,6 @@
 """What ends a round: a sweep, or the first cards of the next."""
 
+from device.cards import are_alike
 from device.vision.scene import TrackedCard
 from service.blackjack.rules import Rules
 from service.table.follow.matching import Matches
@@ -94,6 +95,9 @@ def next_round(closed: Round, now: float) -> Round:
         card for card in closed.known_cards() if card.track or not (card.present or card.removed)
     ]
     following.last_starts = [holder.start or holder.first_place for holder in closed.holders if holder.cards]
+    for card in [] if closed.was_dealt else list(closed.cards()):
+        if any(are_alike(face, card.read) for face in closed.last_faces):
+            closed.take_out(card)  # it showed again as it was gathered up, and was counted before
     return following
 
 

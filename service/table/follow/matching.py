@@ -52,15 +52,30 @@ class Matcher:
         return matches
 
     def _cost(self, card: Card, tracked: TrackedCard) -> float:
-        if not (agreement := _agreement(card, tracked)):
+        if not (agreement := self._agreement(card, tracked)):
             return math.inf
         least, reach = agreement
         distance = card.distance_to(centre(tracked.corners)) if card.corners else 0.0
         return least + (1 - least) * distance / reach + _BURIED * card.buried
 
+    def _agreement(self, card: Card, tracked: TrackedCard) -> tuple[float, float] | None:
+        face = (tracked.rank, tracked.suit)
+        if tracked.rank and (face == card.read or card.told in (face, (tracked.rank, None))):
+            return _SAME_FACE
+        if not card.corners:
+            return None
+        if tracked.rank and not card.illegible:
+            if not are_alike(face, card.read):
+                return None
+            is_heaped = self.round.is_dealt_out(self.rules) and nearest(self.round.holders, tracked.corners)[0] < 0
+            return _SAME_FACE if is_heaped else _ALIKE
+        if tracked.rank or card.buried:
+            return _ONE_UNREAD
+        return _BOTH_UNREAD if card.illegible else None
+
     def _can_be(self, card: Card, tracked: TrackedCard, arrivals: list[TrackedCard]) -> bool:
         """Whether the game lets that card be there, rather than another with its face."""
-        round_, outline, agreement = self.round, tracked.corners, _agreement(card, tracked)
+        round_, outline, agreement = self.round, tracked.corners, self._agreement(card, tracked)
         if card in round_.taken_back:
             return True
         if card.removed:  # on a mere likeness it would swallow a hit
@@ -78,18 +93,21 @@ class Matcher:
                 not holder.located and holder is not round_.dealer
             )
             return in_time and (joins is holder or (joins is None and beside))
+        if round_.is_dealt_out(self.rules):  # so the cards are being gathered
+            return not card.lies_buried or self._is_stirred(holder)
         if card.lies_buried:  # it comes out when its hand is laid out anew, or split
             if joins is holder:
                 return self._is_stirred(holder) and (agreement is _SAME_FACE or card.track is None)
             return joins is None and card in holder.opening_pair
-        if _stayed(card, outline) or joins is holder or round_.is_dealt_out(self.rules):
+        if _stayed(card, outline) or joins is holder:
             return True
         if holder.located or len(holder.cards) == 1:
             return joins is None or not card.present
         # Its hand left whole. A face that then comes alone to another hand has been dealt again.
-        others = [hand for hand in round_.hands if hand is not holder and any(own.rank for own in hand.cards)]
+        others = [one for one in round_.holders if one is not holder and any(own.rank for own in one.cards)]
         reach = max(TOUCHING, min(WITHIN_REACH, holder.gap_to_place(outline)))
-        is_dealt = joins is round_.dealer or any(hand.gap_to_place(outline) < reach for hand in others)
+        is_upcard = joins is round_.dealer and not joins.cards
+        is_dealt = is_upcard or any(other.gap_to_place(outline) < reach for other in others)
         return not is_dealt or _count_like(holder.cards, arrivals) > 1
 
     def _was_swept(self, card: Card, arrivals: list[TrackedCard]) -> bool:
@@ -130,16 +148,3 @@ def _count_like(cards: list[Card], arrivals: list[TrackedCard]) -> int:
     """How many of the arrivals have the very face of one of these cards."""
     faces = [card.read for card in cards]
     return sum((one.rank, one.suit) in faces for one in arrivals)
-
-
-def _agreement(card: Card, tracked: TrackedCard) -> tuple[float, float] | None:
-    face = (tracked.rank, tracked.suit)
-    if tracked.rank and (face == card.read or card.told in (face, (tracked.rank, None))):
-        return _SAME_FACE
-    if not card.corners:
-        return None
-    if tracked.rank and not card.illegible:
-        return _ALIKE if are_alike(face, card.read) else None
-    if tracked.rank or card.buried:
-        return _ONE_UNREAD
-    return _BOTH_UNREAD if card.illegible else None
