@@ -45,7 +45,7 @@ class Card:
     hidden_since: float | None = None
     buried: bool = False
     doubted: bool = False  # it may not be a card of this hand at all, so it counts as unread
-    pinned: bool = False  # a person chose its hand
+    pinned: bool = False  # it stays in its hand wherever it lies, as when a person chose that
     removed: bool = False  # it is no card of the game, even if the tracker still lists it
     removed_from: int | None = None  # the seat that it was then at; 0 is the dealer
 
@@ -140,6 +140,11 @@ class Hand:
         return all(card.present for card in self.cards)
 
     @property
+    def is_held(self) -> bool:
+        """Or cleared away, which looks the same."""
+        return not self.lying and any(card.rank for card in self.cards)
+
+    @property
     def never_began(self) -> bool:
         """Its one card has left: a stray, unless its player is only looking at it."""
         return len(self.cards) == 1 and not self.lying
@@ -212,7 +217,8 @@ class Round:
     taken_back: list[Card] = field(default_factory=list)  # seen, so counted, but in no hand
     spent: list[Card] = field(default_factory=list)  # not counted: the last round's cards, and removed ones
     last_starts: list[Point] = field(default_factory=list)  # where the last round's hands began
-    last_faces: list[Face] = field(default_factory=list)  # of its cards, if this one began on their heels
+    last_faces: list[Face] = field(default_factory=list)  # of the last round's cards
+    opened_at: float = -math.inf
     splits: list[tuple[int, int]] = field(default_factory=list)  # the ids of each pair that was split
     void: bool = False
 
@@ -256,13 +262,19 @@ class Round:
                 cards.remove(card)
         self.hands = [hand for hand in self.hands if hand.cards]
 
-    def take_back(self, card: Card) -> None:
+    def take_only(self, card: Card) -> None:
+        """A card that this leaves alone must not be taken for a stray, and join a neighbour."""
+        source = self.holder_of(card)
         self.take_out(card)
+        if source is not self.dealer and len(source.cards) == 1:
+            source.cards[0].pinned = True
+
+    def take_back(self, card: Card) -> None:
+        self.take_only(card)
         self.taken_back.append(card)
 
     def forget_swept(self) -> None:
         """A new deal has begun, so the faces that left with the last one may be dealt again."""
-        self.last_faces += [card.read for card in self.spent]
         self.spent = [card for card in self.spent if card.track or card.removed]
 
     def give(self, holder: Hand, card: Card) -> None:

@@ -5,54 +5,39 @@ A seed always plays the same evening.
 """
 
 import random
-from dataclasses import dataclass, field
 
 from device.cards import RANKS
-from service.blackjack.hands import is_pair, total
-from tests.table.felt import DEALER_Y, PLAYER_Y, Felt
+from service.blackjack.hands import is_pair
+from tests.table.felt import Felt
+from tests.table.seating import Pile, Seating
 from tests.verdicts import verdict_on
 
-SEATS = {1: [6], 2: [3, 8.5], 3: [1.5, 6, 10.5]}
 DECKS = 8
 FIDGETING = 0.25  # the chance of a fidget at each turn
 FIDGETS = ("cover", "restart", "lose_camera", "slide", "lift", "lift_one")
+SWEEPS = ("at once", "pile by pile", "under an arm", "into a heap")
 OTHER_SUIT = dict(zip("SCHD", "CSDH", strict=True))
-
-
-@dataclass(eq=False)
-class Pile:
-    x: float
-    y: float
-    step: complex
-    names: list = field(default_factory=list)
-
-    @property
-    def ranks(self):
-        return [name.rstrip("'")[:-1] for name in self.names]
-
-    @property
-    def points(self):
-        return total(self.ranks)[0]
-
-    def place(self, name):
-        at = complex(self.x, self.y) + self.step * self.names.index(name)
-        return at.real, at.imag
+DISCARDS = 15 + 1j  # out of everyone's way
 
 
 class Evening:
     def __init__(self, seed):
         self._random = random.Random(seed)
-        choice = self._random.choice
-        self._places = SEATS[choice([1, 2, 3])]
-        self._hole, find_dealer = choice(["beside", "beside", "under", "none"]), choice([False, False, True])
-        self.setting = f"{len(self._places)} seats, hole card {self._hole}, find_dealer {find_dealer}"
+        choice, self._seating = self._random.choice, Seating(self._random)
+        self._hole = choice(["beside", "beside", "under", "none"])
+        find_dealer = self._seating.deal_passes or self._chance()
+        self._throws, self._discards_show = self._chance(), self._chance()
+        self.setting = (
+            f"{self._seating.name}, hole card {self._hole}, find_dealer {find_dealer}, "
+            f"thrown {self._throws}, discards {self._discards_show}"
+        )
         self.felt = Felt(
             rules={"decks": DECKS, "peek": self._hole != "none"}, table={"find_dealer": find_dealer}
         )
         self._shoe = [rank + suit + "'" * deck for rank in RANKS for suit in "SHDC" for deck in range(DECKS)]
         self._random.shuffle(self._shoe)
-        self._buried = set()
-        self.dealer, self.hands, self._dealt, self.log = Pile(0, 0, 0), [], 0, []
+        self._buried, self._top_discard = set(), None
+        self.dealer, self.hands, self._dealt, self.log = Pile(0, 0), [], 0, []
 
     def play(self, rounds):
         """Judges each second of stillness once a deal is over, and stops at the first fault."""
@@ -70,24 +55,21 @@ class Evening:
         return "miscounted" if verdict == "right" and self.felt.seen != self._dealt else verdict
 
     def _round(self):
-        uniform, choice = self._random.uniform, self._random.choice
-        self.dealer = Pile(5.5 + uniform(-0.3, 0.3), DEALER_Y, choice([0.4, 1.1, -1.1]))
-        step = choice([0.3 - 0.25j, 0.35])
-        self.hands = [Pile(x + uniform(-0.3, 0.3), PLAYER_Y + uniform(-0.2, 0.2), step) for x in self._places]
+        (self.dealer, self.hands), self._doubles = self._seating.next_round(), {}
         for pile in (*self.hands, self.dealer, *self.hands):
             self._deal(pile)
         if self._hole == "beside":
-            self.felt.lay("#", self.dealer.x + self.dealer.step.real, DEALER_Y)
+            self.felt.lay("#", *self.dealer.pose(1))
         yield
         for hand in list(self.hands):
-            yield from self._play(hand)
+            yield from self._play(hand, self._seating.has_room_to_split)
         yield from self._finish()
         self._sweep()
 
-    def _play(self, hand, may_split=True):
+    def _play(self, hand, may_split):
         if may_split and is_pair(hand.ranks) and self._random.random() < 0.6:
-            self.hands.append(other := Pile(hand.x + 1.3, hand.y, -0.3j, [hand.names.pop()]))
-            hand.x, hand.step = hand.x - 0.3, -0.3j
+            self.hands.append(other := Pile(hand.at + 1.3, -0.3j, names=[hand.names.pop()]))
+            hand.at, hand.step = hand.at - 0.3, -0.3j
             self._buried -= {*hand.names, *other.names}
             self._move([hand, other], "split")
             for half in (hand, other):
@@ -95,26 +77,42 @@ class Evening:
                 yield
                 yield from self._play(half, may_split=False)
             return
+        if 9 <= hand.points <= 11 and self._chance():
+            self.log.append("double face down")
+            self._doubles[hand] = "#" + "'" * (1 + len(self._doubles))
+            self.felt.lay(self._doubles[hand], *hand.pose(2))
+            yield
+            return
         while True:
             if self._chance():
                 self._fidget(hand)
                 yield
             if hand.points >= self._random.choice([13, 17]) or len(hand.names) == 6:
                 break
-            self._deal(hand)
+            if self._chance(0.4):
+                self._hit_while_held(hand)
+            else:
+                self._deal(hand)
             yield
         if hand.points > 21 and self._random.random() < 0.5:
             self.log.append("clear bust")
             self.hands.remove(hand)
             self._take(hand)
+            self._discard(hand.names)
+
+    def _hit_while_held(self, hand):
+        self._lift(hand)
+        self._deal(hand, fidgets=())
+        self._buried -= set(hand.names)
+        self._move([hand], "put down")
 
     def _finish(self):
         self.felt.cards.pop("#", None)
         live = any(hand.points <= 21 for hand in self.hands)
         if self._hole == "under" and self._random.random() < 0.5:
             self.log.append("turn both")
-            self.felt.take(*self.dealer.names)
-            self.dealer.x += 0.3
+            self._take(self.dealer)
+            self.dealer.at += 0.3
             self._put(self.dealer, self.dealer.names[0])
         if live or self._hole != "none":
             self._deal(self.dealer)
@@ -122,20 +120,38 @@ class Evening:
         while live and self.dealer.points < 17:
             self._deal(self.dealer)
         yield
+        for hand, back in self._doubles.items():
+            del self.felt.cards[back]
+            self._deal(hand)
+            yield
 
     def _sweep(self):
-        felt, how = self.felt, self._random.choice(["at once", "pile by pile", "under an arm"])
+        felt, how = self.felt, self._random.choice(SWEEPS)
         self.log.append(f"sweep {how}")
-        if how == "pile by pile":
-            for pile in self._random.sample([self.dealer, *self.hands], len(self.hands) + 1):
-                self._take(pile)
-        elif how == "under an arm":
+        piles = self._random.sample([self.dealer, *self.hands], len(self.hands) + 1)
+        heap = Pile(self._random.choice([self.dealer.at, 6.4 + 3.6j]), 0.1 + 0.05j)
+        if how == "under an arm":
             felt.hide(*felt.cards)
             felt.show()
-        felt.take()
+        for pile in piles if how in ("pile by pile", "into a heap") else []:
+            self._take(pile)
+            if how == "into a heap":
+                heap.names.append(self._random.choice(pile.names))
+                self._put(heap, heap.names[-1])
+                felt.show()
+        names = [name for pile in piles for name in pile.names]
+        self._take(Pile(0, 0, names=names))
+        self._discard(names)
         felt.wait(self._random.choice([0, 1, 6]))
 
-    def _deal(self, pile):
+    def _discard(self, names):
+        if self._discards_show:
+            self.felt.cards.pop(self._top_discard, None)
+            self._top_discard = self._random.choice(names)
+            self.log.append(f"discard {self._top_discard}")
+            self.felt.lay(self._top_discard, DISCARDS.real, DISCARDS.imag)
+
+    def _deal(self, pile, fidgets=FIDGETS[:3]):
         """The dealer's arm may be over some of the pile as the card lands."""
         pile.names.append(name := self._shoe.pop())
         self._dealt += 1
@@ -150,15 +166,16 @@ class Evening:
                 self.felt.change(pile.names[-2], buried=True, hidden_since=None)
         self.felt.show()
         self._uncover()
-        if self._chance(0.1):
-            self._fidget(pile, FIDGETS[:3])
+        if fidgets and self._chance(0.1):
+            self._fidget(pile, fidgets)
 
     def _chance(self, weight=1):
         return self._random.random() < weight * FIDGETING
 
-    def _put(self, pile, name):
+    def _put(self, pile, name, thrown=True):
         """It may be unread at first, or have its suit misread."""
-        self.felt.put(name, *pile.place(name))
+        spreads = (0.2, 0.2, 20) if thrown and self._throws and pile in self.hands else (0, 0, 0)
+        self.felt.put(name, *map(self._random.gauss, pile.pose(pile.names.index(name)), spreads))
         card = self.felt.cards[name]
         if self._chance(0.2):
             self.log.append(f"unread {name}")
@@ -187,18 +204,22 @@ class Evening:
         elif what == "lift_one":
             felt.take(name := hand.names[-1])
             felt.wait(uniform(0, 7))
-            felt.lay(name, *hand.place(name))
+            felt.lay(name, *hand.pose(len(hand.names) - 1))
         elif what in ("slide", "lift"):
             if what == "lift":
-                self._take(hand)
-                self._buried -= set(hand.names)
-                self._random.shuffle(hand.names)
-                felt.wait(uniform(0, 7))
-            hand.x, hand.y = hand.x + uniform(-0.15, 0.15), hand.y + uniform(-0.4, 0.4)
+                self._lift(hand)
+            hand.at += complex(uniform(-0.15, 0.15), uniform(-0.4, 0.4))
             self._move([hand], "put down")
         else:
             getattr(felt, what)()
             felt.show()
+
+    def _lift(self, hand):
+        self.log.append("held")
+        self._take(hand)
+        self._buried -= set(hand.names)
+        self._random.shuffle(hand.names)
+        self.felt.wait(self._random.uniform(0, 7))
 
     def _move(self, piles, what):
         """The cards are found again all at once, or one after another as the arm uncovers them."""
@@ -208,7 +229,7 @@ class Evening:
         for pile, name in [(one, name) for one in piles for name in one.names]:
             felt.cards.pop(name, None)
             if name not in self._buried:
-                self._put(pile, name)
+                self._put(pile, name, thrown=False)
             if one_by_one:
                 felt.show(0.2)
         felt.show(0.2)

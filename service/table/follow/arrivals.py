@@ -76,7 +76,7 @@ def _is_discarded(round_: Round, rules: Rules, card: Card, tracked: TrackedCard,
     holder = round_.holder_of(card)
     is_finished = round_.is_decided(rules) if holder is round_.dealer else round_.outcome_of(holder, rules)
     is_far = all(one.gap_to_place(tracked.corners) > WITHIN_REACH for one in round_.holders)
-    return bool(is_finished) and is_far and not set(holder.cards) <= set(matches.values())
+    return bool(is_finished) and is_far and set(holder.cards) & set(matches.values()) == {card}
 
 
 def admit(round_: Round, seats: Seats, fresh: list[TrackedCard], now: float) -> None:

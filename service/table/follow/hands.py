@@ -31,11 +31,14 @@ def place(round_: Round, seats: Seats, cards: list[Card]) -> None:
         card = min(gaps, key=lambda card: (min(gaps[card], far), order[card]))
         del gaps[card]
         card.placed_at = centre(card.corners)
-        if holder := _claimant(round_, seats, card):
+        claim, holder = _best_claim(round_, seats, card, alone=len(cards) == 1)
+        if claim > NEAR and (split := _resplit_by(round_, card)):
+            round_.new_hand(card, split_from=split)
+        elif claim < math.inf:
             round_.give(holder, card)
             part_two_hands(round_, holder, card)
         else:
-            _place_apart(round_, seats, card, alone=len(cards) == 1)
+            round_.new_hand(card)
         gaps = {other: min(gap, other.gap_to(card.corners)) for other, gap in gaps.items()}
 
 
@@ -113,56 +116,38 @@ def _rejoin_families(round_: Round) -> None:
             begun_by[second].family = begun_by[first].family
 
 
-def _claimant(round_: Round, seats: Seats, card: Card) -> Hand | None:
-    claims = []
-    for hand in round_.hands:
-        if (gap := hand.gap_to(card.corners)) < TOUCHING:
-            claims.append((gap + _OUT_OF_TURN * (gap > ON_TOP and not _may_draw(round_, hand)), hand))
-    gap = round_.dealer.gap_to(card.corners)
-    if gap < TOUCHING or seats.is_dealers(round_, card.corners):
-        hole_card_is_down = bool(round_.dealer.backs) and len(round_.dealer.cards) == 1
-        claims.append((min(gap, _GRAZING) + _OUT_OF_TURN * hole_card_is_down, round_.dealer))
-    return min(claims, key=lambda claim: claim[0])[1] if claims else None
-
-
-def _place_apart(round_: Round, seats: Seats, card: Card, alone: bool) -> None:
+def _best_claim(round_: Round, seats: Seats, card: Card, alone: bool) -> tuple[float, Hand]:
+    """A claim is the gap to the card, with more for who may not draw. It is infinite beyond their reach."""
+    outline, dealer, claims = card.corners, round_.dealer, []
     seat = seats.surely_at(card) if seats.are_set else None
-    seated = [
-        hand for hand in round_.hands if hand.located and seat and seats.surely_at(hand.located[0]) == seat
-    ]
-    gap, closest = nearest(seated or round_.hands, card.corners)
-    by_hand = [hand for hand in round_.hands if hand.lying and not hand.located]
-    held = [
-        hand
-        for hand in round_.hands
-        if _is_held(round_, hand) and hand.gap_to_place(card.corners) < min(gap, NEAR)
-    ]
-    if closest and NEAR < gap < WITHIN_REACH and _is_resplit(round_, closest, card):
-        round_.new_hand(card, split_from=closest)
-    elif held and alone:
-        round_.give(held[0], card)
-    elif closest and (seated or (closest.is_being_turned and gap < WITHIN_REACH)):
-        round_.give(closest, card)
-    elif by_hand and not closest:
-        round_.give(by_hand[0], card)
-    else:
-        round_.new_hand(card)
-
-
-def _is_held(round_: Round, hand: Hand) -> bool:
-    """Its player has picked it up, and may be dealt a card meanwhile."""
-    return any(card.rank for card in hand.cards) and not hand.lying and _may_draw(round_, hand)
+    for hand in round_.hands:
+        gap, reach, may_draw = hand.gap_to(outline), TOUCHING, _may_draw(round_, hand)
+        if hand.is_held and may_draw and (alone or not card.rank):  # a hit, or one of its own put down
+            gap, reach = hand.gap_to_place(outline), NEAR
+        elif hand.lying and not any(other.located for other in round_.hands):  # a person entered it
+            gap, reach = WITHIN_REACH, math.inf
+        elif seat and hand.located and seats.surely_at(hand.located[0]) == seat:
+            reach = math.inf
+        elif hand.is_being_turned:
+            reach = WITHIN_REACH
+        claims.append((gap + _OUT_OF_TURN * (gap > ON_TOP and not may_draw) if gap < reach else math.inf, hand))
+    gap, hole_card_is_down = dealer.gap_to(outline), bool(dealer.backs) and len(dealer.cards) == 1
+    in_reach = gap < TOUCHING or seats.is_dealers(round_, outline)
+    claims.append((min(gap, _GRAZING) + _OUT_OF_TURN * hole_card_is_down if in_reach else math.inf, dealer))
+    return min(claims, key=lambda claim: claim[0])
 
 
 def _may_draw(round_: Round, hand: Hand) -> bool:
     return total(hand.ranks or [])[0] < 21 and not (hand.surrendered or round_.dealer_has_played)
 
 
-def _is_resplit(round_: Round, hand: Hand, card: Card) -> bool:
+def _resplit_by(round_: Round, card: Card) -> Hand | None:
     """Dealers often lay a third card of the split rank straight into a place of its own."""
-    family = round_.family_of(hand)
-    was_owed = any(sum(own.order < card.order for own in other.cards) < 2 for other in family)
-    return len(family) > 1 and was_owed and is_pair([one.rank for one in (hand.cards[0], card) if one.rank])
+    gap, hand = nearest(round_.hands, card.corners)
+    if not (hand and round_.is_split(hand) and NEAR < gap < WITHIN_REACH):
+        return None
+    was_owed = any(sum(own.order < card.order for own in one.cards) < 2 for one in round_.family_of(hand))
+    return hand if was_owed and is_pair([one.rank for one in (hand.cards[0], card) if one.rank]) else None
 
 
 def _has_moved_apart(round_: Round, seats: Seats, hand: Hand) -> bool:

@@ -12,11 +12,15 @@ _UNFINISHED_WAIT = 3.0
 _HOLE_CARD_WAIT = 1.5  # the upcard may be in the air, being turned with the hole card
 
 _SWEPT_UNSEEN_WITHIN = 1.5  # seconds before a new deal showed
+GATHERED_WITHIN = 5.0  # seconds for which swept cards may show again
 _MOST = 2 / 3
 
 
 def is_being_gathered(round_: Round, rules: Rules) -> bool:
-    return round_.is_over(rules) and not round_.dealer.is_whole
+    """The dealer's cards have begun to go, or anyone's since the dealer finished."""
+    finished_at = max((card.arrived for card in round_.dealer.cards), default=0.0)
+    has_begun = round_.is_dealt_out(rules) and any((c.left_at or 0.0) > finished_at for c in round_.cards())
+    return has_begun or (round_.is_over(rules) and not round_.dealer.is_whole)
 
 
 def is_swept(round_: Round) -> bool:
@@ -95,10 +99,18 @@ def next_round(closed: Round, now: float) -> Round:
         card for card in closed.known_cards() if card.track or not (card.present or card.removed)
     ]
     following.last_starts = [holder.start or holder.first_place for holder in closed.holders if holder.cards]
-    for card in [] if closed.was_dealt else list(closed.cards()):
-        if any(are_alike(face, card.read) for face in closed.last_faces):
-            closed.take_out(card)  # it showed again as it was gathered up, and was counted before
+    following.last_faces, following.opened_at = [card.read for card in closed.cards()], now
+    if not closed.was_dealt:
+        _uncount_gathered(closed)
     return following
+
+
+def _uncount_gathered(shown: Round) -> None:
+    """What showed just after a sweep, in no deal, was the last round's cards on their way off the table."""
+    for card in list(shown.cards()):
+        may_be_old = not card.rank or any(are_alike(face, card.read) for face in shown.last_faces)
+        if may_be_old and card.arrived < shown.opened_at + GATHERED_WITHIN:
+            shown.take_out(card)
 
 
 def _may_be_hidden(round_: Round) -> bool:

@@ -67,8 +67,7 @@ class Matcher:
         if tracked.rank and not card.illegible:
             if not are_alike(face, card.read):
                 return None
-            is_heaped = self.round.is_dealt_out(self.rules) and nearest(self.round.holders, tracked.corners)[0] < 0
-            return _SAME_FACE if is_heaped else _ALIKE
+            return _SAME_FACE if self._is_on_a_heap(tracked.corners) else _ALIKE
         if tracked.rank or card.buried:
             return _ONE_UNREAD
         return _BOTH_UNREAD if card.illegible else None
@@ -105,10 +104,17 @@ class Matcher:
             return joins is None or not card.present
         # Its hand left whole. A face that then comes alone to another hand has been dealt again.
         others = [one for one in round_.holders if one is not holder and any(own.rank for own in one.cards)]
-        reach = max(TOUCHING, min(WITHIN_REACH, holder.gap_to_place(outline)))
+        reach = min(WITHIN_REACH, holder.gap_to_place(outline))
         is_upcard = joins is round_.dealer and not joins.cards
         is_dealt = is_upcard or any(other.gap_to_place(outline) < reach for other in others)
         return not is_dealt or _count_like(holder.cards, arrivals) > 1
+
+    def _is_on_a_heap(self, outline: Polygon) -> bool:
+        """On cards that are done with. Nobody is dealt a card there, so a like face is an old one."""
+        discards = [card for card in self.round.spent if card.corners and card.has_moved]
+        played = self.round.cards() if self.round.is_dealt_out(self.rules) else ()
+        heap = [*discards, *(card for card in played if card.in_place)]
+        return any(card.gap_to(outline) < 0 for card in heap)
 
     def _was_swept(self, card: Card, arrivals: list[TrackedCard]) -> bool:
         """The round is over, and no card of its hand lies there or has come back."""

@@ -2,13 +2,12 @@
 
 from device.vision.scene import Scene
 from service.blackjack.rules import Rules
-from service.table.follow.lifecycle import is_swept
+from service.table.follow.lifecycle import GATHERED_WITHIN, is_swept
 from service.table.model import SAME_SPOT, Card, Hand, Round
 
 GLIMPSE = 1.0  # seconds; a card that was there for less was a misreading
 _PUT_DOWN_WITHIN = 1.0  # seconds for all cards of a moved hand to be found again
 _TAKEN_BACK_AFTER = 5.0  # seconds that a hand waits for a card that was lifted off it
-_SPENT_REMEMBERED = 5.0  # seconds
 
 
 def retract(round_: Round, scene: Scene) -> None:
@@ -41,9 +40,8 @@ def follow_tracks(round_: Round, scene: Scene, now: float) -> None:
     for card in round_.cards():
         if card.track:  # a sweep takes every card, so then one under an arm is presumed gone
             card.left_at = (card.left_at or now) if swept and not card.watched else None
-    round_.spent = [
-        card for card in round_.spent if card.left_at is None or now - card.left_at < _SPENT_REMEMBERED
-    ]
+    if all(card.left_at is None or now - card.left_at > GATHERED_WITHIN for card in round_.spent):
+        round_.spent = [card for card in round_.spent if card.present]
 
 
 def _was_known_by_its_edge(card: Card) -> bool:

@@ -36,6 +36,7 @@ def join_lone_cards(round_: Round, seats: Seats, now: float) -> None:
         if not between_hands and gap < _reach(round_, card, other, now):
             round_.take_out(card)
             round_.give(other, card)
+            part_two_hands(round_, other, card)
             if len(other.cards) == 2:
                 round_.unseat(other)  # the lone card's number is free again
 
@@ -60,10 +61,13 @@ def part_two_hands(round_: Round, hand: Hand, newest: Card) -> None:
     if hand is round_.dealer or len(hand.located) != len(hand.cards) or len(hand.cards) not in (3, 4):
         return
     first, second, *drawn = hand.cards
-    if newest.order <= second.order or second.pinned or first.gap_to(second.corners) < CLOSE:
-        return
-    on_first = [card for card in drawn if card.gap_to(first.corners) < ON_TOP < card.gap_to(second.corners)]
-    if len(on_first) != 1:
+    apart = first.gap_to(second.corners)
+    if apart > ON_TOP and _came_in_one_pass(round_, first, second, newest):
+        on_first = [card for card in drawn if card.gap_to(first.corners) < card.gap_to(second.corners)]
+    else:
+        stacked = [card for card in drawn if card.gap_to(first.corners) < ON_TOP]
+        on_first = [card for card in stacked if apart > CLOSE and card.gap_to(second.corners) > ON_TOP]
+    if len(on_first) != 1 or newest.order <= second.order or second.pinned:
         return
     upcard = round_.upcard
     one_seat = round_.is_split(hand) or (upcard is not None and first.order < upcard.order < second.order)
@@ -76,6 +80,16 @@ def part_two_hands(round_: Round, hand: Hand, newest: Card) -> None:
     other.cards += parted
 
 
+def _came_in_one_pass(round_: Round, first: Card, second: Card, third: Card) -> bool:
+    """Another player was waiting for a second card as these two came, or still is at the third."""
+    dealt = [[card.order for card in hand.cards[:2] if card.rank] for hand in round_.hands if hand.located]
+    return first.order < second.order and any(
+        orders[0] < first.order and second.order < orders[1] if len(orders) == 2 else orders[0] < third.order
+        for orders in dealt
+        if orders
+    )
+
+
 def _sit_apart(seats: Seats, card: Card, hand: Hand) -> bool:
     here, there = seats.surely_at(card), seats.surely_at(hand.located[0])
     return bool(here and there and here != there)
@@ -85,6 +99,8 @@ def _reach(round_: Round, card: Card, other: Hand, now: float) -> float:
     """How far from `other` a lone card may lie and still be part of it."""
     upcard = round_.upcard
     waited = now - max(own.arrived for own in round_.cards()) > _PATIENCE
+    if len(other.cards) > 1 and card.order < other.last_order and not waited:
+        return ON_TOP  # it may be a neighbour's first card
     if upcard is None:
         return NEAR if waited else CLOSE
     if len(other.cards) > 1 or round_.is_split(other):
