@@ -22,15 +22,20 @@ def shrink(image: Image) -> Image:
 
 
 def within_pixels(image: Image, most: int) -> Image:
-    """Linear, because area averaging would cost more than drawing and encoding the result."""
+    return image if image.shape[0] * image.shape[1] <= most else copy_within(image, most)
+
+
+def copy_within(image: Image, most: int, over: Image | None = None) -> Image:
+    """A copy of at most so many pixels, written over another picture if that has the right shape.
+
+    Linear, because area averaging would cost more than drawing and encoding the result.
+    """
     height, width = image.shape[:2]
-    zoom = math.sqrt(most / (width * height))
-    if zoom >= 1:
-        return image
+    zoom = min(1, math.sqrt(most / (width * height)))
     if 0.5 < zoom < _NEARLY_HALF:
         zoom = 0.5  # OpenCV halves by averaging, and in less time
     size = max(1, round(width * zoom)), max(1, round(height * zoom))
-    return cv2.resize(image, size, interpolation=cv2.INTER_LINEAR)
+    return cv2.resize(image, size, over, interpolation=cv2.INTER_LINEAR)
 
 
 class LazyFrame:

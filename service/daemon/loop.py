@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 
 from device.camera.address import Address
 from device.camera.base import Camera, CameraStuck, Frame, Image
-from device.camera.frames import STREAMED_PIXELS, within_pixels
 from device.camera.sources import open_camera
 from device.errors import CameraError
 from device.system.heap import return_free_memory
@@ -21,6 +20,7 @@ from service.daemon.refocus import Refocus
 from service.daemon.setup import Setup
 from service.daemon.supply import Supply
 from service.latest import Latest
+from service.latest_picture import LatestPicture
 from service.look_back.keeper import Keeper
 from service.notify import Notifier
 from service.pipeline import Pipeline
@@ -79,7 +79,7 @@ class FrameLoop:
         self._error: str | None = None
         self._published_at = self._chores_done_at = self._error_logged_at = -math.inf
         self._recorded = self.pipeline.table.lose_sight("no-camera")
-        self.pictures: Latest[Image | None] = Latest(None)
+        self.pictures = LatestPicture()
         self.states: Latest[State] = Latest(self._describe(clock()))
 
     def start(self) -> None:
@@ -171,8 +171,7 @@ class FrameLoop:
         self.publish()  # the advice goes out before any picture is copied
         busy = self.pipeline.busy
         if self.pulse.take_picture(taken, busy):
-            picture = within_pixels(lent := upright.image(), STREAMED_PIXELS)
-            self.pictures.publish(lent.copy() if picture is lent else picture)
+            self.pictures.offer(upright.image())
         self.keeper.see(
             frame,
             self.states.value,

@@ -7,6 +7,7 @@ from typing import Protocol
 from device.camera.base import Image
 from device.vision.reading import CardScale
 from service.latest import Latest
+from service.latest_picture import LatestPicture
 from service.look_back.endings import Ending
 from service.night.ledger import Ledger
 from service.settings.schema import Settings
@@ -18,7 +19,7 @@ class Backend(Protocol):
     home: Path
     ledger: Ledger
     states: Latest[State]  # published on every change, and at least twice a second while the loop lives
-    pictures: Latest[Image | None]  # upright BGR, sized to stream; None without a camera. Never draw on it
+    pictures: LatestPicture
 
     @property
     def settings(self) -> Settings:

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from device.camera.base import Image
-from device.camera.frames import STREAMED_PIXELS, within_pixels
+from device.camera.frames import STREAMED_PIXELS, copy_within, within_pixels
 from device.geometry import Point, Polygon, centre
 from device.vision.draw import FACE_DOWN, READ, UNREAD
 from service.settings.schema import TableSettings
@@ -38,17 +38,22 @@ _DRAWN_KEYS = ("status", "hint", "dealer", "hands", "seats", "insurance")
 def render_jpeg(
     picture: Image | None, state: State, table: TableSettings, quality: Quality = FULL, overlay: bool = True
 ) -> bytes:
-    """The whole cost of one streamed frame. `picture` is None without a camera, and is never changed."""
-    if picture is None:
-        canvas = _no_camera(state, table, quality)
-    elif overlay:
-        canvas = render(picture, state, table, quality.most_pixels)
-    else:
-        canvas = within_pixels(picture, quality.most_pixels)
+    """The whole cost of one streamed frame."""
+    return encode(render(picture, state, table, quality.most_pixels, overlay), quality)
+
+
+def encode(canvas: Image, quality: Quality) -> bytes:
     return cv2.imencode(".jpg", canvas, (cv2.IMWRITE_JPEG_QUALITY, quality.jpeg))[1].tobytes()
 
 
-def render(picture: Image, state: State, table: TableSettings, most_pixels: int) -> Image:
+def render(
+    picture: Image | None, state: State, table: TableSettings, most_pixels: int, overlay: bool = True
+) -> Image:
+    """Always a new picture. `picture` is None without a camera."""
+    if picture is None:
+        return _no_camera(state, table, most_pixels)
+    if not overlay:
+        return copy_within(picture, most_pixels)
     sheet = Sheet(within_pixels(picture, most_pixels))
     _draw_state(sheet, state, table)
     return sheet.canvas
@@ -154,8 +159,8 @@ def _draw_notices(sheet: Sheet, state: State, practice: bool, language: str) -> 
     sheet.write(captions.warning_line(state, language), _LARGE, (sheet.width / 2, sheet.height * 0.42))
 
 
-def _no_camera(state: State, table: TableSettings, quality: Quality) -> Image:
-    height = round(math.sqrt(quality.most_pixels * 9 / 16))
+def _no_camera(state: State, table: TableSettings, most_pixels: int) -> Image:
+    height = round(math.sqrt(most_pixels * 9 / 16))
     sheet = Sheet(filled(height * 16 // 9, height, captions.GROUND))
     middle = sheet.width / 2, sheet.height / 2
     title, hint = captions.no_picture_lines(state, table.language)

@@ -3,13 +3,11 @@
 import math
 import threading
 import time
-import weakref
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from device.camera.base import Image
 from service.web.backend import Backend
-from service.web.overlay import FULL, LIGHT, Quality, drawn_from, render_jpeg
+from service.web.overlay import FULL, LIGHT, Quality, drawn_from, encode, render
 
 _INTERVAL, _STRAINED_INTERVAL = 0.1, 0.25
 _FLOWING_SECONDS = 1.5  # pictures flow for two seconds after each request for them
@@ -20,13 +18,7 @@ _WAKING_SECONDS = 1.5
 class _Made:
     jpeg: bytes
     at: float
-    picture: Callable[[], Image | None] | None  # weak, so that a full picture is not kept for nobody
-    facts: object
-
-    def shows(self, picture: Image | None, facts: object) -> bool:
-        if picture is None or self.picture is None:
-            return picture is None and self.picture is None and facts == self.facts
-        return self.picture() is picture and facts == self.facts
+    facts: object  # while these stay equal, so does the JPEG
 
 
 class SharedJpeg:
@@ -63,12 +55,16 @@ class SharedJpeg:
     def _jpeg(self, overlay: bool, quality: Quality, reuse_for: float) -> bytes:
         live = self._wake()
         with self._lock:
-            picture = self._backend.pictures.value if live else None  # so that waiting viewers hold none
-            state, table = self._backend.states.value, self._backend.settings.table
-            facts = drawn_from(state, table) if overlay or picture is None else None
             made, now = self._made.get((overlay, quality)), self._clock()
-            if made is None or not (now - made.at < reuse_for or made.shows(picture, facts)):
-                jpeg = render_jpeg(picture, state, table, quality, overlay)
-                made = _Made(jpeg, now, None if picture is None else weakref.ref(picture), facts)
-                self._made[overlay, quality] = made
+            if made and now - made.at < reuse_for:
+                return made.jpeg
+            with self._backend.pictures.lent() as (serial, picture):
+                picture = picture if live else None
+                state, table = self._backend.states.value, self._backend.settings.table
+                drawn = drawn_from(state, table) if overlay or picture is None else None
+                facts = None if picture is None else serial, drawn
+                if made and made.facts == facts:
+                    return made.jpeg
+                canvas = render(picture, state, table, quality.most_pixels, overlay)
+            made = self._made[overlay, quality] = _Made(encode(canvas, quality), now, facts)
             return made.jpeg

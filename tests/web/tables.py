@@ -5,6 +5,7 @@ import numpy as np
 from device.errors import CameraError, NotFound
 from service.blackjack.hands import total
 from service.latest import Latest
+from service.latest_picture import LatestPicture
 from service.night.ledger import Ledger
 from service.settings.schema import Settings
 from service.store.database import Database
@@ -72,7 +73,7 @@ class FakeBackend:
         self.home = home
         self.settings = Settings()
         self.states = Latest(state(hand("AS 7D", move="hit")))
-        self.pictures = Latest(None)
+        self.pictures = LatestPicture()
         self.view = felt()  # what the camera sees; it is published only when wanted
         self.is_strained = False
         self.asked = []

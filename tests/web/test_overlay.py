@@ -9,7 +9,7 @@ from device.vision.draw import UNREAD
 from service.messages import LANGUAGES
 from service.settings.schema import TableSettings
 from service.web import captions, shared_jpeg
-from service.web.overlay import LIGHT, drawn_from, hand_places, render_jpeg
+from service.web.overlay import LIGHT, drawn_from, hand_places, render, render_jpeg
 from service.web.shared_jpeg import SharedJpeg
 from service.web.tags import tag
 from service.web.viewer_rate import ViewerRate
@@ -31,7 +31,7 @@ def words(lines):
 @pytest.fixture
 def renders(monkeypatch):
     calls = []
-    monkeypatch.setattr(shared_jpeg, "render_jpeg", lambda *args: calls.append(args) or render_jpeg(*args))
+    monkeypatch.setattr(shared_jpeg, "render", lambda *args: calls.append(args) or render(*args))
     return calls
 
 
@@ -163,6 +163,12 @@ def test_a_lost_camera_shows_a_notice_and_not_the_last_move(backend, shared):
     assert decoded(notice).max() > 200 and np.median(decoded(notice)) < 30
 
 
+@pytest.mark.parametrize("overlay", [True, False])
+def test_what_is_encoded_is_not_the_picture_that_the_next_frame_overwrites(overlay):
+    picture = felt()
+    assert not np.shares_memory(render(picture, state(), TABLE, picture.size, overlay), picture)
+
+
 def test_a_first_viewer_never_gets_an_old_picture(backend, shared, renders, monkeypatch):
     backend.pictures.publish(felt(shade=200))
     wait = backend.pictures.wait
@@ -182,12 +188,13 @@ def test_one_encoding_serves_all_viewers_until_something_changes(backend, render
     now = [0.0]
     shared = SharedJpeg(backend, lambda: now[0])
     first = shared.frame(True, False)
+    backend.want_pictures = lambda: None
     now[0] += 1
     backend.states.publish({**backend.states.value, "frame": 15, "fps": 15.2})
     assert shared.frame(True, False) is shared.snapshot(True) is first and len(renders) == 1
-    backend.view = felt(shade=120)
+    backend.pictures.offer(felt(shade=120))
     second = shared.frame(True, False)
-    backend.view = felt(shade=130)
+    backend.pictures.offer(felt(shade=130))
     now[0] += 0.03
     assert shared.frame(True, False) is second is not first and len(renders) == 2
     now[0] += 0.07
