@@ -25,7 +25,7 @@ _FINAL_TOTALS = np.arange(DEALER_STANDS, 22)
 _MOST_GONE = (21 // PIPS + 5).tolist()  # of each value: a hand, and the pair cards of other split hands
 _LONGEST_DRAW = 14
 _LOW_VALUES = 2  # sets of aces and twos are about as many as sets of all the other values
-_BATCH = 2048  # keys worked out at a time, which bounds the memory
+_BATCH = 180_000  # keys times the dealer's sets worked out at a time, which bounds the memory
 _BLOCK = 16_384  # numbers multiplied at a time: small enough to stay in the processor's cache
 
 
@@ -109,7 +109,8 @@ class Dealer:
         return self._figures[score, self._columns[np.searchsorted(self._keys, keys)]]
 
     def _learn(self, keys: np.ndarray) -> None:
-        batches = [self._work_out(keys[start : start + _BATCH]) for start in range(0, len(keys), _BATCH)]
+        step = _BATCH // len(self._sets.sums)
+        batches = [self._work_out(keys[start : start + step]) for start in range(0, len(keys), step)]
         columns = np.append(self._columns, self._figures.shape[1] + np.arange(len(keys)))
         keys = np.append(self._keys, keys)
         order = np.argsort(keys, kind="stable")
