@@ -37,7 +37,7 @@ _ALONG = np.linspace(-0.75, 0.75, 12)
 _JUST_INSIDE, _JUST_OUTSIDE = (
     np.hstack([grid(_ALONG, [-reach, reach]), grid([-reach, reach], _ALONG)]) for reach in (0.88, 1.2)
 )
-_LINES = np.clip(_STARTS[:, None, None] + _DRIFTS, 0, len(_XS) - 1) + np.arange(len(_YS)) * len(_XS)
+_LINES = _DRIFTS + np.arange(len(_YS)) * len(_XS)  # for each slant, from a start; none leaves its row
 
 
 def find_seams(bgr: Image, cards: list[Outline], others: list[Array]) -> list[Array]:
@@ -81,7 +81,7 @@ def _lying_on(bgr: Image, card: Outline, over: list[Outline], paper: Array) -> A
     seam[here] = (
         np.clip((step - FAINT) / (PLAIN - FAINT), 0, 1) * np.minimum(bare[inside], bare[further]) * free[here]
     )
-    lines = _LINES[starts - _STARTS[0]]
+    lines = starts[:, None, None] + _LINES
     support = (seam.take(lines).reshape(-1, len(_YS)) @ _WINDOWS).reshape(len(starts), len(_SLANTS), -1)
     start, slant, slide = np.unravel_index(support.argmax(), support.shape)
     if support.max() < UNBROKEN:
