@@ -91,7 +91,7 @@ class _Darkroom:
     def __init__(self, stage: Stage, fps: int, exposure: AutoExposure | None) -> None:
         self._stage, self._fps, self._exposure = stage, fps, exposure
         self._developed: tuple[View, int] | None = None
-        self._image: Image
+        self._image: Image | None = None
         self._small: Image | None = None
 
     def image(self, view: View, number: int) -> Image:
@@ -99,7 +99,8 @@ class _Darkroom:
             look = self._exposure.adjust(view.look, self._stage.show(view.things), number / self._fps)
             view = View(view.things, look)
         wanted = view, view.look.moment(number, self._fps)
-        if wanted != self._developed:
+        if self._image is None or wanted != self._developed:
+            self._image = None  # so that the new picture can take its memory
             self._image = self._stage.photograph(view.things, view.look, number, self._fps)
             self._developed, self._small = wanted, None
         return self._image
