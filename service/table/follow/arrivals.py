@@ -53,7 +53,7 @@ class Arrivals:
 def take_up_again(round_: Round, rules: Rules, seats: Seats, matches: Matches, now: float) -> None:
     """Follow known cards in their new places, which may part them from their hands."""
     for tracked, card in matches.items():
-        if _is_discarded(round_, rules, card, tracked, matches):
+        if _is_a_discard(round_, rules, card, tracked, matches):
             round_.spent.append(card := replace(card))  # to its hand it has left for good
         card.found_again_at, card.left_at = now, None
         if card.buried and tracked.rank:
@@ -69,7 +69,7 @@ def take_up_again(round_: Round, rules: Rules, seats: Seats, matches: Matches, n
         hands.follow_moves(round_, seats, moved, rules.split_hands)
 
 
-def _is_discarded(round_: Round, rules: Rules, card: Card, tracked: TrackedCard, matches: Matches) -> bool:
+def _is_a_discard(round_: Round, rules: Rules, card: Card, tracked: TrackedCard, matches: Matches) -> bool:
     """A card of a finished hand shows far from where any hand lay, and without the rest of its own."""
     if card.present or card not in round_.cards():
         return False

@@ -16,7 +16,7 @@ _SPLIT_SPREAD = 0.3  # how much further apart a pair must get
 
 
 def place(round_: Round, seats: Seats, cards: list[Card]) -> None:
-    """Give each card to the hand that it lies on, else to the dealer or a new hand."""
+    """Give each card to the holder with the best claim to it, or else to a new hand."""
     for card in cards:
         round_.take_out(card)
     gaps = {card: nearest(round_.holders, card.corners)[0] for card in cards}
@@ -31,10 +31,13 @@ def place(round_: Round, seats: Seats, cards: list[Card]) -> None:
         card = min(gaps, key=lambda card: (min(gaps[card], far), order[card]))
         del gaps[card]
         card.placed_at = centre(card.corners)
-        claim, holder = _best_claim(round_, seats, card, alone=len(cards) == 1)
-        if claim > NEAR and (split := _resplit_by(round_, card)):
+        claims = {
+            one: _claim(round_, seats, one, card, len(cards) == 1) for one in (*round_.hands, round_.dealer)
+        }
+        holder = min(claims, key=claims.__getitem__)
+        if claims[holder] > NEAR and (split := _resplit_by(round_, card)):
             round_.new_hand(card, split_from=split)
-        elif claim < math.inf:
+        elif claims[holder] < math.inf:
             round_.give(holder, card)
             part_two_hands(round_, holder, card)
         else:
@@ -116,25 +119,22 @@ def _rejoin_families(round_: Round) -> None:
             begun_by[second].family = begun_by[first].family
 
 
-def _best_claim(round_: Round, seats: Seats, card: Card, alone: bool) -> tuple[float, Hand]:
-    """A claim is the gap to the card, with more for who may not draw. It is infinite beyond their reach."""
-    outline, dealer, claims = card.corners, round_.dealer, []
-    seat = seats.surely_at(card) if seats.are_set else None
-    for hand in round_.hands:
-        gap, reach, may_draw = hand.gap_to(outline), TOUCHING, _may_draw(round_, hand)
-        if hand.is_held and may_draw and (alone or not card.rank):  # a hit, or one of its own put down
-            gap, reach = hand.gap_to_place(outline), NEAR
-        elif hand.lying and not any(other.located for other in round_.hands):  # a person entered it
-            gap, reach = WITHIN_REACH, math.inf
-        elif seat and hand.located and seats.surely_at(hand.located[0]) == seat:
-            reach = math.inf
-        elif hand.is_being_turned:
-            reach = WITHIN_REACH
-        claims.append((gap + _OUT_OF_TURN * (gap > ON_TOP and not may_draw) if gap < reach else math.inf, hand))
-    gap, hole_card_is_down = dealer.gap_to(outline), bool(dealer.backs) and len(dealer.cards) == 1
-    in_reach = gap < TOUCHING or seats.is_dealers(round_, outline)
-    claims.append((min(gap, _GRAZING) + _OUT_OF_TURN * hole_card_is_down if in_reach else math.inf, dealer))
-    return min(claims, key=lambda claim: claim[0])
+def _claim(round_: Round, seats: Seats, holder: Hand, card: Card, alone: bool) -> float:
+    """The gap to the card, with more for a holder who may not draw. It is infinite beyond their reach."""
+    gap, reach, may_draw = holder.gap_to(card.corners), TOUCHING, _may_draw(round_, holder)
+    if holder is round_.dealer:
+        in_reach = gap < reach or seats.is_dealers(round_, card.corners)
+        hole_card_is_down = bool(holder.backs) and len(holder.cards) == 1
+        return min(gap, _GRAZING) + _OUT_OF_TURN * hole_card_is_down if in_reach else math.inf
+    if holder.is_held and may_draw and (alone or not card.rank):  # a hit, or one of its own put down
+        gap, reach = holder.gap_to_place(card.corners), NEAR
+    elif holder.lying and not any(hand.located for hand in round_.hands):  # a person entered it
+        gap, reach = WITHIN_REACH, math.inf
+    elif seats.are_set and holder.located and seats.are_at_one(card, holder.located[0]):
+        reach = math.inf
+    elif holder.is_being_turned:
+        reach = WITHIN_REACH
+    return gap + _OUT_OF_TURN * (gap > ON_TOP and not may_draw) if gap < reach else math.inf
 
 
 def _may_draw(round_: Round, hand: Hand) -> bool:

@@ -82,32 +82,45 @@ class Matcher:
         if agreement is _ALIKE and self._was_swept(card, arrivals):
             return False  # the next deal may well put that rank there
         if card in round_.spent:
-            # One face may well be dealt again; several at once are the same cards, put down.
-            with_others = _count_like(round_.spent, arrivals) == len(arrivals) > 1
-            return bool(card.corners) and self._is_discarded_at(card, outline, with_others)
-        holder, joins = round_.holder_of(card), self._joins(outline)
+            return bool(card.corners) and self._is_discarded_at(card, outline, arrivals)
         if not card.corners:
-            in_time = bool(card.suit) or self.now - card.arrived < CATCH_UP
-            beside = holder.gap_to(outline) < WITHIN_REACH or (
-                not holder.located and holder is not round_.dealer
-            )
-            return in_time and (joins is holder or (joins is None and beside))
-        if round_.is_dealt_out(self.rules):  # so the cards are being gathered
-            return not card.lies_buried or self._is_stirred(holder)
-        if card.lies_buried:  # it comes out when its hand is laid out anew, or split
-            if joins is holder:
-                return self._is_stirred(holder) and (agreement is _SAME_FACE or card.track is None)
-            return joins is None and card in holder.opening_pair
+            return self._catches_up_with(card, outline)
+        if card.lies_buried:
+            return self._comes_out_at(card, outline, is_its_face=agreement is _SAME_FACE)
+        return round_.is_dealt_out(self.rules) or not self._is_dealt_again(card, outline, arrivals)
+
+    def _catches_up_with(self, added: Card, outline: Polygon) -> bool:
+        """The camera may still find a card that a person added, in or beside its hand."""
+        holder, joins = self.round.holder_of(added), self._joins(outline)
+        in_time = bool(added.suit) or self.now - added.arrived < CATCH_UP
+        has_no_place = not holder.located and holder is not self.round.dealer
+        beside = joins is None and (has_no_place or holder.gap_to(outline) < WITHIN_REACH)
+        return in_time and (joins is holder or beside)
+
+    def _comes_out_at(self, buried: Card, outline: Polygon, is_its_face: bool) -> bool:
+        """A buried card shows again when its hand is gathered, laid out anew or split."""
+        holder, joins = self.round.holder_of(buried), self._joins(outline)
+        is_stirred = not holder.is_whole or any(
+            self.now - own.found_again_at < _STIRRED_FOR for own in holder.cards
+        )
+        if self.round.is_dealt_out(self.rules):
+            return is_stirred
+        if joins is holder:
+            return is_stirred and (is_its_face or buried.track is None)
+        return joins is None and buried in holder.opening_pair
+
+    def _is_dealt_again(self, card: Card, outline: Polygon, arrivals: list[TrackedCard]) -> bool:
+        """Its face comes to someone else, while it is only covered or after its whole hand has left."""
+        round_, holder, joins = self.round, self.round.holder_of(card), self._joins(outline)
         if _stayed(card, outline) or joins is holder:
-            return True
+            return False
         if holder.located or len(holder.cards) == 1:
-            return joins is None or not card.present
-        # Its hand left whole. A face that then comes alone to another hand has been dealt again.
+            return joins is not None and card.present
         others = [one for one in round_.holders if one is not holder and any(own.rank for own in one.cards)]
         reach = min(WITHIN_REACH, holder.gap_to_place(outline))
         is_upcard = joins is round_.dealer and not joins.cards
-        is_dealt = is_upcard or any(other.gap_to_place(outline) < reach for other in others)
-        return not is_dealt or _count_like(holder.cards, arrivals) > 1
+        is_theirs = is_upcard or any(other.gap_to_place(outline) < reach for other in others)
+        return is_theirs and _count_like(holder.cards, arrivals) < 2
 
     def _is_on_a_heap(self, outline: Polygon) -> bool:
         """On cards that are done with. Nobody is dealt a card there, so a like face is an old one."""
@@ -124,24 +137,21 @@ class Matcher:
         is_there = holder.lying or _count_like(holder.cards, arrivals)
         return self.round.is_over(self.rules) and not is_there
 
-    def _is_stirred(self, holder: Hand) -> bool:
-        return not holder.is_whole or any(
-            self.now - own.found_again_at < _STIRRED_FOR for own in holder.cards
-        )
-
     def _joins(self, outline: Polygon) -> Hand | None:
         gap, touched = nearest(self.round.holders, outline)
         if gap < TOUCHING:
             return touched
         return self.round.dealer if self.seats.is_dealers(self.round, outline) else None
 
-    def _is_discarded_at(self, card: Card, outline: Polygon, with_others: bool) -> bool:
+    def _is_discarded_at(self, card: Card, outline: Polygon, arrivals: list[TrackedCard]) -> bool:
         """A swept face is the same card if it was only nudged, or lies where nobody is dealt one."""
         just_left = card.left_at is None or self.now - card.left_at < _NUDGED_WITHIN
         if just_left and card.distance_to(centre(outline)) < WITHIN_REACH:
             return True
         if _stayed(card, outline) or nearest(self.round.holders, outline)[0] < TOUCHING:
             return False
+        # One face may well be dealt again; several at once are the same cards, put down.
+        with_others = _count_like(self.round.spent, arrivals) == len(arrivals) > 1
         starts = (*self.round.last_starts, *self.seats.centres.values())
         return with_others or all(math.dist(start, centre(outline)) >= _START_REACH for start in starts)
 

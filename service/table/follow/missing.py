@@ -74,33 +74,27 @@ def account_for_missing(round_: Round, rules: Rules, now: float) -> None:
 def _account_for(round_: Round, rules: Rules, holder: Hand, card: Card, now: float) -> None:
     """For a card that has left, while others of its hand lie there."""
     assert card.left_at is not None
+    away, is_dealer = now - card.left_at, holder is round_.dealer
     followed = [own for own in holder.cards if own.in_place]
     mates = [own for own in followed if own.arrived < card.left_at]
     later = [own for own in followed if own not in mates]
+    is_held = not (mates or is_dealer)  # all that lies there was dealt to it meanwhile
+    if is_held and len(holder.cards) > len(later) + 1:
+        return  # a lone first card, unlike a hand, may have been exchanged
     hand_moved = any(own.found_again_at > card.left_at - _PUT_DOWN_WITHIN for own in mates)
-    replaced = card.corners and any(own.distance_to(card.placed_at) < SAME_SPOT for own in later)
-    was_glimpsed = card.left_at - card.arrived < GLIMPSE
-    was_misread = not hand_moved and (replaced or was_glimpsed)
-    if holder is round_.dealer:
-        is_missed = _dealer_plays_on(round_, has_only_later_cards=not mates)
-        was_upcard = any(own.arrived < card.left_at for hand in round_.hands for own in hand.cards[1:])
-        may_be_under = was_upcard and not (mates or holder.backs)  # turned with the hole card, or exchanged
-    elif mates:
-        is_missed = not round_.dealer_has_played and bool(later or not round_.outcome_of(holder, rules))
-        may_be_under = hand_moved
-    elif len(holder.cards) == len(later) + 1:  # its first card is held, or was exchanged
-        is_missed, may_be_under, was_misread = True, True, was_glimpsed
-    else:
-        return  # the hand is held, and what lies there was dealt to it meanwhile
+    replaced = card.corners and not is_held and any(c.distance_to(card.placed_at) < SAME_SPOT for c in later)
+    was_misread = not hand_moved and (replaced or card.left_at - card.arrived < GLIMPSE)
     if mates and (not card.corners or (hand_moved and card.buried)):
         _put_under(card, mates[-1])
-    elif was_misread and now - card.left_at > GLIMPSE and not round_.is_dealt_out(rules):
+    elif was_misread and away > GLIMPSE and not round_.is_dealt_out(rules):
         round_.take_out(card)
-    elif is_missed and may_be_under:
+    elif not (is_held or _plays_on(round_, rules, holder, mates, later)):
+        return
+    elif _may_be_under_hole_card(round_, card, mates) if is_dealer else (hand_moved or is_held):
         if now - max(own.tracked_since for own in followed) > _PUT_DOWN_WITHIN:
             card.buried = card.doubted = True
             _put_under(card, (mates or later)[-1])
-    elif is_missed and now - card.left_at > _TAKEN_BACK_AFTER:
+    elif away > _TAKEN_BACK_AFTER:
         round_.take_back(card)
 
 
@@ -110,8 +104,16 @@ def _put_under(card: Card, top: Card) -> None:
         card.corners, card.placed_at = top.corners, top.placed_at
 
 
-def _dealer_plays_on(round_: Round, has_only_later_cards: bool) -> bool:
+def _plays_on(round_: Round, rules: Rules, holder: Hand, mates: list[Card], later: list[Card]) -> bool:
     """False where a missing card is rather the start of a slow sweep."""
-    hole_card_is_down = bool(round_.dealer.backs) and len(round_.dealer.lying) == 1
-    is_open = hole_card_is_down or has_only_later_cards or not round_.dealer_has_played
+    if holder is not round_.dealer:
+        return not round_.dealer_has_played and bool(later or not round_.outcome_of(holder, rules))
+    hole_card_is_down = bool(holder.backs) and len(holder.lying) == 1
+    is_open = hole_card_is_down or not mates or not round_.dealer_has_played
     return is_open and not round_.void and all(hand.is_whole for hand in round_.hands)
+
+
+def _may_be_under_hole_card(round_: Round, card: Card, mates: list[Card]) -> bool:
+    """An upcard that gave way to another card was turned with the hole card, or else exchanged."""
+    was_upcard = any(own.arrived < (card.left_at or 0.0) for hand in round_.hands for own in hand.cards[1:])
+    return was_upcard and not (mates or round_.dealer.backs)

@@ -82,17 +82,18 @@ def part_two_hands(round_: Round, hand: Hand, newest: Card) -> None:
 
 def _came_in_one_pass(round_: Round, first: Card, second: Card, third: Card) -> bool:
     """Another player was waiting for a second card as these two came, or still is at the third."""
-    dealt = [[card.order for card in hand.cards[:2] if card.rank] for hand in round_.hands if hand.located]
-    return first.order < second.order and any(
-        orders[0] < first.order and second.order < orders[1] if len(orders) == 2 else orders[0] < third.order
-        for orders in dealt
-        if orders
-    )
+
+    def waited(orders: list[int]) -> bool:
+        if len(orders) == 1:
+            return orders[0] < third.order
+        return bool(orders) and orders[0] < first.order and second.order < orders[1]
+
+    dealt = ([card.order for card in hand.cards if card.rank] for hand in round_.hands if hand.located)
+    return first.order < second.order and any(map(waited, dealt))
 
 
 def _sit_apart(seats: Seats, card: Card, hand: Hand) -> bool:
-    here, there = seats.surely_at(card), seats.surely_at(hand.located[0])
-    return bool(here and there and here != there)
+    return seats.are_at_one(card, hand.located[0]) is False
 
 
 def _reach(round_: Round, card: Card, other: Hand, now: float) -> float:
