@@ -316,3 +316,56 @@ class TestTwoCardsSideBySideThatWereTwoHands:
     def test_not_if_they_overlap(self):
         felt = laid(("9H", 5.5, DEALER_Y), ("KS", 5), ("3D", 5.9), ("2C", 4.8))
         assert felt.line == "9 | 1: K 3 2 = hit"
+
+
+class TestACrowdedTable:
+    @pytest.mark.parametrize("close_pair", [0, 1], ids=["the first two seats", "the last two"])
+    @pytest.mark.parametrize("find_dealer", [False, True])
+    def test_first_cards_that_nearly_touch_are_parted_by_the_order_of_the_deal(self, close_pair, find_dealer):
+        felt = Felt(table={"find_dealer": find_dealer})
+        places = [(3, 4.1, 9), (3, 8, 9.1)][close_pair]
+        for name, x in zip(("KS", "5S", "7S"), places, strict=True):
+            felt.lay(name, x)
+        felt.lay("9H", 5.5, DEALER_Y)
+        for name, x in zip(("3D", "4D", "QD"), places, strict=True):
+            felt.lay(name, x + 0.1, PLAYER_Y - 1.2)
+        felt.lay("#", 6.7, DEALER_Y)
+        assert [[card["rank"] for card in hand["cards"]] for hand in felt.state["hands"]] == [
+            ["K", "3"],
+            ["5", "4"],
+            ["7", "Q"],
+        ]
+
+    def test_so_are_they_by_a_second_card_that_touches_nothing(self):
+        felt = laid(("KS", 3), ("5S", 4.1), ("7S", 9), ("9H", 5.5, DEALER_Y), ("3D", 2.9, 4), ("4D", 4.4))
+        assert felt.line.startswith("9 | 1: K 3 = hit | ") and "5 4 = hit" in felt.line
+
+    def test_two_cards_each_side_by_side_stay_one_hand_when_it_is_hit(self):
+        felt = laid(("9H", 5.5, DEALER_Y), ("7S", 9), ("QD", 10.1), ("KS", 3), ("3D", 4.1), ("2C", 1.9))
+        assert "K 3 2 = hit" in felt.line
+
+    def test_a_second_card_that_grazes_the_next_players_first_does_not_take_it(self):
+        felt = laid(("KS", 3), ("5S", 4.8), ("9H", 5.5, DEALER_Y), ("3D", 3.7), ("4D", 5.1))
+        assert felt.line == "9 | 1: K 3 = hit | 2: 5 4 = hit"
+
+    def test_the_card_that_a_lifted_one_leaves_alone_joins_no_neighbour(self):
+        felt = Felt()
+        felt.deal("9H", "KS 3D", "5S 4D", places=[3, 5])
+        felt.lay("2C", 3.9)
+        felt.take("4D")
+        felt.wait(7)
+        felt.lay("4D", 5.3)
+        assert felt.line == "9 # | 1: K 3 2 = hit | 2: 5 4 = hit"
+
+    @pytest.mark.parametrize(("first", "x"), [("5S", 4.32), ("?", 4.6)])
+    def test_a_hand_that_is_put_down_against_its_neighbour_stays_its_own(self, first, x):
+        felt = Felt()
+        felt.deal("9H", "KS 3D", "5S 4D", places=[3, 4.9])
+        felt.take("5S", "4D")
+        felt.put(first, x)
+        if first == "?":
+            felt.lay("2C", 3.4)
+            felt.change("?", rank="5", suit="S")
+        felt.show()
+        felt.lay("4D", x + 0.3)
+        assert felt.line.endswith("2: 5 4 = hit")

@@ -1,0 +1,124 @@
+"""Cards that show again as they are gathered up or discarded count once, and change no outcome."""
+
+import pytest
+
+from tests.table.felt import DEALER_Y, Felt
+
+CORNER = (11.8, DEALER_Y)
+
+
+@pytest.fixture
+def settled(felt):
+    felt.reveal("8D")
+    felt.wait(1)
+    return felt
+
+
+@pytest.fixture
+def cleared_bust(felt):
+    felt.lay("QC", 3.6)
+    felt.wait(2)
+    felt.take("KS", "3D", "QC")
+    return felt
+
+
+def closed_outcomes(felt):
+    felt.take()
+    felt.wait(4)
+    return [[hand["outcome"] for hand in record["hands"]] for record in felt.table.take_closed_rounds()]
+
+
+class TestAHeap:
+    def test_a_buried_card_may_come_to_its_top(self, settled):
+        settled.change("3D", buried=True)
+        settled.slide("KS", 3.5)
+        settled.take("3D")
+        settled.lay("3D", 5.7, 1.4)
+        assert (closed_outcomes(settled), settled.seen) == ([["lose", "lose"]], 6)
+
+    def test_a_card_on_it_may_have_its_suit_misread(self, settled):
+        settled.take("5S", "4D")
+        settled.lay("4H", 5.7, 1.4)
+        assert (closed_outcomes(settled), settled.seen) == ([["lose", "lose"]], 6)
+
+    def test_an_unread_card_on_it_voids_nothing(self, settled):
+        settled.take("5S", "4D")
+        settled.lay("?", 5.7, 1.4)
+        settled.wait(2)
+        assert (closed_outcomes(settled), settled.seen) == ([["lose", "lose"]], 6)
+
+    def test_an_unread_card_still_counts_if_only_an_earlier_bust_has_gone(self, cleared_bust):
+        cleared_bust.reveal("8D")
+        cleared_bust.lay("?", 9.6)
+        assert cleared_bust.line == "9 8 | 2: 5 4 ?"
+
+
+class TestAfterTheSweep:
+    @pytest.mark.parametrize(
+        ("name", "later", "seen"), [("KS", 1, 6), ("KC", 1, 6), ("?", 1, 6), ("KH", 1, 7), ("KS", 6, 7)]
+    )
+    def test_a_card_that_shows_at_a_seat_in_no_deal_is_a_swept_one(self, settled, name, later, seen):
+        settled.take()
+        settled.wait(later)
+        settled.lay(name, 3)
+        settled.wait(2)
+        assert (closed_outcomes(settled), settled.seen) == ([["lose", "lose"]], seen)
+
+    def test_the_first_cards_of_a_slow_sweep_are_still_known_at_its_end(self, settled):
+        settled.take("KS", "3D")
+        settled.wait(6)
+        settled.take()
+        settled.lay("KS", *CORNER)
+        assert (settled.line, settled.seen) == ("-", 6)
+
+
+class TestDiscardsThatLieFaceUp:
+    @pytest.fixture
+    def discarded(self, cleared_bust):
+        cleared_bust.lay("QC", *CORNER)
+        return cleared_bust
+
+    def test_the_top_of_a_bust_is_in_no_hand(self, discarded):
+        assert (discarded.line, discarded.seen) == ("9 # | 2: 5 4 = hit", 6)
+
+    @pytest.mark.parametrize("restarted", [False, True])
+    def test_they_stay_out_of_the_next_round(self, discarded, restarted):
+        if restarted:
+            discarded.restart()
+            discarded.show()
+        discarded.reveal("8D")
+        discarded.take("9H", "8D", "5S", "4D", "QC")
+        discarded.lay("8H", *CORNER)
+        discarded.deal("6C", "10H 7C")
+        assert (discarded.line, discarded.seen) == ("6 # | 3: 10 7 = stand", 10)
+
+    def test_a_dealers_row_may_reach_them(self, cleared_bust):
+        cleared_bust.lay("QC", 9, DEALER_Y)
+        cleared_bust.reveal("2D")
+        cleared_bust.lay("6C", 7.8, DEALER_Y)
+        assert (cleared_bust.line, cleared_bust.seen) == ("9 2 6 | 2: 5 4 = lose", 8)
+
+    def test_a_finished_hand_that_is_moved_whole_is_no_discard(self, settled):
+        settled.slide("5S", 12, 3.4)
+        settled.slide("4D", 12.3, 3.4)
+        settled.show()
+        assert settled.line == "9 8 | 1: K 3 = lose | 2: 5 4 = lose"
+
+    def test_nor_is_a_card_of_a_hand_in_play(self, felt):
+        felt.take("KS", "3D")
+        felt.lay("KS", 0.5, 3.2)
+        felt.lay("3D", 0.8, 3.2)
+        assert (felt.line, felt.seen) == ("9 # | 1: K 3 = hit | 2: 5 4 = hit", 5)
+
+    def test_the_dealer_may_still_draw_the_face_of_a_cleared_card(self, cleared_bust):
+        cleared_bust.reveal("QC")
+        assert (cleared_bust.line, cleared_bust.seen) == ("9 Q | 2: 5 4 = lose", 7)
+
+
+def test_the_upcard_may_have_the_face_of_a_card_that_is_held():
+    felt = Felt()
+    for card in (("KS", 3), ("3D", 3.3), ("5S", 9), ("4D", 9.3)):
+        felt.lay(*card)
+    felt.take("KS", "3D")
+    felt.lay("KS", 5.5, DEALER_Y)
+    assert (felt.line, felt.seen) == ("K | 2: 5 4 = hit", 5)
