@@ -22,7 +22,7 @@ def correct(round_: Round, command: commands.Correction, settings: Settings, now
         case commands.RemoveCard(card_id):
             card = _card(round_, card_id)
             card.removed, card.removed_from = True, _seat_of(round_, round_.holder_of(card))
-            round_.take_only(card)
+            _take_only(round_, card)
             round_.spent += [card] if card.track else []
         case commands.MoveCard(card_id, to, seat):
             _move(round_, _card(round_, card_id), _destination(round_, to), seat)
@@ -120,8 +120,16 @@ def _move(round_: Round, card: Card, holder: Hand | None, seat: int | None) -> N
     if holder is None and seat == source.seat and is_pair(source.ranks or []):
         round_.split(source, source.cards[1])
         return
-    round_.take_only(card)
+    _take_only(round_, card)
     _put(round_, card, holder, seat)
+
+
+def _take_only(round_: Round, card: Card) -> None:
+    """The card that is left alone must not be taken for a stray, and follow it or join a neighbour."""
+    source = round_.holder_of(card)
+    round_.take_out(card)
+    if source is not round_.dealer and len(source.cards) == 1:
+        source.cards[0].pinned = True
 
 
 def _put(round_: Round, card: Card, holder: Hand | None, seat: int | None) -> None:

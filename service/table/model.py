@@ -45,7 +45,7 @@ class Card:
     hidden_since: float | None = None
     buried: bool = False
     doubted: bool = False  # it may not be a card of this hand at all, so it counts as unread
-    pinned: bool = False  # it stays in its hand wherever it lies, as when a person chose that
+    pinned: bool = False  # a person chose its hand
     removed: bool = False  # it is no card of the game, even if the tracker still lists it
     removed_from: int | None = None  # the seat that it was then at; 0 is the dealer
 
@@ -215,7 +215,7 @@ class Round:
     dealer: Hand = field(default_factory=lambda: Hand(id=0, family=0))
     hands: list[Hand] = field(default_factory=list)
     taken_back: list[Card] = field(default_factory=list)  # seen, so counted, but in no hand
-    spent: list[Card] = field(default_factory=list)  # not counted: the last round's cards, and removed ones
+    spent: list[Card] = field(default_factory=list)  # not counted: old cards, discards and removed cards
     last_starts: list[Point] = field(default_factory=list)  # where the last round's hands began
     last_faces: list[Face] = field(default_factory=list)  # of the last round's cards
     opened_at: float = -math.inf
@@ -262,15 +262,8 @@ class Round:
                 cards.remove(card)
         self.hands = [hand for hand in self.hands if hand.cards]
 
-    def take_only(self, card: Card) -> None:
-        """A card that this leaves alone must not be taken for a stray, and join a neighbour."""
-        source = self.holder_of(card)
-        self.take_out(card)
-        if source is not self.dealer and len(source.cards) == 1:
-            source.cards[0].pinned = True
-
     def take_back(self, card: Card) -> None:
-        self.take_only(card)
+        self.take_out(card)
         self.taken_back.append(card)
 
     def forget_swept(self) -> None:
@@ -315,6 +308,10 @@ class Round:
     def was_dealt(self) -> bool:
         """Else it is only some cards that were shown."""
         return bool(self.hands and self.dealer.cards)
+
+    @property
+    def hole_card_is_down(self) -> bool:
+        return bool(self.dealer.backs) and len(self.dealer.cards) == 1
 
     @property
     def dealer_has_played(self) -> bool:

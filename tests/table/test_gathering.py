@@ -2,6 +2,7 @@
 
 import pytest
 
+from service.table import commands
 from tests.table.felt import DEALER_Y, Felt
 
 CORNER = (11.8, DEALER_Y)
@@ -31,10 +32,17 @@ def closed_outcomes(felt):
 class TestAHeap:
     def test_a_buried_card_may_come_to_its_top(self, settled):
         settled.change("3D", buried=True)
+        settled.show()
         settled.slide("KS", 3.5)
         settled.take("3D")
         settled.lay("3D", 5.7, 1.4)
         assert (closed_outcomes(settled), settled.seen) == ([["lose", "lose"]], 6)
+
+    def test_the_face_of_a_card_that_lies_buried_and_still_is_another_card(self, settled):
+        settled.change("3D", buried=True)
+        settled.show()
+        settled.lay("3D'", 6)
+        assert settled.seen == 7
 
     def test_a_card_on_it_may_have_its_suit_misread(self, settled):
         settled.take("5S", "4D")
@@ -47,15 +55,24 @@ class TestAHeap:
         settled.wait(2)
         assert (closed_outcomes(settled), settled.seen) == ([["lose", "lose"]], 6)
 
-    def test_an_unread_card_still_counts_if_only_an_earlier_bust_has_gone(self, cleared_bust):
+    @pytest.mark.parametrize(("hit", "shown"), [("?", "5 4 ?"), ("QS", "5 4 Q = win")])
+    def test_a_card_that_is_seen_late_on_a_whole_hand_is_none_of_it(self, cleared_bust, hit, shown):
         cleared_bust.reveal("8D")
-        cleared_bust.lay("?", 9.6)
-        assert cleared_bust.line == "9 8 | 2: 5 4 ?"
+        cleared_bust.lay(hit, 9.6)
+        assert (cleared_bust.line, cleared_bust.seen) == (f"9 8 | 2: {shown}", 8)
+
+    def test_nor_is_an_unread_card_before_any_has_gone(self, settled):
+        settled.lay("?", 7.1, DEALER_Y)
+        assert settled.line.startswith("9 8 ? |")
+
+    def test_nor_one_that_the_dealer_must_draw(self, cleared_bust):
+        cleared_bust.reveal("2D", "?")
+        assert cleared_bust.line == "9 2 ? | 2: 5 4"
 
 
 class TestAfterTheSweep:
     @pytest.mark.parametrize(
-        ("name", "later", "seen"), [("KS", 1, 6), ("KC", 1, 6), ("?", 1, 6), ("KH", 1, 7), ("KS", 6, 7)]
+        ("name", "later", "seen"), [("KS", 1, 6), ("?", 1, 6), ("KC", 1, 7), ("KS", 6, 7)]
     )
     def test_a_card_that_shows_at_a_seat_in_no_deal_is_a_swept_one(self, settled, name, later, seen):
         settled.take()
@@ -63,6 +80,19 @@ class TestAfterTheSweep:
         settled.lay(name, 3)
         settled.wait(2)
         assert (closed_outcomes(settled), settled.seen) == ([["lose", "lose"]], seen)
+
+    def test_it_counts_in_a_misdeal_that_is_called_void(self, settled):
+        settled.take()
+        settled.lay("KS", 3)
+        settled.table.command(commands.VoidRound())
+        settled.take()
+        assert (settled.state["round"], settled.seen) == (3, 7)
+
+    def test_it_counts_if_a_person_has_named_it(self, settled):
+        settled.take()
+        settled.lay("KS", 3)
+        settled.table.command(commands.SetCard(settled.id_of("K"), "2"))
+        assert (closed_outcomes(settled), settled.seen) == ([["lose", "lose"]], 7)
 
     def test_the_first_cards_of_a_slow_sweep_are_still_known_at_its_end(self, settled):
         settled.take("KS", "3D")
@@ -91,6 +121,12 @@ class TestDiscardsThatLieFaceUp:
         discarded.lay("8H", *CORNER)
         discarded.deal("6C", "10H 7C")
         assert (discarded.line, discarded.seen) == ("6 # | 3: 10 7 = stand", 10)
+
+    def test_a_dealers_card_on_them_keeps_no_round_open(self, settled):
+        settled.take("9H", "8D")
+        settled.lay("8D", *CORNER)
+        settled.take("KS", "3D", "5S", "4D")
+        assert (settled.line, settled.state["round"], settled.seen) == ("-", 2, 6)
 
     def test_a_dealers_row_may_reach_them(self, cleared_bust):
         cleared_bust.lay("QC", 9, DEALER_Y)

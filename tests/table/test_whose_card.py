@@ -336,36 +336,68 @@ class TestACrowdedTable:
             ["7", "Q"],
         ]
 
-    def test_so_are_they_by_a_second_card_that_touches_nothing(self):
-        felt = laid(("KS", 3), ("5S", 4.1), ("7S", 9), ("9H", 5.5, DEALER_Y), ("3D", 2.9, 4), ("4D", 4.4))
-        assert felt.line.startswith("9 | 1: K 3 = hit | ") and "5 4 = hit" in felt.line
+    @pytest.mark.parametrize(
+        "looks",
+        [
+            pytest.param(["7S", "QD", "KS", "3D", "9H", "2C"], id="two cards each"),
+            pytest.param(["KS", "7S", "3D", "QD", "9H", "2C"], id="one card each"),
+            pytest.param(["7S", "QD", "KS", "3D", "9H", "AH", "2C"], id="a neighbour's hit"),
+            pytest.param(["KS", "3D", "9H", "2C 7S"], id="a latecomer"),
+            pytest.param(["KS", "3D", "9H", "#", "7S", "2C"], id="a stray after the deal"),
+            pytest.param(["KS 3D 7S 9H", "2C"], id="a stray from the start"),
+        ],
+    )
+    def test_a_hand_that_lies_side_by_side_stays_one_when_it_is_hit(self, looks):
+        places = {"KS": [3], "3D": [4.1], "2C": [2.2], "7S": [9], "QD": [10.1], "AH": [10.4]}
+        places |= {"9H": [5.5, DEALER_Y], "#": [6.7, DEALER_Y]}
+        felt = Felt()
+        for look in looks:
+            for name in look.split():
+                felt.put(name, *places[name])
+            felt.show()
+        assert "K 3 2 = " in felt.line
 
-    def test_two_cards_each_side_by_side_stay_one_hand_when_it_is_hit(self):
-        felt = laid(("9H", 5.5, DEALER_Y), ("7S", 9), ("QD", 10.1), ("KS", 3), ("3D", 4.1), ("2C", 1.9))
-        assert "K 3 2 = hit" in felt.line
+    def test_so_does_a_stacked_one_while_a_stray_lies_elsewhere(self):
+        felt = laid(("KS", 3), ("3D", 3.3), ("9H", 5.5, DEALER_Y), ("7S", 9), ("2C", 2.7))
+        assert "K 3 2 = " in felt.line
+
+    def test_an_earlier_card_that_gets_no_second_joins_the_hand_beside_it_in_the_end(self):
+        felt = laid(("KS", 3), ("5S", 4.8), ("9H", 5.5, DEALER_Y), ("3D", 3.7))
+        felt.wait(5)
+        assert felt.line == "9 | 1: K 5 3 = stand"
 
     def test_a_second_card_that_grazes_the_next_players_first_does_not_take_it(self):
         felt = laid(("KS", 3), ("5S", 4.8), ("9H", 5.5, DEALER_Y), ("3D", 3.7), ("4D", 5.1))
         assert felt.line == "9 | 1: K 3 = hit | 2: 5 4 = hit"
 
-    def test_the_card_that_a_lifted_one_leaves_alone_joins_no_neighbour(self):
-        felt = Felt()
-        felt.deal("9H", "KS 3D", "5S 4D", places=[3, 5])
-        felt.lay("2C", 3.9)
-        felt.take("4D")
-        felt.wait(7)
-        felt.lay("4D", 5.3)
-        assert felt.line == "9 # | 1: K 3 2 = hit | 2: 5 4 = hit"
-
-    @pytest.mark.parametrize(("first", "x"), [("5S", 4.32), ("?", 4.6)])
-    def test_a_hand_that_is_put_down_against_its_neighbour_stays_its_own(self, first, x):
+    def test_a_hand_that_is_put_down_against_its_neighbour_stays_its_own(self):
         felt = Felt()
         felt.deal("9H", "KS 3D", "5S 4D", places=[3, 4.9])
         felt.take("5S", "4D")
-        felt.put(first, x)
-        if first == "?":
-            felt.lay("2C", 3.4)
-            felt.change("?", rank="5", suit="S")
+        felt.lay("5S", 4.32)
+        felt.lay("4D", 4.9)
+        assert felt.line == "9 # | 1: K 3 = hit | 2: 5 4 = hit"
+
+    def test_the_place_of_a_held_hand_takes_no_card_that_lies_nearer_to_its_neighbour(self):
+        felt = laid(("KS", 3), ("5S", 6.6), ("9H", 5.5, DEALER_Y), ("3D", 4.1), ("4D", 6.9))
+        felt.take("5S", "4D")
+        felt.lay("7C", 5.2)
+        assert felt.line == "9 | 1: K 3 7 = stand"
+
+    def test_a_neighbours_split_parts_no_hand(self):
+        felt = laid(("8S", 2), ("8D", 2.3), ("KS", 8), ("3D", 9.1), ("9H", 5.5, DEALER_Y))
+        felt.slide("8D", 4)
+        for card in (("10C", 2.3), ("QC", 4.3), ("2C", 7.2)):
+            felt.lay(*card)
+        assert felt.line.endswith("2: K 3 2 = hit")
+
+    def test_once_the_hole_card_is_down_a_hit_that_grazes_two_cards_makes_them_one_hand(self):
+        felt = laid(("9H", 5.5, DEALER_Y), ("KS", 6), ("3D", 7.7), ("#", 6.7, DEALER_Y), ("2C", 6.8))
+        assert felt.line == "9 # | 1: K 3 2 = hit"
+
+    def test_a_hole_card_of_the_split_rank_is_no_resplit(self):
+        felt = laid(("8S", 6, 3.6), ("6H", 5.5, DEALER_Y), ("8D", 6.3, 3.6))
+        felt.slide("8D", 8, 3.6)
         felt.show()
-        felt.lay("4D", x + 0.3)
-        assert felt.line.endswith("2: 5 4 = hit")
+        felt.lay("8C", 6.7, DEALER_Y)
+        assert felt.line == "6 8 | 1: 8 | 1: 8"

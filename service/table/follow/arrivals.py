@@ -54,7 +54,8 @@ def take_up_again(round_: Round, rules: Rules, seats: Seats, matches: Matches, n
     """Follow known cards in their new places, which may part them from their hands."""
     for tracked, card in matches.items():
         if _is_a_discard(round_, rules, card, tracked, matches):
-            round_.spent.append(card := replace(card))  # to its hand it has left for good
+            card = replace(card, id=round_.new_id())  # its hand keeps it as a card that has left
+            round_.spent.append(card)
         card.found_again_at, card.left_at = now, None
         if card.buried and tracked.rank:
             card.doubted = False
@@ -71,7 +72,7 @@ def take_up_again(round_: Round, rules: Rules, seats: Seats, matches: Matches, n
 
 def _is_a_discard(round_: Round, rules: Rules, card: Card, tracked: TrackedCard, matches: Matches) -> bool:
     """A card of a finished hand shows far from where any hand lay, and without the rest of its own."""
-    if card.present or card not in round_.cards():
+    if card not in round_.cards():
         return False
     holder = round_.holder_of(card)
     is_finished = round_.is_decided(rules) if holder is round_.dealer else round_.outcome_of(holder, rules)
@@ -91,8 +92,7 @@ def admit(round_: Round, seats: Seats, fresh: list[TrackedCard], now: float) -> 
     for card, tracked in zip(cards, fresh, strict=True):
         card.follow(tracked)
     dealer_had_played = round_.dealer_has_played
-    revived = [] if dealer_had_played else _dealt_upon(round_, cards)
-    hands.place(round_, seats, cards + revived + _over_the_line(round_, seats, cards))
+    hands.place(round_, seats, cards + _dealt_upon(round_, cards) + _over_the_line(round_, seats, cards))
     if round_.dealer_has_played and not dealer_had_played:
         for hand in round_.hands:
             hand.cleared_early = not hand.lying
@@ -134,11 +134,15 @@ def _patience(matcher: Matcher, tracked: TrackedCard, match: Card | None) -> flo
 
 
 def _dealt_upon(round_: Round, cards: list[Card]) -> list[Card]:
-    """Spent cards under new ones may be part of the new hand. So is a spent face laid beside them."""
-    under = []
+    """Spent cards under new ones may be part of the new hand.
+
+    So is a spent face laid beside them: it passed for a discard, but was the first card of the deal.
+    """
+    under, someone_has_two = [], any(len(hand.cards) > 1 for hand in round_.holders)
     for old in [old for old in round_.spent if old.watched and not old.removed]:
         was_left_lying = old.distance_to(old.placed_at) < WITHIN_REACH
-        if any(old.gap_to(new.corners) < (0 if was_left_lying else NEAR) for new in cards):
+        reach = 0 if was_left_lying else -math.inf if someone_has_two else NEAR
+        if any(old.gap_to(new.corners) < reach for new in cards):
             old.order, old.told, old.pinned = round_.last_order, None, False
             came_with_them = old.has_moved and old.found_again_at == cards[0].arrived
             old.doubted = was_left_lying and not came_with_them

@@ -85,10 +85,12 @@ class Follower:
             self.round.forget_swept()
             self._take_arrivals(scene, now)
             return
-        # Cards being gathered up are often unreadable; they must not reopen the hands.
-        fresh = [one for one in fresh if one.rank or not lifecycle.is_being_gathered(round_, rules)]
         self.arrivals.note_moves(matches)
         take_up_again(round_, rules, self.seats, matches, now)
+        # Cards being gathered up are often unreadable; they must not reopen the hands.
+        fresh = [
+            one for one in fresh if one.rank or not lifecycle.is_being_gathered(round_, rules, one.corners)
+        ]
         admit(round_, self.seats, fresh, now)
 
     def _arrange(self, now: float) -> None:
@@ -112,5 +114,6 @@ class Follower:
 
     def _close(self, now: float) -> None:
         closed, self.round = self.round, lifecycle.next_round(self.round, now)
+        lifecycle.uncount_gathered(closed)
         self.seats.learn(closed)
         self._on_close(closed)

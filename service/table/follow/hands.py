@@ -27,13 +27,12 @@ def place(round_: Round, seats: Seats, cards: list[Card]) -> None:
     }
     # A found dealer has no side of the table, so then every hand grows by its nearest card.
     far = math.inf if seats.settings.find_dealer else _GRAZING
+    alone = len(cards) == 1
     while gaps:
         card = min(gaps, key=lambda card: (min(gaps[card], far), order[card]))
         del gaps[card]
         card.placed_at = centre(card.corners)
-        claims = {
-            one: _claim(round_, seats, one, card, len(cards) == 1) for one in (*round_.hands, round_.dealer)
-        }
+        claims = {one: _claim(round_, seats, one, card, alone) for one in (*round_.hands, round_.dealer)}
         holder = min(claims, key=claims.__getitem__)
         if claims[holder] > NEAR and (split := _resplit_by(round_, card)):
             round_.new_hand(card, split_from=split)
@@ -120,17 +119,17 @@ def _rejoin_families(round_: Round) -> None:
 
 
 def _claim(round_: Round, seats: Seats, holder: Hand, card: Card, alone: bool) -> float:
-    """The gap to the card, with more for a holder who may not draw. It is infinite beyond their reach."""
+    """The less, the better: about the gap to the card, with more for a holder who may not draw."""
     gap, reach, may_draw = holder.gap_to(card.corners), TOUCHING, _may_draw(round_, holder)
     if holder is round_.dealer:
         in_reach = gap < reach or seats.is_dealers(round_, card.corners)
-        hole_card_is_down = bool(holder.backs) and len(holder.cards) == 1
-        return min(gap, _GRAZING) + _OUT_OF_TURN * hole_card_is_down if in_reach else math.inf
-    if holder.is_held and may_draw and (alone or not card.rank):  # a hit, or one of its own put down
-        gap, reach = holder.gap_to_place(card.corners), NEAR
+        return min(gap, _GRAZING) + _OUT_OF_TURN * round_.hole_card_is_down if in_reach else math.inf
+    seat = seats.are_set and seats.surely_at(card)
+    if holder.is_held and may_draw and alone:
+        gap, reach = holder.gap_to_place(card.corners), min(NEAR, nearest(round_.hands, card.corners)[0])
     elif holder.lying and not any(hand.located for hand in round_.hands):  # a person entered it
         gap, reach = WITHIN_REACH, math.inf
-    elif seats.are_set and holder.located and seats.are_at_one(card, holder.located[0]):
+    elif seat and holder.located and seats.surely_at(holder.located[0]) == seat:
         reach = math.inf
     elif holder.is_being_turned:
         reach = WITHIN_REACH

@@ -1,11 +1,11 @@
 """What ends a round: a sweep, or the first cards of the next."""
 
-from device.cards import are_alike
+from device.geometry import Polygon
 from device.vision.scene import TrackedCard
 from service.blackjack.rules import Rules
 from service.table.follow.matching import Matches
 from service.table.follow.seats import Seats
-from service.table.model import TOUCHING, WITHIN_REACH, Card, Round
+from service.table.model import NEAR, TOUCHING, WITHIN_REACH, Card, Round, nearest
 
 # Seconds that a swept round waits for its cards to be put down again.
 _UNFINISHED_WAIT = 3.0
@@ -16,11 +16,13 @@ GATHERED_WITHIN = 5.0  # seconds for which swept cards may show again
 _MOST = 2 / 3
 
 
-def is_being_gathered(round_: Round, rules: Rules) -> bool:
-    """The dealer's cards have begun to go, or anyone's since the dealer finished."""
-    finished_at = max((card.arrived for card in round_.dealer.cards), default=0.0)
-    has_begun = round_.is_dealt_out(rules) and any((c.left_at or 0.0) > finished_at for c in round_.cards())
-    return has_begun or (round_.is_over(rules) and not round_.dealer.is_whole)
+def is_being_gathered(round_: Round, rules: Rules, outline: Polygon) -> bool:
+    """Whether what lies there is rather an old card on its way off the table than a new one."""
+    if round_.is_over(rules) and not round_.dealer.is_whole:
+        return True
+    whole = [hand for hand in round_.hands if hand.is_whole]
+    some_have_gone = round_.is_dealt_out(rules) and whole != round_.hands
+    return some_have_gone and nearest(whole, outline)[0] > NEAR
 
 
 def is_swept(round_: Round) -> bool:
@@ -100,15 +102,13 @@ def next_round(closed: Round, now: float) -> Round:
     ]
     following.last_starts = [holder.start or holder.first_place for holder in closed.holders if holder.cards]
     following.last_faces, following.opened_at = [card.read for card in closed.cards()], now
-    if not closed.was_dealt:
-        _uncount_gathered(closed)
     return following
 
 
-def _uncount_gathered(shown: Round) -> None:
-    """What showed just after a sweep, in no deal, was the last round's cards on their way off the table."""
-    for card in list(shown.cards()):
-        may_be_old = not card.rank or any(are_alike(face, card.read) for face in shown.last_faces)
+def uncount_gathered(shown: Round) -> None:
+    """A swept face that shows again at once, in no deal, was on its way off the table."""
+    for card in [] if shown.was_dealt or shown.void else list(shown.cards()):
+        may_be_old = not card.told and (not card.rank or card.read in shown.last_faces)
         if may_be_old and card.arrived < shown.opened_at + GATHERED_WITHIN:
             shown.take_out(card)
 

@@ -123,10 +123,9 @@ class Matcher:
         return is_theirs and _count_like(holder.cards, arrivals) < 2
 
     def _is_on_a_heap(self, outline: Polygon) -> bool:
-        """On cards that are done with. Nobody is dealt a card there, so a like face is an old one."""
-        discards = [card for card in self.round.spent if card.corners and card.has_moved]
-        played = self.round.cards() if self.round.is_dealt_out(self.rules) else ()
-        heap = [*discards, *(card for card in played if card.in_place)]
+        """On discards, or on a dealer who has finished. There a like face is an old one, misread."""
+        heap = [card for card in self.round.spent if card.corners and card.has_moved]
+        heap += self.round.dealer.located if self.round.is_dealt_out(self.rules) else []
         return any(card.gap_to(outline) < 0 for card in heap)
 
     def _was_swept(self, card: Card, arrivals: list[TrackedCard]) -> bool:

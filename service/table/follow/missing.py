@@ -78,19 +78,21 @@ def _account_for(round_: Round, rules: Rules, holder: Hand, card: Card, now: flo
     followed = [own for own in holder.cards if own.in_place]
     mates = [own for own in followed if own.arrived < card.left_at]
     later = [own for own in followed if own not in mates]
-    is_held = not (mates or is_dealer)  # all that lies there was dealt to it meanwhile
-    if is_held and len(holder.cards) > len(later) + 1:
+    is_all_new = not (mates or is_dealer)  # its player holds the rest, and was dealt these meanwhile
+    if is_all_new and len(holder.cards) > len(later) + 1:
         return  # a lone first card, unlike a hand, may have been exchanged
     hand_moved = any(own.found_again_at > card.left_at - _PUT_DOWN_WITHIN for own in mates)
-    replaced = card.corners and not is_held and any(c.distance_to(card.placed_at) < SAME_SPOT for c in later)
+    replaced = (
+        card.corners and not is_all_new and any(c.distance_to(card.placed_at) < SAME_SPOT for c in later)
+    )
     was_misread = not hand_moved and (replaced or card.left_at - card.arrived < GLIMPSE)
     if mates and (not card.corners or (hand_moved and card.buried)):
         _put_under(card, mates[-1])
     elif was_misread and away > GLIMPSE and not round_.is_dealt_out(rules):
         round_.take_out(card)
-    elif not (is_held or _plays_on(round_, rules, holder, mates, later)):
+    elif not (is_all_new or _plays_on(round_, rules, holder, mates, later)):
         return
-    elif _may_be_under_hole_card(round_, card, mates) if is_dealer else (hand_moved or is_held):
+    elif _may_be_under_hole_card(round_, card, mates) if is_dealer else (hand_moved or is_all_new):
         if now - max(own.tracked_since for own in followed) > _PUT_DOWN_WITHIN:
             card.buried = card.doubted = True
             _put_under(card, (mates or later)[-1])

@@ -36,7 +36,6 @@ def join_lone_cards(round_: Round, seats: Seats, now: float) -> None:
         if not between_hands and gap < _reach(round_, card, other, now):
             round_.take_out(card)
             round_.give(other, card)
-            part_two_hands(round_, other, card)
             if len(other.cards) == 2:
                 round_.unseat(other)  # the lone card's number is free again
 
@@ -62,7 +61,7 @@ def part_two_hands(round_: Round, hand: Hand, newest: Card) -> None:
         return
     first, second, *drawn = hand.cards
     apart = first.gap_to(second.corners)
-    if apart > ON_TOP and _came_in_one_pass(round_, first, second, newest):
+    if apart > ON_TOP and _came_in_one_pass(round_, hand.cards):
         on_first = [card for card in drawn if card.gap_to(first.corners) < card.gap_to(second.corners)]
     else:
         stacked = [card for card in drawn if card.gap_to(first.corners) < ON_TOP]
@@ -80,28 +79,31 @@ def part_two_hands(round_: Round, hand: Hand, newest: Card) -> None:
     other.cards += parted
 
 
-def _came_in_one_pass(round_: Round, first: Card, second: Card, third: Card) -> bool:
-    """Another player was waiting for a second card as these two came, or still is at the third."""
+def _came_in_one_pass(round_: Round, cards: list[Card]) -> bool:
+    """Whether the other hands show that the first two of three cards were dealt to two players.
 
-    def waited(orders: list[int]) -> bool:
-        if len(orders) == 1:
-            return orders[0] < third.order
-        return bool(orders) and orders[0] < first.order and second.order < orders[1]
-
-    dealt = ([card.order for card in hand.cards if card.rank] for hand in round_.hands if hand.located)
-    return first.order < second.order and any(map(waited, dealt))
+    Between the second and the third, someone got a first card and no more, or an earlier player a second.
+    """
+    if len(cards) != 3 or round_.splits or round_.hole_card_is_down or not cards[0].order < cards[1].order:
+        return False
+    first, second, third = (card.order for card in cards)
+    dealt = ([card.order for card in hand.cards[:2] if card.rank] for hand in round_.hands if hand.located)
+    return any(
+        second < orders[-1] < third and (len(orders) == 1 or orders[0] < first) for orders in dealt if orders
+    )
 
 
 def _sit_apart(seats: Seats, card: Card, hand: Hand) -> bool:
-    return seats.are_at_one(card, hand.located[0]) is False
+    here, there = seats.surely_at(card), seats.surely_at(hand.located[0])
+    return bool(here and there and here != there)
 
 
 def _reach(round_: Round, card: Card, other: Hand, now: float) -> float:
     """How far from `other` a lone card may lie and still be part of it."""
     upcard = round_.upcard
     waited = now - max(own.arrived for own in round_.cards()) > _PATIENCE
-    if len(other.cards) > 1 and card.order < other.last_order and not waited:
-        return ON_TOP  # it may be a neighbour's first card
+    if len(other.cards) > 1 and card.order < other.last_order and not (waited or round_.hole_card_is_down):
+        return -CLOSE  # it may be a neighbour's first card, which that hand's second only grazes
     if upcard is None:
         return NEAR if waited else CLOSE
     if len(other.cards) > 1 or round_.is_split(other):

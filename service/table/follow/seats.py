@@ -55,12 +55,7 @@ class Seats:
             return contains(self.settings.dealer_zone, point)
         return point[1] < self.settings.dealer_line
 
-    def are_at_one(self, first: Card, second: Card) -> bool | None:
-        """Whether they lie at the same seat. None if the seat of either is in doubt."""
-        seats = self._surely_at(first), self._surely_at(second)
-        return seats[0] == seats[1] if all(seats) else None
-
-    def _surely_at(self, card: Card) -> int | None:
+    def surely_at(self, card: Card) -> int | None:
         """The seat that this card lies at beyond doubt."""
         if self.are_set:
             point = self.plane.to_picture.point(centre(card.corners))
@@ -117,7 +112,7 @@ class Seats:
         }
 
     def _seat_for(self, hand: Hand, taken: set[int]) -> int:
-        if self.are_set and hand.located and (inside := self._surely_at(hand.located[0])):
+        if self.are_set and hand.located and (inside := self.surely_at(hand.located[0])):
             return inside
         distances = self._distances(hand)
         free = sorted(set(distances) - taken, key=distances.__getitem__)
