@@ -95,6 +95,10 @@ class Card:
     def has_moved(self) -> bool:
         return self.distance_to(self.placed_at) > SAME_SPOT
 
+    @property
+    def is_put_aside(self) -> bool:
+        return self.distance_to(self.placed_at) > WITHIN_REACH
+
     def follow(self, tracked: TrackedCard) -> None:
         self.track, self.corners, self.hidden_since = tracked.id, tracked.corners, tracked.hidden_since
         if tracked.rank:
@@ -252,6 +256,12 @@ class Round:
     def seen(self) -> list[str | None]:
         return [card.rank for card in (*self.cards(), *self.taken_back)]
 
+    def discards_under(self, outline: Polygon) -> list[Card]:
+        """The old cards there that were put aside, not just left lying."""
+        return [
+            card for card in self.spent if card.corners and card.is_put_aside and card.gap_to(outline) < 0
+        ]
+
     def holder_of(self, card: Card) -> Hand:
         return next(holder for holder in self.holders if card in holder.cards)
 
@@ -315,7 +325,8 @@ class Round:
 
     @property
     def dealer_has_played(self) -> bool:
-        return sum(card.rank is not None for card in self.dealer.cards) > 1
+        """Even if one of the cards can be read no longer."""
+        return sum(bool(card.told or (card.read[0] and not card.doubted)) for card in self.dealer.cards) > 1
 
     @property
     def dealer_is_drawing(self) -> bool:

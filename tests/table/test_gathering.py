@@ -49,6 +49,21 @@ class TestAHeap:
         settled.lay("4H", 5.7, 1.4)
         assert (closed_outcomes(settled), settled.seen) == ([["lose", "lose"]], 6)
 
+    def test_the_dealers_cards_may_blur_under_it(self, settled):
+        for name in ("9H", "8D"):
+            settled.change(name, rank=None, suit=None)
+        settled.take("5S", "4D")
+        settled.lay("4D", 5.7, 1.4)
+        settled.wait(2)
+        assert (closed_outcomes(settled), settled.seen) == ([["lose", "lose"]], 6)
+
+    def test_a_blurred_card_of_the_dealers_reopens_no_hand(self, settled):
+        settled.change("8D", rank=None, suit=None)
+        settled.slide("4D", 6, 2)
+        settled.take("5S")
+        settled.wait(2)
+        assert closed_outcomes(settled) == [["lose", "lose"]]
+
     def test_an_unread_card_on_it_voids_nothing(self, settled):
         settled.take("5S", "4D")
         settled.lay("?", 5.7, 1.4)
@@ -61,9 +76,21 @@ class TestAHeap:
         cleared_bust.lay(hit, 9.6)
         assert (cleared_bust.line, cleared_bust.seen) == (f"9 8 | 2: {shown}", 8)
 
+    def test_nor_is_one_that_is_put_down_with_a_held_hand(self, settled):
+        settled.take("5S", "4D")
+        for name, x in (("5S", 9), ("4D", 9.3), ("?", 9.6)):
+            settled.put(name, x)
+        settled.show()
+        assert settled.line.endswith("2: 5 4 ?")
+
     def test_nor_is_an_unread_card_before_any_has_gone(self, settled):
         settled.lay("?", 7.1, DEALER_Y)
         assert settled.line.startswith("9 8 ? |")
+
+    def test_the_dealer_may_draw_the_like_of_a_card_that_is_lifted(self, felt):
+        felt.take("4D")
+        felt.lay("4H", 5.8, DEALER_Y)
+        assert felt.seen == 6
 
     def test_nor_one_that_the_dealer_must_draw(self, cleared_bust):
         cleared_bust.reveal("2D", "?")
@@ -80,6 +107,11 @@ class TestAfterTheSweep:
         settled.lay(name, 3)
         settled.wait(2)
         assert (closed_outcomes(settled), settled.seen) == ([["lose", "lose"]], seen)
+
+    def test_it_is_a_first_card_at_a_new_seat_if_the_next_is_laid_on_it(self, settled):
+        settled.take()
+        settled.deal("6H", "KS 5D", places=[6])
+        assert (settled.line, settled.seen) == ("6 # | 3: K 5 = stand", 9)
 
     def test_it_counts_in_a_misdeal_that_is_called_void(self, settled):
         settled.take()
@@ -134,13 +166,25 @@ class TestDiscardsThatLieFaceUp:
         cleared_bust.lay("6C", 7.8, DEALER_Y)
         assert (cleared_bust.line, cleared_bust.seen) == ("9 2 6 | 2: 5 4 = lose", 8)
 
-    def test_a_finished_hand_that_is_moved_whole_is_no_discard(self, settled):
-        settled.slide("5S", 12, 3.4)
-        settled.slide("4D", 12.3, 3.4)
-        settled.show()
-        assert settled.line == "9 8 | 1: K 3 = lose | 2: 5 4 = lose"
+    def test_a_whole_hand_may_be_laid_there(self, cleared_bust):
+        for place, name in enumerate(("KS", "3D", "QC")):
+            cleared_bust.put(name, CORNER[0] + 0.2 * place, DEALER_Y)
+        cleared_bust.show()
+        assert (cleared_bust.line, cleared_bust.seen) == ("9 # | 2: 5 4 = hit", 6)
 
-    def test_nor_is_a_card_of_a_hand_in_play(self, felt):
+    @pytest.mark.parametrize(("under", "top"), [(["KS"], "7H"), ([], "?")])
+    def test_a_card_among_them_may_be_misread_or_unread(self, discarded, under, top):
+        for name in (*under, top):
+            discarded.lay(name, CORNER[0] + 0.2, DEALER_Y)
+        assert (discarded.line, discarded.seen) == ("9 # | 2: 5 4 = hit", 6)
+
+    def test_a_card_is_dealt_where_they_lay_before(self, discarded):
+        discarded.lay("KS", CORNER[0] + 0.2, DEALER_Y)
+        discarded.take("KS", "QC")
+        discarded.lay("7H", *CORNER)
+        assert discarded.seen == 7
+
+    def test_a_card_of_a_hand_in_play_is_none(self, felt):
         felt.take("KS", "3D")
         felt.lay("KS", 0.5, 3.2)
         felt.lay("3D", 0.8, 3.2)

@@ -343,13 +343,12 @@ class TestACrowdedTable:
             pytest.param(["KS", "7S", "3D", "QD", "9H", "2C"], id="one card each"),
             pytest.param(["7S", "QD", "KS", "3D", "9H", "AH", "2C"], id="a neighbour's hit"),
             pytest.param(["KS", "3D", "9H", "2C 7S"], id="a latecomer"),
-            pytest.param(["KS", "3D", "9H", "#", "7S", "2C"], id="a stray after the deal"),
             pytest.param(["KS 3D 7S 9H", "2C"], id="a stray from the start"),
         ],
     )
     def test_a_hand_that_lies_side_by_side_stays_one_when_it_is_hit(self, looks):
         places = {"KS": [3], "3D": [4.1], "2C": [2.2], "7S": [9], "QD": [10.1], "AH": [10.4]}
-        places |= {"9H": [5.5, DEALER_Y], "#": [6.7, DEALER_Y]}
+        places["9H"] = [5.5, DEALER_Y]
         felt = Felt()
         for look in looks:
             for name in look.split():
@@ -357,8 +356,15 @@ class TestACrowdedTable:
             felt.show()
         assert "K 3 2 = " in felt.line
 
-    def test_so_does_a_stacked_one_while_a_stray_lies_elsewhere(self):
-        felt = laid(("KS", 3), ("3D", 3.3), ("9H", 5.5, DEALER_Y), ("7S", 9), ("2C", 2.7))
+    @pytest.mark.parametrize("hole_card", [True, False], ids=["after the hole card", "seen together"])
+    def test_a_stray_that_comes_before_its_hit_parts_no_hand(self, hole_card):
+        felt = Felt()
+        (felt.lay if hole_card else felt.put)("KS", 3)
+        for card in (("3D", 4.3), ("9H", 5.5, DEALER_Y), *[("#", 6.7, DEALER_Y)] * hole_card):
+            felt.lay(*card)
+        felt.wait(5)
+        felt.lay("7S", 9)
+        felt.lay("2C", 2.2)
         assert "K 3 2 = " in felt.line
 
     def test_an_earlier_card_that_gets_no_second_joins_the_hand_beside_it_in_the_end(self):

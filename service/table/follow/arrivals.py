@@ -53,7 +53,7 @@ class Arrivals:
 def take_up_again(round_: Round, rules: Rules, seats: Seats, matches: Matches, now: float) -> None:
     """Follow known cards in their new places, which may part them from their hands."""
     for tracked, card in matches.items():
-        if _is_a_discard(round_, rules, card, tracked, matches):
+        if _is_a_discard(round_, rules, card, tracked):
             card = replace(card, id=round_.new_id())  # its hand keeps it as a card that has left
             round_.spent.append(card)
         card.found_again_at, card.left_at = now, None
@@ -70,14 +70,14 @@ def take_up_again(round_: Round, rules: Rules, seats: Seats, matches: Matches, n
         hands.follow_moves(round_, seats, moved, rules.split_hands)
 
 
-def _is_a_discard(round_: Round, rules: Rules, card: Card, tracked: TrackedCard, matches: Matches) -> bool:
-    """A card of a finished hand shows far from where any hand lay, and without the rest of its own."""
+def _is_a_discard(round_: Round, rules: Rules, card: Card, tracked: TrackedCard) -> bool:
+    """A card of a finished hand shows far from where any hand lay."""
     if card not in round_.cards():
         return False
     holder = round_.holder_of(card)
     is_finished = round_.is_decided(rules) if holder is round_.dealer else round_.outcome_of(holder, rules)
     is_far = all(one.gap_to_place(tracked.corners) > WITHIN_REACH for one in round_.holders)
-    return bool(is_finished) and is_far and set(holder.cards) & set(matches.values()) == {card}
+    return bool(is_finished) and is_far
 
 
 def admit(round_: Round, seats: Seats, fresh: list[TrackedCard], now: float) -> None:
@@ -140,7 +140,7 @@ def _dealt_upon(round_: Round, cards: list[Card]) -> list[Card]:
     """
     under, someone_has_two = [], any(len(hand.cards) > 1 for hand in round_.holders)
     for old in [old for old in round_.spent if old.watched and not old.removed]:
-        was_left_lying = old.distance_to(old.placed_at) < WITHIN_REACH
+        was_left_lying = not old.is_put_aside
         reach = 0 if was_left_lying else -math.inf if someone_has_two else NEAR
         if any(old.gap_to(new.corners) < reach for new in cards):
             old.order, old.told, old.pinned = round_.last_order, None, False

@@ -80,6 +80,7 @@ class Follower:
     def _take_arrivals(self, scene: Scene, now: float) -> None:
         round_, rules = self.round, self.settings.rules
         matches, fresh = self.arrivals.sort(scene, Matcher(round_, rules, self.seats, now))
+        fresh = [one for one in fresh if not lifecycle.is_being_gathered(round_, rules, one, matches)]
         if lifecycle.is_new_deal(round_, rules, self.seats, fresh, matches):
             self._close(now)
             self.round.forget_swept()
@@ -87,10 +88,6 @@ class Follower:
             return
         self.arrivals.note_moves(matches)
         take_up_again(round_, rules, self.seats, matches, now)
-        # Cards being gathered up are often unreadable; they must not reopen the hands.
-        fresh = [
-            one for one in fresh if one.rank or not lifecycle.is_being_gathered(round_, rules, one.corners)
-        ]
         admit(round_, self.seats, fresh, now)
 
     def _arrange(self, now: float) -> None:
@@ -114,6 +111,6 @@ class Follower:
 
     def _close(self, now: float) -> None:
         closed, self.round = self.round, lifecycle.next_round(self.round, now)
-        lifecycle.uncount_gathered(closed)
+        lifecycle.undo_gathering(closed)
         self.seats.learn(closed)
         self._on_close(closed)

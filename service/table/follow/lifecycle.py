@@ -1,6 +1,5 @@
 """What ends a round: a sweep, or the first cards of the next."""
 
-from device.geometry import Polygon
 from device.vision.scene import TrackedCard
 from service.blackjack.rules import Rules
 from service.table.follow.matching import Matches
@@ -16,13 +15,16 @@ GATHERED_WITHIN = 5.0  # seconds for which swept cards may show again
 _MOST = 2 / 3
 
 
-def is_being_gathered(round_: Round, rules: Rules, outline: Polygon) -> bool:
-    """Whether what lies there is rather an old card on its way off the table than a new one."""
-    if round_.is_over(rules) and not round_.dealer.is_whole:
+def is_being_gathered(round_: Round, rules: Rules, tracked: TrackedCard, matches: Matches) -> bool:
+    """Whether an unknown card is rather an old one, unread or misread, on its way off the table."""
+    discards = sum(card.watched for card in round_.discards_under(tracked.corners))
+    if tracked.rank:
+        return discards > 1  # one alone may be the first card of a new hand
+    if discards or (round_.is_over(rules) and not round_.dealer.is_whole):
         return True
-    whole = [hand for hand in round_.hands if hand.is_whole]
+    whole = [hand for hand in round_.hands if all(c.present or c in matches.values() for c in hand.cards)]
     some_have_gone = round_.is_dealt_out(rules) and whole != round_.hands
-    return some_have_gone and nearest(whole, outline)[0] > NEAR
+    return some_have_gone and nearest(whole, tracked.corners)[0] > NEAR
 
 
 def is_swept(round_: Round) -> bool:
@@ -105,12 +107,14 @@ def next_round(closed: Round, now: float) -> Round:
     return following
 
 
-def uncount_gathered(shown: Round) -> None:
-    """A swept face that shows again at once, in no deal, was on its way off the table."""
-    for card in [] if shown.was_dealt or shown.void else list(shown.cards()):
-        may_be_old = not card.told and (not card.rank or card.read in shown.last_faces)
-        if may_be_old and card.arrived < shown.opened_at + GATHERED_WITHIN:
-            shown.take_out(card)
+def undo_gathering(closed: Round) -> None:
+    """Cards blur as they are gathered up, and may show again after their round has closed."""
+    was_no_deal = not (closed.was_dealt or closed.void)
+    for card in list(closed.cards()):
+        card.illegible = not card.read[0]
+        may_be_old = not card.told and (card.illegible or card.read in closed.last_faces)
+        if was_no_deal and may_be_old and card.arrived < closed.opened_at + GATHERED_WITHIN:
+            closed.take_out(card)
 
 
 def _may_be_hidden(round_: Round) -> bool:

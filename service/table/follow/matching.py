@@ -124,9 +124,8 @@ class Matcher:
 
     def _is_on_a_heap(self, outline: Polygon) -> bool:
         """On discards, or on a dealer who has finished. There a like face is an old one, misread."""
-        heap = [card for card in self.round.spent if card.corners and card.has_moved]
-        heap += self.round.dealer.located if self.round.is_dealt_out(self.rules) else []
-        return any(card.gap_to(outline) < 0 for card in heap)
+        on_dealer = self.round.is_dealt_out(self.rules) and self.round.dealer.gap_to(outline) < 0
+        return on_dealer or bool(self.round.discards_under(outline))
 
     def _was_swept(self, card: Card, arrivals: list[TrackedCard]) -> bool:
         """The round is over, and no card of its hand lies there or has come back."""

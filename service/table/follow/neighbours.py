@@ -60,12 +60,12 @@ def part_two_hands(round_: Round, hand: Hand, newest: Card) -> None:
     if hand is round_.dealer or len(hand.located) != len(hand.cards) or len(hand.cards) not in (3, 4):
         return
     first, second, *drawn = hand.cards
-    apart = first.gap_to(second.corners)
-    if apart > ON_TOP and _came_in_one_pass(round_, hand.cards):
+    if _came_in_one_pass(round_, hand.cards):
         on_first = [card for card in drawn if card.gap_to(first.corners) < card.gap_to(second.corners)]
+    elif first.gap_to(second.corners) < CLOSE:
+        return
     else:
-        stacked = [card for card in drawn if card.gap_to(first.corners) < ON_TOP]
-        on_first = [card for card in stacked if apart > CLOSE and card.gap_to(second.corners) > ON_TOP]
+        on_first = [c for c in drawn if c.gap_to(first.corners) < ON_TOP < c.gap_to(second.corners)]
     if len(on_first) != 1 or newest.order <= second.order or second.pinned:
         return
     upcard = round_.upcard
@@ -82,15 +82,13 @@ def part_two_hands(round_: Round, hand: Hand, newest: Card) -> None:
 def _came_in_one_pass(round_: Round, cards: list[Card]) -> bool:
     """Whether the other hands show that the first two of three cards were dealt to two players.
 
-    Between the second and the third, someone got a first card and no more, or an earlier player a second.
+    After the second, someone got a first card and no more, or an earlier player a second.
     """
     if len(cards) != 3 or round_.splits or round_.hole_card_is_down or not cards[0].order < cards[1].order:
         return False
-    first, second, third = (card.order for card in cards)
+    first, second = cards[0].order, cards[1].order
     dealt = ([card.order for card in hand.cards[:2] if card.rank] for hand in round_.hands if hand.located)
-    return any(
-        second < orders[-1] < third and (len(orders) == 1 or orders[0] < first) for orders in dealt if orders
-    )
+    return any(second < orders[-1] and (len(orders) == 1 or orders[0] < first) for orders in dealt if orders)
 
 
 def _sit_apart(seats: Seats, card: Card, hand: Hand) -> bool:
