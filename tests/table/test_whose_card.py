@@ -367,6 +367,12 @@ class TestACrowdedTable:
         felt.lay("2C", 2.2)
         assert "K 3 2 = " in felt.line
 
+    def test_nor_does_it_part_a_stacked_one(self):
+        felt = laid(("KS", 3), ("3D", 3.3), ("9H", 5.5, DEALER_Y), ("7S", 9))
+        felt.put("2C", 2.7)
+        felt.lay("8D", 6.7, DEALER_Y)
+        assert "K 3 2 = lose" in felt.line
+
     def test_an_earlier_card_that_gets_no_second_joins_the_hand_beside_it_in_the_end(self):
         felt = laid(("KS", 3), ("5S", 4.8), ("9H", 5.5, DEALER_Y), ("3D", 3.7))
         felt.wait(5)

@@ -60,9 +60,10 @@ def part_two_hands(round_: Round, hand: Hand, newest: Card) -> None:
     if hand is round_.dealer or len(hand.located) != len(hand.cards) or len(hand.cards) not in (3, 4):
         return
     first, second, *drawn = hand.cards
-    if _came_in_one_pass(round_, hand.cards):
+    apart = first.gap_to(second.corners)
+    if apart > ON_TOP and _came_in_one_pass(round_, hand.cards):
         on_first = [card for card in drawn if card.gap_to(first.corners) < card.gap_to(second.corners)]
-    elif first.gap_to(second.corners) < CLOSE:
+    elif apart < CLOSE:
         return
     else:
         on_first = [c for c in drawn if c.gap_to(first.corners) < ON_TOP < c.gap_to(second.corners)]
