@@ -315,11 +315,6 @@ class Round:
         return self.dealer.cards[0] if self.dealer.cards else None
 
     @property
-    def was_dealt(self) -> bool:
-        """Else it is only some cards that were shown."""
-        return bool(self.hands and self.dealer.cards)
-
-    @property
     def hole_card_is_down(self) -> bool:
         return bool(self.dealer.backs) and len(self.dealer.cards) == 1
 

@@ -194,7 +194,7 @@ class Table:
     def _close(self, round_: Round) -> None:
         rules, count = self._settings.rules, self._shoe.running_count(round_)
         marks = []
-        if round_.was_dealt:
+        if round_.hands and round_.dealer.cards:
             round_.hands.sort(key=self._seats.left_to_right)
             self._closed.append(record_of(round_, self._offers, self._settings, count, not self._shoe.past))
             marks.append(mark_of(self._closed[-1]))

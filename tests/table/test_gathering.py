@@ -113,6 +113,12 @@ class TestAfterTheSweep:
         settled.deal("6H", "KS 5D", places=[6])
         assert (settled.line, settled.seen) == ("6 # | 3: K 5 = stand", 9)
 
+    def test_it_counts_in_a_deal_whose_dealer_was_never_seen(self, settled):
+        settled.take()
+        settled.lay("KS", 3)
+        settled.lay("2C", 9)
+        assert (closed_outcomes(settled), settled.seen) == ([["lose", "lose"]], 8)
+
     def test_it_counts_in_a_misdeal_that_is_called_void(self, settled):
         settled.take()
         settled.lay("KS", 3)

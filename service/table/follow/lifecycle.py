@@ -109,7 +109,7 @@ def next_round(closed: Round, now: float) -> Round:
 
 def undo_gathering(closed: Round) -> None:
     """Cards blur as they are gathered up, and may show again after their round has closed."""
-    was_no_deal = not (closed.was_dealt or closed.void)
+    was_no_deal = sum(bool(holder.cards) for holder in closed.holders) < 2 and not closed.void
     for card in list(closed.cards()):
         card.illegible = not card.read[0]
         may_be_old = not card.told and (card.illegible or card.read in closed.last_faces)
