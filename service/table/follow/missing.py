@@ -110,8 +110,8 @@ def _plays_on(round_: Round, rules: Rules, holder: Hand, mates: list[Card], late
     """False where a missing card is rather the start of a slow sweep."""
     if holder is not round_.dealer:
         return not round_.dealer_has_played and bool(later or not round_.outcome_of(holder, rules))
-    hole_card_is_down = bool(holder.backs) and len(holder.lying) == 1
-    is_open = hole_card_is_down or not mates or not round_.dealer_has_played
+    one_card_and_a_back = bool(holder.backs) and len(holder.lying) == 1
+    is_open = one_card_and_a_back or not mates or not round_.dealer_has_played
     return is_open and not round_.void and all(hand.is_whole for hand in round_.hands)
 
 

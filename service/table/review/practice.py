@@ -40,8 +40,8 @@ class Practice:
             self._last_round = []
             if self._question and (self._question.round != round_.number or not round_.is_decided(rules)):
                 self._question = None
-        hole_card_is_down = not round_.dealer_has_played and (rules.peek or round_.dealer.backs)
-        if not hole_card_is_down:
+        hole_card_may_show = not round_.dealer_has_played and (rules.peek or round_.dealer.backs)
+        if not hole_card_may_show:
             self._ask_if_due(round_, rules, count)
 
     def close_round(self, round_: Round, rules: Rules, count: int) -> None:
