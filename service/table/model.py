@@ -190,6 +190,9 @@ class Hand:
     def first_place(self) -> Point:
         return next((card.placed_at for card in self.cards if card.corners), (math.inf, 0.0))
 
+    def before(self, card: Card) -> list[Card]:
+        return [own for own in self.cards if own.order < card.order]
+
     def gap_to(self, outline: Polygon, without: Card | None = None) -> float:
         """From the nearest of its cards on the table."""
         return min((own.gap_to(outline) for own in self.located if own is not without), default=math.inf)

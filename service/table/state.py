@@ -46,7 +46,7 @@ class HandState(TypedDict):
     advice: AdviceState | None
     # Why a hand has no advice although it may have a decision: "unread", "no-upcard", "thinking",
     # "practice", any status but "ok", or "unclear" while one of its cards is missing or a stray card lies
-    # beside it.
+    # beside it. A stray also withholds the outcome.
     withheld: str | None
 
 

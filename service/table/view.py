@@ -61,7 +61,7 @@ def _hand_state(
 ) -> HandState:
     points, soft = total(hand.ranks) if hand.ranks else (None, False)
     charlie = is_charlie(settings.rules, hand.ranks or [])
-    outcome = None if counsel.hint else round_.outcome_of(hand, settings.rules)
+    outcome = None if counsel.hint or hand in counsel.withheld else round_.outcome_of(hand, settings.rules)
     return {
         "id": hand.id,
         "seat": hand.seat,

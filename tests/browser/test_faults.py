@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from device.camera.base import CameraStarting
 from service.messages import catalogue
 from tests.browser.gestures import expect_move
-from tests.browser.rig import MIDDLE, cards, dealers
+from tests.browser.rig import LEFT, MIDDLE, cards, dealers
 
 WORDS = catalogue("en")
 
@@ -35,6 +35,19 @@ def test_a_hand_that_lost_a_card_gets_no_advice(rig, open_phone):
     rig.lay(*dealers("9H back"), *cards("5S 4D", MIDDLE))
     expect_reason(page, "unclear")
     expect(page.locator("#my-hands .tag")).to_have_text("No advice")
+
+
+def test_a_stray_card_withholds_the_outcome(rig, open_phone):
+    rig.deal("9H back", "5S 4D", places=(LEFT,))
+    page = open_phone()
+    expect_move(page, "Hit")
+    rig.deal("9H back", "5S 4D", "KC", places=(LEFT, MIDDLE))
+    expect_reason(page, "unclear")
+    rig.deal("9H 8C", "5S 4D", "KC", places=(LEFT, MIDDLE))
+    expect(page.locator("#dealer")).to_contain_text("17")
+    expect_reason(page, "unclear")
+    rig.deal("9H 8C", "5S 4D", places=(LEFT,))
+    expect_move(page, WORDS["outcome.lose"])
 
 
 def test_a_failing_pipeline_withdraws_the_move_until_it_works_again(rig, open_phone):

@@ -413,3 +413,76 @@ class TestACrowdedTable:
         felt.show()
         felt.lay("8C", 6.7, DEALER_Y)
         assert felt.line == "6 8 | 1: 8 | 1: 8"
+
+
+class TestAHitBetweenTwoRows:
+    """The left row runs towards the first card of the right one."""
+
+    @pytest.fixture
+    def rows(self):
+        return laid(("4S", 4), ("9D", 7.7), ("QH", 5.5, DEALER_Y), ("5S", 5.2), ("3H", 8.9))
+
+    @pytest.mark.parametrize("at", [6.55, 6.8])
+    def test_it_goes_to_neither_if_one_is_nearer_and_the_others_last_card_is(self, rows, at):
+        rows.lay("2C", at)
+        rows.wait(5)
+        assert rows.line == "Q | 1: 4 5 = unclear | 2: 2 | 3: 9 3 = unclear"
+
+    @pytest.mark.parametrize(
+        ("at", "line"), [(6.25, "1: 4 5 2 = hit | 2: 9 3 = hit"), (7.3, "1: 4 5 = hit | 2: 9 3 2 = hit")]
+    )
+    def test_it_joins_the_hand_that_it_follows_closely_or_lies_on(self, rows, at, line):
+        rows.lay("2C", at)
+        assert rows.line == f"Q | {line}"
+
+    def test_it_goes_to_neither_if_it_grazes_both(self):
+        felt = laid(("4S", 4), ("9D", 5.7), ("QH", 5.5, DEALER_Y), ("5S", 4, 5.1), ("3H", 5.7, 5.1))
+        felt.lay("2C", 4.9, 4.9)
+        assert felt.line == "Q | 1: 4 5 = unclear | 2: 2 | 3: 9 3 = unclear"
+
+    def test_a_neighbour_who_could_not_draw_has_no_claim(self):
+        felt = laid(("AS", 4), ("9D", 7.7), ("QH", 5.5, DEALER_Y), ("KS", 5.2), ("3H", 8.9), ("2C", 6.8))
+        assert felt.line == "Q | 1: A K | 2: 9 3 2 = hit"
+
+    def test_a_drawn_seat_settles_it(self):
+        cards = ("4S", 4), ("9D", 7.7), ("QH", 5.5, DEALER_Y), ("5S", 5.2), ("3H", 8.9), ("2C", 6.8)
+        assert laid(*cards, table={"seats": HALVES}).line == "Q | 1: 4 5 = hit | 2: 9 3 2 = hit"
+
+    def test_a_second_hit_on_it_makes_no_third_hand_to_advise(self, rows):
+        rows.lay("2C", 6.55)
+        rows.lay("6C", 6.55, 5.1)
+        assert rows.line == "Q | 1: 4 5 = unclear | 2: 2 6 = unclear | 3: 9 3 = unclear"
+
+    def test_a_late_player_with_room_of_their_own_is_advised(self):
+        felt = Felt()
+        felt.deal("QH", "4S 5S", "9D 3H", places=[3.5, 8.2])
+        felt.lay("2C", 6)
+        felt.lay("6C", 6, 5.1)
+        assert felt.line == "Q # | 1: 4 5 = hit | 2: 2 6 = hit | 3: 9 3 = hit"
+
+    @pytest.mark.parametrize("by", ["hand", "page"])
+    def test_moving_it_settles_it_and_frees_its_seat_number(self, rows, by):
+        rows.lay("2C", 6.8)
+        if by == "hand":
+            rows.slide("2C", 5.6)
+            rows.show()
+        else:
+            rows.table.command(commands.MoveCard(rows.id_of("2"), rows.state["hands"][0]["id"]))
+        assert rows.line == "Q | 1: 4 5 2 = hit | 2: 9 3 = hit"
+
+    def test_neither_hand_has_an_outcome_until_then(self, rows):
+        rows.lay("10C", 6.8)
+        rows.lay("8C", 5.9, DEALER_Y)
+        assert rows.line == "Q 8 | 1: 4 5 = unclear | 2: 10 | 3: 9 3 = unclear"
+        rows.table.command(commands.MoveCard(rows.id_of("10"), rows.state["hands"][0]["id"]))
+        assert rows.line == "Q 8 | 1: 4 5 10 = win | 2: 9 3 = lose"
+
+    def test_a_bust_keeps_its_outcome(self):
+        felt = laid(("KS", 4), ("QH", 5.5, DEALER_Y), ("5S", 4.3), ("9C", 4.6), ("2C", 8))
+        felt.wait(3)
+        assert felt.line == "Q | 1: K 5 9 = lose | 2: 2"
+
+    def test_a_card_that_comes_after_the_dealers_play_is_no_hit(self, rows):
+        rows.lay("8C", 5.9, DEALER_Y)
+        rows.lay("10C", 6.55)
+        assert [hand["outcome"] for hand in rows.state["hands"]] == ["lose", None, "lose"]

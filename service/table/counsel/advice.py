@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from device.errors import BadInput
+from service.blackjack.hands import total
 from service.blackjack.solver import insurance
 from service.settings.schema import Settings
 from service.table.counsel.advisor import Advisor, Answers, NextRound, TableQuestion
@@ -60,6 +61,9 @@ def consult(
             counsel.withheld[hand] = reason
         else:
             questions[hand] = _question(follower, hand, seen)
+    counsel.withheld |= {
+        hand: "unclear" for hand in round_.hands if _outcome_is_in_doubt(follower, hand, now)
+    }
     answers = counsel.answers = advisor.ask([*questions.values(), *also])
     for hand, question in questions.items():
         answer = answers.get(question, "thinking")
@@ -102,6 +106,14 @@ def _doubt_about(follower: Follower, hand: Hand, now: float) -> str | None:
     if card_is_pending or not hand.is_whole or neighbours.may_own_a_stray(round_, follower.seats, hand, now):
         return "unclear"
     return None
+
+
+def _outcome_is_in_doubt(follower: Follower, hand: Hand, now: float) -> bool:
+    """One more card could change it, and a stray may be that card."""
+    round_ = follower.round
+    is_compared = round_.outcome_of(hand, follower.settings.rules) in ("win", "push", "lose")
+    may_have_drawn = is_compared and bool(hand.located) and total(hand.ranks or [])[0] < 21
+    return may_have_drawn and neighbours.may_own_a_stray(round_, follower.seats, hand, now)
 
 
 def _is_blocked(holder: Hand, now: float) -> bool:

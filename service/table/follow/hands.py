@@ -4,7 +4,7 @@ import math
 
 from device.geometry import Polygon, centre
 from service.blackjack.hands import VALUES, is_pair, total
-from service.table.follow.neighbours import part_two_hands
+from service.table.follow.neighbours import may_be_anothers, part_two_hands
 from service.table.follow.seats import Seats
 from service.table.legality import hint_if_impossible
 from service.table.model import CLOSE, NEAR, ON_TOP, TOUCHING, WITHIN_REACH, Card, Hand, Round, nearest
@@ -34,9 +34,10 @@ def place(round_: Round, seats: Seats, cards: list[Card]) -> None:
         card.placed_at = centre(card.corners)
         claims = {one: _claim(round_, seats, one, card, alone) for one in (*round_.hands, round_.dealer)}
         holder = min(claims, key=claims.__getitem__)
+        is_contested = claims[holder] > ON_TOP and may_be_anothers(round_, seats, card, holder)
         if claims[holder] > NEAR and (split := _resplit_by(round_, card)):
             round_.new_hand(card, split_from=split)
-        elif claims[holder] < math.inf:
+        elif claims[holder] < math.inf and not is_contested:
             round_.give(holder, card)
             part_two_hands(round_, holder, card)
         else:
@@ -145,7 +146,7 @@ def _resplit_by(round_: Round, card: Card) -> Hand | None:
     gap, hand = nearest(round_.hands, card.corners)
     if not (hand and round_.is_split(hand) and NEAR < gap < WITHIN_REACH):
         return None
-    was_owed = any(sum(own.order < card.order for own in one.cards) < 2 for one in round_.family_of(hand))
+    was_owed = any(len(one.before(card)) < 2 for one in round_.family_of(hand))
     return hand if was_owed and is_pair([one.rank for one in (hand.cards[0], card) if one.rank]) else None
 
 

@@ -66,8 +66,8 @@ class Seats:
         """Seat everyone who has no seat yet. Where the deal passes on, the dealer sits at one too."""
         people = self._people(round_)
         waiting = [hand for hand in people if not hand.seat]
-        if waiting and not self.centres:
-            # Nothing is known yet, so the first round's numbers can still run left to right.
+        if not self.centres and (waiting or not any(card.removed for card in round_.spent)):
+            # The first round's numbers run left to right, but a hand that was removed may be entered again.
             waiting = [hand for hand in people if not hand.seat_chosen]
         for hand in waiting:
             hand.seat = 0

@@ -94,6 +94,7 @@ const finalTotal = ({ total, bust }) => (bust ? t("hand.bust_with", { total }) :
 function waiting(state, { seat, hands }) {
   if ([state.dealer, ...hands].some(({ cards }) => cards.some(({ rank }) => rank === null)))
     return reason("unread");
+  if (state.dealer.cards.length > 1 && hands.some(({ withheld }) => withheld)) return reason("unclear");
   const finished = state.dealer.cards.length > 1 ? "live.dealer_plays" : "live.hand_done";
   const title = t(hands.some(({ cards }) => cards.length < 2) ? "live.dealing" : finished);
   return {
