@@ -64,11 +64,26 @@ class TestAHeap:
         settled.wait(2)
         assert closed_outcomes(settled) == [["lose", "lose"]]
 
-    def test_an_unread_card_on_it_voids_nothing(self, settled):
+    @pytest.mark.parametrize("name", ["?", "7C"])
+    def test_an_unread_or_misread_card_on_it_changes_no_outcome(self, settled, name):
         settled.take("5S", "4D")
-        settled.lay("?", 5.7, 1.4)
+        settled.lay(name, 5.7, 1.4)
         settled.wait(2)
         assert (closed_outcomes(settled), settled.seen) == ([["lose", "lose"]], 6)
+
+    def test_a_bust_is_no_draw_on_a_dealer_who_need_not_play(self):
+        felt = Felt()
+        felt.deal("4H", "KS 3D")
+        felt.lay("QC", 6.6)
+        felt.reveal("5D")
+        felt.wait(1)
+        felt.take("KS", "3D", "QC")
+        felt.lay("KS", 5.7, 1.4)
+        assert (closed_outcomes(felt), felt.seen) == ([["lose"]], 5)
+
+    def test_a_bust_that_was_cleared_early_begins_none(self, cleared_bust):
+        cleared_bust.reveal("8D", "JC")
+        assert cleared_bust.state["status"] == "impossible-table"
 
     @pytest.mark.parametrize(("hit", "shown"), [("?", "5 4 ?"), ("QS", "5 4 Q = win")])
     def test_a_card_that_is_seen_late_on_a_whole_hand_is_none_of_it(self, cleared_bust, hit, shown):
@@ -99,7 +114,7 @@ class TestAHeap:
 
 class TestAfterTheSweep:
     @pytest.mark.parametrize(
-        ("name", "later", "seen"), [("KS", 1, 6), ("?", 1, 6), ("KC", 1, 7), ("KS", 6, 7)]
+        ("name", "later", "seen"), [("KS", 1, 6), ("?", 1, 6), ("KC", 1, 6), ("KH", 1, 7), ("KS", 6, 7)]
     )
     def test_a_card_that_shows_at_a_seat_in_no_deal_is_a_swept_one(self, settled, name, later, seen):
         settled.take()

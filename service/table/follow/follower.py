@@ -80,12 +80,13 @@ class Follower:
     def _take_arrivals(self, scene: Scene, now: float) -> None:
         round_, rules = self.round, self.settings.rules
         matches, fresh = self.arrivals.sort(scene, Matcher(round_, rules, self.seats, now))
-        fresh = [one for one in fresh if not lifecycle.is_being_gathered(round_, rules, one, matches)]
+        fresh = [one for one in fresh if not lifecycle.is_on_discards(round_, one)]
         if lifecycle.is_new_deal(round_, rules, self.seats, fresh, matches):
             self._close(now)
             self.round.forget_swept()
             self._take_arrivals(scene, now)
             return
+        fresh = [one for one in fresh if not lifecycle.is_being_gathered(round_, rules, one, matches)]
         self.arrivals.note_moves(matches)
         take_up_again(round_, rules, self.seats, matches, now)
         admit(round_, self.seats, fresh, now)

@@ -1,5 +1,6 @@
 """What ends a round: a sweep, or the first cards of the next."""
 
+from device.cards import are_alike
 from device.vision.scene import TrackedCard
 from service.blackjack.rules import Rules
 from service.table.follow.matching import Matches
@@ -15,16 +16,22 @@ GATHERED_WITHIN = 5.0  # seconds for which swept cards may show again
 _MOST = 2 / 3
 
 
+def is_on_discards(round_: Round, tracked: TrackedCard) -> bool:
+    """One discard alone may be the first card of a new hand, so a card that is read needs two."""
+    return sum(card.watched for card in round_.discards_under(tracked.corners)) > bool(tracked.rank)
+
+
 def is_being_gathered(round_: Round, rules: Rules, tracked: TrackedCard, matches: Matches) -> bool:
     """Whether an unknown card is rather an old one, unread or misread, on its way off the table."""
-    discards = sum(card.watched for card in round_.discards_under(tracked.corners))
-    if tracked.rank:
-        return discards > 1  # one alone may be the first card of a new hand
-    if discards or (round_.is_over(rules) and not round_.dealer.is_whole):
+    if not tracked.rank and round_.is_over(rules) and not round_.dealer.is_whole:
         return True
-    whole = [hand for hand in round_.hands if all(c.present or c in matches.values() for c in hand.cards)]
-    some_have_gone = round_.is_dealt_out(rules) and whole != round_.hands
-    return some_have_gone and nearest(whole, tracked.corners)[0] > NEAR
+    if not (round_.dealer_has_played and (round_.is_dealt_out(rules) or round_.is_decided(rules))):
+        return False
+    dealt = [card for hand in round_.hands for card in hand.cards if card not in matches.values()]
+    left_at = {card: card.left_at for card in dealt if card.left_at is not None}
+    whole = [hand for hand in round_.hands if left_at.keys().isdisjoint(hand.cards)]
+    has_begun = any(time > round_.dealer.cards[-1].arrived for time in left_at.values())
+    return has_begun and nearest(whole, tracked.corners)[0] > NEAR
 
 
 def is_swept(round_: Round) -> bool:
@@ -112,7 +119,9 @@ def undo_gathering(closed: Round) -> None:
     was_no_deal = sum(bool(holder.cards) for holder in closed.holders) < 2 and not closed.void
     for card in list(closed.cards()):
         card.illegible = not card.read[0]
-        may_be_old = not card.told and (card.illegible or card.read in closed.last_faces)
+        may_be_old = not card.told and (
+            card.illegible or any(are_alike(card.read, old) for old in closed.last_faces)
+        )
         if was_no_deal and may_be_old and card.arrived < closed.opened_at + GATHERED_WITHIN:
             closed.take_out(card)
 
