@@ -56,6 +56,11 @@ class Card:
         return None if self.doubted else self.legible_face[0]
 
     @property
+    def last_rank(self) -> str | None:
+        """Even if it can be read no longer."""
+        return self.rank or (None if self.doubted else self.read[0])
+
+    @property
     def suit(self) -> str | None:
         return (self.told and self.told[1]) or (None if self.illegible else self.read[1])
 
@@ -323,8 +328,7 @@ class Round:
 
     @property
     def dealer_has_played(self) -> bool:
-        """Even if one of the cards can be read no longer."""
-        return sum(bool(card.told or (card.read[0] and not card.doubted)) for card in self.dealer.cards) > 1
+        return sum(bool(card.last_rank) for card in self.dealer.cards) > 1
 
     @property
     def dealer_is_drawing(self) -> bool:
@@ -332,8 +336,8 @@ class Round:
 
     def is_dealt_out(self, rules: Rules) -> bool:
         """No card is still to come."""
-        ranks = self.dealer.ranks
-        dealer_is_done = bool(ranks and not dealer_draws(rules, ranks))
+        ranks = [card.last_rank for card in self.dealer.cards if card.last_rank]
+        dealer_is_done = len(ranks) == len(self.dealer.cards) > 1 and not dealer_draws(rules, ranks)
         return self.void or (dealer_is_done and not any(hand.awaits_turning for hand in self.hands))
 
     def outcome_of(self, hand: Hand, rules: Rules) -> str | None:

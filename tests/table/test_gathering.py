@@ -57,6 +57,28 @@ class TestAHeap:
         settled.wait(2)
         assert (closed_outcomes(settled), settled.seen) == ([["lose", "lose"]], 6)
 
+    def test_what_is_read_where_they_blurred_is_a_card_on_top(self, settled):
+        settled.change("8D", rank=None, suit=None)
+        settled.take("5S", "4D")
+        settled.lay("?", 5.7, 1.4)
+        settled.change("8D", rank="4", suit="D")
+        settled.show()
+        assert (closed_outcomes(settled), settled.seen) == ([["lose", "lose"]], 6)
+
+    def test_a_better_reading_of_a_card_in_plain_view_still_counts(self, settled):
+        settled.take("5S", "4D")
+        settled.change("8D", rank="3")
+        settled.show()
+        assert settled.line == "9 3 | 1: K 3"
+
+    def test_the_next_deal_is_seen_while_it_lies_there(self, settled):
+        for place, name in enumerate(("KS", "3D", "5S")):
+            settled.slide(name, 8 + 0.2 * place, 3)
+        settled.take("4D")
+        settled.deal("6C", "10H 7C", places=[3])
+        assert settled.state["round"] == 2
+        assert [card["rank"] for card in settled.state["hands"][0]["cards"]] == ["10", "7"]
+
     def test_a_blurred_card_of_the_dealers_reopens_no_hand(self, settled):
         settled.change("8D", rank=None, suit=None)
         settled.slide("4D", 6, 2)
@@ -199,11 +221,34 @@ class TestDiscardsThatLieFaceUp:
             discarded.lay(name, CORNER[0] + 0.2, DEALER_Y)
         assert (discarded.line, discarded.seen) == ("9 # | 2: 5 4 = hit", 6)
 
-    def test_a_card_is_dealt_where_they_lay_before(self, discarded):
-        discarded.lay("KS", CORNER[0] + 0.2, DEALER_Y)
-        discarded.take("KS", "QC")
-        discarded.lay("7H", *CORNER)
-        assert discarded.seen == 7
+    @pytest.mark.parametrize("first", ["?", "7H"])
+    def test_so_may_the_first_of_them_far_out_of_the_dealers_row(self, cleared_bust, first):
+        cleared_bust.lay(first, *CORNER)
+        assert (cleared_bust.line, cleared_bust.seen) == ("9 # | 2: 5 4 = hit", 6)
+        cleared_bust.reveal("8D")
+        cleared_bust.take("9H", "8D", "5S", "4D")
+        cleared_bust.deal("6C", "10H 7C", places=[3])
+        assert (cleared_bust.line, cleared_bust.seen) == ("6 # | 1: 10 7 = stand", 10)
+
+    def test_there_are_none_before_a_hand_is_over(self, felt):
+        felt.lay("7H", *CORNER)
+        assert (felt.state["status"], felt.seen) == ("impossible-table", 6)
+
+    def test_a_card_far_from_the_dealer_on_the_players_side_is_none(self, cleared_bust):
+        cleared_bust.lay("7H", 12.3, 6)
+        assert cleared_bust.seen == 7
+
+    def test_a_card_is_dealt_where_they_lay_before(self, cleared_bust):
+        for name in ("QC", "KS"):
+            cleared_bust.lay(name, 9, DEALER_Y)
+        cleared_bust.take("KS", "QC")
+        cleared_bust.lay("7H", 9, DEALER_Y)
+        assert cleared_bust.seen == 7
+
+    def test_a_discard_has_an_id_of_its_own(self, discarded):
+        saved = discarded.table.save()["round"]
+        (discard,), bust = saved["spent"], saved["hands"][0]["cards"]
+        assert discard["id"] not in [card["id"] for card in bust]
 
     def test_a_card_of_a_hand_in_play_is_none(self, felt):
         felt.take("KS", "3D")

@@ -68,7 +68,7 @@ class Follower:
         rules = self.settings.rules
         if self.scene:
             backs = [card.corners for card in self.scene.cards if card.face_down]
-            missing.follow_tracks(self.round, self.scene, now)
+            missing.follow_tracks(self.round, rules, self.scene, now)
             hands.give_backs(self.round, self.seats, backs)
             self._take_arrivals(self.scene, now)
             missing.account_for_missing(self.round, rules, now)
@@ -86,10 +86,9 @@ class Follower:
             self.round.forget_swept()
             self._take_arrivals(scene, now)
             return
-        fresh = [one for one in fresh if not lifecycle.is_being_gathered(round_, rules, one, matches)]
         self.arrivals.note_moves(matches)
         take_up_again(round_, rules, self.seats, matches, now)
-        admit(round_, self.seats, fresh, now)
+        admit(round_, rules, self.seats, fresh, now)
 
     def _arrange(self, now: float) -> None:
         round_ = self.round

@@ -1,6 +1,7 @@
 """What ends a round: a sweep, or the first cards of the next."""
 
 from device.cards import are_alike
+from device.geometry import separation
 from device.vision.scene import TrackedCard
 from service.blackjack.rules import Rules
 from service.table.follow.matching import Matches
@@ -21,17 +22,19 @@ def is_on_discards(round_: Round, tracked: TrackedCard) -> bool:
     return sum(card.watched for card in round_.discards_under(tracked.corners)) > bool(tracked.rank)
 
 
-def is_being_gathered(round_: Round, rules: Rules, tracked: TrackedCard, matches: Matches) -> bool:
+def is_being_gathered(round_: Round, rules: Rules, tracked: TrackedCard) -> bool:
     """Whether an unknown card is rather an old one, unread or misread, on its way off the table."""
     if not tracked.rank and round_.is_over(rules) and not round_.dealer.is_whole:
         return True
-    if not (round_.dealer_has_played and (round_.is_dealt_out(rules) or round_.is_decided(rules))):
-        return False
-    dealt = [card for hand in round_.hands for card in hand.cards if card not in matches.values()]
-    left_at = {card: card.left_at for card in dealt if card.left_at is not None}
-    whole = [hand for hand in round_.hands if left_at.keys().isdisjoint(hand.cards)]
-    has_begun = any(time > round_.dealer.cards[-1].arrived for time in left_at.values())
-    return has_begun and nearest(whole, tracked.corners)[0] > NEAR
+    whole = [hand for hand in round_.hands if hand.is_whole]
+    return is_being_cleared(round_, rules) and nearest(whole, tracked.corners)[0] > NEAR
+
+
+def is_being_cleared(round_: Round, rules: Rules) -> bool:
+    """The dealer has finished, and a player's card has left since."""
+    left = [card.left_at for hand in round_.hands for card in hand.cards if card.left_at is not None]
+    has_begun = round_.dealer_has_played and any(time > round_.dealer.cards[-1].arrived for time in left)
+    return has_begun and (round_.is_dealt_out(rules) or round_.is_decided(rules))
 
 
 def is_swept(round_: Round) -> bool:
@@ -74,6 +77,10 @@ def is_new_deal(
         # A few faces recur by chance; most of them coming back is the same round going on.
         most_are_back = len(back) >= _MOST * sum(bool(card.corners) for card in round_.cards())
         return not most_are_back and (3 if round_.is_dealt_out(rules) else 1) * len(named) >= len(back)
+    if is_being_cleared(round_, rules) and any(
+        separation(one.corners, named[0].corners) > WITHIN_REACH for one in named
+    ):
+        return True  # a heap is in one place
     # It takes two of three signs: the round is over, the dealer's cards have gone, the players' have.
     dealer, players = gone(round_.dealer.cards), gone([card for hand in round_.hands for card in hand.cards])
     if dealer == 1:

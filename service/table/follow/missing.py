@@ -2,7 +2,7 @@
 
 from device.vision.scene import Scene
 from service.blackjack.rules import Rules
-from service.table.follow.lifecycle import GATHERED_WITHIN, is_swept
+from service.table.follow.lifecycle import GATHERED_WITHIN, is_being_cleared, is_swept
 from service.table.model import SAME_SPOT, Card, Hand, Round
 
 GLIMPSE = 1.0  # seconds; a card that was there for less was a misreading
@@ -21,16 +21,18 @@ def retract(round_: Round, scene: Scene) -> None:
             round_.take_out(card)
 
 
-def follow_tracks(round_: Round, scene: Scene, now: float) -> None:
+def follow_tracks(round_: Round, rules: Rules, scene: Scene, now: float) -> None:
     """Update each card from its track, or note when it left."""
     shown = {one.id for one in scene.cards if one.hidden_since is None and not one.buried}
     unseen_ranks = {card.rank for card in round_.cards() if card.track not in shown}
+    is_clearing = is_being_cleared(round_, rules)
     for card in round_.known_cards():
         if tracked := scene.face_up.get(card.track or 0):
             newly_read = tracked.rank and not (card.read[0] or card.told or card.pinned or card.removed)
+            may_be_under_another = _was_known_by_its_edge(card) or (is_clearing and card.illegible)
             if newly_read and (tracked.rank in unseen_ranks or card in round_.spent):
                 round_.take_out(card)  # it arrives afresh, now that it can be known by its face
-            elif tracked.rank not in (None, card.read[0]) and _was_known_by_its_edge(card):
+            elif tracked.rank not in (None, card.read[0]) and may_be_under_another:
                 card.track = None
             else:
                 card.follow(tracked)
