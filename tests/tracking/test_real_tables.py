@@ -306,6 +306,17 @@ def test_a_pale_box_on_the_felt_beside_a_card_is_no_card(width, first, second, a
     assert (film.line, film.counted) == ("9 | 1: 5 3 = hit", 3)
 
 
+@pytest.mark.parametrize("read_at_first", [[], ["9"]])
+def test_a_card_that_was_taken_for_the_table_is_found_later_by_one_index(read_at_first):
+    film = Film()
+    film.lens.spoil = lambda seen: [card for card in seen if card.rank in read_at_first]
+    film.show(TABLE, 12)
+    film.lens.spoil = lambda seen: [replace(card, indices=card.indices[:1]) for card in seen]
+    film.configure(table={"region": ((0, 0), (1, 0), (1, 1), (0, 1))})  # has the unchanged pixels read again
+    film.show(TABLE, 2)
+    assert film.names == ON_TABLE
+
+
 @pytest.mark.parametrize(("at", "by"), [((539, 125), -18), ((659, 112), 17)])
 def test_a_strip_of_the_hole_cards_back_is_seen_on_the_white_of_a_checked_cloth(at, by):
     film = dealt(PLAYER, surface="checked", tilt=50)

@@ -20,6 +20,7 @@ from device.vision.track.tracks import READ_AGAIN, UNSEEN_WAIT, Track, piles, pl
 STANDS_OUT = 0.4  # for an outline with no index to be a new thing; the rest may happen to match the cloth
 ON_CARDS = 0.5  # from which a back is known by the print that it covers
 WHITE_TABLE = 0.6
+UNCHANGED = 0.15
 HELD = 0.04  # under an arm, from which an unread outline may be part of that arm
 UPON = 0.85  # from which an unread outline is the known card itself, not a card on it
 
@@ -63,7 +64,7 @@ class Examination:
         if lost := [track for track in self._expected(matches) if track not in matches]:
             self._account_for(lost, found, strangers)
         for card in sorted(strangers, key=lambda card: card.unread):  # the others may explain an unread one
-            if card.rank or self._is_new_thing(card):
+            if not self._is_table_print(card) if card.rank else self._is_new_thing(card):
                 track = Track(card, Portrait(self._image, card.corners), self._thumbnail, self._now)
                 track.see(card, self._now)
                 self.tracks.append(track)
@@ -219,6 +220,17 @@ class Examination:
         else:
             self.tracks.remove(track)
             self.retracted.append(track)
+
+    def _is_table_print(self, card: Detection) -> bool:
+        """One index, such as a number on the felt, with the bare table where its card would show.
+
+        The backdrop may hold a card that was missed, so nothing there may look like paper.
+        """
+        place, compared = self._thumbnail.mask([card.corners]), self._compared
+        showing = place & ~grown(self._places_of(self.tracks))
+        if compared.paper_colour is None or len(card.indices) != 1 or share(showing, place) < LEAST_OPEN:
+            return False
+        return share(compared.foreign, showing) < UNCHANGED and not self._things.may_be_at(showing)
 
     def _is_new_thing(self, card: Detection) -> bool:
         """For a card that was not named: it must not be part of the table, of known cards, or of an arm."""
