@@ -20,7 +20,7 @@ from device.vision.track.tracks import READ_AGAIN, UNSEEN_WAIT, Track, piles, pl
 STANDS_OUT = 0.4  # for an outline with no index to be a new thing; the rest may happen to match the cloth
 ON_CARDS = 0.5  # from which a back is known by the print that it covers
 WHITE_TABLE = 0.6
-UNCHANGED = 0.15
+UNCHANGED = 0.15  # with less that is foreign, it shows the bare table
 HELD = 0.04  # under an arm, from which an unread outline may be part of that arm
 UPON = 0.85  # from which an unread outline is the known card itself, not a card on it
 
@@ -64,7 +64,8 @@ class Examination:
         if lost := [track for track in self._expected(matches) if track not in matches]:
             self._account_for(lost, found, strangers)
         for card in sorted(strangers, key=lambda card: card.unread):  # the others may explain an unread one
-            if not self._is_table_print(card) if card.rank else self._is_new_thing(card):
+            is_a_card = not self._is_table_print(card) if card.rank else self._is_new_thing(card)
+            if is_a_card:
                 track = Track(card, Portrait(self._image, card.corners), self._thumbnail, self._now)
                 track.see(card, self._now)
                 self.tracks.append(track)

@@ -3,16 +3,15 @@
 import math
 from dataclasses import replace
 
-from device.geometry import Polygon, centre
+from device.geometry import centre
 from device.vision.scene import Scene, TrackedCard
 from service.blackjack.rules import Rules
-from service.table.follow import hands, lifecycle, missing
+from service.table.follow import clearing, hands, lifecycle, missing
 from service.table.follow.matching import Matcher, Matches
 from service.table.follow.seats import Seats
 from service.table.model import NEAR, ROWS_APART, TOUCHING, WITHIN_REACH, Card, Round
 
 _MOST_CARDS = 104
-_OUT_OF_THE_ROW = 3.0  # card widths from the nearest of the dealer's cards
 # In seconds.
 _BRIEF_WAIT = 0.6  # that a card waits beside a hidden one with its face, before it is taken for that card
 _TWINS_WAIT = 1.0  # that a card waits on top of a buried one with its face, before it is a second card
@@ -54,7 +53,7 @@ class Arrivals:
 def take_up_again(round_: Round, rules: Rules, seats: Seats, matches: Matches, now: float) -> None:
     """Follow known cards in their new places, which may part them from their hands."""
     for tracked, card in matches.items():
-        if _is_a_discard(round_, rules, card, tracked):
+        if clearing.is_discarded(round_, rules, seats, tracked.corners, card):
             card = replace(card, id=round_.new_id())  # its hand keeps it as a card that has left
             round_.spent.append(card)
         card.found_again_at, card.left_at = now, None
@@ -71,33 +70,13 @@ def take_up_again(round_: Round, rules: Rules, seats: Seats, matches: Matches, n
         hands.follow_moves(round_, seats, moved, rules.split_hands)
 
 
-def _is_a_discard(round_: Round, rules: Rules, card: Card, tracked: TrackedCard) -> bool:
-    """A card of a finished hand shows far from where any hand lay."""
-    if card not in round_.cards():
-        return False
-    holder = round_.holder_of(card)
-    is_finished = round_.is_decided(rules) if holder is round_.dealer else round_.outcome_of(holder, rules)
-    return bool(is_finished) and _lies_apart(round_, tracked.corners)
-
-
-def _lies_apart(round_: Round, outline: Polygon) -> bool:
-    return all(holder.gap_to_place(outline) > WITHIN_REACH for holder in round_.holders)
-
-
-def _is_far_out_of_the_row(round_: Round, rules: Rules, seats: Seats, outline: Polygon) -> bool:
-    """Once a hand is over, what shows there is a discard, whatever it is read as."""
-    is_far = _lies_apart(round_, outline) and _OUT_OF_THE_ROW < round_.dealer.gap_to(outline) < math.inf
-    some_hand_is_over = any(round_.outcome_of(hand, rules) for hand in round_.hands)
-    return is_far and some_hand_is_over and seats.is_dealers(round_, outline)
-
-
 def admit(round_: Round, rules: Rules, seats: Seats, fresh: list[TrackedCard], now: float) -> None:
     """Deal new cards into the round, all with one order."""
-    discards = [one for one in fresh if _is_far_out_of_the_row(round_, rules, seats, one.corners)]
+    discards = [one for one in fresh if clearing.is_discarded(round_, rules, seats, one.corners, None)]
     for tracked in discards:
         round_.spent.append(Card(round_.new_id(), 0, now, placed_at=round_.dealer.first_place))
         round_.spent[-1].follow(tracked)
-    fresh = [one for one in fresh if not (one in discards or lifecycle.is_being_gathered(round_, rules, one))]
+    fresh = [one for one in fresh if not (one in discards or clearing.is_being_gathered(round_, rules, one))]
     fresh = fresh[: max(0, _MOST_CARDS - len(round_.seen()))]
     if not fresh:
         return

@@ -6,7 +6,7 @@ from device.geometry import Polygon, Transform
 from device.vision.scene import Plane, Scene
 from service.settings.schema import Settings
 from service.table.doubles import note_face_down_doubles
-from service.table.follow import hands, lifecycle, missing, neighbours
+from service.table.follow import clearing, hands, lifecycle, missing, neighbours
 from service.table.follow.arrangement import Arrangement, picture_turn
 from service.table.follow.arrivals import Arrivals, admit, take_up_again
 from service.table.follow.dealer import find_dealer
@@ -80,7 +80,7 @@ class Follower:
     def _take_arrivals(self, scene: Scene, now: float) -> None:
         round_, rules = self.round, self.settings.rules
         matches, fresh = self.arrivals.sort(scene, Matcher(round_, rules, self.seats, now))
-        fresh = [one for one in fresh if not lifecycle.is_on_discards(round_, one)]
+        fresh = [one for one in fresh if not clearing.is_on_discards(round_, one)]
         if lifecycle.is_new_deal(round_, rules, self.seats, fresh, matches):
             self._close(now)
             self.round.forget_swept()
@@ -111,6 +111,6 @@ class Follower:
 
     def _close(self, now: float) -> None:
         closed, self.round = self.round, lifecycle.next_round(self.round, now)
-        lifecycle.undo_gathering(closed)
+        clearing.undo_gathering(closed)
         self.seats.learn(closed)
         self._on_close(closed)

@@ -1,40 +1,19 @@
 """What ends a round: a sweep, or the first cards of the next."""
 
-from device.cards import are_alike
 from device.geometry import separation
 from device.vision.scene import TrackedCard
 from service.blackjack.rules import Rules
+from service.table.follow import clearing
 from service.table.follow.matching import Matches
 from service.table.follow.seats import Seats
-from service.table.model import NEAR, TOUCHING, WITHIN_REACH, Card, Round, nearest
+from service.table.model import TOUCHING, WITHIN_REACH, Card, Round
 
 # Seconds that a swept round waits for its cards to be put down again.
 _UNFINISHED_WAIT = 3.0
 _HOLE_CARD_WAIT = 1.5  # the upcard may be in the air, being turned with the hole card
 
 _SWEPT_UNSEEN_WITHIN = 1.5  # seconds before a new deal showed
-GATHERED_WITHIN = 5.0  # seconds for which swept cards may show again
 _MOST = 2 / 3
-
-
-def is_on_discards(round_: Round, tracked: TrackedCard) -> bool:
-    """One discard alone may be the first card of a new hand, so a card that is read needs two."""
-    return sum(card.watched for card in round_.discards_under(tracked.corners)) > bool(tracked.rank)
-
-
-def is_being_gathered(round_: Round, rules: Rules, tracked: TrackedCard) -> bool:
-    """Whether an unknown card is rather an old one, unread or misread, on its way off the table."""
-    if not tracked.rank and round_.is_over(rules) and not round_.dealer.is_whole:
-        return True
-    whole = [hand for hand in round_.hands if hand.is_whole]
-    return is_being_cleared(round_, rules) and nearest(whole, tracked.corners)[0] > NEAR
-
-
-def is_being_cleared(round_: Round, rules: Rules) -> bool:
-    """The dealer has finished, and a player's card has left since."""
-    left = [card.left_at for hand in round_.hands for card in hand.cards if card.left_at is not None]
-    has_begun = round_.dealer_has_played and any(time > round_.dealer.cards[-1].arrived for time in left)
-    return has_begun and (round_.is_dealt_out(rules) or round_.is_decided(rules))
 
 
 def is_swept(round_: Round) -> bool:
@@ -77,10 +56,9 @@ def is_new_deal(
         # A few faces recur by chance; most of them coming back is the same round going on.
         most_are_back = len(back) >= _MOST * sum(bool(card.corners) for card in round_.cards())
         return not most_are_back and (3 if round_.is_dealt_out(rules) else 1) * len(named) >= len(back)
-    if is_being_cleared(round_, rules) and any(
-        separation(one.corners, named[0].corners) > WITHIN_REACH for one in named
-    ):
-        return True  # a heap is in one place
+    is_no_heap = any(separation(one.corners, named[0].corners) > WITHIN_REACH for one in named)
+    if is_no_heap and clearing.has_begun(round_, rules):
+        return True
     # It takes two of three signs: the round is over, the dealer's cards have gone, the players' have.
     dealer, players = gone(round_.dealer.cards), gone([card for hand in round_.hands for card in hand.cards])
     if dealer == 1:
@@ -119,18 +97,6 @@ def next_round(closed: Round, now: float) -> Round:
     following.last_starts = [holder.start or holder.first_place for holder in closed.holders if holder.cards]
     following.last_faces, following.opened_at = [card.read for card in closed.cards()], now
     return following
-
-
-def undo_gathering(closed: Round) -> None:
-    """Cards blur as they are gathered up, and may show again after their round has closed."""
-    was_no_deal = sum(bool(holder.cards) for holder in closed.holders) < 2 and not closed.void
-    for card in list(closed.cards()):
-        card.illegible = not card.read[0]
-        may_be_old = not card.told and (
-            card.illegible or any(are_alike(card.read, old) for old in closed.last_faces)
-        )
-        if was_no_deal and may_be_old and card.arrived < closed.opened_at + GATHERED_WITHIN:
-            closed.take_out(card)
 
 
 def _may_be_hidden(round_: Round) -> bool:

@@ -2,7 +2,8 @@
 
 from device.vision.scene import Scene
 from service.blackjack.rules import Rules
-from service.table.follow.lifecycle import GATHERED_WITHIN, is_being_cleared, is_swept
+from service.table.follow import clearing
+from service.table.follow.lifecycle import is_swept
 from service.table.model import SAME_SPOT, Card, Hand, Round
 
 GLIMPSE = 1.0  # seconds; a card that was there for less was a misreading
@@ -25,7 +26,7 @@ def follow_tracks(round_: Round, rules: Rules, scene: Scene, now: float) -> None
     """Update each card from its track, or note when it left."""
     shown = {one.id for one in scene.cards if one.hidden_since is None and not one.buried}
     unseen_ranks = {card.rank for card in round_.cards() if card.track not in shown}
-    is_clearing = is_being_cleared(round_, rules)
+    is_clearing = clearing.has_begun(round_, rules)
     for card in round_.known_cards():
         if tracked := scene.face_up.get(card.track or 0):
             newly_read = tracked.rank and not (card.read[0] or card.told or card.pinned or card.removed)
@@ -42,7 +43,7 @@ def follow_tracks(round_: Round, rules: Rules, scene: Scene, now: float) -> None
     for card in round_.cards():
         if card.track:  # a sweep takes every card, so then one under an arm is presumed gone
             card.left_at = (card.left_at or now) if swept and not card.watched else None
-    if all(card.left_at is None or now - card.left_at > GATHERED_WITHIN for card in round_.spent):
+    if all(card.left_at is None or now - card.left_at > clearing.GATHERED_WITHIN for card in round_.spent):
         round_.spent = [card for card in round_.spent if card.present]
 
 

@@ -1,0 +1,54 @@
+"""Old cards on their way off the table, in heaps and among discards, where they are often misread."""
+
+import math
+
+from device.cards import are_alike
+from device.geometry import Polygon
+from device.vision.scene import TrackedCard
+from service.blackjack.rules import Rules
+from service.table.follow.seats import Seats
+from service.table.model import NEAR, WITHIN_REACH, Card, Round, nearest
+
+GATHERED_WITHIN = 5.0  # seconds for which swept cards may show again
+_OUT_OF_THE_ROW = 3.0  # card widths from the nearest of the dealer's cards
+
+
+def has_begun(round_: Round, rules: Rules) -> bool:
+    """The dealer has finished, and a player's card has left since."""
+    left = [card.left_at for hand in round_.hands for card in hand.cards if card.left_at is not None]
+    left_since = round_.dealer_has_played and any(time > round_.dealer.cards[-1].arrived for time in left)
+    return left_since and (round_.is_dealt_out(rules) or round_.is_decided(rules))
+
+
+def is_being_gathered(round_: Round, rules: Rules, tracked: TrackedCard) -> bool:
+    """Whether an unknown card is rather an old one, unread or misread."""
+    if not tracked.rank and round_.is_over(rules) and not round_.dealer.is_whole:
+        return True
+    whole = [hand for hand in round_.hands if hand.is_whole]
+    return has_begun(round_, rules) and nearest(whole, tracked.corners)[0] > NEAR
+
+
+def is_on_discards(round_: Round, tracked: TrackedCard) -> bool:
+    """One discard alone may be the first card of a new hand, so a card that is read needs two."""
+    return sum(card.watched for card in round_.discards_under(tracked.corners)) > bool(tracked.rank)
+
+
+def is_discarded(round_: Round, rules: Rules, seats: Seats, outline: Polygon, known: Card | None) -> bool:
+    """Far from every hand's place lies a card of a finished hand, or an unknown one that may be."""
+    if any(holder.gap_to_place(outline) <= WITHIN_REACH for holder in round_.holders):
+        return False
+    finished = [hand for hand in round_.hands if round_.outcome_of(hand, rules)]
+    if known:
+        return any(known in one.cards for one in (round_.holders if round_.is_decided(rules) else finished))
+    is_out_of_the_row = _OUT_OF_THE_ROW < round_.dealer.gap_to(outline) < math.inf
+    return bool(finished) and is_out_of_the_row and seats.is_dealers(round_, outline)
+
+
+def undo_gathering(closed: Round) -> None:
+    """Cards blur as they are gathered up, and may show again after their round has closed."""
+    was_no_deal = sum(bool(holder.cards) for holder in closed.holders) < 2 and not closed.void
+    for card in list(closed.cards()):
+        card.illegible = not card.read[0]
+        may_be_old = card.illegible or any(are_alike(card.read, old) for old in closed.last_faces)
+        if was_no_deal and may_be_old and not card.told and card.arrived < closed.opened_at + GATHERED_WITHIN:
+            closed.take_out(card)
