@@ -14,7 +14,6 @@ FOLLOWED_RIGHTLY = {
     "a buried card outlasts the scrap that was taken for its edge": (50054, RESTLESS),
     "an index that borrows an upper card's pip is no new card": (60080, RESTLESS),
     "a number on the felt beside a hand is no card": (909, RESTLESS),
-    "a hand has moved even if one of its cards keeps its track": (15, RESTLESS),
 }
 
 

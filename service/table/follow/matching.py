@@ -101,7 +101,7 @@ class Matcher:
         """A buried card shows again when its hand is gathered, laid out anew or split."""
         holder, joins = self.round.holder_of(buried), self._joins(outline)
         is_stirred = not holder.is_whole or any(
-            own.has_moved or self.now - own.found_again_at < _STIRRED_FOR for own in holder.cards
+            self.now - own.found_again_at < _STIRRED_FOR for own in holder.cards
         )
         if self.round.is_dealt_out(self.rules):
             return is_stirred
