@@ -8,7 +8,7 @@ from functools import lru_cache
 from device.cards import Face
 from device.geometry import Point, Polygon, Transform, centre, separation
 from device.vision.scene import TrackedCard
-from service.blackjack.hands import dealer_draws, is_natural, is_pair, outcome
+from service.blackjack.hands import dealer_draws, is_natural, is_pair, outcome, total
 from service.blackjack.rules import Rules
 from service.settings.schema import MAX_SEATS
 
@@ -97,6 +97,10 @@ class Card:
         return self.found_again_at > self.arrived
 
     @property
+    def was_never_dealt(self) -> bool:
+        return self.order == 0
+
+    @property
     def has_moved(self) -> bool:
         return self.distance_to(self.placed_at) > SAME_SPOT
 
@@ -131,6 +135,7 @@ class Hand:
     doubled_face_down: bool = False
     under_back: bool | None = False  # at the latest look; None while the camera does not see it
     had_hole_card: bool = False  # so it is surely the dealer's
+    is_contested: bool = False  # a stray may be its hit, or it may be that stray
     surrendered: bool = False
     cleared_early: bool = False  # it had left the table when the dealer showed a second card
     stood_on: tuple[int, ...] = ()  # the ids of its cards when someone said "next"
@@ -172,6 +177,10 @@ class Hand:
         """None while a card is unread."""
         ranks = [card.rank for card in self.cards if card.rank]
         return ranks if len(ranks) == len(self.cards) else None
+
+    @property
+    def is_bust(self) -> bool:
+        return total(self.ranks or [])[0] > 21
 
     @property
     def opening_pair(self) -> list[Card]:

@@ -103,6 +103,25 @@ class TestAHeap:
         felt.lay("KS", 5.7, 1.4)
         assert (closed_outcomes(felt), felt.seen) == ([["lose"]], 5)
 
+    def test_the_dealer_may_hit_a_soft_17_whatever_the_setting(self):
+        felt = Felt()
+        felt.deal("6S", "10H 8C", "10D 9C")
+        felt.reveal("AH")
+        felt.take("10H", "8C")
+        felt.lay("4D", 7.1, DEALER_Y)
+        assert felt.line == "6 A 4 | 2: 10 9 = lose"
+
+    def test_a_card_in_view_is_not_ignored_once_the_lifted_card_is_back(self, settled):
+        settled.take("4D")
+        settled.lay("JC", 7.1, DEALER_Y)
+        settled.lay("4D", 9.3)
+        assert settled.state["status"] == "impossible-table"
+
+    def test_a_double_is_seen_late_on_a_whole_hand_while_another_is_cleared(self, settled):
+        settled.take("KS", "3D")
+        settled.lay("QS", 9.6)
+        assert settled.line == "9 8 | 2: 5 4 Q = win"
+
     def test_a_bust_that_was_cleared_early_begins_none(self, cleared_bust):
         cleared_bust.reveal("8D", "JC")
         assert cleared_bust.state["status"] == "impossible-table"
@@ -229,6 +248,13 @@ class TestDiscardsThatLieFaceUp:
         cleared_bust.take("9H", "8D", "5S", "4D")
         cleared_bust.deal("6C", "10H 7C", places=[3])
         assert (cleared_bust.line, cleared_bust.seen) == ("6 # | 1: 10 7 = stand", 10)
+
+    def test_it_was_the_hole_card_if_the_upcard_is_moved_over_to_it(self, cleared_bust):
+        del cleared_bust.cards["#"]
+        cleared_bust.lay("8C", *CORNER)
+        cleared_bust.slide("9H", 10.7, DEALER_Y)
+        cleared_bust.show()
+        assert (cleared_bust.line, cleared_bust.seen) == ("9 8 | 2: 5 4 = lose", 7)
 
     def test_there_are_none_before_a_hand_is_over(self, felt):
         felt.lay("7H", *CORNER)

@@ -426,7 +426,7 @@ class TestAHitBetweenTwoRows:
     def test_it_goes_to_neither_if_one_is_nearer_and_the_others_last_card_is(self, rows, at):
         rows.lay("2C", at)
         rows.wait(5)
-        assert rows.line == "Q | 1: 4 5 = unclear | 2: 2 | 3: 9 3 = unclear"
+        assert rows.line == "Q | 1: 4 5 = unclear | 3: 2 | 2: 9 3 = unclear"
 
     @pytest.mark.parametrize(
         ("at", "line"), [(6.25, "1: 4 5 2 = hit | 2: 9 3 = hit"), (7.3, "1: 4 5 = hit | 2: 9 3 2 = hit")]
@@ -438,7 +438,7 @@ class TestAHitBetweenTwoRows:
     def test_it_goes_to_neither_if_it_grazes_both(self):
         felt = laid(("4S", 4), ("9D", 5.7), ("QH", 5.5, DEALER_Y), ("5S", 4, 5.1), ("3H", 5.7, 5.1))
         felt.lay("2C", 4.9, 4.9)
-        assert felt.line == "Q | 1: 4 5 = unclear | 2: 2 | 3: 9 3 = unclear"
+        assert felt.line == "Q | 1: 4 5 = unclear | 3: 2 | 2: 9 3 = unclear"
 
     def test_a_neighbour_who_could_not_draw_has_no_claim(self):
         felt = laid(("AS", 4), ("9D", 7.7), ("QH", 5.5, DEALER_Y), ("KS", 5.2), ("3H", 8.9), ("2C", 6.8))
@@ -451,17 +451,70 @@ class TestAHitBetweenTwoRows:
     def test_a_second_hit_on_it_makes_no_third_hand_to_advise(self, rows):
         rows.lay("2C", 6.55)
         rows.lay("6C", 6.55, 5.1)
-        assert rows.line == "Q | 1: 4 5 = unclear | 2: 2 6 = unclear | 3: 9 3 = unclear"
+        assert rows.line == "Q | 1: 4 5 = unclear | 3: 2 6 = unclear | 2: 9 3 = unclear"
 
-    def test_a_late_player_with_room_of_their_own_is_advised(self):
+    def test_a_late_player_between_them_is_advised_at_a_known_seat(self):
         felt = Felt()
+        felt.deal("QH", "4S 5S", "7C 8C", "9D 3H", places=[3.5, 6, 8.2])
+        felt.take()
+        felt.wait(6)
         felt.deal("QH", "4S 5S", "9D 3H", places=[3.5, 8.2])
         felt.lay("2C", 6)
         felt.lay("6C", 6, 5.1)
         assert felt.line == "Q # | 1: 4 5 = hit | 2: 2 6 = hit | 3: 9 3 = hit"
 
+    def test_a_hand_that_is_dealt_between_them_before_the_upcard_is_no_hit(self):
+        hands = ("9H", 3), ("7C", 3.3), ("9D", 6.5), ("4C", 6.8), ("7D", 4.75), ("4S", 5.05)
+        felt = laid(*hands, ("5S", 5.5, DEALER_Y))
+        assert felt.line == "5 | 1: 9 7 = stand | 2: 7 4 = double | 3: 9 4 = stand"
+
+    def test_a_neighbour_who_has_doubled_has_no_claim(self, rows):
+        rows.table.command(commands.SetDoubled(rows.state["hands"][0]["id"], True))
+        rows.lay("2C", 6.8)
+        assert rows.line == "Q | 1: 4 5 x2 | 2: 9 3 2 = hit"
+
+    def test_a_double_that_is_turned_after_the_dealers_play_is_its_hands(self):
+        felt = Felt()
+        felt.deal("6S", "6H 5C", "10D 9C", places=[3, 5.2])
+        felt.lay("#'", 3.6, 4.5, 90)
+        felt.reveal("10H", "2C")
+        del felt.cards["#'"]
+        felt.lay("9D", 3.9, 4.1, 90)
+        assert felt.line == "6 10 2 | 1: 6 5 9 x2 = win | 2: 10 9 = win"
+
+    def test_a_third_hand_is_still_advised(self, rows):
+        for card in (("KD", 12), ("8S", 12.2), ("2C", 6.8)):
+            rows.lay(*card)
+        assert rows.line.endswith("2: 9 3 = unclear | 3: K 8 = stand")
+
+    @pytest.mark.parametrize("first_to_go", ["10C", "4S"])
+    def test_if_nobody_settles_it_both_hands_are_saved_as_void(self, rows, first_to_go):
+        rows.lay("10C", 6.8)
+        rows.lay("8C", 5.9, DEALER_Y)
+        rows.wait(2)
+        rows.take(first_to_go)
+        rows.take()
+        (record,) = rows.table.take_closed_rounds()
+        assert [hand["outcome"] for hand in record["hands"]] == ["void"] * 3
+
+    def test_a_hand_that_busts_without_it_has_lost_either_way(self, rows):
+        for card in (("10C", 6.8), ("KC", 9.2), ("8C", 5.9, DEALER_Y)):
+            rows.lay(*card)
+        assert rows.line.endswith("2: 9 3 K = lose")
+        rows.take()
+        (record,) = rows.table.take_closed_rounds()
+        assert record["hands"][-1]["outcome"] == "lose"
+
+    def test_a_heap_of_hands_that_were_dealt_two_at_a_time_is_no_stray(self):
+        hands = ("4S", 1), ("5S", 1.3), ("9D", 6), ("3H", 6.3), ("KC", 11), ("9C", 11.3)
+        felt = laid(("QH", 5.5, DEALER_Y), *hands, ("8C", 5.9, DEALER_Y))
+        for name, x in hands:
+            felt.slide(name, 5 + x / 10, 4.5)
+        felt.show()
+        assert [hand["outcome"] for hand in felt.state["hands"]] == ["lose", "lose", "win"]
+
     @pytest.mark.parametrize("by", ["hand", "page"])
-    def test_moving_it_settles_it_and_frees_its_seat_number(self, rows, by):
+    def test_moving_it_settles_it(self, rows, by):
         rows.lay("2C", 6.8)
         if by == "hand":
             rows.slide("2C", 5.6)
@@ -473,14 +526,16 @@ class TestAHitBetweenTwoRows:
     def test_neither_hand_has_an_outcome_until_then(self, rows):
         rows.lay("10C", 6.8)
         rows.lay("8C", 5.9, DEALER_Y)
-        assert rows.line == "Q 8 | 1: 4 5 = unclear | 2: 10 | 3: 9 3 = unclear"
+        assert rows.line == "Q 8 | 1: 4 5 = unclear | 3: 10 | 2: 9 3 = unclear"
         rows.table.command(commands.MoveCard(rows.id_of("10"), rows.state["hands"][0]["id"]))
         assert rows.line == "Q 8 | 1: 4 5 10 = win | 2: 9 3 = lose"
 
-    def test_a_bust_keeps_its_outcome(self):
-        felt = laid(("KS", 4), ("QH", 5.5, DEALER_Y), ("5S", 4.3), ("9C", 4.6), ("2C", 8))
+    @pytest.mark.parametrize(("hit", "shown"), [("9C", "K 5 9 = lose"), ("6C", "K 5 6 = unclear")])
+    def test_a_card_thrown_wide_withholds_any_outcome_but_a_busts(self, hit, shown):
+        felt = laid(("KS", 4), ("QH", 5.5, DEALER_Y), ("5S", 4.3), ("2C", 8), (hit, 4.6))
         felt.wait(3)
-        assert felt.line == "Q | 1: K 5 9 = lose | 2: 2"
+        felt.lay("8C", 5.9, DEALER_Y)
+        assert felt.line == f"Q 8 | 1: {shown} | 2: 2"
 
     def test_a_card_that_comes_after_the_dealers_play_is_no_hit(self, rows):
         rows.lay("8C", 5.9, DEALER_Y)

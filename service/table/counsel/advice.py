@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from device.errors import BadInput
-from service.blackjack.hands import total
 from service.blackjack.solver import insurance
 from service.settings.schema import Settings
 from service.table.counsel.advisor import Advisor, Answers, NextRound, TableQuestion
@@ -103,17 +102,19 @@ def _doubt_about(follower: Follower, hand: Hand, now: float) -> str | None:
         for tracked in follower.arrivals.waiting
         for holder in (hand, dealer)
     )
-    if card_is_pending or not hand.is_whole or neighbours.may_own_a_stray(round_, follower.seats, hand, now):
-        return "unclear"
-    return None
+    has_a_stray = hand.is_contested or neighbours.may_own_a_stray(round_, follower.seats, hand, now)
+    return "unclear" if card_is_pending or has_a_stray or not hand.is_whole else None
 
 
 def _outcome_is_in_doubt(follower: Follower, hand: Hand, now: float) -> bool:
     """One more card could change it, and a stray may be that card."""
     round_ = follower.round
-    is_compared = round_.outcome_of(hand, follower.settings.rules) in ("win", "push", "lose")
-    may_have_drawn = is_compared and bool(hand.located) and total(hand.ranks or [])[0] < 21
-    return may_have_drawn and neighbours.may_own_a_stray(round_, follower.seats, hand, now)
+    outcome = round_.outcome_of(hand, follower.settings.rules)
+    if outcome in (None, "void", "surrender") or hand.is_bust or not hand.located:
+        return False
+    return hand.is_contested or (
+        outcome != "blackjack" and neighbours.may_own_a_stray(round_, follower.seats, hand, now)
+    )
 
 
 def _is_blocked(holder: Hand, now: float) -> bool:

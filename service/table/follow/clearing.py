@@ -1,6 +1,7 @@
 """Old cards on their way off the table, in heaps and among discards, where they are often misread."""
 
 import math
+from dataclasses import replace
 
 from device.cards import are_alike
 from device.geometry import Polygon
@@ -17,7 +18,10 @@ def has_begun(round_: Round, rules: Rules) -> bool:
     """The dealer has finished, and a player's card has left since."""
     left = [card.left_at for hand in round_.hands for card in hand.cards if card.left_at is not None]
     left_since = round_.dealer_has_played and any(time > round_.dealer.cards[-1].arrived for time in left)
-    return left_since and (round_.is_dealt_out(rules) or round_.is_decided(rules))
+    if not left_since:
+        return False
+    rules = replace(rules, hit_soft_17=True)  # the dealer may, whatever the setting
+    return round_.is_dealt_out(rules) or round_.is_decided(rules)
 
 
 def is_being_gathered(round_: Round, rules: Rules, tracked: TrackedCard) -> bool:
@@ -42,6 +46,12 @@ def is_discarded(round_: Round, rules: Rules, seats: Seats, outline: Polygon, kn
         return any(known in one.cards for one in (round_.holders if round_.is_decided(rules) else finished))
     is_out_of_the_row = _OUT_OF_THE_ROW < round_.dealer.gap_to(outline) < math.inf
     return bool(finished) and is_out_of_the_row and seats.is_dealers(round_, outline)
+
+
+def mistaken_discards(round_: Round) -> list[Card]:
+    """Those that were known by their place alone, if the dealer's row has come to them after all."""
+    unknown = [card for card in round_.spent if card.was_never_dealt and card.watched]
+    return [card for card in unknown if round_.dealer.gap_to(card.corners) < WITHIN_REACH]
 
 
 def undo_gathering(closed: Round) -> None:

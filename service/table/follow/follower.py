@@ -6,7 +6,7 @@ from device.geometry import Polygon, Transform
 from device.vision.scene import Plane, Scene
 from service.settings.schema import Settings
 from service.table.doubles import note_face_down_doubles
-from service.table.follow import clearing, hands, lifecycle, missing, neighbours
+from service.table.follow import clearing, contested, hands, lifecycle, missing, neighbours
 from service.table.follow.arrangement import Arrangement, picture_turn
 from service.table.follow.arrivals import Arrivals, admit, take_up_again
 from service.table.follow.dealer import find_dealer
@@ -89,6 +89,9 @@ class Follower:
         self.arrivals.note_moves(matches)
         take_up_again(round_, rules, self.seats, matches, now)
         admit(round_, rules, self.seats, fresh, now)
+        if mistaken := clearing.mistaken_discards(round_):
+            round_.spent = [card for card in round_.spent if card not in mistaken]
+            self._take_arrivals(scene, now)
 
     def _arrange(self, now: float) -> None:
         round_ = self.round
@@ -97,8 +100,13 @@ class Follower:
         if self.settings.table.find_dealer:
             find_dealer(round_, bool(self.scene and any(card.face_down for card in self.scene.cards)), now)
         note_face_down_doubles(round_, in_sight=self.scene is not None)
-        self.seats.assign(round_)
+        strays = contested.strays(round_, self.seats)
+        self.seats.assign(round_, list(strays))
+        in_doubt = set(strays).union(*strays.values())
         for hand in round_.hands:
+            if hand.lying and not clearing.has_begun(round_, self.settings.rules):
+                # A heap can look like a stray between hands, so after the dealer's play doubt only ends.
+                hand.is_contested = hand in in_doubt and (hand.is_contested or not round_.dealer_has_played)
             hand.cleared_early = hand.cleared_early and not hand.lying
             if hand.start is None and len(hand.cards) > 1 and hand.located:
                 hand.start = hand.first_place

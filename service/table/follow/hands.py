@@ -4,7 +4,8 @@ import math
 
 from device.geometry import Polygon, centre
 from service.blackjack.hands import VALUES, is_pair, total
-from service.table.follow.neighbours import may_be_anothers, part_two_hands
+from service.table.follow.contested import may_be_anothers
+from service.table.follow.neighbours import part_two_hands
 from service.table.follow.seats import Seats
 from service.table.legality import hint_if_impossible
 from service.table.model import CLOSE, NEAR, ON_TOP, TOUCHING, WITHIN_REACH, Card, Hand, Round, nearest

@@ -2,7 +2,8 @@
 
 import math
 
-from service.blackjack.hands import is_pair, total
+from service.blackjack.hands import is_pair
+from service.table.follow.contested import may_be_anothers
 from service.table.follow.seats import Seats
 from service.table.model import CLOSE, NEAR, ON_TOP, TOUCHING, WITHIN_REACH, Card, Hand, Round, nearest
 
@@ -19,16 +20,6 @@ def lone_hands(round_: Round) -> list[Hand]:
     ]
 
 
-def may_be_anothers(round_: Round, seats: Seats, card: Card, hand: Hand) -> bool:
-    """A neighbour who may draw lies as near to this hit, or has a last card that does: hits follow on."""
-    gaps = _gaps_to_dealt_hands(round_, seats, card)
-    return hand in gaps and any(
-        min(theirs) < min(gaps[hand]) + CLOSE or theirs[-1] < gaps[hand][-1] + CLOSE
-        for other, theirs in gaps.items()
-        if other is not hand and total([own.rank for own in other.before(card) if own.rank])[0] < 21
-    )
-
-
 def join_lone_cards(round_: Round, seats: Seats, now: float) -> None:
     for lone in sorted(lone_hands(round_), key=lambda hand: -hand.id):
         if len(lone.cards) > 1:
@@ -36,7 +27,7 @@ def join_lone_cards(round_: Round, seats: Seats, now: float) -> None:
         card = lone.cards[0]
         others = [hand for hand in round_.hands if hand is not lone and hand.located]
         gap, other = nearest(others, card.corners)
-        if other is None or _sit_apart(seats, card, other.located[0]):
+        if other is None or seats.are_apart(card, other.located[0]):
             continue
         between_hands = may_be_anothers(round_, seats, card, other) or any(
             len(hand.cards) > 1 and hand.gap_to(card.corners) < gap + CLOSE
@@ -51,15 +42,9 @@ def join_lone_cards(round_: Round, seats: Seats, now: float) -> None:
 
 
 def may_own_a_stray(round_: Round, seats: Seats, hand: Hand, now: float) -> bool:
-    """A card that began a hand of its own, before the dealer played, may rather be a hit to this one."""
-    dealt, lone = [other for other in round_.hands if len(other.cards) > 1], lone_hands(round_)
-    for stray in [one for one in round_.hands if one.located and not round_.is_split(one)]:
-        card = stray.located[0]
-        if round_.dealer_has_played and card.order > round_.dealer.cards[1].order:
-            continue
-        gaps = _gaps_to_dealt_hands(round_, seats, card)
-        if len(gaps) > 1 and hand in (stray, *gaps) and min(map(min, gaps.values())) < NEAR:
-            return True  # it lies between two hands, even if more cards have been laid on it
+    """A lone card beside it; or one that came after the deal and got no second, if this hand is nearest."""
+    dealt = [other for other in round_.hands if len(other.cards) > 1]
+    for card in (lone.cards[0] for lone in lone_hands(round_)):
         thrown_wide = (
             bool(card.rank)
             and now - card.arrived > _SECOND_CARD_WITHIN
@@ -67,7 +52,8 @@ def may_own_a_stray(round_: Round, seats: Seats, hand: Hand, now: float) -> bool
             and card.order > hand.cards[1].order
         )
         is_near = thrown_wide or hand.gap_to(card.corners) < WITHIN_REACH
-        if stray in lone and is_near and not _sit_apart(seats, card, hand.located[0]):
+        came_in_play = len(round_.dealer.before(card)) < 2
+        if is_near and came_in_play and not seats.are_apart(card, hand.located[0]):
             return True
     return False
 
@@ -97,16 +83,6 @@ def part_two_hands(round_: Round, hand: Hand, newest: Card) -> None:
     other.cards += parted
 
 
-def _gaps_to_dealt_hands(round_: Round, seats: Seats, card: Card) -> dict[Hand, list[float]]:
-    """From each card, in the order dealt, of the hands within reach that had two when this one came."""
-    gaps = {}
-    for hand in round_.hands:
-        held = [own for own in hand.before(card) if own.corners]
-        if len(held) > 1 and not (card.pinned or _sit_apart(seats, card, held[0])):
-            gaps[hand] = [own.gap_to(card.corners) for own in held]
-    return {hand: each for hand, each in gaps.items() if min(each) < WITHIN_REACH}
-
-
 def _came_in_one_pass(round_: Round, cards: list[Card]) -> bool:
     """Whether the other hands show that the first two of three cards were dealt to two players.
 
@@ -117,11 +93,6 @@ def _came_in_one_pass(round_: Round, cards: list[Card]) -> bool:
     first, second = cards[0].order, cards[1].order
     dealt = ([card.order for card in hand.cards[:2] if card.rank] for hand in round_.hands if hand.located)
     return any(second < orders[-1] and (len(orders) == 1 or orders[0] < first) for orders in dealt if orders)
-
-
-def _sit_apart(seats: Seats, card: Card, other: Card) -> bool:
-    here, there = seats.surely_at(card), seats.surely_at(other)
-    return bool(here and there and here != there)
 
 
 def _reach(round_: Round, card: Card, other: Hand, now: float) -> float:

@@ -62,16 +62,20 @@ class Seats:
             return next((seat for seat, zone in self.zones.items() if contains(zone, point)), None)
         return next((seat for seat, at in self.centres.items() if card.distance_to(at) < _SQUARELY), None)
 
-    def assign(self, round_: Round) -> None:
+    def are_apart(self, card: Card, other: Card) -> bool:
+        here, there = self.surely_at(card), self.surely_at(other)
+        return bool(here and there and here != there)
+
+    def assign(self, round_: Round, strays: list[Hand]) -> None:
         """Seat everyone who has no seat yet. Where the deal passes on, the dealer sits at one too."""
         people = self._people(round_)
         waiting = [hand for hand in people if not hand.seat]
-        if not self.centres and (waiting or not any(card.removed for card in round_.spent)):
-            # The first round's numbers run left to right, but a hand that was removed may be entered again.
+        if set(waiting) - set(strays) and not self.centres:
+            # Nothing is known yet, so the first round's numbers can still run left to right.
             waiting = [hand for hand in people if not hand.seat_chosen]
         for hand in waiting:
             hand.seat = 0
-        for hand in sorted(waiting, key=self._surest_first):
+        for hand in sorted(waiting, key=lambda hand: (hand in strays, self._surest_first(hand))):
             if not hand.seat:
                 seat = self._seat_for(hand, {other.seat for other in people})
                 for sibling in round_.family_of(hand) or [hand]:

@@ -141,7 +141,7 @@ def _was_given_up(round_: Round, hand: Hand, settings: Settings) -> bool:
 
 
 def _final_outcome(round_: Round, hand: Hand, settings: Settings) -> str:
-    if hint_if_impossible(round_, settings.table):
+    if hint_if_impossible(round_, settings.table) or (hand.is_contested and not hand.is_bust):
         return "void"
     if not round_.void and _was_given_up(round_, hand, settings):
         return "surrender"
