@@ -541,3 +541,10 @@ class TestAHitBetweenTwoRows:
         rows.lay("8C", 5.9, DEALER_Y)
         rows.lay("10C", 6.55)
         assert [hand["outcome"] for hand in rows.state["hands"]] == ["lose", None, "lose"]
+
+    def test_at_the_first_look_nearness_alone_leaves_it_to_neither(self):
+        felt = Felt()
+        for card in (("QH", 5.5, DEALER_Y), ("4S", 4), ("5S", 4.3), ("2C", 5.4), ("9D", 6.5), ("3H", 6.8)):
+            felt.put(*card)
+        felt.show()
+        assert felt.line == "Q | 1: 4 5 = unclear | 2: 2 | 3: 9 3 = unclear"
