@@ -143,6 +143,11 @@ class TestAHeap:
         settled.lay("?", 7.1, DEALER_Y)
         assert settled.line.startswith("9 8 ? |")
 
+    def test_nor_is_an_unread_hit_while_the_dealer_peeks(self, felt):
+        felt.take("9H", "#")
+        felt.lay("?", 9.6)
+        assert felt.line.endswith("2: 5 4 ? = unread")
+
     def test_the_dealer_may_draw_the_like_of_a_card_that_is_lifted(self, felt):
         felt.take("4D")
         felt.lay("4H", 5.8, DEALER_Y)

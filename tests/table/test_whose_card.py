@@ -6,6 +6,7 @@ from service.table import commands
 from tests.table.felt import DEALER_Y, PLAYER_Y, Felt
 
 HALVES = [[[0, 0.5], [0.5, 0.5], [0.5, 1], [0, 1]], [[0.5, 0.5], [1, 0.5], [1, 1], [0.5, 1]]]
+TWO_ROWS = ("4S", 4), ("9D", 7.7), ("QH", 5.5, DEALER_Y), ("5S", 5.2), ("3H", 8.9)
 
 
 def laid(*cards, **sections):
@@ -420,10 +421,10 @@ class TestAHitBetweenTwoRows:
 
     @pytest.fixture
     def rows(self):
-        return laid(("4S", 4), ("9D", 7.7), ("QH", 5.5, DEALER_Y), ("5S", 5.2), ("3H", 8.9))
+        return laid(*TWO_ROWS)
 
-    @pytest.mark.parametrize("at", [6.55, 6.8])
-    def test_it_goes_to_neither_if_one_is_nearer_and_the_others_last_card_is(self, rows, at):
+    @pytest.mark.parametrize("at", [6.4, 6.55, 6.8])
+    def test_it_goes_to_neither_unless_one_is_clearly_nearer_and_its_last_card_too(self, rows, at):
         rows.lay("2C", at)
         rows.wait(5)
         assert rows.line == "Q | 1: 4 5 = unclear | 3: 2 | 2: 9 3 = unclear"
@@ -445,8 +446,8 @@ class TestAHitBetweenTwoRows:
         assert felt.line == "Q | 1: A K | 2: 9 3 2 = hit"
 
     def test_a_drawn_seat_settles_it(self):
-        cards = ("4S", 4), ("9D", 7.7), ("QH", 5.5, DEALER_Y), ("5S", 5.2), ("3H", 8.9), ("2C", 6.8)
-        assert laid(*cards, table={"seats": HALVES}).line == "Q | 1: 4 5 = hit | 2: 9 3 2 = hit"
+        felt = laid(*TWO_ROWS, ("2C", 6.8), table={"seats": HALVES})
+        assert felt.line == "Q | 1: 4 5 = hit | 2: 9 3 2 = hit"
 
     def test_a_second_hit_on_it_makes_no_third_hand_to_advise(self, rows):
         rows.lay("2C", 6.55)
@@ -468,10 +469,36 @@ class TestAHitBetweenTwoRows:
         felt = laid(*hands, ("5S", 5.5, DEALER_Y))
         assert felt.line == "5 | 1: 9 7 = stand | 2: 7 4 = double | 3: 9 4 = stand"
 
-    def test_a_neighbour_who_has_doubled_has_no_claim(self, rows):
-        rows.table.command(commands.SetDoubled(rows.state["hands"][0]["id"], True))
-        rows.lay("2C", 6.8)
-        assert rows.line == "Q | 1: 4 5 x2 | 2: 9 3 2 = hit"
+    @pytest.mark.parametrize("closing", [commands.SetDoubled, commands.SetSurrendered])
+    def test_a_neighbour_whose_hand_is_closed_has_no_claim(self, closing):
+        felt = laid(*TWO_ROWS, rules={"surrender": True})
+        felt.table.command(closing(felt.state["hands"][0]["id"], True))
+        felt.lay("2C", 6.8)
+        assert felt.line.endswith("| 2: 9 3 2 = hit")
+
+    def test_a_person_may_give_it_a_seat_of_its_own(self, rows):
+        rows.lay("2C", 6.55)
+        rows.lay("6C", 6.55, 5.1)
+        rows.table.command(commands.MoveCard(rows.id_of("2"), "new", 4))
+        (seated,) = (hand["id"] for hand in rows.state["hands"] if hand["seat"] == 4)
+        rows.table.command(commands.MoveCard(rows.id_of("6"), seated))
+        assert rows.line == "Q | 1: 4 5 = hit | 4: 2 6 = hit | 2: 9 3 = hit"
+
+    def test_half_of_a_split_is_no_stray(self):
+        hands = ("4S", 3.5), ("5S", 3.8), ("9D", 8), ("3H", 8.3), ("8C", 11), ("8D", 11.3)
+        felt = laid(("QH", 5.5, DEALER_Y), *hands)
+        felt.slide("8D", 5.9)
+        felt.show()
+        assert felt.line == "Q | 1: 4 5 = hit | 3: 8 | 2: 9 3 = hit | 3: 8"
+
+    def test_a_hand_that_is_cleared_with_it_is_saved_as_void(self, rows):
+        rows.lay("KC", 6.8)
+        rows.wait(2)
+        rows.take("4S", "5S", "KC")
+        rows.lay("8C", 5.9, DEALER_Y)
+        rows.take()
+        (record,) = rows.table.take_closed_rounds()
+        assert [hand["outcome"] for hand in record["hands"]] == ["void", "lose"]
 
     def test_a_double_that_is_turned_after_the_dealers_play_is_its_hands(self):
         felt = Felt()

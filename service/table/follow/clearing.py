@@ -50,7 +50,7 @@ def is_discarded(round_: Round, rules: Rules, seats: Seats, outline: Polygon, kn
 
 def mistaken_discards(round_: Round) -> list[Card]:
     """Those that were known by their place alone, if the dealer's row has come to them after all."""
-    unknown = [card for card in round_.spent if card.was_never_dealt and card.watched]
+    unknown = [card for card in round_.spent if card.was_never_dealt]
     return [card for card in unknown if round_.dealer.gap_to(card.corners) < WITHIN_REACH]
 
 
