@@ -13,7 +13,10 @@ FOLLOWED_RIGHTLY = {
     "two new halves of one card are published as one": (30065, CALM),
     "a buried card outlasts the scrap that was taken for its edge": (50054, RESTLESS),
     "an index that borrows an upper card's pip is no new card": (60080, RESTLESS),
-    "a number on the felt beside a hand is no card": (909, RESTLESS),
+    "a number on the felt beside a hand is no card": (856, CALM),
+    "a card whose outline is wrongly guessed is no print on the table": (70206, CALM),
+    "nor is one whose index lies on a busy print": (1036, CALM),
+    "nor one of which little shows": (996, CALM),
 }
 
 

@@ -13,14 +13,13 @@ from device.vision.track.pairing import Pairing, joins_two
 from device.vision.track.portrait import Portrait
 from device.vision.track.presence import LEAST_OPEN, MOSTLY_BARE, Evidence, Presence, presence
 from device.vision.track.scanner import WHOLE, Scanner
-from device.vision.track.things import Things
+from device.vision.track.things import NOT_BARE, Things
 from device.vision.track.tracks import READ_AGAIN, UNSEEN_WAIT, Track, piles, places_of
 
 # Shares of a card's place.
 STANDS_OUT = 0.4  # for an outline with no index to be a new thing; the rest may happen to match the cloth
 ON_CARDS = 0.5  # from which a back is known by the print that it covers
 WHITE_TABLE = 0.6
-UNCHANGED = 0.15  # with less that is foreign, it shows the bare table
 HELD = 0.04  # under an arm, from which an unread outline may be part of that arm
 UPON = 0.85  # from which an unread outline is the known card itself, not a card on it
 
@@ -223,15 +222,17 @@ class Examination:
             self.retracted.append(track)
 
     def _is_table_print(self, card: Detection) -> bool:
-        """One index, such as a number on the felt, with the bare table where its card would show.
+        """The table is unchanged at its one index and wherever it would show, as for a number on the felt.
 
-        The backdrop may hold a card that was missed, so nothing there may look like paper.
+        The backdrop may hold a card that was missed, so little of that place may look like paper.
         """
-        place, compared = self._thumbnail.mask([card.corners]), self._compared
+        compared, place = self._compared, self._thumbnail.mask([card.corners])
         showing = place & ~grown(self._places_of(self.tracks))
         if compared.paper_colour is None or len(card.indices) != 1 or share(showing, place) < LEAST_OPEN:
             return False
-        return share(compared.foreign, showing) < UNCHANGED and not self._things.may_be_at(showing)
+        (x, y), half = card.indices[0].centre, card.indices[0].height / 3
+        showing |= self._thumbnail.mask([rectangle(x - half, y - half, x + half, y + half)])
+        return not area(compared.foreign & showing) and share(compared.papery_table, place) < NOT_BARE
 
     def _is_new_thing(self, card: Detection) -> bool:
         """For a card that was not named: it must not be part of the table, of known cards, or of an arm."""
