@@ -46,6 +46,11 @@ def is_doubled(hand: Hand, sideways_double: bool) -> bool:
     return any(card.rank and card.order == hand.last_order and _lies_across(card, hand) for card in located)
 
 
+def is_closed(hand: Hand, sideways_double: bool) -> bool:
+    """It may draw no more, whatever its total."""
+    return hand.surrendered or is_doubled(hand, sideways_double)
+
+
 def _lies_across(third: Card, hand: Hand) -> bool:
     first_two = [card for card in hand.cards if card is not third]
     points, soft = total([card.rank or "5" for card in first_two])

@@ -4,13 +4,13 @@ import math
 
 from service.blackjack.hands import legal_moves
 from service.settings.schema import Settings
-from service.table.doubles import is_doubled
+from service.table.doubles import is_closed
 from service.table.model import Hand, Round
 
 
 def may_have_decision(round_: Round, hand: Hand, settings: Settings) -> bool:
     """False only when the cards rule a decision out."""
-    closed = hand.surrendered or is_doubled(hand, settings.table.sideways_double)
+    closed = is_closed(hand, settings.table.sideways_double)
     if closed or round_.void or round_.dealer_has_played or len(hand.cards) < 2:
         return False
     return hand.ranks is None or bool(legal_moves(settings.rules, hand.ranks, len(round_.family_of(hand))))

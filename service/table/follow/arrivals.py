@@ -53,7 +53,7 @@ class Arrivals:
 def take_up_again(round_: Round, rules: Rules, seats: Seats, matches: Matches, now: float) -> None:
     """Follow known cards in their new places, which may part them from their hands."""
     for tracked, card in matches.items():
-        if clearing.is_discarded(round_, rules, seats, tracked.corners, card):
+        if clearing.is_discarded(round_, rules, card, tracked.corners):
             card = replace(card, id=round_.new_id())  # its hand keeps it as a card that has left
             round_.spent.append(card)
         card.found_again_at, card.left_at = now, None
@@ -72,7 +72,7 @@ def take_up_again(round_: Round, rules: Rules, seats: Seats, matches: Matches, n
 
 def admit(round_: Round, rules: Rules, seats: Seats, fresh: list[TrackedCard], now: float) -> None:
     """Deal new cards into the round, all with one order."""
-    discards = [one for one in fresh if clearing.is_discarded(round_, rules, seats, one.corners, None)]
+    discards = [one for one in fresh if clearing.is_an_unknown_discard(round_, rules, seats, one.corners)]
     for tracked in discards:
         round_.spent.append(Card(round_.new_id(), 0, now, placed_at=round_.dealer.first_place))
         round_.spent[-1].follow(tracked)

@@ -8,7 +8,7 @@ from device.geometry import Polygon
 from device.vision.scene import TrackedCard
 from service.blackjack.rules import Rules
 from service.table.follow.seats import Seats
-from service.table.model import NEAR, WITHIN_REACH, Card, Round, nearest
+from service.table.model import NEAR, WITHIN_REACH, Card, Hand, Round, nearest
 
 GATHERED_WITHIN = 5.0  # seconds for which swept cards may show again
 _OUT_OF_THE_ROW = 3.0  # card widths from the nearest of the dealer's cards
@@ -37,15 +37,16 @@ def is_on_discards(round_: Round, tracked: TrackedCard) -> bool:
     return sum(card.watched for card in round_.discards_under(tracked.corners)) > bool(tracked.rank)
 
 
-def is_discarded(round_: Round, rules: Rules, seats: Seats, outline: Polygon, known: Card | None) -> bool:
-    """Far from every hand's place lies a card of a finished hand, or an unknown one that may be."""
-    if any(holder.gap_to_place(outline) <= WITHIN_REACH for holder in round_.holders):
-        return False
-    finished = [hand for hand in round_.hands if round_.outcome_of(hand, rules)]
-    if known:
-        return any(known in one.cards for one in (round_.holders if round_.is_decided(rules) else finished))
-    is_out_of_the_row = _OUT_OF_THE_ROW < round_.dealer.gap_to(outline) < math.inf
-    return bool(finished) and is_out_of_the_row and seats.is_dealers(round_, outline)
+def is_discarded(round_: Round, rules: Rules, card: Card, outline: Polygon) -> bool:
+    """A card of a finished hand shows far from where any hand lay."""
+    finished = round_.holders if round_.is_decided(rules) else _finished_hands(round_, rules)
+    return any(card in holder.cards for holder in finished) and _lies_apart(round_, outline)
+
+
+def is_an_unknown_discard(round_: Round, rules: Rules, seats: Seats, outline: Polygon) -> bool:
+    """Once a hand is over, what shows far out of the dealer's row is one, whatever it is read as."""
+    is_far = _OUT_OF_THE_ROW < round_.dealer.gap_to(outline) < math.inf and _lies_apart(round_, outline)
+    return is_far and bool(_finished_hands(round_, rules)) and seats.is_dealers(round_, outline)
 
 
 def mistaken_discards(round_: Round) -> list[Card]:
@@ -62,3 +63,11 @@ def undo_gathering(closed: Round) -> None:
         may_be_old = card.illegible or any(are_alike(card.read, old) for old in closed.last_faces)
         if was_no_deal and may_be_old and not card.told and card.arrived < closed.opened_at + GATHERED_WITHIN:
             closed.take_out(card)
+
+
+def _finished_hands(round_: Round, rules: Rules) -> list[Hand]:
+    return [hand for hand in round_.hands if round_.outcome_of(hand, rules)]
+
+
+def _lies_apart(round_: Round, outline: Polygon) -> bool:
+    return all(holder.gap_to_place(outline) > WITHIN_REACH for holder in round_.holders)

@@ -1,7 +1,7 @@
 """A hit that lies between two hands is given to neither, since a guess would be advised on."""
 
 from service.blackjack.hands import total
-from service.table.doubles import is_doubled
+from service.table.doubles import is_closed
 from service.table.follow.seats import Seats
 from service.table.model import CLOSE, WITHIN_REACH, Card, Hand, Round
 
@@ -25,6 +25,14 @@ def strays(round_: Round, seats: Seats) -> dict[Hand, list[Hand]]:
     return found
 
 
+def note_doubt(round_: Round, found: dict[Hand, list[Hand]]) -> None:
+    """A heap can look like a stray between hands, so after the dealer's play doubt only ends."""
+    in_doubt = set(found).union(*found.values())
+    for hand in round_.hands:
+        if hand.lying:
+            hand.is_contested = hand in in_doubt and (hand.is_contested or not round_.dealer_has_played)
+
+
 def _gaps_to_dealt_hands(round_: Round, seats: Seats, card: Card) -> dict[Hand, list[float]]:
     """From each card, in the order dealt, of the hands within reach that were in play when this one came."""
     if card.pinned or len(round_.dealer.before(card)) != 1:
@@ -38,5 +46,5 @@ def _gaps_to_dealt_hands(round_: Round, seats: Seats, card: Card) -> dict[Hand, 
 
 
 def _could_draw(seats: Seats, hand: Hand, card: Card) -> bool:
-    is_closed = hand.surrendered or is_doubled(hand, seats.settings.sideways_double)
-    return not is_closed and total([own.rank for own in hand.before(card) if own.rank])[0] < 21
+    points, _ = total([own.rank for own in hand.before(card) if own.rank])
+    return points < 21 and not is_closed(hand, seats.settings.sideways_double)

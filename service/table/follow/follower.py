@@ -102,11 +102,9 @@ class Follower:
         note_face_down_doubles(round_, in_sight=self.scene is not None)
         strays = contested.strays(round_, self.seats)
         self.seats.assign(round_, list(strays))
-        in_doubt = set(strays).union(*strays.values())
+        if not clearing.has_begun(round_, self.settings.rules):
+            contested.note_doubt(round_, strays)
         for hand in round_.hands:
-            if hand.lying and not clearing.has_begun(round_, self.settings.rules):
-                # A heap can look like a stray between hands, so after the dealer's play doubt only ends.
-                hand.is_contested = hand in in_doubt and (hand.is_contested or not round_.dealer_has_played)
             hand.cleared_early = hand.cleared_early and not hand.lying
             if hand.start is None and len(hand.cards) > 1 and hand.located:
                 hand.start = hand.first_place
