@@ -1,4 +1,4 @@
-"""Untidy rounds through the real pipeline: `python -m tests.benchmarks.free_play FIRST_SEED ROUNDS`.
+"""Untidy rounds through the pipeline: `python -m tests.benchmarks.free_play FIRST_SEED ROUNDS [shadows]`.
 
 Odd seeds move their hands more often. A round counts as its worst step.
 """
@@ -11,8 +11,8 @@ import cv2
 from tests.tracking.free_play import CALM, RESTLESS, FreePlay
 
 
-def worst_step(seed):
-    play, worst = FreePlay(seed, RESTLESS if seed % 2 else CALM), "right"
+def worst_step(seed, shadows):
+    play, worst = FreePlay(seed, RESTLESS if seed % 2 else CALM, shadows), "right"
     for step in play.steps():
         if (verdict := play.verdict()) == "misled":
             print(f"  seed {seed} ({play.setting}), after {step}: {play.film.line}", flush=True)
@@ -23,5 +23,5 @@ def worst_step(seed):
 
 if __name__ == "__main__":
     cv2.setNumThreads(1)
-    first, rounds = map(int, sys.argv[1:])
-    print(dict(Counter(map(worst_step, range(first, first + rounds)))))
+    first, rounds = map(int, sys.argv[1:3])
+    print(dict(Counter(worst_step(seed, "shadows" in sys.argv) for seed in range(first, first + rounds))))

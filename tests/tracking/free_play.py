@@ -13,7 +13,7 @@ from service.blackjack.hands import total
 from service.demo.art.arms import SKINS, SLEEVES
 from service.demo.art.cards import Deck
 from service.demo.things import Chip, DrawnCard
-from tests.tracking.film import Film
+from tests.tracking.film import Film, shadow
 from tests.verdicts import verdict_on
 
 CALM = ("hit", "hit", "hit", "slide", "chip", "tidy")
@@ -22,8 +22,9 @@ SURFACES = ("felt", "casino-felt", "wood", "checked", "white", "cloth", "red-fel
 
 
 class FreePlay:
-    def __init__(self, seed, events=CALM):
+    def __init__(self, seed, events=CALM, shadows=False):
         self._events, self._random = events, random.Random(seed)
+        self._leaning = random.Random(-seed) if shadows else None  # apart, so that the deal stays the same
         choice = self._random.choice
         surface, tilt = choice(SURFACES), choice([0, 0, 25, 42])
         style = choice(["standard", "standard", "four-index", "jumbo"])
@@ -109,7 +110,15 @@ class FreePlay:
     def _reach(self, after, point):
         before, self.things, choice = self.things, after, self._random.choice
         style = {"skin": choice(SKINS), "sleeve": choice(SLEEVES), "card_width": self._width}
+        if self._leaning and self._leaning.random() < 0.5:
+            self._lean(point)
         self.film.reach(before, after, point, rest=choice([0.07, 0.07, 0.5]), then=1.1, **style)
+
+    def _lean(self, point):
+        """A player's shadow comes to lie over the place, or near it."""
+        uniform, (x, y) = self._leaning.uniform, self.film.look.seen_at((point,), self.film.size)[0]
+        head, softness = (x + uniform(-250, 250), y + uniform(-120, 120)), self._leaning.choice([5, 25, 60])
+        self.film.retouch = shadow(self.film.size, head, uniform(0.2, 0.55), softness)
 
     def _low_card(self):
         return self._pack.pop(next(at for at, name in enumerate(self._pack) if name[0] in "A23456"))

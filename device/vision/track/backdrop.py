@@ -1,7 +1,6 @@
 """What the bare table looks like, and what stands out from it now.
 
-Pictures here are colour thumbnails of logarithms, so that a difference is a ratio and means the same on dark
-felt as on white paper. Light changes smoothly from place to place; a thing has an outline.
+Pictures here are tones. Light changes smoothly from place to place; a thing has an outline.
 """
 
 from functools import cached_property
@@ -13,36 +12,29 @@ from numpy.typing import NDArray
 from device.camera.base import Image
 from device.geometry import Transform
 from device.vision.track.masks import Mask, Thumbnail, above, area, contrast, grown
+from device.vision.track.shade import SHALLOWEST, Shade
+from device.vision.track.tones import brightness, dimming, medians, noise_in, tones_of, within
 
-BLACK = 16.0  # added before the logarithm, so that noise in the dark stays small
 OTHER_TINT = 0.075
 OTHER_BRIGHTNESS = 0.2
-NOISE_MARGINS = (1.5, 3.0, 1.5)  # times the median difference
 EDGE_SHARE = 0.35  # of the table's own contrast round a pixel, allowed for a trembling mount
 SAME_LIGHT = (0.09, 0.17, 0.09)  # how far the light in one place may have changed from that in the rest
 LIGHT_CELL = 10  # pixels
 NEW_LIGHT = 0.2  # after a greater change all over, the picture must show that it is still the table
 LIKENESS = 0.5  # the correlation that shows it
 PART_OF_TABLE, ARM_AT_REST = 4.0, 30.0  # seconds; what reaches in from the border is most often an arm
-SHADE = (0.35, 1.6)  # how much darker or lighter a shadow or a lamp makes the table
-SHADE_TINT = 0.05
-ALL_SHADE = 0.85  # of a thing
 PAPER_TINT = 0.16
 PAPER_SHADE = 0.5  # how much darker paper may be
 DIM_PAPER_SHADE = 1.2
 
-_LOGARITHMS = np.log(np.arange(256, dtype=np.float32) + BLACK)
-_TINTS = np.array([[1, -1, 0], [0, 1, 0], [0, -1, 1]], np.float32)  # blue and red against green
-_COLOURS = np.linalg.inv(_TINTS).T
 _OTHER = np.array((OTHER_TINT, OTHER_BRIGHTNESS, OTHER_TINT))
-_SAMPLES = np.s_[::5, ::5]
 
 
 class Backdrop:
     def __init__(self, colours: Image, cards: Mask, now: float) -> None:
         """The table under cards that are there from the start is guessed from what lies round them."""
         bare = cv2.inpaint(colours, grown(cards), 2, cv2.INPAINT_TELEA) if area(cards) else colours
-        self._last = _logarithms(bare)
+        self._last = tones_of(bare)
         self._set_table(self._last)
         self._guessed = grown(cards)
         self._steady_since = np.full(cards.shape, now)
@@ -58,7 +50,7 @@ class Backdrop:
         """From face-up cards in plain view. True if its tint was so wrong that cards were perhaps missed."""
         if not area(faces):
             return False
-        colours, before = compared.now.reshape(-1, 3)[np.flatnonzero(faces)[::3]], self.paper
+        colours, before = compared.unshaded.reshape(-1, 3)[np.flatnonzero(faces)[::3]], self.paper
         self.paper = colours[np.argsort(colours[:, 1])[-1 - len(colours) // 3 :]].mean(0) - compared.overall
         return before is not None and bool(np.abs(self.paper - before)[::2].max() > PAPER_TINT)
 
@@ -73,12 +65,13 @@ class Backdrop:
         fixtures = (above(steady_for, PART_OF_TABLE) & ~grown(arms, 2)) | above(steady_for, ARM_AT_REST)
         # A dealer's hand is often in one place at two looks, but it is not calm there.
         is_table: Mask = calm & (self._guessed | ~grown(compared.foreign) | fixtures) & ~spared
+        is_table &= ~grown(compared.shade.shadows)
         self._guessed &= ~is_table
         self._set_table(cv2.copyTo(compared.now, is_table, self.table + compared.light))
         self._last, self.paper = compared.now, None if self.paper is None else self.paper + compared.overall
 
     def _set_table(self, table: NDArray) -> None:
-        self.table, self.trembling = table, EDGE_SHARE * contrast(table)
+        self.table, self.trembling, self.dimming = table, EDGE_SHARE * contrast(table), dimming(table)
 
 
 class Comparison:
@@ -86,15 +79,18 @@ class Comparison:
 
     def __init__(self, image: Image, thumbnail: Thumbnail, colours: Image, backdrop: Backdrop | None) -> None:
         self.image, self.thumbnail = image, thumbnail
-        self.now, self.is_first = _logarithms(colours), backdrop is None
-        self._table = backdrop.table if backdrop else self.now
-        self._trembling: NDArray | float = backdrop.trembling if backdrop else 0.0
+        self.now, self.is_first = tones_of(colours), backdrop is None
+        backdrop = backdrop or Backdrop(colours, thumbnail.mask(), 0.0)
+        self._table, self._trembling = backdrop.table, backdrop.trembling
         change = self.now - self._table
-        self.overall = _medians(change)
-        self.light = _smooth_part(change, self.overall)
-        self.paper_colour = (
-            None if backdrop is None or backdrop.paper is None else backdrop.paper + self.overall
-        )
+        self.overall = medians(change)
+        self.paper_colour = None if backdrop.paper is None else backdrop.paper + self.overall
+        grey = ~thumbnail.mask() if self.paper_colour is None else self._paper_within(self.now, np.inf)
+        local = cv2.subtract(change, np.append(self.overall, 0))  # far quicker than numpy
+        self.shade = Shade(self.now, local, backdrop.dimming, self._trembling, grey, thumbnail.border)
+        self.unshaded = self.now - self.shade.depth
+        # A card in a shadow may look just as the lit table did.
+        self.light = _smooth_part(change, self.overall, above(brightness(self.shade.depth), -SHALLOWEST))
         self._unlit = change - self.light
 
     @cached_property
@@ -108,24 +104,22 @@ class Comparison:
     @cached_property
     def foreign(self) -> Mask:
         """Whatever is not the table."""
-        difference = np.abs(self._unlit)
-        noise = _medians(difference)  # each on its own: a flickering lamp changes no tint
-        excess = difference - self._trembling
-        return cv2.bitwise_not(cv2.inRange(excess, np.full(3, -np.inf), _OTHER + NOISE_MARGINS * noise))
+        return ~(within(self._unlit, _OTHER + noise_in(self._unlit), self._trembling) | self.shade.relit)
 
     @cached_property
     def paper(self) -> Mask:
         """What is foreign and could be card paper. Until a card has been read, that is anything lighter."""
         if self.paper_colour is None:
-            return self.foreign & above(self._unlit[..., 1], 0)
-        return self._paper_within(PAPER_SHADE)
+            return self._lighter_by(0)
+        return self.foreign & self._paper_within(self.unshaded, PAPER_SHADE)
 
     @cached_property
     def dim_paper(self) -> Mask:
         """The same, and what could be paper far from the lamp. So could a grey sleeve."""
         if self.paper_colour is None:
             return self.paper
-        return self.paper | (self._paper_within(DIM_PAPER_SHADE) & above(self._unlit[..., 1], PAPER_SHADE))
+        dim = self._paper_within(self.unshaded, DIM_PAPER_SHADE)
+        return self.paper | (dim & self._lighter_by(PAPER_SHADE))
 
     @cached_property
     def papery_table(self) -> Mask:
@@ -133,13 +127,16 @@ class Comparison:
         if self.paper_colour is None:
             return np.zeros_like(self.foreign)
         paper = self.paper_colour - self.overall
-        return cv2.inRange(self._table, paper - 1.3 * _OTHER, paper + 1.3 * _OTHER)
+        low, high = paper - 1.3 * _OTHER, paper + 1.3 * _OTHER
+        like_shaded_paper = cv2.inRange(self._table - self.shade.depth, low, high) & ~self.shade.relit
+        return cv2.inRange(self._table, low, high) | like_shaded_paper
 
     def is_solid(self, thing: Mask, cards: Mask) -> bool:
         """Not a shadow, nor something that has left, whose outline is in the backdrop alone."""
         around = grown(thing, 2) & ~thing & ~grown(cards)
         rim = thing & grown(around, 2)
-        return _step(self.now, rim, around) > _step(self._table, rim, around) and not self._is_shadow(thing)
+        has_an_outline = _step(self.now, rim, around) > _step(self._table, rim, around)
+        return has_an_outline and not self.shade.explains(thing)
 
     def has_papers_tint(self, thing: Mask) -> bool:
         """Stricter than `paper`, which pale skin passes for."""
@@ -149,38 +146,21 @@ class Comparison:
         off = cv2.mean(self.now, inside)[:3] - self.paper_colour
         return bool(np.abs(off)[::2].max() < OTHER_TINT)
 
-    def _paper_within(self, shade: float) -> Mask:
+    def _lighter_by(self, least: float) -> Mask:
+        return self.foreign & above(brightness(self._unlit - self.shade.depth), least)
+
+    def _paper_within(self, tones: NDArray, shade: float) -> Mask:
         assert self.paper_colour is not None
         lowest = self.paper_colour - (PAPER_TINT, shade, PAPER_TINT)
         highest = np.add(self.paper_colour, (PAPER_TINT, np.inf, PAPER_TINT))
-        return self.foreign & cv2.inRange(self.now, lowest, highest)
-
-    def _is_shadow(self, thing: Mask) -> bool:
-        """A shadow takes the same share of every colour."""
-        inside = np.flatnonzero(thing)[::3]
-        now, table = (
-            np.exp(one.reshape(-1, 3)[inside] @ _COLOURS) for one in (self.now, self._table + self.light)
-        )
-        lit = (now.sum(axis=1) - 3 * BLACK + 1) / (np.maximum(table.sum(axis=1) - 3 * BLACK, 0) + 1)
-        off = np.abs(now / (np.maximum(table - BLACK, 0) * lit[:, None] + BLACK) - 1).max(axis=1)
-        return bool(((off < SHADE_TINT) & (lit > SHADE[0]) & (lit < SHADE[1])).mean() > ALL_SHADE)
+        return cv2.inRange(tones, lowest, highest)
 
 
-def _logarithms(colours: Image) -> NDArray:
-    """Tint of blue, brightness, tint of red."""
-    return cv2.transform(cv2.LUT(colours, _LOGARITHMS), _TINTS)
-
-
-def _medians(picture: NDArray) -> NDArray:
-    samples = picture[_SAMPLES].reshape(-1, 3)
-    return np.sort(samples, axis=0)[len(samples) // 2].astype(float)
-
-
-def _smooth_part(change: NDArray, overall: NDArray) -> NDArray:
+def _smooth_part(change: NDArray, overall: NDArray, lit: Mask) -> NDArray:
     """The change of light at each place, from the pixels round it that have changed about as most have."""
     height, width = change.shape[:2]
     cells = (max(1, width // LIGHT_CELL), max(1, height // LIGHT_CELL))
-    agreeing = cv2.inRange(change, overall - SAME_LIGHT, overall + SAME_LIGHT)
+    agreeing = lit & cv2.inRange(change, overall - SAME_LIGHT, overall + SAME_LIGHT)
     sums, counts = (
         cv2.blur(cv2.resize(picture, cells, interpolation=cv2.INTER_AREA), (3, 3))
         for picture in (cv2.copyTo(change, agreeing), agreeing.astype(np.float32) / 255)

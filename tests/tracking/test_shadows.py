@@ -1,0 +1,72 @@
+"""Someone leans over the table, and their shadow falls on the cards."""
+
+import pytest
+
+from service.demo.art.cards import Deck
+from tests.tracking.film import SIZE, arm, shadow
+from tests.tracking.table import DEALER, PLAYER, SEAT, TABLE, UPCARD, cards, dealt
+
+SURFACES = ("felt", "casino-felt", "wood", "checked", "cloth", "white")
+SHARP, SOFT = 5, 40
+
+
+def shaded(things, surface, over, **options):
+    film = dealt(things, surface=surface)
+    film.retouch = shadow(SIZE, over, **options)
+    return film
+
+
+@pytest.mark.parametrize("surface", SURFACES)
+@pytest.mark.parametrize("softness", [SHARP, SOFT])
+@pytest.mark.parametrize("upcard", ["AC", "QH"])
+def test_an_upcard_that_is_dealt_into_it_is_read(surface, softness, upcard):
+    film = shaded(PLAYER, surface, DEALER, softness=softness)
+    film.reach(PLAYER, PLAYER + cards(upcard, DEALER), DEALER)
+    assert (film.line, film.counted) == (f"{upcard[0]} | 1: K 3 = hit", 3)
+
+
+@pytest.mark.parametrize("surface", SURFACES)
+@pytest.mark.parametrize("depth", [0.3, 0.55])
+def test_a_hit_that_is_dealt_into_it_is_read(surface, depth):
+    film = shaded(TABLE, surface, (430, 380), depth=depth, softness=SHARP)
+    film.reach(TABLE, TABLE + cards("7C", (440, 390)), (440, 390))
+    assert (film.line, film.counted) == ("9 | 1: K 3 7 = stand", 4)
+
+
+@pytest.mark.parametrize("surface", ["felt", "casino-felt", "wood"])
+def test_a_face_down_double_in_it_closes_the_hand(surface):
+    table = UPCARD + cards("6S 5D", SEAT)
+    film = shaded(table, surface, (380, 380))
+    film.reach(table, table + cards("back", (430, 380), angle=90), (430, 380))
+    assert film.line == "9 | 1: 6 5 x2"
+
+
+@pytest.mark.parametrize("surface", SURFACES)
+def test_a_buried_card_stays_in_its_hand(surface):
+    table = TABLE + cards("7C", (PLAYER[-1].centre[0] - 36, PLAYER[-1].centre[1] - 22))
+    film = dealt(surface=surface)
+    film.reach(TABLE, table, SEAT)
+    line = film.line
+    film.retouch = shadow(SIZE, (440, 380), softness=SHARP)
+    film.reach(table, table, SEAT, then=7)
+    assert film.line == line == "9 | 1: K 3 7 = stand"
+
+
+@pytest.mark.parametrize("surface", ["felt", "casino-felt", "wood"])
+def test_a_sweep_is_seen_beside_a_resting_hand_where_a_shadow_lay_from_the_start(surface):
+    film = dealt([], surface=surface)
+    lit, film.retouch = film.retouch, shadow(SIZE, DEALER)
+    film.pipeline.interrupt(None)
+    film.show([], 1)
+    film.show(TABLE, 3)
+    film.retouch = lit
+    film.show(TABLE, 8)
+    film.show([arm((DEALER[0] - 125, DEALER[1]))], 2)
+    assert film.scene.cards == ()
+
+
+def test_a_grey_back_on_a_white_table_is_no_shadow():
+    film = shaded(TABLE, "white", SEAT)
+    hole_card = cards("back", (DEALER[0] + 125, DEALER[1]), deck=Deck(back=(110, 110, 110)))
+    film.reach(TABLE, TABLE + hole_card, hole_card[0].centre)
+    assert film.state["dealer"]["face_down"] == 1
