@@ -24,7 +24,6 @@ NEAR = 0.5
 WITHIN_REACH = 1.5
 
 SAME_SPOT = 0.25  # how far a card's centre may be off without its having moved
-ROWS_APART = 1.7  # between centres: more than a card's length
 
 _gap = lru_cache(256)(separation)  # cards lie still, and every look at the table measures them again
 

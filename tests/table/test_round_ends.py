@@ -122,3 +122,14 @@ def test_a_hit_while_the_upcard_is_lifted_begins_no_round_although_a_bust_was_cl
     felt.lay("2S", 9.6)
     felt.lay("9H", 5.5, DEALER_Y)
     assert (felt.line, felt.seen) == ("9 # | 2: 5 4 2 = hit", 7)
+
+
+def test_the_dealer_draws_on_while_the_upcard_is_out_of_sight_and_a_bust_has_been_cleared():
+    felt = Felt()
+    felt.deal("9S", "KH 6D", "JH 8C")
+    felt.lay("QC", 3.6)
+    felt.take("KH", "6D", "QC")
+    felt.take("9S")
+    felt.reveal("7C", "8D")
+    felt.lay("9S", 5.1, DEALER_Y)
+    assert (felt.line, felt.seen, felt.state["round"]) == ("9 7 8 | 2: J 8 = win", 8, 1)

@@ -1,5 +1,7 @@
 """Which hand a card joins where more than one could claim it."""
 
+import itertools
+
 import pytest
 
 from service.table import commands
@@ -271,9 +273,12 @@ class TestAHandThatLiesAcrossTheDealersLine:
     def felt(self):
         return laid(("4C", 5.5, 0.9), ("AD", 6.4, 2.8))
 
-    def test_its_upper_card_joins_it_although_that_was_read_first(self, felt):
-        felt.lay("3D", 6, 3.4)
-        assert felt.line == "4 | 1: A 3 = hit"
+    @pytest.mark.parametrize("order", list(itertools.permutations(range(3))))
+    @pytest.mark.parametrize("upcard", [("4C", 5.5, 0.9), ("4C", 9, 1.5)])
+    def test_it_is_one_hand_in_whatever_order_the_cards_are_read(self, upcard, order):
+        cards = upcard, ("AD", 6.4, 2.8), ("3D", 6, 3.4)
+        felt = laid(*(cards[place] for place in order))
+        assert felt.line in ("4 | 1: A 3 = hit", "4 | 1: 3 A = hit")
 
     def test_not_if_a_person_gave_that_to_the_dealer(self, felt):
         felt.table.command(commands.MoveCard(felt.id_of("A"), "dealer"))

@@ -9,7 +9,8 @@ from service.blackjack.rules import Rules
 from service.table.follow import clearing, hands, lifecycle, missing
 from service.table.follow.matching import Matcher, Matches
 from service.table.follow.seats import Seats
-from service.table.model import NEAR, ROWS_APART, TOUCHING, WITHIN_REACH, Card, Round
+from service.table.legality import out_of_row
+from service.table.model import NEAR, TOUCHING, WITHIN_REACH, Card, Round
 
 _MOST_CARDS = 104
 # In seconds.
@@ -87,7 +88,9 @@ def admit(round_: Round, rules: Rules, seats: Seats, fresh: list[TrackedCard], n
     for card, tracked in zip(cards, fresh, strict=True):
         card.follow(tracked)
     dealer_had_played = round_.dealer_has_played
-    hands.place(round_, seats, cards + _dealt_upon(round_, cards) + _over_the_line(round_, seats, cards))
+    hands.place(round_, seats, cards + _dealt_upon(round_, cards))
+    if not seats.settings.find_dealer:  # a hand may reach over the dealer's line, and be read from its top
+        hands.place(round_, seats, out_of_row(round_.dealer))
     if round_.dealer_has_played and not dealer_had_played:
         for hand in round_.hands:
             hand.cleared_early = not hand.lying
@@ -143,16 +146,3 @@ def _dealt_upon(round_: Round, cards: list[Card]) -> list[Card]:
             old.doubted = was_left_lying and not came_with_them
             under.append(old)
     return under
-
-
-def _over_the_line(round_: Round, seats: Seats, cards: list[Card]) -> list[Card]:
-    """What was given to the dealer far out of the row is a player's, if a player's card overlaps it."""
-    row = min((centre(card.corners)[1] for card in round_.dealer.located), default=0.0)
-    players = [card.corners for card in cards if not seats.is_dealers(round_, card.corners)]
-    return [
-        card
-        for card in round_.dealer.located
-        if centre(card.corners)[1] - row > ROWS_APART
-        and not card.pinned
-        and any(card.gap_to(outline) < 0 for outline in players)
-    ]
