@@ -129,10 +129,10 @@ def arm(point, **style):
     return Arm(point, **{"card_width": WIDTH, **style})
 
 
-def shadow(size, point, depth=0.45, softness=25):
+def shadow(size, point, depth=0.45, softness=25, blueness=0.0):
     """For `Film.retouch`: that of someone who leans in from the bottom, with their head over `point`."""
     light, (x, y) = np.full((size[1], size[0], 3), 255, np.uint8), map(round, point)
-    dark, head = (round(255 * (1 - depth)),) * 3, size[1] // 4
+    dark, head = [round(255 * (1 - depth) ** (1 + way * blueness)) for way in (-1, 0, 1)], size[1] // 4
     cv2.circle(light, (x, y), head, dark, -1)
     cv2.ellipse(light, (x, size[1] + head), (2 * head, size[1] - y + head // 2), 0, 0, 360, dark, -1)
     light = cv2.blur(cv2.blur(light, (softness, softness)), (softness, softness))

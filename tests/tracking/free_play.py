@@ -118,7 +118,7 @@ class FreePlay:
         """A player's shadow comes to lie over the place, or near it."""
         uniform, (x, y) = self._leaning.uniform, self.film.look.seen_at((point,), self.film.size)[0]
         head, softness = (x + uniform(-250, 250), y + uniform(-120, 120)), self._leaning.choice([5, 25, 60])
-        self.film.retouch = shadow(self.film.size, head, uniform(0.2, 0.55), softness)
+        self.film.retouch = shadow(self.film.size, head, uniform(0.2, 0.55), softness, uniform(-0.2, 0.2))
 
     def _low_card(self):
         return self._pack.pop(next(at for at, name in enumerate(self._pack) if name[0] in "A23456"))

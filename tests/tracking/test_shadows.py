@@ -26,6 +26,14 @@ def test_an_upcard_that_is_dealt_into_it_is_read(surface, softness, upcard):
 
 
 @pytest.mark.parametrize("surface", SURFACES)
+@pytest.mark.parametrize("blueness", [-0.2, 0.2])
+def test_the_light_that_is_left_may_have_another_colour(surface, blueness):
+    film = shaded(PLAYER, surface, DEALER, blueness=blueness)
+    film.reach(PLAYER, TABLE, DEALER)
+    assert (film.line, film.counted) == ("9 | 1: K 3 = hit", 3)
+
+
+@pytest.mark.parametrize("surface", SURFACES)
 @pytest.mark.parametrize("depth", [0.3, 0.55])
 def test_a_hit_that_is_dealt_into_it_is_read(surface, depth):
     film = shaded(TABLE, surface, (430, 380), depth=depth, softness=SHARP)

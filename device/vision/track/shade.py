@@ -10,6 +10,7 @@ from device.vision.track.masks import Mask, above, contrast, grown, joined_to, l
 from device.vision.track.tones import brightness, change_in_light, noise_in, within
 
 SAME_COLOUR = np.array((0.05, 0.2, 0.05))
+OTHER_LIGHT = 0.15  # of a shadow's depth: the light that is left in it may have another colour
 SHALLOWEST, DEEPEST = 0.15, 0.8
 PATTERN = 0.02
 ALL_SHADE = 0.85  # of a thing
@@ -55,4 +56,5 @@ class Shade:
 
     def _same_colour(self, at: Any, lighter: NDArray) -> Mask:
         expected = change_in_light(self._dimming[at], lighter.clip(-DEEPEST, DEEPEST))
-        return within(self._change[at] - expected, self._allowed, self._trembling[at])
+        more = self._trembling[at] + OTHER_LIGHT * np.abs(expected[..., 1:2])
+        return within(self._change[at] - expected, self._allowed, more)
