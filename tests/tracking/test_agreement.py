@@ -27,6 +27,15 @@ def misread(rank, as_ranks):
     return lambda seen: [replace(c, rank=next(as_ranks, rank)) if c.rank == rank else c for c in seen]
 
 
+def test_a_card_that_the_first_look_misses_is_found_once_the_others_have_shown_the_decks_size():
+    film = Film()
+    film.lens.spoil = lambda found: [card for card in found if card.rank != "K"]
+    film.frame(TABLE)
+    film.lens.spoil = None
+    film.show(TABLE, 1)
+    assert (film.names, film.counted) == (ON_TABLE, 3)
+
+
 def test_cards_there_from_the_start_need_two_frames():
     film = Film()
     film.frame(TABLE)

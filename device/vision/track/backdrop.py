@@ -36,7 +36,7 @@ class Backdrop:
         bare = cv2.inpaint(colours, grown(cards), 2, cv2.INPAINT_TELEA) if area(cards) else colours
         self._last = tones_of(bare)
         self._set_table(self._last)
-        self._guessed = grown(cards)
+        self.guessed = grown(cards)  # until it has been seen bare
         self._steady_since = np.full(cards.shape, now)
         self.paper: NDArray | None = None  # the colour of card paper, in the same light
 
@@ -64,9 +64,9 @@ class Backdrop:
         steady_for = now - self._steady_since
         fixtures = (above(steady_for, PART_OF_TABLE) & ~grown(arms, 2)) | above(steady_for, ARM_AT_REST)
         # A dealer's hand is often in one place at two looks, but it is not calm there.
-        is_table: Mask = calm & (self._guessed | ~grown(compared.foreign) | fixtures) & ~spared
+        is_table: Mask = calm & (self.guessed | ~grown(compared.foreign) | fixtures) & ~spared
         is_table &= ~grown(compared.shade.shadows)
-        self._guessed &= ~is_table
+        self.guessed &= ~is_table
         self._set_table(cv2.copyTo(compared.now, is_table, self.table + compared.light))
         self._last, self.paper = compared.now, None if self.paper is None else self.paper + compared.overall
 

@@ -208,10 +208,13 @@ class Tracker:
             track.surveyed, self._paper_level = True, track.portrait.paper_level
             if track.card.confidence < CERTAIN:
                 track.due_at = now + SECOND_OPINION
-        if self._scanner.survey.learn(image, [track.card for track in named]) > NEW_PLANE:
+        survey, deck_was_known = self._scanner.survey, self._scanner.survey.deck is not None
+        if survey.learn(image, [track.card for track in named]) > NEW_PLANE:
             for track in self._tracks:
                 if len(track.card.indices) < 2 and not track.buried:
                     track.due_at = now
+        if survey.deck and not deck_was_known and self._backdrop and area(self._backdrop.guessed):
+            self.read_everything()  # a card that the first look missed has become part of the backdrop
 
     def _spared(self, compared: Comparison) -> Mask:
         """What never becomes part of the table: the cards, and whatever hides one."""

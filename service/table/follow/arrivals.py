@@ -142,7 +142,6 @@ def _dealt_upon(round_: Round, cards: list[Card]) -> list[Card]:
         reach = 0 if was_left_lying else -math.inf if someone_has_two else NEAR
         if any(old.gap_to(new.corners) < reach for new in cards):
             old.order, old.told, old.pinned = round_.last_order, None, False
-            came_with_them = old.has_moved and old.found_again_at == cards[0].arrived
-            old.doubted = was_left_lying and not came_with_them
+            old.doubted = was_left_lying
             under.append(old)
     return under
