@@ -10,8 +10,8 @@ from service.settings.schema import MAX_SEATS, TableSettings
 from service.table.model import WITHIN_REACH, Card, Hand, Round, dealer_may_draw
 
 # In card widths between centres.
-_OUT_OF_ROW = 1.0
 _ROWS_APART = 1.7  # more than a card's length
+_ASIDE = 1.0  # enough while the hole card is still down
 
 _READ_LATE = 0.5  # seconds by which one of the cards that were uncovered together may trail the others
 
@@ -23,7 +23,7 @@ def hint_if_impossible(round_: Round, settings: TableSettings) -> str | None:
     if round_.void:
         return None
     dealer = round_.dealer
-    in_two_rows = not settings.find_dealer and out_of_row(dealer, _ROWS_APART)
+    in_two_rows = not settings.find_dealer and bool(out_of_row(dealer))
     if in_two_rows or _overdrew(_faces(dealer), dealer_may_draw) or _dealer_played_first(round_):
         return "check-cards" if settings.find_dealer else "find-dealer"
     too_many_players = len({hand.family for hand in round_.hands if hand.lying and hand.ranks}) > MAX_SEATS
@@ -36,10 +36,10 @@ def _has_a_stray(dealer: Hand) -> bool:
     """With the hole card still down, a second card out of the row is a player's, or a discard."""
     placed = [card for card in dealer.located if not card.pinned]
     lies_apart = len(placed) == 2 and placed[0].gap_to(placed[1].corners) > WITHIN_REACH
-    return bool(dealer.backs) and (lies_apart or bool(out_of_row(dealer)))
+    return bool(dealer.backs) and (lies_apart or bool(out_of_row(dealer, _ASIDE)))
 
 
-def out_of_row(dealer: Hand, step: float = _OUT_OF_ROW) -> list[Card]:
+def out_of_row(dealer: Hand, step: float = _ROWS_APART) -> list[Card]:
     """The dealer's cards that lie past so wide a step towards the players."""
     depths = {card: centre(card.corners)[1] for card in dealer.located if card.rank and not card.pinned}
     steps = itertools.pairwise(sorted(depths.values()))

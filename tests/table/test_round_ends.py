@@ -133,3 +133,18 @@ def test_the_dealer_draws_on_while_the_upcard_is_out_of_sight_and_a_bust_has_bee
     felt.reveal("7C", "8D")
     felt.lay("9S", 5.1, DEALER_Y)
     assert (felt.line, felt.seen, felt.state["round"]) == ("9 7 8 | 2: J 8 = win", 8, 1)
+
+
+@pytest.mark.parametrize("hole_card", ["8D", "4D"])
+def test_the_next_upcard_may_come_before_the_last_hole_card_has_gone(hole_card):
+    felt = Felt()
+    felt.deal("9S", "KH 6D")
+    felt.lay("QC", 6.6)
+    felt.take("KH", "6D", "QC")
+    felt.reveal(hole_card)
+    felt.take("9S")
+    felt.lay("5C", 4.5, DEALER_Y)
+    felt.take(hole_card)
+    felt.lay("2C", 6)
+    felt.lay("9H", 6.3)
+    assert felt.line == "5 | 1: 2 9 = double"

@@ -274,9 +274,8 @@ class TestAHandThatLiesAcrossTheDealersLine:
         return laid(("4C", 5.5, 0.9), ("AD", 6.4, 2.8))
 
     @pytest.mark.parametrize("order", list(itertools.permutations(range(3))))
-    @pytest.mark.parametrize("upcard", [("4C", 5.5, 0.9), ("4C", 9, 1.5)])
-    def test_it_is_one_hand_in_whatever_order_the_cards_are_read(self, upcard, order):
-        cards = upcard, ("AD", 6.4, 2.8), ("3D", 6, 3.4)
+    def test_it_is_one_hand_in_whatever_order_the_cards_are_read(self, order):
+        cards = ("4C", 5.5, 0.9), ("AD", 6.4, 2.8), ("3D", 6, 3.4)
         felt = laid(*(cards[place] for place in order))
         assert felt.line in ("4 | 1: A 3 = hit", "4 | 1: 3 A = hit")
 
@@ -284,6 +283,14 @@ class TestAHandThatLiesAcrossTheDealersLine:
         felt.table.command(commands.MoveCard(felt.id_of("A"), "dealer"))
         felt.lay("3D", 6, 3.4)
         assert felt.line.startswith("4 A")
+
+    def test_a_dealer_may_throw_cards_up_to_the_line_and_over_it(self):
+        felt = Felt()
+        felt.deal("6S", "KH 8D")
+        felt.reveal("4C")
+        felt.lay("3D", 7.3, 2.8)
+        felt.lay("7H", 7.9, 2.9)
+        assert felt.line == "6 4 3 7 | 1: K 8 = lose"
 
     def test_a_dealers_row_may_run_across_the_line_too(self):
         felt = laid(("KS", 2), ("4C", 6, 2.3), ("9D", 2.3), ("5H", 6.4, 2.7), ("8D", 6.8, 3.1))

@@ -1,9 +1,11 @@
 """Someone leans over the table, and their shadow falls on the cards."""
 
+import numpy as np
 import pytest
 
+from service.demo.art.arms import SKINS
 from service.demo.art.cards import Deck
-from tests.tracking.film import SIZE, arm, shadow
+from tests.tracking.film import SIZE, Film, arm, names, shadow
 from tests.tracking.table import DEALER, PLAYER, SEAT, TABLE, UPCARD, cards, dealt
 
 SURFACES = ("felt", "casino-felt", "wood", "checked", "cloth", "white")
@@ -60,17 +62,35 @@ def test_a_buried_card_stays_in_its_hand(surface):
     assert film.line == line == "9 | 1: K 3 7 = stand"
 
 
-@pytest.mark.parametrize("surface", ["felt", "casino-felt", "wood"])
-def test_a_sweep_is_seen_beside_a_resting_hand_where_a_shadow_lay_from_the_start(surface):
-    film = dealt([], surface=surface)
-    lit, film.retouch = film.retouch, shadow(SIZE, DEALER)
-    film.pipeline.interrupt(None)
-    film.show([], 1)
-    film.show(TABLE, 3)
+@pytest.mark.parametrize(
+    ("surface", "point", "style"),
+    [
+        ("felt", (445, 130), {"sleeve": (40, 66, 16), "angle": 0}),
+        ("wood", DEALER, {"skin": (58, 85, 125), "textured": True}),
+        ("wood", DEALER, {"skin": SKINS[-1], "textured": True}),
+    ],
+)
+def test_an_arm_of_the_tables_own_hue_takes_no_card_away(surface, point, style):
+    table = TABLE + cards("7C", (440, 390))
+    film = dealt(table, surface=surface)
+    before = len(film.states)
+    film.show([*table, arm(point, **style)], 6)
+    film.show(table)
+    assert {names(state) for state in film.states[before - 1 :]} == {"3D 7C 9H KS"}
+
+
+@pytest.mark.parametrize("edge", [380, 430])
+def test_a_second_lamp_that_lights_most_of_a_white_table_hides_no_card(edge):
+    film = Film("white")
+    lit, light = film.retouch, np.interp(np.arange(SIZE[0]), (edge - 30, edge + 30), (1, 0.55))[:, None]
+    film.retouch = lambda image, number: (image * light).astype(np.uint8)
+    film.show([], 0.5)
+    film.show(TABLE)
     film.retouch = lit
-    film.show(TABLE, 8)
-    film.show([arm((DEALER[0] - 125, DEALER[1]))], 2)
-    assert film.scene.cards == ()
+    film.show(TABLE, 6)
+    film.reach(TABLE, [], SEAT, then=6)
+    film.reach([], cards("5C", DEALER) + cards("8H 4S", (330, 400)), DEALER, then=2)
+    assert film.names == "4S 5C 8H"
 
 
 def test_a_grey_back_on_a_white_table_is_no_shadow():

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from device.camera.base import Image
 from device.geometry import Transform
 from device.vision.track.masks import Mask, Thumbnail, above, area, contrast, grown
-from device.vision.track.shade import SHALLOWEST, Shade
+from device.vision.track.shadows import Shadows
 from device.vision.track.tones import brightness, dimming, medians, noise_in, tones_of, within
 
 OTHER_TINT = 0.075
@@ -37,6 +37,7 @@ class Backdrop:
         self._last = tones_of(bare)
         self._set_table(self._last)
         self.guessed = grown(cards)  # until it has been seen bare
+        self._shadows = np.zeros_like(cards)
         self._steady_since = np.full(cards.shape, now)
         self.paper: NDArray | None = None  # the colour of card paper, in the same light
 
@@ -48,9 +49,9 @@ class Backdrop:
 
     def learn_paper(self, compared: "Comparison", faces: Mask) -> bool:
         """From face-up cards in plain view. True if its tint was so wrong that cards were perhaps missed."""
-        if not area(faces):
+        if not area(faces := faces if self.paper is None else faces & ~compared.shadows.reach):
             return False
-        colours, before = compared.unshaded.reshape(-1, 3)[np.flatnonzero(faces)[::3]], self.paper
+        colours, before = compared.now.reshape(-1, 3)[np.flatnonzero(faces)[::3]], self.paper
         self.paper = colours[np.argsort(colours[:, 1])[-1 - len(colours) // 3 :]].mean(0) - compared.overall
         return before is not None and bool(np.abs(self.paper - before)[::2].max() > PAPER_TINT)
 
@@ -60,13 +61,14 @@ class Backdrop:
         Whatever is `spared` only follows the light round it.
         """
         steady = cv2.inRange(compared.now - self._last - compared.light, -2 * _OTHER, 2 * _OTHER)
-        self._steady_since[grown(steady, -1) == 0] = now
+        shadows, earlier = compared.shadows.mask, self._shadows
+        self._steady_since[grown(steady & ~(shadows & ~earlier), -1) == 0] = now
         steady_for = now - self._steady_since
-        fixtures = (above(steady_for, PART_OF_TABLE) & ~grown(arms, 2)) | above(steady_for, ARM_AT_REST)
+        passing = grown(arms | shadows, 2)
+        fixtures = (above(steady_for, PART_OF_TABLE) & ~passing) | above(steady_for, ARM_AT_REST)
         # A dealer's hand is often in one place at two looks, but it is not calm there.
-        is_table: Mask = calm & (self.guessed | ~grown(compared.foreign) | fixtures) & ~spared
-        is_table &= ~grown(compared.shade.shadows)
-        self.guessed &= ~is_table
+        is_table: Mask = calm & (self.guessed | ~grown(compared.foreign | shadows) | fixtures) & ~spared
+        self.guessed, self._shadows = self.guessed & ~is_table, shadows
         self._set_table(cv2.copyTo(compared.now, is_table, self.table + compared.light))
         self._last, self.paper = compared.now, None if self.paper is None else self.paper + compared.overall
 
@@ -85,12 +87,12 @@ class Comparison:
         change = self.now - self._table
         self.overall = medians(change)
         self.paper_colour = None if backdrop.paper is None else backdrop.paper + self.overall
-        grey = ~thumbnail.mask() if self.paper_colour is None else self._paper_within(self.now, np.inf)
+        tinted = ~thumbnail.mask() if self.paper_colour is None else self._paper_within(self.now, np.inf)
         local = cv2.subtract(change, np.append(self.overall, 0))  # far quicker than numpy
-        self.shade = Shade(self.now, local, backdrop.dimming, self._trembling, grey, thumbnail.border)
-        self.unshaded = self.now - self.shade.depth
+        self.shadows = Shadows(local, backdrop.dimming, self._trembling, tinted, thumbnail.border)
+        self._unshaded = self.now + self.shadows.loss
         # A card in a shadow may look just as the lit table did.
-        self.light = _smooth_part(change, self.overall, above(brightness(self.shade.depth), -SHALLOWEST))
+        self.light = _smooth_part(change, self.overall, ~self.shadows.reach)
         self._unlit = change - self.light
 
     @cached_property
@@ -103,22 +105,27 @@ class Comparison:
 
     @cached_property
     def foreign(self) -> Mask:
-        """Whatever is not the table."""
-        return ~(within(self._unlit, _OTHER + noise_in(self._unlit), self._trembling) | self.shade.relit)
+        """Whatever does not look like the table."""
+        return ~within(self._unlit, _OTHER + noise_in(self._unlit), self._trembling)
+
+    @cached_property
+    def things(self) -> Mask:
+        """The same, without the shadows."""
+        return self.foreign & ~self.shadows.mask
 
     @cached_property
     def paper(self) -> Mask:
         """What is foreign and could be card paper. Until a card has been read, that is anything lighter."""
         if self.paper_colour is None:
             return self._lighter_by(0)
-        return self.foreign & self._paper_within(self.unshaded, PAPER_SHADE)
+        return self.things & self._paper_within(self._unshaded, PAPER_SHADE)
 
     @cached_property
     def dim_paper(self) -> Mask:
         """The same, and what could be paper far from the lamp. So could a grey sleeve."""
         if self.paper_colour is None:
             return self.paper
-        dim = self._paper_within(self.unshaded, DIM_PAPER_SHADE)
+        dim = self._paper_within(self._unshaded, DIM_PAPER_SHADE)
         return self.paper | (dim & self._lighter_by(PAPER_SHADE))
 
     @cached_property
@@ -126,17 +133,16 @@ class Comparison:
         """Where the table is so like card paper that only a card's ink stands out from it."""
         if self.paper_colour is None:
             return np.zeros_like(self.foreign)
-        paper = self.paper_colour - self.overall
-        low, high = paper - 1.3 * _OTHER, paper + 1.3 * _OTHER
-        like_shaded_paper = cv2.inRange(self._table - self.shade.depth, low, high) & ~self.shade.relit
-        return cv2.inRange(self._table, low, high) | like_shaded_paper
+        off = cv2.subtract(self._table, np.append(self.paper_colour - self.overall, 0))
+        on_cards = cv2.copyTo(self.shadows.loss, ~self.shadows.mask)  # shaded paper may match a darker table
+        return within(off, 1.3 * _OTHER, on_cards)
 
     def is_solid(self, thing: Mask, cards: Mask) -> bool:
         """Not a shadow, nor something that has left, whose outline is in the backdrop alone."""
         around = grown(thing, 2) & ~thing & ~grown(cards)
         rim = thing & grown(around, 2)
         has_an_outline = _step(self.now, rim, around) > _step(self._table, rim, around)
-        return has_an_outline and not self.shade.explains(thing)
+        return has_an_outline and not self.shadows.is_only_light(thing)
 
     def has_papers_tint(self, thing: Mask) -> bool:
         """Stricter than `paper`, which pale skin passes for."""
@@ -147,11 +153,11 @@ class Comparison:
         return bool(np.abs(off)[::2].max() < OTHER_TINT)
 
     def _lighter_by(self, least: float) -> Mask:
-        return self.foreign & above(brightness(self._unlit - self.shade.depth), least)
+        return self.things & above(brightness(self._unlit + self.shadows.loss), least)
 
-    def _paper_within(self, tones: NDArray, shade: float) -> Mask:
+    def _paper_within(self, tones: NDArray, darker: float) -> Mask:
         assert self.paper_colour is not None
-        lowest = self.paper_colour - (PAPER_TINT, shade, PAPER_TINT)
+        lowest = self.paper_colour - (PAPER_TINT, darker, PAPER_TINT)
         highest = np.add(self.paper_colour, (PAPER_TINT, np.inf, PAPER_TINT))
         return cv2.inRange(tones, lowest, highest)
 

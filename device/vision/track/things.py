@@ -129,8 +129,9 @@ class Things:
 
     @cached_property
     def _lying(self) -> Mask:
-        held = joined_to(self._border | self.arms, grown(self._foreign))
-        return self._foreign & ~held
+        things = self._foreign & self.compared.things
+        arms = joined_to(self._border, self.arms & ~grown(self.compared.shadows.mask, 2))
+        return things & ~joined_to(self._border | arms, grown(things))
 
     @cached_property
     def _solids(self) -> Mask:

@@ -47,9 +47,9 @@ def dimming(tones: NDArray) -> NDArray:
     return lit / lit[..., 1:2]
 
 
-def change_in_light(dimming: NDArray, lighter: NDArray) -> NDArray:
+def change_in_light(dimming: NDArray, brightened: NDArray) -> NDArray:
     """How the tones change where more or less light has changed the brightness by so much."""
-    gain = cv2.cvtColor(cv2.exp(lighter) - 1, cv2.COLOR_GRAY2BGR)
+    gain = cv2.cvtColor(cv2.exp(brightened) - 1, cv2.COLOR_GRAY2BGR)
     return cv2.transform(cv2.log(np.maximum(1 + dimming * gain, 0.05)), _TINTS)
 
 

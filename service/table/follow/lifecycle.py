@@ -68,7 +68,8 @@ def is_new_deal(
         reach = {h: WITHIN_REACH if h.is_being_turned else TOUCHING for h in round_.hands if h.is_whole}
         opens_a_hand = any(all(h.gap_to(one.corners) > reach[h] for h in reach) for one in for_players)
         return opens_a_hand and round_.is_over(rules) and players >= 0.5
-    return dealer >= 0.5 and clearing.has_begun(round_, rules)
+    draws_on = round_.dealer_is_drawing and any(hand.lying for hand in round_.hands)
+    return round_.dealer_has_played and not draws_on and dealer >= 0.5 and players > 0
 
 
 def next_round(closed: Round, now: float) -> Round:
