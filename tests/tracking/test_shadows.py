@@ -43,6 +43,14 @@ def test_a_hit_that_is_dealt_into_it_is_read(surface, depth):
     assert (film.line, film.counted) == ("9 | 1: K 3 7 = stand", 4)
 
 
+@pytest.mark.parametrize("blueness", [-0.2, 0.2])
+@pytest.mark.parametrize("hit", ["AC", "4H"])
+def test_so_is_one_that_lands_on_its_hand_on_a_white_table(blueness, hit):
+    film = shaded(TABLE, "white", SEAT, blueness=blueness)
+    film.reach(TABLE, TABLE + cards(hit, (365, 385)), SEAT)
+    assert film.line.startswith(f"9 | 1: K 3 {hit[0]} =")
+
+
 @pytest.mark.parametrize("surface", ["felt", "casino-felt", "wood"])
 def test_a_face_down_double_in_it_closes_the_hand(surface):
     table = UPCARD + cards("6S 5D", SEAT)

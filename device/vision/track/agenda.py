@@ -44,6 +44,8 @@ class Agenda:
 
     def _is_worth_reading(self, track: Track, things: Things) -> bool:
         """Not if its place is bare, nor if all that has happened is that an arm lies over it."""
+        if area(things.compared.shadows.reach & track.footprint):  # which may have passed for an arm
+            return True
         if not area(things.arms & track.footprint):
             return things.may_be_at(track.footprint)
         paper_shows = share(things.compared.paper, track.footprint) > PAPERY
