@@ -5,6 +5,7 @@ import pytest
 from tests.tracking.free_play import CALM, RESTLESS, FreePlay
 
 FOLLOWED_RIGHTLY = {
+    "a tinted shadow that passes for an arm hides no hit": (101, RESTLESS, "with shadows"),
     "a half-covered index of a known card is no new card": (20030, CALM),
     "nor is one at its far end, where none was read lately": (20095, CALM),
     "a hand that is tidied on a white table is not buried under itself": (20032, CALM),

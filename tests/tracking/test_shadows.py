@@ -3,6 +3,8 @@
 import numpy as np
 import pytest
 
+from device.vision.track.backdrop import Backdrop, Comparison
+from device.vision.track.masks import Thumbnail
 from service.demo.art.arms import SKINS
 from service.demo.art.cards import Deck
 from tests.tracking.film import SIZE, Film, arm, names, shadow
@@ -41,14 +43,6 @@ def test_a_hit_that_is_dealt_into_it_is_read(surface, depth):
     film = shaded(TABLE, surface, (430, 380), depth=depth, softness=SHARP)
     film.reach(TABLE, TABLE + cards("7C", (440, 390)), (440, 390))
     assert (film.line, film.counted) == ("9 | 1: K 3 7 = stand", 4)
-
-
-@pytest.mark.parametrize("blueness", [-0.2, 0.2])
-@pytest.mark.parametrize("hit", ["AC", "4H"])
-def test_so_is_one_that_lands_on_its_hand_on_a_white_table(blueness, hit):
-    film = shaded(TABLE, "white", SEAT, blueness=blueness)
-    film.reach(TABLE, TABLE + cards(hit, (365, 385)), SEAT)
-    assert film.line.startswith(f"9 | 1: K 3 {hit[0]} =")
 
 
 @pytest.mark.parametrize("surface", ["felt", "casino-felt", "wood"])
@@ -106,3 +100,69 @@ def test_a_grey_back_on_a_white_table_is_no_shadow():
     hole_card = cards("back", (DEALER[0] + 125, DEALER[1]), deck=Deck(back=(110, 110, 110)))
     film.reach(TABLE, TABLE + hole_card, hole_card[0].centre)
     assert film.state["dealer"]["face_down"] == 1
+
+
+class TestBesideTheBackdrop:
+    """Plain thumbnails, with a shadow over the left third."""
+
+    THUMBNAIL = Thumbnail((160, 90))
+    FELT, GREY, PAPER = (70, 130, 50), (150, 135, 120), (235, 235, 235)
+    CARD = np.s_[30:48, 20:33]
+
+    def picture(self, table, card=None, light=1.0, where=np.s_[:, :55]):
+        picture = np.full((90, 160, 3), table, float)
+        picture[self.CARD] = card or table
+        picture[where] *= light
+        return picture.astype(np.uint8)
+
+    def backdrop(self, table):
+        backdrop = Backdrop(self.picture(table), self.THUMBNAIL.mask(), 0.0)
+        backdrop.learn_paper(self.compare(backdrop, table, self.PAPER), self.card)
+        return backdrop
+
+    def compare(self, backdrop, *args, **options):
+        picture = self.picture(*args, **options)
+        return Comparison(picture, self.THUMBNAIL, picture, backdrop)
+
+    @property
+    def card(self):
+        mask = self.THUMBNAIL.mask()
+        mask[self.CARD] = 255
+        return mask
+
+    def test_a_card_in_it_is_paper_and_does_not_darken_what_paper_is(self):
+        backdrop = self.backdrop(self.FELT)
+        paper, compared = backdrop.paper, self.compare(backdrop, self.FELT, self.PAPER, 0.45)
+        backdrop.learn_paper(compared, self.card)
+        assert (compared.paper == self.card).all()
+        assert (backdrop.paper == paper).all()
+
+    def test_a_card_in_it_that_is_as_bright_as_the_lit_table_does_not_tint_the_light(self):
+        compared = self.compare(self.backdrop(self.GREY), self.GREY, (256, 240, 228), 0.56)
+        assert np.abs(compared.light).max() < 0.01
+
+    @pytest.mark.parametrize(
+        ("where", "is_shadow"), [(np.s_[:, :55], True), (np.s_[:20, :20], True), (np.s_[30:50, 60:80], False)]
+    )
+    def test_it_is_wide_or_reaches_the_border_and_is_never_solid(self, where, is_shadow):
+        compared = self.compare(self.backdrop(self.FELT), self.FELT, light=0.55, where=where)
+        assert compared.shadows.mask.any() == is_shadow
+        assert compared.foreign.any()
+        assert not compared.is_solid(compared.foreign, self.THUMBNAIL.mask())
+
+    def test_black_ink_in_it_is_no_part_of_it(self):
+        picture = self.picture(self.PAPER, light=0.75)
+        picture[40:42, 20:22] = 110
+        compared = Comparison(picture, self.THUMBNAIL, picture, self.backdrop(self.PAPER))
+        assert compared.shadows.mask[40, 18:23].tolist() == [255, 255, 0, 0, 255]
+
+    @pytest.mark.parametrize("light", [0.55, 0.7, 0.82])
+    def test_it_becomes_part_of_the_table_only_after_half_a_minute(self, light):
+        backdrop, nowhere, learnt_at = self.backdrop(self.FELT), self.THUMBNAIL.mask(), []
+        lit = backdrop.table[45, 5, 1]
+        for now in (60, 63, 69, 93):
+            backdrop.learn_table(
+                self.compare(backdrop, self.FELT, light=light), ~nowhere, nowhere, nowhere, now
+            )
+            learnt_at += [now] * bool(backdrop.table[45, 5, 1] < lit - 0.1)
+        assert learnt_at == [93]

@@ -13,7 +13,7 @@ from device.camera.base import Image
 from device.geometry import Transform
 from device.vision.track.masks import Mask, Thumbnail, above, area, contrast, grown
 from device.vision.track.shadows import Shadows
-from device.vision.track.tones import brightness, dimming, medians, noise_in, tones_of, within
+from device.vision.track.tones import dimming, medians, noise_in, tones_of, within
 
 OTHER_TINT = 0.075
 OTHER_BRIGHTNESS = 0.2
@@ -87,10 +87,8 @@ class Comparison:
         change = self.now - self._table
         self.overall = medians(change)
         self.paper_colour = None if backdrop.paper is None else backdrop.paper + self.overall
-        tinted = ~thumbnail.mask() if self.paper_colour is None else self._paper_within(self.now, np.inf)
         local = cv2.subtract(change, np.append(self.overall, 0))  # far quicker than numpy
-        self.shadows = Shadows(local, backdrop.dimming, self._trembling, tinted, thumbnail.border)
-        self._unshaded = self.now + self.shadows.loss
+        self.shadows = Shadows(local, backdrop.dimming, self._trembling, thumbnail.border)
         # A card in a shadow may look just as the lit table did.
         self.light = _smooth_part(change, self.overall, ~self.shadows.reach)
         self._unlit = change - self.light
@@ -109,24 +107,18 @@ class Comparison:
         return ~within(self._unlit, _OTHER + noise_in(self._unlit), self._trembling)
 
     @cached_property
-    def things(self) -> Mask:
-        """The same, without the shadows."""
-        return self.foreign & ~self.shadows.mask
-
-    @cached_property
     def paper(self) -> Mask:
         """What is foreign and could be card paper. Until a card has been read, that is anything lighter."""
         if self.paper_colour is None:
-            return self._lighter_by(0)
-        return self.things & self._paper_within(self._unshaded, PAPER_SHADE)
+            return self.foreign & above(self._unlit[..., 1], 0)
+        return self._paper_within(PAPER_SHADE)
 
     @cached_property
     def dim_paper(self) -> Mask:
         """The same, and what could be paper far from the lamp. So could a grey sleeve."""
         if self.paper_colour is None:
             return self.paper
-        dim = self._paper_within(self._unshaded, DIM_PAPER_SHADE)
-        return self.paper | (dim & self._lighter_by(PAPER_SHADE))
+        return self.paper | (self._paper_within(DIM_PAPER_SHADE) & above(self._unlit[..., 1], PAPER_SHADE))
 
     @cached_property
     def papery_table(self) -> Mask:
@@ -152,14 +144,11 @@ class Comparison:
         off = cv2.mean(self.now, inside)[:3] - self.paper_colour
         return bool(np.abs(off)[::2].max() < OTHER_TINT)
 
-    def _lighter_by(self, least: float) -> Mask:
-        return self.things & above(brightness(self._unlit + self.shadows.loss), least)
-
-    def _paper_within(self, tones: NDArray, darker: float) -> Mask:
+    def _paper_within(self, darker: float) -> Mask:
         assert self.paper_colour is not None
         lowest = self.paper_colour - (PAPER_TINT, darker, PAPER_TINT)
         highest = np.add(self.paper_colour, (PAPER_TINT, np.inf, PAPER_TINT))
-        return cv2.inRange(tones, lowest, highest)
+        return self.foreign & ~self.shadows.mask & cv2.inRange(self.now + self.shadows.loss, lowest, highest)
 
 
 def _smooth_part(change: NDArray, overall: NDArray, lit: Mask) -> NDArray:

@@ -245,7 +245,7 @@ class Examination:
         showing = place & ~grown(self._places_of(self.tracks))
         # Pale print may itself pass for a blank face, so a face is excused only well inside a white area.
         white = compared.papery_table if card.face_down else grown(compared.papery_table, -1)
-        differs = compared.things | white
+        differs = compared.foreign | white
         stands_out = share(differs, showing) > (LEAST_OPEN if card.face_down else MOSTLY_BARE)
         came = self._agenda.settled & ~self._places_of(self._changes)  # and not a change that a card left
         stands_out &= share(differs | came, showing) > STANDS_OUT

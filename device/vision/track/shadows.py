@@ -30,7 +30,6 @@ class Shadows:
     change: NDArray  # from the bare table, less what the whole picture shares
     dimming: NDArray
     trembling: NDArray
-    papers_tint: Mask
     border: Mask
 
     @cached_property
@@ -39,10 +38,8 @@ class Shadows:
             return np.zeros_like(self.border)
         darkened = self._darkened(np.s_[:], self._brightened)
         body = opened(cv2.medianBlur(darkened, 3))
-        wide = larger_than(body, WIDE * body.size) | joined_to(self.border, body)
-        return darkened & grown(
-            wide | opened(body & ~self.papers_tint), 2
-        )  # a small grey patch may be a back
+        # A small patch may be a back of the table's hue.
+        return darkened & grown(larger_than(body, WIDE * body.size) | joined_to(self.border, body), 2)
 
     @cached_property
     def loss(self) -> NDArray:

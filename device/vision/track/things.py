@@ -129,8 +129,9 @@ class Things:
 
     @cached_property
     def _lying(self) -> Mask:
-        things = self._foreign & self.compared.things
-        arms = joined_to(self._border, self.arms & ~grown(self.compared.shadows.mask, 2))
+        """What neither an arm nor the picture's border holds. A shadow joins nothing to them."""
+        shadows = self.compared.shadows.mask
+        things, arms = self._foreign & ~shadows, joined_to(self._border, self.arms & ~grown(shadows, 2))
         return things & ~joined_to(self._border | arms, grown(things))
 
     @cached_property
