@@ -150,6 +150,9 @@ class TestBesideTheBackdrop:
         assert compared.foreign.any()
         assert not compared.is_solid(compared.foreign, self.THUMBNAIL.mask())
 
+    def test_on_a_white_table_it_is_no_paper(self):
+        assert not self.compare(self.backdrop(self.PAPER), self.PAPER, light=0.7).paper.any()
+
     def test_black_ink_in_it_is_no_part_of_it(self):
         picture = self.picture(self.PAPER, light=0.75)
         picture[40:42, 20:22] = 110
