@@ -169,3 +169,17 @@ def test_cards_that_came_while_a_hand_was_hidden_do_not_keep_it_buried(by, step,
     film.show([*new, resting], 1)
     film.show(new, 1.5)
     assert sorted(card.rank for card in film.scene.cards) == ["5", "6", "9"]
+
+
+def test_a_sheet_that_is_drawn_over_most_of_the_table_is_not_taken_for_new_light():
+    film = dealt()
+    table = film.pipeline._watcher._tracker._backdrop.table.copy()
+
+    def under_a_sheet(image, number):
+        image = image.copy()
+        image[:, : 540 + 15 * (number % 2)] = (120, 70, 60)
+        return image
+
+    film.retouch = under_a_sheet
+    film.show(TABLE, 4)
+    assert np.abs(film.pipeline._watcher._tracker._backdrop.table - table)[:, 120:].mean() < 0.01

@@ -159,7 +159,8 @@ class Tracker:
         faces = [t for t in self._tracks if t.card.sure and t.is_in_plain_view]
         if self._backdrop.learn_paper(compared, grown(places_of(faces, self._thumbnail), -1)):
             self.read_everything()
-        if examination.sees_table and due.routine:
+        # Something that crosses half of the picture would pass for new light, and tint the whole backdrop.
+        if due.routine and examination.sees_table and (compared.is_table or not area(gate.moving)):
             spared = self._spared(compared)
             self._backdrop.learn_table(compared, gate.still_for(CALM, now), spared, examination.arms, now)
         return examination.unexplained & gate.watched & (due.again | settled | ~searched)
