@@ -277,7 +277,8 @@ class TestAHandThatLiesAcrossTheDealersLine:
     def test_it_is_one_hand_in_whatever_order_the_cards_are_read(self, order):
         cards = ("4C", 5.5, 0.9), ("AD", 6.4, 2.8), ("3D", 6, 3.4)
         felt = laid(*(cards[place] for place in order))
-        assert felt.line in ("4 | 1: A 3 = hit", "4 | 1: 3 A = hit")
+        hand = "A 3" if order.index(1) < order.index(2) else "3 A"
+        assert felt.line == f"4 | 1: {hand} = hit"
 
     def test_not_if_a_person_gave_that_to_the_dealer(self, felt):
         felt.table.command(commands.MoveCard(felt.id_of("A"), "dealer"))
