@@ -13,7 +13,7 @@ from device.camera.base import Image
 from device.geometry import Transform
 from device.vision.track.masks import Mask, Thumbnail, above, area, contrast, grown
 from device.vision.track.shadows import Shadows
-from device.vision.track.tones import dimming, medians, noise_in, tones_of, within
+from device.vision.track.tones import brightness, dimming, has_tint, medians, noise_in, tones_of, within
 
 OTHER_TINT = 0.075
 OTHER_BRIGHTNESS = 0.2
@@ -125,9 +125,10 @@ class Comparison:
         """Where the table is so like card paper that only a card's ink stands out from it."""
         if self.paper_colour is None:
             return np.zeros_like(self.foreign)
-        off = cv2.subtract(self._table, np.append(self.paper_colour - self.overall, 0))
+        paper = self.paper_colour - self.overall
         on_cards = cv2.copyTo(self.shadows.loss, ~self.shadows.mask)  # shaded paper may match a darker table
-        return within(off, 1.3 * _OTHER, on_cards)
+        off = np.abs(brightness(self._table) - float(paper[1])) - on_cards
+        return has_tint(self._table, paper, 1.3 * OTHER_TINT) & above(1.3 * OTHER_BRIGHTNESS, off)
 
     def is_solid(self, thing: Mask, cards: Mask) -> bool:
         """Not a shadow, nor something that has left, whose outline is in the backdrop alone."""
@@ -146,9 +147,8 @@ class Comparison:
 
     def _paper_within(self, darker: float) -> Mask:
         assert self.paper_colour is not None
-        lowest = self.paper_colour - (PAPER_TINT, darker, PAPER_TINT)
-        highest = np.add(self.paper_colour, (PAPER_TINT, np.inf, PAPER_TINT))
-        return self.foreign & ~self.shadows.mask & cv2.inRange(self.now + self.shadows.loss, lowest, highest)
+        tinted = self.foreign & ~self.shadows.mask & has_tint(self.now, self.paper_colour, PAPER_TINT)
+        return tinted & above(brightness(self.now) + self.shadows.loss, float(self.paper_colour[1]) - darker)
 
 
 def _smooth_part(change: NDArray, overall: NDArray, lit: Mask) -> NDArray:

@@ -14,6 +14,7 @@ LEAST_CHANGE = 5.0  # grey levels; raised to suit the camera's noise
 LEVEL_SHARE = 0.05  # of its brightness, for flicker
 EDGE_SHARE = 0.4  # of the contrast round it, for a trembling mount
 NOISE_MARGIN = 5.0  # times the median difference between two looks
+SPECKS = 30  # pixels, such as an arm's shadow leaves; no more than these wait for all motion to end
 # In seconds.
 CROWDED_WAIT = 0.55  # that a still place waits for motion beside it to end
 RESTLESS_WAIT = 1.5  # after which a place is examined although it never settled
@@ -54,11 +55,11 @@ class Gate:
         """What has changed and is worth examining now."""
         if not area(self.moving):
             return self._waiting
-        beside_motion = joined_to(self.moving, grown(self._waiting))
+        apart = self._waiting & ~joined_to(self.moving, grown(self._waiting))
         waited = grown(self.still_for(CROWDED_WAIT, now), -2) | above(
             now - RESTLESS_WAIT, self._waiting_since
         )
-        return self._waiting & (~beside_motion | waited)
+        return self._waiting & (waited | apart if area(apart) > SPECKS else waited)
 
     def still_for(self, seconds: float, now: float) -> Mask:
         return above(now - seconds, self._moved_at)
@@ -81,4 +82,4 @@ class Gate:
     def _beyond_allowed(self, difference: Image) -> Mask:
         """One pixel alone is noise."""
         crowd = cv2.blur(cv2.compare(difference, self._allowed, cv2.CMP_GT), (3, 3))
-        return above(crowd, 255 * 1.5 / 9) & self.watched
+        return above(crowd, 255 // 6) & self.watched

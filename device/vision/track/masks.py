@@ -92,12 +92,10 @@ def larger_than(mask: Mask, least_area: float) -> Mask:
 
 def joined_to(seeds: Mask, mask: Mask) -> Mask:
     """The pieces of a mask that hold any of the seeds."""
-    if not area(held := seeds & mask):
-        return held
-    labels: NDArray = cv2.connectedComponents(mask)[1]
-    chosen = np.zeros(labels.max() + 1, np.uint8)
-    chosen[labels[held > 0]] = 255
-    return chosen.take(labels)
+    rest = mask.copy()
+    while area(held := seeds & rest):
+        cv2.floodFill(rest, np.empty(0), divmod(int(held.argmax()), held.shape[1])[::-1], (0,), flags=8)
+    return mask ^ rest
 
 
 def contrast(picture: NDArray) -> NDArray:

@@ -34,7 +34,7 @@ class Shadows:
 
     @cached_property
     def mask(self) -> Mask:
-        if self._darkened(_SAMPLES, brightness(self.change[_SAMPLES])).mean() < 255 * LEAST:
+        if self._darkened(_SAMPLES, brightness(self.change)[_SAMPLES]).mean() < 255 * LEAST:
             return np.zeros_like(self.border)
         darkened = self._darkened(np.s_[:], self._brightened)
         body = opened(cv2.medianBlur(darkened, 3))
@@ -43,21 +43,19 @@ class Shadows:
 
     @cached_property
     def loss(self) -> NDArray:
-        """What the shadows take from the tones, also where cards lie in them."""
-        loss = np.zeros_like(self.change)
-        if area(self.mask):
-            on_table = np.where(self.mask, -self._brightened, np.float32(0))
-            loss[..., 1] = cv2.morphologyEx(on_table, cv2.MORPH_CLOSE, _HAND_OF_CARDS)
-        return loss
+        """What the shadows take from the brightness, also where cards lie in them."""
+        if not area(self.mask):
+            return np.zeros(self.mask.shape, np.float32)
+        return cv2.morphologyEx(cv2.copyTo(-self._brightened, self.mask), cv2.MORPH_CLOSE, _HAND_OF_CARDS)
 
     @cached_property
     def reach(self) -> Mask:
         """The mask, and the cards in it."""
-        return above(brightness(self.loss), SHALLOWEST)
+        return above(self.loss, SHALLOWEST)
 
     def is_only_light(self, thing: Mask) -> bool:
         """Stricter than the mask about its tint, which dark skin on wood can pass for."""
-        at = tuple(axis[None, ::3] for axis in np.nonzero(thing))
+        at = tuple(axis[None, ::3] for axis in np.nonzero(thing > 0))
         return self._keeps_its_colour(at, brightness(self.change[at]), 0.0).mean() > 255 * MOST
 
     @cached_property
@@ -69,7 +67,10 @@ class Shadows:
         return noise_in(self.change)
 
     def _darkened(self, at: Any, brightened: NDArray) -> Mask:
-        return above(-SHALLOWEST, brightened) & self._keeps_its_colour(at, brightened, OTHER_LIGHT)
+        darker = above(-SHALLOWEST, brightened)
+        if area(darker) < LEAST * darker.size:
+            return np.zeros_like(darker)
+        return darker & self._keeps_its_colour(at, brightened, OTHER_LIGHT)
 
     def _keeps_its_colour(self, at: Any, brightened: NDArray, tinted_by: float) -> Mask:
         expected = change_in_light(self.dimming[at], brightened.clip(-DEEPEST, DEEPEST))

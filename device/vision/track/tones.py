@@ -41,6 +41,12 @@ def within(difference: NDArray, allowed: NDArray, more: NDArray) -> Mask:
     return cv2.inRange(np.abs(difference) - more, np.full(3, -np.inf), allowed)
 
 
+def has_tint(tones: NDArray, colour: NDArray, allowed: float) -> Mask:
+    """However bright."""
+    reach = np.array((allowed, np.inf, allowed))
+    return cv2.inRange(tones, colour - reach, colour + reach)
+
+
 def dimming(tones: NDArray) -> NDArray:
     """How fast each colour follows the light, against green. BLACK does not, so weak colours lag."""
     lit = np.maximum(0.1, 1 - BLACK * cv2.exp(-cv2.transform(tones, _COLOURS)))
