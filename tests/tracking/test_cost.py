@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from device.cards import RANKS, SUITS
+from device.vision.track.gate import Gate
 from service.demo.optics import Look
 from service.demo.scene import hand
 from tests.tracking.film import arm
@@ -55,6 +56,28 @@ def test_a_hit_costs_one_reading_of_its_own_hand(size):
     assert film.names == "3D 7C 9H KS"
     assert len(film.lens.areas) == 1
     assert max(film.lens.areas) < 400 * 400
+
+
+def test_a_card_is_not_read_on_its_way():
+    film = dealt(surface="wood")
+    film.show(TABLE, 4)  # so that the routine search is due
+    film.lens.areas.clear()
+    film.play(lambda t: TABLE + cards("QC", (840 - 240 * t, 400)), 0.8)
+    assert not film.lens.areas
+    film.show(TABLE + cards("QC", (600, 400)))
+    assert film.names == "3D 9H KS QC"
+
+
+@pytest.mark.parametrize(("side", "looks"), [(3, 3), (6, 1)])
+def test_a_speck_is_in_no_hurry_while_something_else_moves(side, looks):
+    grey = np.full((90, 160), 100, np.uint8)
+    gate, settled = Gate(grey.copy(), np.full_like(grey, 255)), []
+    grey[20 : 20 + side, 20 : 20 + side] = 200
+    for look in range(4):
+        grey[60:80, 100:120] = (200, 20)[look % 2]
+        gate.look(grey.copy(), 0.2 * look)
+        settled.append(bool(gate.settled(0.2 * look)[21, 21]))
+    assert settled.index(True) == looks
 
 
 def test_constant_motion_elsewhere_starves_nothing():

@@ -14,7 +14,7 @@ LEAST_CHANGE = 5.0  # grey levels; raised to suit the camera's noise
 LEVEL_SHARE = 0.05  # of its brightness, for flicker
 EDGE_SHARE = 0.4  # of the contrast round it, for a trembling mount
 NOISE_MARGIN = 5.0  # times the median difference between two looks
-SPECKS = 30  # pixels, such as an arm's shadow leaves; no more than these wait for all motion to end
+SPECKS = 30  # pixels; an arm's shadow leaves so few behind, so they count as beside any motion
 # In seconds.
 CROWDED_WAIT = 0.55  # that a still place waits for motion beside it to end
 RESTLESS_WAIT = 1.5  # after which a place is examined although it never settled

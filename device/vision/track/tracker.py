@@ -24,6 +24,7 @@ CALM = 0.5  # stillness after which bare table is learnt afresh
 WAIT_FOR_VOTES = 0.4  # that news waits for the other cards of the same event
 DRIFT_LASTS = 4.0  # after the camera last moved, in which it is taken to be moving still
 WIDESPREAD = 0.04  # the share of the picture whose change may mean that the camera moved
+IN_HAND = 4  # pixels of the thumbnail from motion, within which a card may still be on its way
 TOUCHED = 0.25  # the share of a new card over which something may move while it gets its votes
 CERTAIN = 0.98  # the confidence that needs no second opinion
 NEW_PLANE = 0.15  # the distortion after which cards are read again
@@ -147,7 +148,8 @@ class Tracker:
             return self._thumbnail.mask()
         colours = self._thumbnail.of(image) if colours is None else colours
         compared = Comparison(image, self._thumbnail, colours, self._backdrop)
-        searched = gate.still_for(CALM, now) & gate.watched if due.routine else self._thumbnail.mask()
+        calm = gate.still_for(CALM, now) if due.routine else self._thumbnail.mask()
+        searched = grown(calm, -IN_HAND) & gate.watched
         agenda = Agenda(checked, changes, cards, self._places(due, settled), settled, searched, due)
         examination = Examination(compared, self._scanner, self._tracks, agenda, now)
         examination.run()
@@ -161,8 +163,7 @@ class Tracker:
             self.read_everything()
         # Something that crosses half of the picture would pass for new light, and tint the whole backdrop.
         if due.routine and examination.sees_table and (compared.is_table or not area(gate.moving)):
-            spared = self._spared(compared)
-            self._backdrop.learn_table(compared, gate.still_for(CALM, now), spared, examination.arms, now)
+            self._backdrop.learn_table(compared, calm, self._spared(compared), examination.arms, now)
         return examination.unexplained & gate.watched & (due.again | settled | ~searched)
 
     def _places(self, due: Due, settled: Mask) -> list[Polygon]:
