@@ -5,7 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from device.geometry import centre
+from device.geometry import centre, rectangle
+from device.vision.reading import Index
+from device.vision.track.detections import Detection, same_places
 from service.demo.things import Chip
 from tests.tracking.film import WIDTH, arm, names
 from tests.tracking.table import DEALER, ON_TABLE, PLAYER, SEAT, TABLE, UPCARD, cards, dealt, shifted
@@ -174,6 +176,31 @@ def test_two_like_cards_stay_two_when_a_later_reading_pairs_an_index_of_each():
     film.configure(table={"region": ((0, 0), (1, 0), (1, 1), (0, 1))})  # has the unchanged pixels read again
     film.show([*UPCARD, lower, upper, hit])
     assert film.counted == 4
+
+
+def test_a_card_that_a_covered_pip_gives_another_colour_is_not_listed_twice():
+    film = dealt()
+    film.lens.spoil = lambda seen: [replace(c, suit="S") if c.rank == "3" else c for c in seen]
+    film.reach(TABLE, [*TABLE, Chip(5, PLAYER[1].centre, card_width=WIDTH)], PLAYER[1].centre, then=2)
+    assert (film.line, film.counted) == ("9 | 1: K 3 = hit", 3)
+
+
+def test_a_card_keeps_its_id_although_one_of_its_indices_was_once_given_to_its_like_neighbour():
+    def card(suit, left, *indices):
+        indices = tuple(Index(centre, (0, -1), 16) for centre in indices)
+        return Detection("A", suit, 0.97, rectangle(left, 0, left + 100, 140), indices)
+
+    known = [card("D", 92, (104, 18), (180, 122), (88, 122)), card("H", 0, (12, 18))]
+    assert same_places([card("H", 1, (88, 122))], known) == {0: 1}
+
+
+@pytest.mark.parametrize("second", ["10S", "2S"])
+def test_a_hidden_deal_of_the_same_ranks_in_other_suits_is_a_new_deal(second):
+    film = dealt(UPCARD + cards("5H 2D", SEAT))
+    ids = {card.id for card in film.scene.cards if card.rank != "9"}
+    film.show(UPCARD + cards(f"5C {second}", SEAT, step=(0.4, -0.25)), 2)
+    assert len(film.scene.cards) == 3
+    assert not ids & {card.id for card in film.scene.cards}
 
 
 def test_a_hidden_deal_of_the_same_rank_in_another_suit_keeps_no_old_card():

@@ -13,6 +13,7 @@ from device.vision.reading import Card, Index, Reading
 
 SURE_CONFIDENCE = 0.95
 SAME_INDEX = 0.5  # glyph heights. Indices are placed exactly; corners are partly guessed
+NO_INDEX = 0.3  # added to an offset; a like outline still beats an index that a neighbour was given
 # Shares of the smaller outline.
 SAME_CARD = 0.8  # for two with one face
 SAME_OUTLINE = 0.65  # for a card with no index to go by
@@ -75,7 +76,7 @@ class Detection(Card):
             (self.rank or other.rank) and self.face_down != other.face_down
         ):
             return None
-        return 2 - shared if shared > (SAME_CARD if named else SAME_OUTLINE) else None
+        return NO_INDEX + 1 - shared if shared > (SAME_CARD if named else SAME_OUTLINE) else None
 
 
 def detections_in(reading: Reading) -> list[Detection]:
