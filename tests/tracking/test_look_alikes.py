@@ -178,11 +178,17 @@ def test_two_like_cards_stay_two_when_a_later_reading_pairs_an_index_of_each():
     assert film.counted == 4
 
 
-def test_a_card_that_a_covered_pip_gives_another_colour_is_not_listed_twice():
-    film = dealt()
-    film.lens.spoil = lambda seen: [replace(c, suit="S") if c.rank == "3" else c for c in seen]
-    film.reach(TABLE, [*TABLE, Chip(5, PLAYER[1].centre, card_width=WIDTH)], PLAYER[1].centre, then=2)
-    assert (film.line, film.counted) == ("9 | 1: K 3 = hit", 3)
+def test_a_card_whose_pip_a_chip_covers_is_not_listed_twice():
+    table = UPCARD + cards("3S KD", SEAT, step=(0.5, 0))
+    film = dealt(table)
+    film.reach(table, [*table, Chip(5, (SEAT[0] - 50, SEAT[1] - 10), card_width=WIDTH)], SEAT, then=2)
+    assert (film.names, film.counted) == ("3S 9H KD", 3)
+
+
+def test_a_hit_of_the_same_rank_that_lands_index_on_index_is_counted():
+    film = dealt(table := UPCARD + cards("KS 5C", SEAT))
+    film.reach(table, table + shifted(cards("5H", table[-1].centre), 0.7, 1.3), table[-1].centre)
+    assert (film.line, film.counted) == ("9 | 1: K 5 5 = stand", 4)
 
 
 def test_a_card_keeps_its_id_although_one_of_its_indices_was_once_given_to_its_like_neighbour():
@@ -194,13 +200,11 @@ def test_a_card_keeps_its_id_although_one_of_its_indices_was_once_given_to_its_l
     assert same_places([card("H", 1, (88, 122))], known) == {0: 1}
 
 
-@pytest.mark.parametrize("second", ["10S", "2S"])
-def test_a_hidden_deal_of_the_same_ranks_in_other_suits_is_a_new_deal(second):
-    film = dealt(UPCARD + cards("5H 2D", SEAT))
-    ids = {card.id for card in film.scene.cards if card.rank != "9"}
-    film.show(UPCARD + cards(f"5C {second}", SEAT, step=(0.4, -0.25)), 2)
-    assert len(film.scene.cards) == 3
-    assert not ids & {card.id for card in film.scene.cards}
+def test_a_tight_pair_that_is_nudged_as_it_gets_a_third_like_card_loses_none():
+    sixes = cards("6S 6S 6S", (300, 330), step=(0.24, -0.04))
+    film = dealt(pair := UPCARD + sixes[:2])
+    film.reach(pair, UPCARD + shifted(sixes, -8.5, 1.4), sixes[1].centre, rest=0.2, then=1.5)
+    assert (film.line, film.counted) == ("9 | 1: 6 6 6 = stand", 4)
 
 
 def test_a_hidden_deal_of_the_same_rank_in_another_suit_keeps_no_old_card():

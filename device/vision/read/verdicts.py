@@ -10,7 +10,7 @@ from device.vision.read.index.candidates import stand_clear
 from device.vision.read.index.corners import INSET
 from device.vision.read.index.nudging import nudge, score_boxes
 from device.vision.read.index.ranks import NAMED, RankMatcher, name_rank
-from device.vision.read.index.sightings import RED, SHARP, SOFT, SOFTEST, Sighting, redness
+from device.vision.read.index.sightings import RED, SHARP, SOFT, SOFTEST, Sighting, glyph_boxes, redness
 from device.vision.read.ink import Ink
 from device.vision.read.outline.evidence import is_plain, paper_share
 from device.vision.read.outline.fitting import Outline
@@ -24,7 +24,11 @@ PIP_VOTE = 0.6  # what their number adds to that rank's score
 # Template scores.
 SCRAP = 0.25
 VOUCHING_PIP = 0.4
+CLEAR_PIP = 0.8
 WITHOUT_PIPS = 0.7  # what both glyphs of a card must score if no pip vouches for them
+
+PLAINLY_BLACK, PLAINLY_RED = 0.1, 0.5  # a glyph's redness
+STROKE_SAMPLES = 40
 
 ON_PAPER = 0.3  # of the margins of a card that is not plain
 USUAL_GLYPH = 0.125  # of a card's length
@@ -62,9 +66,18 @@ def by_indices(ink: Ink, card: Outline, glyph_height: float, matcher: RankMatche
     if not rank:
         return Verdict()
     sharpness = np.interp(blur, (SHARP, SOFTEST), (1, 0))
-    return Verdict(
-        rank, SUITS[suit_scores(indices).argmax()], round(NAMED + (confidence - NAMED) * float(sharpness), 3)
-    )
+    return Verdict(rank, _suit(ink, indices), round(NAMED + (confidence - NAMED) * float(sharpness), 3))
+
+
+def _suit(ink: Ink, indices: list[Sighting]) -> str | None:
+    """None if a poor pip has not the colour of its glyph: it may be part of a chip or of another card."""
+    best = suit_scores(indices).argmax()
+    if len(indices) > 1 or indices[0].pip_score > CLEAR_PIP:
+        return SUITS[best]
+    colours = sample(ink.bgr, glyph_boxes(indices), GLYPH.points)[0]
+    strokes = redness(colours[np.argsort(colours[:, 1])[:STROKE_SAMPLES]].mean(axis=0), indices[0].paper)
+    disagrees = strokes < PLAINLY_BLACK if _IS_RED[best] else strokes > PLAINLY_RED
+    return None if disagrees else SUITS[best]
 
 
 def _is_vouched_for(ink: Ink, index: Sighting, card: Outline) -> bool:

@@ -14,7 +14,7 @@ LEAST_CHANGE = 5.0  # grey levels; raised to suit the camera's noise
 LEVEL_SHARE = 0.05  # of its brightness, for flicker
 EDGE_SHARE = 0.4  # of the contrast round it, for a trembling mount
 NOISE_MARGIN = 5.0  # times the median difference between two looks
-SPECKS = 30  # pixels; an arm's shadow leaves so few behind, so they count as beside any motion
+ONLY_SPECKS = 30  # changed pixels in all, such as an arm's shadow leaves; they count as beside any motion
 # In seconds.
 CROWDED_WAIT = 0.55  # that a still place waits for motion beside it to end
 RESTLESS_WAIT = 1.5  # after which a place is examined although it never settled
@@ -59,7 +59,7 @@ class Gate:
         waited = grown(self.still_for(CROWDED_WAIT, now), -2) | above(
             now - RESTLESS_WAIT, self._waiting_since
         )
-        return self._waiting & (waited | apart if area(apart) > SPECKS else waited)
+        return self._waiting & ((waited | apart) if area(apart) > ONLY_SPECKS else waited)
 
     def still_for(self, seconds: float, now: float) -> Mask:
         return above(now - seconds, self._moved_at)
@@ -82,4 +82,4 @@ class Gate:
     def _beyond_allowed(self, difference: Image) -> Mask:
         """One pixel alone is noise."""
         crowd = cv2.blur(cv2.compare(difference, self._allowed, cv2.CMP_GT), (3, 3))
-        return above(crowd, 255 // 6) & self.watched
+        return above(crowd, round(255 * 1.5 / 9)) & self.watched

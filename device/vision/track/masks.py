@@ -92,10 +92,15 @@ def larger_than(mask: Mask, least_area: float) -> Mask:
 
 def joined_to(seeds: Mask, mask: Mask) -> Mask:
     """The pieces of a mask that hold any of the seeds."""
-    rest = mask.copy()
-    while area(held := seeds & rest):
-        cv2.floodFill(rest, np.empty(0), divmod(int(held.argmax()), held.shape[1])[::-1], (0,), flags=8)
-    return mask ^ rest
+    if not area(held := seeds & mask):
+        return held
+    left, top, width, height = cv2.boundingRect(mask)
+    box = np.s_[top : top + height, left : left + width]  # most of a mask is empty
+    labels: NDArray = cv2.connectedComponents(mask[box])[1]
+    chosen = np.zeros(labels.max() + 1, np.uint8)
+    chosen[labels[held[box] > 0]] = 255
+    held[box] = chosen.take(labels)
+    return held
 
 
 def contrast(picture: NDArray) -> NDArray:

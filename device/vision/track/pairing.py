@@ -50,7 +50,7 @@ class Pairing:
             return stayed_in_sight and card.shares_index(track.card)
         if card.sure and not track.named and track.lost_name not in (None, card.rank):
             return False  # it became unreadable because this card came onto it
-        if not track.is_contradicted_by(card) or self._only_its_suit_differs(track, card):
+        if not track.is_contradicted_by(card):
             return True
         if track.buried:
             return False  # the face that shows there is that of its cover
@@ -60,11 +60,6 @@ class Pairing:
         newly_covered = self.compared.thumbnail.mask(one.corners for one in self._new if not one.unread)
         is_unchanged = change.is_explained_by(newly_covered, self.compared.thumbnail)
         return is_unchanged and stayed_in_sight and (card.suit == track.card.suit or card.is_like(track.card))
-
-    def _only_its_suit_differs(self, track: Track, card: Detection) -> bool:
-        """As when its pip is covered. No new deal puts two ranks of a hand just where they were."""
-        mates = [one for one in self.tracks if one is not track and overlap(one.corners, track.corners)]
-        return track.is_unmoved_in(card) and any(any(map(one.is_unmoved_in, self.found)) for one in mates)
 
     def _repeats_an_index(self, card: Detection, matches: dict[Track, Detection]) -> bool:
         """Each index of one card may have been given an outline of its own, and even another name."""

@@ -68,9 +68,7 @@ class Shadows:
 
     def _darkened(self, at: Any, brightened: NDArray) -> Mask:
         darker = above(-SHALLOWEST, brightened)
-        if area(darker) < LEAST * darker.size:
-            return np.zeros_like(darker)
-        return darker & self._keeps_its_colour(at, brightened, OTHER_LIGHT)
+        return darker & self._keeps_its_colour(at, brightened, OTHER_LIGHT) if area(darker) else darker
 
     def _keeps_its_colour(self, at: Any, brightened: NDArray, tinted_by: float) -> Mask:
         expected = change_in_light(self.dimming[at], brightened.clip(-DEEPEST, DEEPEST))

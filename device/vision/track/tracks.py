@@ -96,9 +96,6 @@ class Track:
         if self.named or self.card.face_down:
             self.due_at = math.inf
 
-    def is_unmoved_in(self, card: Detection) -> bool:
-        return self.named and card.rank == self.card.rank and card.shares_index(self.card, within=UNMOVED)
-
     def is_contradicted_by(self, card: Detection) -> bool:
         is_its_face = card.is_like(self.card) and len({self.votes.face[1], card.suit} - {None}) < 2
         return self.named and card.sure and not is_its_face and card.offset(self.card) is not None
