@@ -16,7 +16,7 @@ SAME_INDEX = 0.5  # glyph heights. Indices are placed exactly; corners are partl
 # Shares of the smaller outline.
 SAME_CARD = 0.8  # for two with one face
 SAME_OUTLINE = 0.65  # for a card with no index to go by
-BESIDE = 0.3  # with less, a shared index is the poorest sign of all: a neighbour may have been given it
+BARELY_MEET = 0.3  # with less, a shared index is the poorest sign: a neighbour may have been given it
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ class Detection(Card):
         apart = [math.dist(a.centre, b.centre) / a.height for a in self.indices for b in other.indices]
         shared = overlap(self.corners, other.corners)
         if apart and min(apart) < SAME_INDEX:
-            return min(apart) + SAME_INDEX * (1 - shared) + 2 * (shared < BESIDE)
+            return min(apart) + SAME_INDEX * (1 - shared) + 2 * (shared < BARELY_MEET)
         named = self.rank and other.rank
         if (named and not self.is_like(other)) or (
             (self.rank or other.rank) and self.face_down != other.face_down

@@ -24,7 +24,7 @@ CALM = 0.5  # stillness after which bare table is learnt afresh
 WAIT_FOR_VOTES = 0.4  # that news waits for the other cards of the same event
 DRIFT_LASTS = 4.0  # after the camera last moved, in which it is taken to be moving still
 WIDESPREAD = 0.04  # the share of the picture whose change may mean that the camera moved
-IN_HAND = 4  # pixels of the thumbnail from motion, within which a card may still be on its way
+NEAR_MOTION = 4  # pixels of the thumbnail, within which a card may still be on its way
 TOUCHED = 0.25  # the share of a new card over which something may move while it gets its votes
 CERTAIN = 0.98  # the confidence that needs no second opinion
 NEW_PLANE = 0.15  # the distortion after which cards are read again
@@ -149,7 +149,7 @@ class Tracker:
         colours = self._thumbnail.of(image) if colours is None else colours
         compared = Comparison(image, self._thumbnail, colours, self._backdrop)
         calm = gate.still_for(CALM, now) if due.routine else self._thumbnail.mask()
-        searched = grown(calm, -IN_HAND) & gate.watched
+        searched = grown(calm, -NEAR_MOTION) & gate.watched
         agenda = Agenda(checked, changes, cards, self._places(due, settled), settled, searched, due)
         examination = Examination(compared, self._scanner, self._tracks, agenda, now)
         examination.run()
