@@ -18,6 +18,16 @@ FOLLOWED_RIGHTLY = {
     "a card whose outline is wrongly guessed is no print on the table": (70206, CALM),
     "nor is one whose index lies on a busy print": (1036, CALM),
     "nor one of which little shows": (996, CALM),
+    "an index that a chip spoils is no second card in the same place": (70151, RESTLESS),
+    "nor is the number on a chip that lies on a card": (91243, RESTLESS),
+    "a red glyph over another card's black pip is no second card": (70592, CALM),
+    "a card is not drawn again on the other side of its index": (70316, CALM),
+    "but its neighbour is read at an index that it was wrongly given": (70237, RESTLESS),
+    "two like cards in a row are not joined while an arm is over them": (91218, CALM),
+    "a card that was read whole outlasts losing an index to a like one": (70573, RESTLESS),
+    "a hit of the other suit of its colour is not a buried card, pulled out": (70344, CALM),
+    "but the other suit at its very index is that card, misread": (80190, CALM),
+    "a card that is slid under a pale hand is not buried under itself": (70222, CALM),
 }
 
 
@@ -26,6 +36,11 @@ def test_the_table_is_right_after_every_step(rule):
     play = FreePlay(*FOLLOWED_RIGHTLY[rule])
     for step in play.steps():
         assert play.verdict() == "right", (step, play.film.line)
+
+
+def test_a_card_that_is_slid_onto_the_place_of_an_unread_one_is_not_listed_twice():
+    play = FreePlay(80078)
+    assert "misled" not in [play.verdict() for _ in play.steps()]
 
 
 def test_a_card_that_lands_on_an_unreadable_one_does_not_take_its_place():

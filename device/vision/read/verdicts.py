@@ -70,9 +70,12 @@ def by_indices(ink: Ink, card: Outline, glyph_height: float, matcher: RankMatche
 
 
 def _suit(ink: Ink, indices: list[Sighting]) -> str | None:
-    """None if a poor pip has not the colour of its glyph: it may be part of a chip or of another card."""
+    """None if a lone pip has not the colour of its glyph: it may be part of a chip or of another card.
+
+    Some decks print every glyph in black, so a clear red pip is believed.
+    """
     best = suit_scores(indices).argmax()
-    if len(indices) > 1 or indices[0].pip_score > CLEAR_PIP:
+    if len(indices) > 1 or (_IS_RED[best] and indices[0].pip_score > CLEAR_PIP):
         return SUITS[best]
     colours = sample(ink.bgr, glyph_boxes(indices), GLYPH.points)[0]
     strokes = redness(colours[np.argsort(colours[:, 1])[:STROKE_SAMPLES]].mean(axis=0), indices[0].paper)

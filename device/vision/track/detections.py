@@ -12,11 +12,16 @@ from device.geometry import Polygon, centre
 from device.vision.reading import Card, Index, Reading
 
 SURE_CONFIDENCE = 0.95
-SAME_INDEX = 0.5  # glyph heights. Indices are placed exactly; corners are partly guessed
+# In glyph heights. Indices are placed exactly; corners are partly guessed.
+SAME_INDEX = 0.5
+UNMOVED = 0.1
+INSIDE, CLEAR_OF = 0.3, -1.0  # depths of a glyph in an outline; at the second its pip is outside too
 # Shares of the smaller outline.
 SAME_CARD = 0.8  # for two with one face
 SAME_OUTLINE = 0.65  # for a card with no index to go by
 BARELY_MEET = 0.3  # with less, a shared index is the poorest sign: a neighbour may have been given it
+
+POORER_SIGN = 2.0  # more than the offset of any shared index
 
 
 @dataclass(frozen=True)
@@ -46,14 +51,22 @@ class Detection(Card):
         """The upper of two cards shows more indices."""
         return overlap(self.corners, other.corners) > 0 and len(self.indices) > len(other.indices)
 
-    def touches(self, index: Index) -> bool:
-        """Whether it may cover part of that glyph or of its pip."""
-        return cv2.pointPolygonTest(np.array(self.corners, np.float32), index.centre, True) > -index.height
+    def depth_of(self, index: Index) -> float:
+        """How far inside its outline that glyph lies, in glyph heights."""
+        return cv2.pointPolygonTest(np.array(self.corners, np.float32), index.centre, True) / index.height
+
+    def covers_an_index_of(self, other: "Detection") -> bool:
+        return any(self.depth_of(index) > INSIDE for index in other.indices)
 
     def shares_index(self, other: "Detection", within: float = SAME_INDEX) -> bool:
         return any(
             math.dist(a.centre, b.centre) < within * a.height for a in self.indices for b in other.indices
         )
+
+    def is_whole_of(self, other: "Detection") -> bool:
+        """It has every index of the other, and more."""
+        has_all = all(self.shares_index(replace(other, indices=(index,))) for index in other.indices)
+        return has_all and len(self.indices) > len(other.indices)
 
     def is_an_index_of(self, other: "Detection") -> bool:
         """Its one index lies where the other card has one, or would have at its far end."""
@@ -70,13 +83,13 @@ class Detection(Card):
         apart = [math.dist(a.centre, b.centre) / a.height for a in self.indices for b in other.indices]
         shared = overlap(self.corners, other.corners)
         if apart and min(apart) < SAME_INDEX:
-            return min(apart) + SAME_INDEX * (1 - shared) + 2 * (shared < BARELY_MEET)
+            return min(apart) + SAME_INDEX * (1 - shared) + POORER_SIGN * (shared < BARELY_MEET)
         named = self.rank and other.rank
         if (named and not self.is_like(other)) or (
             (self.rank or other.rank) and self.face_down != other.face_down
         ):
             return None
-        return 2 - shared if shared > (SAME_CARD if named else SAME_OUTLINE) else None
+        return POORER_SIGN - shared if shared > (SAME_CARD if named else SAME_OUTLINE) else None
 
 
 def detections_in(reading: Reading) -> list[Detection]:
@@ -125,10 +138,12 @@ def overlap(first: Polygon, second: Polygon) -> float:
 
 
 def _is_part_of(one: Detection, known: Detection) -> bool:
-    """A scrap of a half-covered index is often read as another rank, but never surely."""
+    """As a scrap of a half-covered index is, which may be read as another rank."""
     if not one.indices:
         return bool(known.rank and one.rank) and overlap(one.corners, known.corners) > SAME_CARD
-    if len(one.indices) != 1 or len(known.indices) != 1 or (one.sure and one.rank != known.rank):
+    if len(known.indices) > 1:  # of two cards, only the upper has its index inside the other
+        return len(one.indices) == 1 and one.covers_an_index_of(known) and known.covers_an_index_of(one)
+    if one.sure and one.rank != known.rank:
         return False
     opposed = np.dot(one.indices[0].up, known.indices[0].up) < 0
     return bool(opposed) and overlap(one.corners, known.corners) > SAME_CARD

@@ -1,6 +1,6 @@
 """What the cards round a missing one say about whether it lies under them."""
 
-from device.vision.track.detections import Detection, overlap
+from device.vision.track.detections import CLEAR_OF, Detection, overlap
 from device.vision.track.masks import Mask, area
 from device.vision.track.tracks import Track
 
@@ -8,7 +8,7 @@ from device.vision.track.tracks import Track
 def is_crowded_out(track: Track, staying: list[Track]) -> bool:
     """Later cards lie against its indices, which may therefore be read one time and not the next."""
     later = [other.card for other in staying if other.first_read > track.first_read]
-    crowded = [any(card.touches(index) for card in later) for index in track.card.indices]
+    crowded = [any(card.depth_of(index) > CLEAR_OF for card in later) for index in track.card.indices]
     return track.card.sure and bool(crowded) and all(crowded)
 
 
@@ -20,9 +20,14 @@ def is_anchored(track: Track, near: Mask, staying: list[Track], now: float) -> b
 
 
 def has_turned_up(track: Track, staying: list[Track], strangers: list[Detection], now: float) -> bool:
-    """As if it was slid. Its face on top of a later card that has stayed put is a second card."""
+    """As if it was slid.
+
+    If a later card on it has stayed put, its face on top of that is a second card, and so is another suit.
+    """
     seen = track.last_seen(now)
     new = [*strangers, *(other.card for other in staying if not other.id or other.first_read >= seen)]
     later = [other.card for other in staying if other.id > track.id and other.still_since < seen]
     upon = [card for card in later if overlap(track.corners, card.corners)]
-    return any(card.is_like(track.card) and not any(map(card.lies_over, upon)) for card in new)
+    like = [card for card in new if card.is_like(track.card)]
+    like = [card for card in like if not upon or track.has_face_of(card) or card.shares_index(track.card)]
+    return any(not any(map(card.lies_over, upon)) for card in like)

@@ -3,22 +3,13 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from device.vision.plane.survey import Survey
 from device.vision.track.backdrop import Comparison
-from device.vision.track.detections import Detection, overlap, same_places
+from device.vision.track.detections import Detection, same_places
 from device.vision.track.masks import closed, grown, share
 from device.vision.track.portrait import Change
 from device.vision.track.tracks import Track, places_of
 
 OWN_PAPER = 0.4  # the share of its place
-MISSHAPEN = 0.12  # the logarithm of the ratio of a side to the deck's
-
-
-def joins_two(card: Detection, tracks: list[Track], survey: Survey) -> bool:
-    """The reader may give one index each of a half-covered pair to a single card, of the wrong shape."""
-    like = [t for t in tracks if t.id and card.is_like(t.card) and overlap(t.corners, card.corners)]
-    has_known_index = any(card.shares_index(track.card) for track in like)
-    return len(like) > 1 and has_known_index and not survey.fits(card, within=MISSHAPEN)
 
 
 @dataclass(frozen=True)
@@ -41,11 +32,19 @@ class Pairing:
         """What was found with no index where a known card has one."""
         return [one for one in self.found if not any(one.shares_index(old.card) for old in self.tracks)]
 
+    @cached_property
+    def _moved(self) -> list[Track]:
+        """Named cards whose places have changed, with none of their indices found."""
+        changed = [track for track in self.changes if track.named and not track.buried]
+        return [track for track in changed if not any(map(track.card.shares_index, self.found))]
+
     def _may_be(self, track: Track, card: Detection) -> bool:
         """Whether what was found in a known card's place can be that card."""
         change, stayed_in_sight = self.changes.get(track), track.hidden_since is None
         if change and not card.is_like(track.card) and any(one.is_like(track.card) for one in self._new):
             return False  # its own face has turned up in another place
+        if card.rank and not track.named and any(card.is_like(one.card) for one in self._moved):
+            return False  # it is rather that card, slid onto this one's place
         if card.unread and (track.named or track.card.face_down):  # only if its index has become too soft
             return stayed_in_sight and card.shares_index(track.card)
         if card.sure and not track.named and track.lost_name not in (None, card.rank):

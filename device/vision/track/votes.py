@@ -12,6 +12,7 @@ class Votes:
     def __init__(self) -> None:
         self._best: Detection | None = None  # the clearest reading of the leading rank
         self._lead = 0
+        self.read_whole = False  # surely, and at two indices, as no scrap of other cards is
 
     @property
     def leader(self) -> str | None:
@@ -30,6 +31,7 @@ class Votes:
         best, votes = self._best, 2 if reading.sure else 1
         if reading.rank is None:
             return
+        self.read_whole |= reading.sure and len(reading.indices) > 1
         if best and best.rank == reading.rank:
             self._lead = min(MOST, self._lead + votes)
             self._best = reading if reading.confidence >= best.confidence and reading.suit else best
