@@ -28,6 +28,7 @@ FOLLOWED_RIGHTLY = {
     "a hit of the other suit of its colour is not a buried card, pulled out": (70344, CALM),
     "but the other suit at its very index is that card, misread": (80190, CALM),
     "a card that is slid under a pale hand is not buried under itself": (70222, CALM),
+    "nor is one that was first read before its old place was checked": (80163, RESTLESS),
 }
 
 

@@ -64,9 +64,9 @@ class Detection(Card):
         )
 
     def is_whole_of(self, other: "Detection") -> bool:
-        """It has every index of the other, and more."""
+        """It has every index of the other, and enough of them to be sure of its outline."""
         has_all = all(self.shares_index(replace(other, indices=(index,))) for index in other.indices)
-        return has_all and len(self.indices) > len(other.indices)
+        return has_all and len(self.indices) > 1
 
     def is_an_index_of(self, other: "Detection") -> bool:
         """Its one index lies where the other card has one, or would have at its far end."""

@@ -41,10 +41,11 @@ class Pairing:
     def _may_be(self, track: Track, card: Detection) -> bool:
         """Whether what was found in a known card's place can be that card."""
         change, stayed_in_sight = self.changes.get(track), track.hidden_since is None
-        if change and not card.is_like(track.card) and any(one.is_like(track.card) for one in self._new):
-            return False  # its own face has turned up in another place
-        if card.rank and not track.named and any(card.is_like(one.card) for one in self._moved):
-            return False  # it is rather that card, slid onto this one's place
+        if not card.is_like(track.card):
+            if change and any(one.is_like(track.card) for one in self._new):
+                return False  # its own face has turned up in another place
+            if not track.named and any(card.is_like(one.card) for one in self._moved):
+                return False  # it is rather that card, slid onto this one's place
         if card.unread and (track.named or track.card.face_down):  # only if its index has become too soft
             return stayed_in_sight and card.shares_index(track.card)
         if card.sure and not track.named and track.lost_name not in (None, card.rank):
