@@ -29,7 +29,7 @@ MOST_TWIST = 0.8  # radians
 SIDE_TWIST = 0.25
 DIAGONAL_MISFIT = 0.35  # logarithm of the ratio to the deck's size
 SIDE_MISFIT = 0.24
-WRONG_HAND = 0.2
+WRONG_HAND, OWN_HAND = 0.15, 0.05
 RANK_SLACK = 0.3
 PLAUSIBLE = 0.25
 CLEAR_CORNER = 0.55
@@ -129,6 +129,12 @@ def _handed(index: Sighting, corner: int) -> float:
     return index.leftness if corner in (TOP_LEFT, BOTTOM_RIGHT) else -index.leftness
 
 
+def _left_corner_lead(index: Sighting) -> float:
+    """Unlike a side alone, a corner is not mistaken for the frame of a court card."""
+    left, right = index.corners
+    return left.support - right.support
+
+
 def _in_line(first: Sighting, second: Sighting) -> bool:
     near = abs(first.centre - second.centre) < DIAGONAL * LENGTHS[1] * first.height
     return near and abs(cmath.phase((first.up / second.up) ** 2)) < 2 * MOST_TWIST
@@ -161,10 +167,12 @@ def _across(first: Sighting, second: Sighting, span: complex | None) -> Group | 
 def _along(first: Sighting, second: Sighting, span: complex | None) -> Group | None:
     """A four-index card with these two at the ends of one side."""
     right, offset, inverted = _shared_frame(first, second)
-    if inverted and first.leftness < second.leftness:
+    if inverted and _left_corner_lead(first) < _left_corner_lead(second):
         first, second, right = second, first, -right
     elif not inverted and offset.real < 0:
         first, second, offset = second, first, -offset
+    if not inverted and min(first.leftness, -second.leftness) < OWN_HAND:
+        return None  # equal cards in a row show such a pair in any deck
     twist = abs(cmath.phase(offset / 1j if inverted else offset))
     own = complex(USUAL_ASPECT, 1) * abs(offset) / (1 if inverted else USUAL_ASPECT)
     if twist > SIDE_TWIST or not LENGTHS[0] < own.imag / first.height < LENGTHS[1]:
@@ -189,16 +197,29 @@ def _filled(pair: Group, others: list[Sighting]) -> Group:
     return Group(members, pair.origin, pair.right, pair.span)
 
 
-def _rightly_handed(option: Group) -> bool:
-    """The left indices of two equal cards in a row are not the left and right of one."""
-    hands = [_handed(index, corner) for corner, index in option.members.items() if corner % 2]
-    return not hands or statistics.fmean(hands) > -WRONG_HAND
+def _rightly_handed(options: list[Group], span: complex | None) -> list[Group]:
+    """The left indices of two equal, four-index cards in a row are not the left and right of one.
+
+    The odder a card's size would be, the more plainly each index must have its side on the outside.
+    """
+    deck_has_four = any(len(one.members) > 2 for one in options)
+    return [
+        one
+        for one in options
+        if not (deck_has_four or one.four_index)
+        or min(_handed(index, corner) for corner, index in one.members.items())
+        > (_misfit(one, span) if span else 0) - WRONG_HAND
+    ]
+
+
+def _misfit(option: Group, span: complex) -> float:
+    return abs(option.span - span) / abs(span)
 
 
 def _choose(options: list[Group], span: complex | None, taken: set[Sighting]) -> list[Group]:
     """The cheapest that share no index with each other or with `taken`, to which theirs are added."""
     chosen = []
-    options = [one for one in options if taken.isdisjoint(one.members.values()) and _rightly_handed(one)]
+    options = [one for one in _rightly_handed(options, span) if taken.isdisjoint(one.members.values())]
     for option in sorted(options, key=lambda one: _cost(one, span)) if len(options) > 1 else options:
         indices = set(option.members.values())
         if taken.isdisjoint(indices) and len(indices) == len(option.members):
@@ -209,7 +230,7 @@ def _choose(options: list[Group], span: complex | None, taken: set[Sighting]) ->
 
 def _cost(option: Group, span: complex | None) -> float:
     if span:
-        misfit = abs(option.span - span) / abs(span)
+        misfit = _misfit(option, span)
     else:
         misfit = SHAPE_COST * abs(math.log(option.span.real / option.span.imag / USUAL_ASPECT))
     indices = option.members.values()
