@@ -21,14 +21,12 @@ FOLLOWED_RIGHTLY = {
     "an index that a chip spoils is no second card in the same place": (70151, RESTLESS),
     "nor is the number on a chip that lies on a card": (91243, RESTLESS),
     "a red glyph over another card's black pip is no second card": (70592, CALM),
-    "a card is not drawn again on the other side of its index": (70316, CALM),
-    "but its neighbour is read at an index that it was wrongly given": (70237, RESTLESS),
     "two like cards in a row are not joined while an arm is over them": (91218, CALM),
-    "a card that was read whole outlasts losing an index to a like one": (70573, RESTLESS),
+    "a card takes no index from a like one that lies edge to edge": (120543, RESTLESS),
     "a hit of the other suit of its colour is not a buried card, pulled out": (70344, CALM),
     "but the other suit at its very index is that card, misread": (80190, CALM),
-    "a card that is slid under a pale hand is not buried under itself": (70222, CALM),
-    "nor is one that was first read before its old place was checked": (80163, RESTLESS),
+    "nor is a suit that it was once read as": (120444, CALM),
+    "a slid card that is read before its old place is checked is not buried under itself": (80163, RESTLESS),
 }
 
 

@@ -5,8 +5,8 @@ import pytest
 from device.vision.track.presence import Evidence, Presence, presence
 
 
-def place(cards=0.0, bare=0.0, paper=0.0, cover=False, ink_changed=False):
-    return Evidence(cards, 1 - cards, bare, paper, cover, ink_changed)
+def place(cards=0.0, bare=0.0, paper=0.0, cover=False):
+    return Evidence(under_cards=cards, open=1 - cards, bare=bare, paper=paper, under_cover=cover)
 
 
 @pytest.mark.parametrize(
@@ -34,8 +34,3 @@ def test_a_card_is_kept_only_for_a_reason(evidence, index_shows, anchored, fate)
 @pytest.mark.parametrize(("paper", "fate"), [(0.35, Presence.GONE), (0.8, Presence.BURIED)])
 def test_the_white_of_a_checked_cloth_does_not_keep_a_slid_card_buried_under_itself(paper, fate):
     assert presence(place(cards=0.5, bare=0.2, paper=paper), False, True, turned_up=True) is fate
-
-
-@pytest.mark.parametrize(("turned_up", "fate"), [(True, Presence.GONE), (False, Presence.BURIED)])
-def test_paper_with_other_ink_does_not_keep_a_card_whose_face_has_turned_up(turned_up, fate):
-    assert presence(place(cards=0.5, paper=1, ink_changed=True), False, True, turned_up) is fate

@@ -14,7 +14,6 @@ from device.vision.reading import Card, Index, Reading
 SURE_CONFIDENCE = 0.95
 # In glyph heights. Indices are placed exactly; corners are partly guessed.
 SAME_INDEX = 0.5
-UNMOVED = 0.1
 INSIDE, CLEAR_OF = 0.3, -1.0  # depths of a glyph in an outline; at the second its pip is outside too
 # Shares of the smaller outline.
 SAME_CARD = 0.8  # for two with one face
@@ -138,11 +137,12 @@ def overlap(first: Polygon, second: Polygon) -> float:
 
 
 def _is_part_of(one: Detection, known: Detection) -> bool:
-    """As a scrap of a half-covered index is, which may be read as another rank."""
+    """Whether a reading is a scrap of a better one: a spoilt index, or the number on a chip upon it."""
     if not one.indices:
         return bool(known.rank and one.rank) and overlap(one.corners, known.corners) > SAME_CARD
     if len(known.indices) > 1:  # of two cards, only the upper has its index inside the other
-        return len(one.indices) == 1 and one.covers_an_index_of(known) and known.covers_an_index_of(one)
+        crossed = len(one.indices) == 1 and one.covers_an_index_of(known) and known.covers_an_index_of(one)
+        return crossed and not (one.sure and one.is_like(known))  # `known` may have taken one of its indices
     if one.sure and one.rank != known.rank:
         return False
     opposed = np.dot(one.indices[0].up, known.indices[0].up) < 0

@@ -9,8 +9,7 @@ from device.vision.track.backdrop import Comparison
 from device.vision.track.detections import Detection, overlap
 from device.vision.track.layers import has_turned_up, is_anchored, is_crowded_out
 from device.vision.track.masks import Mask, area, closed, grown, opened, share, union
-from device.vision.track.misreadings import is_misreading
-from device.vision.track.pairing import Pairing
+from device.vision.track.pairing import Pairing, joins_two
 from device.vision.track.portrait import Portrait
 from device.vision.track.presence import LEAST_OPEN, MOSTLY_BARE, Evidence, Presence, presence
 from device.vision.track.scanner import WHOLE, Scanner
@@ -78,7 +77,7 @@ class Examination:
         for box in self._scanner.boxes_round(places):
             self._parts_read.append(part := self._scanner.outline(box))
             found += self._scanner.read(self._image, box, area(odd & self._thumbnail.mask([part])) > 0)
-        return [card for card in found if not is_misreading(card, self.tracks, self._scanner.survey)]
+        return [card for card in found if not joins_two(card, self.tracks, self._scanner.survey)]
 
     def _has_all_moved(self, found: list[Detection]) -> bool:
         """As after a bump that was not measured. The backdrop is then no guide to where the cards are."""
@@ -161,10 +160,9 @@ class Examination:
             upon = self._thumbnail.mask(card.corners for card in later)
             evidence = self._evidence(track, others | upon, upon, covers)
             wholes = [card for card in claims if card.is_whole_of(track.card)]
-            is_real = index_shows or (track.named and track.votes.read_whole)
             if any(card.is_like(track.card) and card not in strangers for card in wholes):
                 self._note_miss(track)  # it is a part of another track's card
-            elif track in self._changes or track.buried or is_real or is_crowded_out(track, staying):
+            elif track in self._changes or track.buried or index_shows or is_crowded_out(track, staying):
                 anchored = is_anchored(track, self._beside([track]), staying, self._now)
                 turned_up = has_turned_up(track, staying, strangers, self._now)
                 self._accept_fate(track, presence(evidence, index_shows, anchored, turned_up))
@@ -186,14 +184,12 @@ class Examination:
         has_any_colour = track.card.may_be_back or (track.named and track not in self._changes)
         # A court card is half ink. Until paper is known, light print on the cloth would pass for one.
         paper = compared.paper if compared.paper_colour is None else closed(compared.paper)
-        change = self._changes.get(track)
         return Evidence(
             under_cards=share(later_cards, place),
             open=share(telling, place),
             bare=share(~compared.foreign, telling) if self.sees_table else 0.0,
             paper=share(compared.foreign if has_any_colour else paper, telling),
             under_cover=area(covers & track.footprint) > 0 or not self.sees_table,
-            ink_changed=bool(change and not change.is_explained_by(later_cards, self._thumbnail)),
         )
 
     def _accept_fate(self, track: Track, fate: Presence) -> None:

@@ -22,12 +22,14 @@ def is_anchored(track: Track, near: Mask, staying: list[Track], now: float) -> b
 def has_turned_up(track: Track, staying: list[Track], strangers: list[Detection], now: float) -> bool:
     """As if it was slid.
 
-    If a later card on it has stayed put, its face on top of that is a second card, and so is another suit.
+    If a later card on it has stayed put, its face on top of that is a second card. So is the other suit
+    of its colour, unless that is at its own index, or the card on it is a like one and may be what moved.
     """
     seen = track.last_seen(now)
     new = [*strangers, *(other.card for other in staying if not other.id or other.first_read >= seen)]
     later = [other.card for other in staying if other.id > track.id and other.still_since < seen]
     upon = [card for card in later if overlap(track.corners, card.corners)]
     like = [card for card in new if card.is_like(track.card)]
-    like = [card for card in like if not upon or track.has_face_of(card) or card.shares_index(track.card)]
+    if upon and not any(map(track.card.is_like, upon)):
+        like = [card for card in like if track.has_face_of(card) or card.shares_index(track.card)]
     return any(not any(map(card.lies_over, upon)) for card in like)

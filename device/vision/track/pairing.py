@@ -3,13 +3,22 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from device.vision.plane.survey import Survey
 from device.vision.track.backdrop import Comparison
-from device.vision.track.detections import Detection, same_places
+from device.vision.track.detections import Detection, overlap, same_places
 from device.vision.track.masks import closed, grown, share
 from device.vision.track.portrait import Change
 from device.vision.track.tracks import Track, places_of
 
 OWN_PAPER = 0.4  # the share of its place
+MISSHAPEN = 0.12  # the logarithm of the ratio of a side to the deck's
+
+
+def joins_two(card: Detection, tracks: list[Track], survey: Survey) -> bool:
+    """The reader may give one index each of a half-covered pair to a single card, of the wrong shape."""
+    like = [t for t in tracks if t.id and card.is_like(t.card) and overlap(t.corners, card.corners)]
+    has_known_index = any(card.shares_index(track.card) for track in like)
+    return len(like) > 1 and has_known_index and not survey.fits(card, within=MISSHAPEN)
 
 
 @dataclass(frozen=True)
@@ -59,7 +68,11 @@ class Pairing:
         # Its rank or its suit was misread, if all that has changed there is that new cards lie on it.
         newly_covered = self.compared.thumbnail.mask(one.corners for one in self._new if not one.unread)
         is_unchanged = change.is_explained_by(newly_covered, self.compared.thumbnail)
-        return is_unchanged and stayed_in_sight and (card.suit == track.card.suit or card.is_like(track.card))
+        return (
+            is_unchanged
+            and stayed_in_sight
+            and (card.suit == track.card.suit or card.is_like(track.card))
+        )
 
     def _repeats_an_index(self, card: Detection, matches: dict[Track, Detection]) -> bool:
         """Each index of one card may have been given an outline of its own, and even another name."""

@@ -25,7 +25,6 @@ class Evidence:
     bare: float  # the share of that which shows the table
     paper: float  # and the share that shows card paper
     under_cover: bool  # something that is no card reaches over it
-    ink_changed: bool  # some has come or gone where no later card lies
 
     @property
     def shows_a_card(self) -> bool:
@@ -37,7 +36,7 @@ def presence(evidence: Evidence, index_shows: bool, anchored: bool, turned_up: b
     """Memory needs a reason: with nothing positively on top of it, a card that is not seen is gone.
 
     It is `anchored` if a card that it lay against is still there. If its face has `turned_up` elsewhere,
-    only its own paper, with its ink unchanged, can show that there are two.
+    only its own paper can show that there are two.
     """
     if index_shows:
         return Presence.SEEN
@@ -48,5 +47,5 @@ def presence(evidence: Evidence, index_shows: bool, anchored: bool, turned_up: b
         return Presence.HIDDEN if anchored or evidence.under_cards < REPLACED else Presence.GONE
     paper_shows = evidence.paper > (MOSTLY_PAPER if turned_up else SOME_PAPER)
     if evidence.under_cards > UNDER_CARDS and (paper_shows if in_part_open else anchored):
-        return Presence.GONE if turned_up and evidence.ink_changed else Presence.BURIED
+        return Presence.BURIED
     return Presence.UNREADABLE if evidence.shows_a_card else Presence.GONE

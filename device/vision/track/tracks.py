@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from device.geometry import Polygon, Transform
 from device.vision.plane.overhead import carried_card
-from device.vision.track.detections import UNMOVED, Detection
+from device.vision.track.detections import Detection
 from device.vision.track.masks import Mask, Thumbnail, area, union
 from device.vision.track.portrait import Portrait
 from device.vision.track.votes import Votes
@@ -16,6 +16,7 @@ READ_AGAIN = (0.06, 0.06, 0.4, 1.0, 2.0, 4.0, 8.0)
 UNSEEN_WAIT = 0.4  # seconds between tries at a new card that was covered before it had a name
 PROMPT_READINGS = 3  # after which it is published as unread
 SECOND_OPINION = 0.6  # seconds after which a card that was named with some doubt is read once more
+UNMOVED = 0.1  # glyph heights
 
 
 @dataclass(eq=False)
@@ -96,7 +97,8 @@ class Track:
             self.due_at = math.inf
 
     def has_face_of(self, card: Detection) -> bool:
-        return card.is_like(self.card) and len({self.votes.face[1], card.suit} - {None}) < 2
+        suits = self.votes.suits
+        return card.is_like(self.card) and (card.suit in suits or not (suits and card.suit))
 
     def is_contradicted_by(self, card: Detection) -> bool:
         return self.named and card.sure and not self.has_face_of(card) and card.offset(self.card) is not None

@@ -12,7 +12,7 @@ class Votes:
     def __init__(self) -> None:
         self._best: Detection | None = None  # the clearest reading of the leading rank
         self._lead = 0
-        self.read_whole = False  # surely, and at two indices, as no scrap of other cards is
+        self.suits: set[str] = set()  # all that it has been read as; a half-covered pip may give another
 
     @property
     def leader(self) -> str | None:
@@ -31,7 +31,7 @@ class Votes:
         best, votes = self._best, 2 if reading.sure else 1
         if reading.rank is None:
             return
-        self.read_whole |= reading.sure and len(reading.indices) > 1
+        self.suits |= {reading.suit} if reading.suit else set()
         if best and best.rank == reading.rank:
             self._lead = min(MOST, self._lead + votes)
             self._best = reading if reading.confidence >= best.confidence and reading.suit else best
