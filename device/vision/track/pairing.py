@@ -68,11 +68,7 @@ class Pairing:
         # Its rank or its suit was misread, if all that has changed there is that new cards lie on it.
         newly_covered = self.compared.thumbnail.mask(one.corners for one in self._new if not one.unread)
         is_unchanged = change.is_explained_by(newly_covered, self.compared.thumbnail)
-        return (
-            is_unchanged
-            and stayed_in_sight
-            and (card.suit == track.card.suit or card.is_like(track.card))
-        )
+        return is_unchanged and stayed_in_sight and (card.suit == track.card.suit or card.is_like(track.card))
 
     def _repeats_an_index(self, card: Detection, matches: dict[Track, Detection]) -> bool:
         """Each index of one card may have been given an outline of its own, and even another name."""

@@ -9,7 +9,7 @@ from device.camera.base import Image
 from device.vision.read.index.sightings import SOFT, Sighting
 from device.vision.read.outline.fitting import Outline
 from device.vision.read.paper import paper_likeness
-from device.vision.read.patches import grid, on_quad
+from device.vision.read.patches import from_complex, grid, on_quad, sample
 
 REAL = 0.5  # the evidence that a card needs
 PLAIN_CARD = 1.22
@@ -42,9 +42,13 @@ FAINT_GLYPH = 0.33
 FAINT_CORNER = 0.3  # edge support
 FANNED = 0.85  # cosine of the angle between neighbours
 SOME_PAPER, MOSTLY_PAPER = 0.5, 0.7  # shares of a card's margins
+BROKEN_RING = 0.05  # the share of a circle that is paper
 
 _STOPS = np.linspace(-0.5, 0.5, 6)
 _MARGINS = np.hstack([grid([-0.88, 0.88], _STOPS), grid(_STOPS, [-0.92, 0.92])])
+_RADII = (1.0, 1.2, 1.4)  # in glyph heights
+_ROUND = np.outer(_RADII, np.exp(2j * np.pi * np.arange(16) / 16)).ravel()
+_CIRCLES = np.array([_ROUND.real, _ROUND.imag, np.ones(_ROUND.size)], np.float32)
 
 
 @dataclass(frozen=True)
@@ -71,11 +75,12 @@ class Weigher:
         """For a card with one index. A close call goes by whether there is paper where the rest would be."""
         evidence = self.weigh(index) + IN_A_FAN * _next_in_a_fan(index, others)
         if evidence > REAL + OFF_PAPER:
-            return True
+            return not _is_ringed(bgr, index)
         paper = paper_share(bgr, index, card)
         alone = not any(other.holds(index.centre) for other in others)
         clear = alone and paper > MOSTLY_PAPER and index.score > FAINT_GLYPH and index.corner > FAINT_CORNER
-        return bool(paper >= SOME_PAPER and evidence + LYING_CLEAR * clear > REAL)
+        is_enough = paper >= SOME_PAPER and evidence + LYING_CLEAR * clear > REAL
+        return is_enough and not _is_ringed(bgr, index)
 
     def _like_large_pips(self, index: Sighting) -> float:
         """A half-covered large pip looks like a 4, but it is solid, and has another large pip under it."""
@@ -89,6 +94,13 @@ class Weigher:
 def paper_share(bgr: Image, index: Sighting, card: Outline) -> float:
     """How much of the card's margins has the colour of the paper round its index."""
     return float(paper_likeness((on_quad(bgr, card.corners, _MARGINS) / index.paper).T).mean())
+
+
+def _is_ringed(bgr: Image, index: Sighting) -> bool:
+    """As the number on a chip is by its rim. An index has its card's paper on one side at least."""
+    frame = from_complex(np.array([[index.height, 1j * index.height, index.centre]]))
+    paper = paper_likeness((sample(bgr, frame, _CIRCLES)[0] / index.paper).T)
+    return bool(paper.reshape(len(_RADII), -1).mean(axis=1).min() < BROKEN_RING)
 
 
 def _next_in_a_fan(index: Sighting, cards: list[Outline]) -> bool:

@@ -104,7 +104,7 @@ def group(sightings: list[Sighting], span: complex | None) -> tuple[list[Group],
     if not groups or any(one.four_index for one in groups):
         span = median([one.span for one in groups]) if groups else span
         sides = [one for a, b in pairs if a not in taken and (one := _along(a, b, span))]
-        groups += _choose(sides, span, taken)
+        groups += _choose([one for one in sides if groups or not _may_be_a_row(one)], span, taken)
     return groups, [sighting for sighting in sightings if sighting not in taken]
 
 
@@ -127,6 +127,11 @@ def _wide_enough(options: list[Group], span: complex | None) -> list[Group]:
 def _handed(index: Sighting, corner: int) -> float:
     """Positive if the card's side shows where an index in this corner has it."""
     return index.leftness if corner in (TOP_LEFT, BOTTOM_RIGHT) else -index.leftness
+
+
+def _may_be_a_row(side: Group) -> bool:
+    """Equal cards in a row show two upright indices in any deck, but the second has no side on its right."""
+    return TOP_RIGHT in side.members and _handed(side.members[TOP_RIGHT], TOP_RIGHT) < OWN_HAND
 
 
 def _left_corner_lead(index: Sighting) -> float:
@@ -171,8 +176,6 @@ def _along(first: Sighting, second: Sighting, span: complex | None) -> Group | N
         first, second, right = second, first, -right
     elif not inverted and offset.real < 0:
         first, second, offset = second, first, -offset
-    if not inverted and min(first.leftness, -second.leftness) < OWN_HAND:
-        return None  # equal cards in a row show such a pair in any deck
     twist = abs(cmath.phase(offset / 1j if inverted else offset))
     own = complex(USUAL_ASPECT, 1) * abs(offset) / (1 if inverted else USUAL_ASPECT)
     if twist > SIDE_TWIST or not LENGTHS[0] < own.imag / first.height < LENGTHS[1]:
