@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from device.geometry import centre, rectangle
-from device.vision.reading import Index
-from device.vision.track.detections import Detection, same_places
+from device.vision.reading import Index, Reading
+from device.vision.track.detections import Detection, detections_in, same_places
 from service.demo.things import Chip
 from tests.tracking.film import WIDTH, arm, names
 from tests.tracking.table import DEALER, ON_TABLE, PLAYER, SEAT, TABLE, UPCARD, cards, dealt, shifted
@@ -212,3 +212,28 @@ def test_a_hidden_deal_of_the_same_rank_in_another_suit_keeps_no_old_card():
     film.show(UPCARD + cards("5D 10S", (SEAT[0] - 1, SEAT[1] + 1)), 2)
     assert sorted(card.rank + card.suit for card in film.scene.cards) == ["10S", "5D", "9H"]
     assert "2" not in film.line
+
+
+def test_a_like_pair_that_is_slid_by_one_card_on_a_white_table_stays_two_cards():
+    hand = cards("3H 3D 2D", SEAT)
+    film = dealt(UPCARD + hand[:2], surface="white")
+    film.reach(UPCARD + hand[:2], UPCARD + hand, SEAT)
+    film.reach(UPCARD + hand, UPCARD + shifted(hand, 35, -20), SEAT)
+    assert (film.line, film.counted) == ("9 | 1: 3 3 2 = hit", 4)
+
+
+def heart(left, *centres, rank="A"):
+    indices = tuple(Index(centre, (0, -1), 16) for centre in centres)
+    return Detection(rank, "H", 1.0, rectangle(left, 0, left + 100, 140), indices)
+
+
+@pytest.mark.parametrize(("rank", "kept"), [("A", ["A", "A"]), ("10", ["A"])])
+def test_a_sure_card_outlasts_a_like_one_that_was_drawn_over_it(rank, kept):
+    reading = Reading((heart(0, (12, 18), (88, 122)), heart(40, (52, 18), rank=rank)))
+    assert [card.rank for card in detections_in(reading)] == kept
+
+
+def test_a_card_is_the_whole_of_another_only_with_all_of_its_indices():
+    both_ends = heart(0, (12, 18), (88, 122))
+    assert both_ends.is_whole_of(heart(0, (12, 18))) and both_ends.is_whole_of(both_ends)
+    assert not heart(76, (88, 122), (88, 18), (164, 18)).is_whole_of(both_ends)
