@@ -214,11 +214,12 @@ def test_a_hidden_deal_of_the_same_rank_in_another_suit_keeps_no_old_card():
     assert "2" not in film.line
 
 
-def test_a_like_pair_that_is_slid_by_one_card_on_a_white_table_stays_two_cards():
-    hand = cards("3H 3D 2D", SEAT)
+@pytest.mark.parametrize(("step", "slide"), [((0.34, -0.2), (35, -20)), ((0.4, 0), (-60, 0))])
+def test_a_like_pair_that_is_slid_by_one_card_on_a_white_table_stays_two_cards(step, slide):
+    hand = cards("3H 3D 2D", SEAT, step)
     film = dealt(UPCARD + hand[:2], surface="white")
     film.reach(UPCARD + hand[:2], UPCARD + hand, SEAT)
-    film.reach(UPCARD + hand, UPCARD + shifted(hand, 35, -20), SEAT)
+    film.reach(UPCARD + hand, UPCARD + shifted(hand, *slide), SEAT)
     assert (film.line, film.counted) == ("9 | 1: 3 3 2 = hit", 4)
 
 

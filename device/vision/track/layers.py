@@ -23,13 +23,14 @@ def has_turned_up(track: Track, staying: list[Track], strangers: list[Detection]
     """As if it was slid.
 
     If a later card on it has stayed put, its face on top of that is a second card. So is the other suit
-    of its colour, unless that is at its own index, or the card on it is a like one and may be what moved.
+    of its colour, unless that is at its own index, or a like card of its pile may be the one that moved.
     """
     seen = track.last_seen(now)
     new = [*strangers, *(other.card for other in staying if not other.id or other.first_read >= seen)]
     later = [other.card for other in staying if other.id > track.id and other.still_since < seen]
     upon = [card for card in later if overlap(track.corners, card.corners)]
     like = [card for card in new if card.is_like(track.card)]
-    if upon and not any(map(track.card.is_like, upon)):
+    pile = [one.card for one in staying if one.card not in new and overlap(track.corners, one.corners)]
+    if upon and not any(map(track.card.is_like, pile)):
         like = [card for card in like if track.has_face_of(card) or card.shares_index(track.card)]
     return any(not any(map(card.lies_over, upon)) for card in like)
