@@ -30,7 +30,8 @@ HANDS = {
     ),
     "every index faces outwards": ("slab", "3H 3H 3H", (0.62, -0.02), 0, 0, "white", 0, 0, True),
     "even if a card shows only two": ("slab", "6D 6H 6D", (0.49, -0.26), 0, 0, "felt", 0, 0, True),
-    "an odd size needs plainer sides": ("slab", "QH QD QH", (0.75, -0.01), 0, 0, "white", 0, 0, True),
+    "an odd size needs plainer sides": ("sans", "QD QD QD", (0.68, -0.14), 0, 0, "felt", 0, 0, True),
+    "a court card's frame does not split it": ("sans", "KD", (0, 0), -19, 0, "white", 25, 1.1, True),
     "sides that show are preferred": ("sans", "QS QS QS QS", (0.26, 0), 18, 0, "cloth", 0, 0, False),
     "sure indices are preferred": ("sans", "7S 7S", (0.51, 0.25), 3, 0, "wood", 42, 0, False),
 }

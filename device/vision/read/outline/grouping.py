@@ -200,19 +200,13 @@ def _filled(pair: Group, others: list[Sighting]) -> Group:
     return Group(members, pair.origin, pair.right, pair.span)
 
 
-def _rightly_handed(options: list[Group], span: complex | None) -> list[Group]:
+def _rightly_handed(option: Group, span: complex | None) -> bool:
     """The left indices of two equal, four-index cards in a row are not the left and right of one.
 
-    The odder a card's size would be, the more plainly each index must have its side on the outside.
+    A court card's frame may pass for its side, so less is asked the nearer it is to the deck's size.
     """
-    deck_has_four = any(len(one.members) > 2 for one in options)
-    return [
-        one
-        for one in options
-        if not (deck_has_four or one.four_index)
-        or min(_handed(index, corner) for corner, index in one.members.items())
-        > (_misfit(one, span) if span else 0) - WRONG_HAND
-    ]
+    least = 2 * (_misfit(option, span) - WRONG_HAND) if span else -WRONG_HAND
+    return all(_handed(index, corner) > least for corner, index in option.members.items())
 
 
 def _misfit(option: Group, span: complex) -> float:
@@ -222,7 +216,8 @@ def _misfit(option: Group, span: complex) -> float:
 def _choose(options: list[Group], span: complex | None, taken: set[Sighting]) -> list[Group]:
     """The cheapest that share no index with each other or with `taken`, to which theirs are added."""
     chosen = []
-    options = [one for one in _rightly_handed(options, span) if taken.isdisjoint(one.members.values())]
+    deck_has_four = any(len(one.members) > 2 for one in options)
+    options = [one for one in options if not (deck_has_four or one.four_index) or _rightly_handed(one, span)]
     for option in sorted(options, key=lambda one: _cost(one, span)) if len(options) > 1 else options:
         indices = set(option.members.values())
         if taken.isdisjoint(indices) and len(indices) == len(option.members):
