@@ -12,6 +12,8 @@ SCREENS = {
     "sideways": {"width": 568, "height": 320},
     "wider": {"width": 640, "height": 360},
 }
+# The usual font on Linux, and much wider than a phone's own.
+WIDE_FONT = "addEventListener('DOMContentLoaded', () => (document.body.style.fontFamily = 'DejaVu Sans'));"
 VIEWS = (
     "live",
     "history",
@@ -61,11 +63,15 @@ def fill_the_table(rig):
 
 
 @pytest.mark.parametrize("screen", SCREENS)
-@pytest.mark.parametrize(("locale", "move"), [("en-US", "Hit"), ("es-ES", "Pedir carta")])
-def test_every_view_fits(rig, open_phone, screen, locale, move):
+@pytest.mark.parametrize(
+    ("locale", "move", "font"),
+    [("en-US", "Hit", ""), ("es-ES", "Pedir carta", ""), ("es-ES", "Pedir carta", WIDE_FONT)],
+    ids=["English", "Spanish", "wide"],
+)
+def test_every_view_fits(rig, open_phone, screen, locale, move, font):
     fill_the_table(rig)
     rig.set(leds={"seat": 2})
-    seated = "localStorage['upcard.seat'] = 1"
+    seated = font + "localStorage['upcard.seat'] = 1"
     page = open_phone(viewport=SCREENS[screen], screen=SCREENS[screen], locale=locale, script=seated)
     expect_move(page, move)
     expect(page.locator(".card.add")).to_have_count(11)
@@ -118,9 +124,10 @@ def test_a_long_verdict_leaves_the_buttons_in_reach(rig, open_phone, screen):
 
 
 @pytest.mark.parametrize("screen", SCREENS)
-def test_the_longest_hint_is_read_whole(rig, open_phone, screen):
+@pytest.mark.parametrize("font", ["", WIDE_FONT], ids=["usual", "wide"])
+def test_the_longest_hint_is_read_whole(rig, open_phone, screen, font):
     rig.lay(*cards("KS 9D", DEALER), *cards("6H back", MIDDLE, step=(1.15, 0)))
-    page = open_phone(viewport=SCREENS[screen], locale="es-ES")
+    page = open_phone(viewport=SCREENS[screen], locale="es-ES", script=font)
     expect_move(page, "¿Dónde está el crupier?")
     assert bottom(page.locator("#headline")) <= page.locator(".toolbar").bounding_box()["y"] + 1
 
