@@ -14,7 +14,7 @@ from device.vision.reading import Card, Index, Reading
 SURE_CONFIDENCE = 0.95
 # In glyph heights. Indices are placed exactly; corners are partly guessed.
 SAME_INDEX = 0.5
-INSIDE, CLEAR_OF = 0.3, -1.0  # depths of a glyph in an outline; at the second its pip is outside too
+INSIDE = 0.3  # the depth of a glyph in an outline
 # Shares of the smaller outline.
 SAME_CARD = 0.8  # for two with one face
 SAME_OUTLINE = 0.65  # for a card with no index to go by

@@ -1,8 +1,10 @@
 """What the cards round a missing one say about whether it lies under them."""
 
-from device.vision.track.detections import CLEAR_OF, Detection, overlap
+from device.vision.track.detections import Detection, overlap
 from device.vision.track.masks import Mask, area
 from device.vision.track.tracks import Track
+
+CLEAR_OF = -1.0  # the depth in an outline, in glyph heights, at which an index's pip is outside it too
 
 
 def is_crowded_out(track: Track, staying: list[Track]) -> bool:

@@ -57,6 +57,11 @@ class Sighting:
         return self.corners[0].aside - self.corners[1].aside
 
     @property
+    def left_corner_lead(self) -> float:
+        """Like `leftness`, but for a whole corner, which is not mistaken for the frame of a court card."""
+        return self.corners[0].support - self.corners[1].support
+
+    @property
     def pip_beside(self) -> bool:
         """On the glyph's right, and not under it."""
         offset = (self.pip_centre - self.centre) / self.up

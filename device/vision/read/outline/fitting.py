@@ -189,7 +189,7 @@ def _from_corner(corner: Corner, size: complex) -> Array:
 
 def _own_corner(index: Sighting) -> Corner:
     left, right = index.corners
-    return right if right.support > left.support + LEFT_BIAS else left
+    return right if index.left_corner_lead < -LEFT_BIAS else left
 
 
 def _sizes_by_edges(bgr: Image, indices: list[Sighting], corners: list[Corner]) -> list[complex]:

@@ -63,6 +63,11 @@ class Group:
         return TOP_RIGHT in self.members or BOTTOM_LEFT in self.members
 
     @property
+    def proves_four_index(self) -> bool:
+        """Two indices might be those of two like cards."""
+        return len(self.members) > 2
+
+    @property
     def aspect(self) -> float:
         return abs(self.spot(TOP_RIGHT) - self.spot(TOP_LEFT)) / self.span.imag
 
@@ -117,7 +122,7 @@ def _partners(index: Sighting, others: list[Sighting]) -> list[Sighting]:
 
 def _wide_enough(options: list[Group], span: complex | None) -> list[Group]:
     """The left indices of equal, stepped, four-index cards make a rectangle too, but a narrow one."""
-    aspects = [one.aspect for one in options if len(one.members) > 2]
+    aspects = [one.aspect for one in options if one.proves_four_index]
     if not aspects:
         return options
     usual = span.real / span.imag if span else max(USUAL_ASPECT, *aspects)
@@ -132,12 +137,6 @@ def _handed(index: Sighting, corner: int) -> float:
 def _may_be_a_row(side: Group) -> bool:
     """Equal cards in a row show two upright indices in any deck, but the second has no side on its right."""
     return TOP_RIGHT in side.members and _handed(side.members[TOP_RIGHT], TOP_RIGHT) < OWN_HAND
-
-
-def _left_corner_lead(index: Sighting) -> float:
-    """Unlike a side alone, a corner is not mistaken for the frame of a court card."""
-    left, right = index.corners
-    return left.support - right.support
 
 
 def _in_line(first: Sighting, second: Sighting) -> bool:
@@ -172,7 +171,7 @@ def _across(first: Sighting, second: Sighting, span: complex | None) -> Group | 
 def _along(first: Sighting, second: Sighting, span: complex | None) -> Group | None:
     """A four-index card with these two at the ends of one side."""
     right, offset, inverted = _shared_frame(first, second)
-    if inverted and _left_corner_lead(first) < _left_corner_lead(second):
+    if inverted and first.left_corner_lead < second.left_corner_lead:
         first, second, right = second, first, -right
     elif not inverted and offset.real < 0:
         first, second, offset = second, first, -offset
@@ -216,7 +215,7 @@ def _misfit(option: Group, span: complex) -> float:
 def _choose(options: list[Group], span: complex | None, taken: set[Sighting]) -> list[Group]:
     """The cheapest that share no index with each other or with `taken`, to which theirs are added."""
     chosen = []
-    deck_has_four = any(len(one.members) > 2 for one in options)
+    deck_has_four = any(one.proves_four_index for one in options)
     options = [one for one in options if not (deck_has_four or one.four_index) or _rightly_handed(one, span)]
     for option in sorted(options, key=lambda one: _cost(one, span)) if len(options) > 1 else options:
         indices = set(option.members.values())
