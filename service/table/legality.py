@@ -13,7 +13,9 @@ from service.table.model import WITHIN_REACH, Card, Hand, Round, dealer_may_draw
 _ROWS_APART = 1.7  # more than a card's length
 _ASIDE = 1.0  # enough while the hole card is still down
 
-_READ_LATE = 0.5  # seconds by which one of the cards that were uncovered together may trail the others
+# In seconds.
+_READ_LATE = 0.5  # by which one of the cards that were uncovered together may trail the others
+_COVERED_FOR = 2.0  # that the hand which laid a card may stay over it, while the other lays the next
 
 Cards = list[str | None]  # None is an unread one
 
@@ -24,15 +26,16 @@ def hint_if_impossible(round_: Round, settings: TableSettings) -> str | None:
         return None
     dealer = round_.dealer
     in_two_rows = not settings.find_dealer and bool(out_of_row(dealer))
-    if in_two_rows or _overdrew(_faces(dealer), dealer_may_draw) or _dealer_played_first(round_):
+    if in_two_rows or _drew_when_done(dealer, dealer_may_draw) or _dealer_played_first(round_):
         return "check-cards" if settings.find_dealer else "find-dealer"
-    too_many_players = len({hand.family for hand in round_.hands if hand.lying and hand.ranks}) > MAX_SEATS
-    overdrew = any(_overdrew(_faces(hand), _player_may_draw) for hand in round_.hands)
-    has_a_stray = not settings.find_dealer and _has_a_stray(dealer)
-    return "check-cards" if too_many_players or overdrew or has_a_stray else None
+    seated = round_.holders if settings.find_dealer else round_.hands
+    too_many_people = len({hand.family for hand in seated if hand.lying and hand.ranks}) > MAX_SEATS
+    overdrew = any(_drew_when_done(hand, _player_may_draw) for hand in round_.hands)
+    has_anothers_card = not settings.find_dealer and _has_anothers_card(dealer)
+    return "check-cards" if too_many_people or overdrew or has_anothers_card else None
 
 
-def _has_a_stray(dealer: Hand) -> bool:
+def _has_anothers_card(dealer: Hand) -> bool:
     """With the hole card still down, a second card out of the row is a player's, or a discard."""
     placed = [card for card in dealer.located if not card.pinned]
     lies_apart = len(placed) == 2 and placed[0].gap_to(placed[1].corners) > WITHIN_REACH
@@ -51,8 +54,20 @@ def drew_too_many(dealer: Cards, hands: list[Cards]) -> bool:
     return _overdrew(dealer, dealer_may_draw) or any(_overdrew(hand, _player_may_draw) for hand in hands)
 
 
-def _faces(holder: Hand) -> Cards:
-    return [card.rank for card in holder.cards]
+def _drew_when_done(holder: Hand, may_draw: Callable[[list[str]], bool]) -> bool:
+    if (ranks := holder.ranks) and len(ranks) > 2 and _was_dealt_last(holder.cards[-1], holder.cards[:-1]):
+        return not may_draw(ranks[:-1])
+    return _overdrew([card.rank for card in holder.cards], may_draw)
+
+
+def _was_dealt_last(card: Card, others: list[Card]) -> bool:
+    """And not just read last, as a covered one is: it came well after the others, at an end of their row."""
+    if any(one.pinned or not one.corners for one in (card, *others)):
+        return False
+    if any(one.order >= card.order or 0 < card.arrived - one.arrived < _COVERED_FOR for one in others):
+        return False
+    length = max(one.distance_to(centre(other.corners)) for one, other in itertools.combinations(others, 2))
+    return any(card.distance_to(centre(one.corners)) > length for one in others)
 
 
 def _player_may_draw(ranks: list[str]) -> bool:
@@ -60,7 +75,7 @@ def _player_may_draw(ranks: list[str]) -> bool:
 
 
 def _overdrew(cards: Cards, may_draw: Callable[[list[str]], bool]) -> bool:
-    """Whichever card came last. A buried card may be read late, so the order seen proves nothing."""
+    """Whichever card came last."""
     ranks = [rank for rank in cards if rank]
     return len(ranks) > 2 and not any(
         may_draw(ranks[:last] + ranks[last + 1 :]) for last in range(len(ranks))

@@ -52,7 +52,7 @@ class Card:
     def rank(self) -> str | None:
         if self.told:
             return self.told[0]
-        return None if self.doubted else self.legible_face[0]
+        return None if self.doubted or (self.illegible and self.present) else self.read[0]
 
     @property
     def last_rank(self) -> str | None:
@@ -62,11 +62,6 @@ class Card:
     @property
     def suit(self) -> str | None:
         return (self.told and self.told[1]) or (None if self.illegible else self.read[1])
-
-    @property
-    def legible_face(self) -> Face:
-        """What was read, unless it lies there and can be read no longer."""
-        return (None, None) if self.illegible and self.present else self.read
 
     @property
     def present(self) -> bool:

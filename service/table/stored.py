@@ -7,7 +7,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from device.cards import Face
 from device.errors import StorageError
 from device.geometry import Polygon, Transform
 from service.table.follow.arrangement import Arrangement
@@ -53,12 +52,19 @@ class _Form(NamedTuple):
     load: Callable[[Any], Any] = lambda data: data
     dump: Callable[[Any], Any] = lambda value: value
     attribute: str | None = None  # if its name in the code is not the stored one
+    may_be_absent: bool = False  # it was added within this version, and has a default
 
 
 def _record(make: Callable[..., Any], **forms: _Form) -> _Form:
     fields = [(key, form.attribute or key, form) for key, form in forms.items()]
     return _Form(
-        lambda data: make(**{name: form.load(data[key]) for key, name, form in fields}),
+        lambda data: make(
+            **{
+                name: form.load(data[key])
+                for key, name, form in fields
+                if key in data or not form.may_be_absent
+            }
+        ),
         lambda value: {key: form.dump(getattr(value, name)) for key, name, form in fields},
     )
 
@@ -75,8 +81,9 @@ def _polygon(points: list[list[float]]) -> Polygon:
     return tuple((x, y) for x, y in points)
 
 
-def _card(legible_face: Face, present: bool, **fields: Any) -> Card:
-    card = Card(arrived=2 * _LONG_AGO, read=legible_face, illegible=not legible_face[0], **fields)
+def _card(present: bool, **fields: Any) -> Card:
+    card = Card(arrived=2 * _LONG_AGO, **fields)
+    card.illegible = card.illegible or not card.read[0]
     card.track = _OLD_TRACK if present and card.corners else None
     card.left_at = None if present else _LONG_AGO
     return card
@@ -92,12 +99,13 @@ def _dump_offer(offer: Offer) -> Json:
     return {"card_ids": ids, "cards": cards, "upcard": upcard, "evs": list(offer.evs), "basic": offer.basic}
 
 
-_PLAIN, _TUPLE, _LIST = _Form(), _Form(tuple), _Form(list, list)
+_PLAIN, _ADDED, _TUPLE, _LIST = _Form(), _Form(may_be_absent=True), _Form(tuple), _Form(list, list)
 _CARD = _record(
     _card,
     id=_PLAIN,
     turn=_Form(attribute="order"),
-    read=_Form(tuple, attribute="legible_face"),
+    read=_TUPLE,
+    illegible=_ADDED,
     told=_optional(_TUPLE),
     corners=_Form(_polygon),
     placed_at=_TUPLE,
@@ -118,6 +126,8 @@ _HAND = _record(
     seat_chosen=_PLAIN,
     told_doubled=_PLAIN,
     doubled_face_down=_PLAIN,
+    had_hole_card=_ADDED,
+    is_contested=_ADDED,
     surrendered=_PLAIN,
     cleared_early=_PLAIN,
     stood_on=_TUPLE,

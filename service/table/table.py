@@ -129,7 +129,7 @@ class Table:
 
     def undo(self, step_id: int | None = None) -> Callable[[], None]:
         """Gives what is left to put back, for a thread that may wait for the disk."""
-        step = self._steps.take_back(step_id)
+        step = self._steps.undo(step_id)
         self._shoe.follow_correction(self._round, self._settings.rules)
         self._bring_up_to_date()
         return step.put_back
@@ -169,8 +169,8 @@ class Table:
     def _correct(self, command: commands.Correction) -> None:
         round_, before = self._round, Snapshot(self._round)
         correct(round_, command, self._settings, self._now)
-        if take_back := reversal(round_, before):
-            self._steps.note(Step(_ACTIONS[type(command)], lambda: self._round is round_, take_back))
+        if undo := reversal(round_, before):
+            self._steps.note(Step(_ACTIONS[type(command)], lambda: self._round is round_, undo))
             self._corrected = round_
         self._shoe.follow_correction(round_, self._settings.rules)
 

@@ -22,7 +22,7 @@ _ZONES = {
 class Step:
     action: str
     holds: Callable[[], bool]  # False once there is no going back, as when its round has closed
-    take_back: Callable[[], None] = lambda: None
+    undo: Callable[[], None] = lambda: None
     put_back: Callable[[], None] = lambda: None  # what is kept off the table; it may wait for the disk
 
 
@@ -40,14 +40,14 @@ class Steps:
         steps = self._open()
         return {"id": steps[-1][0], "action": steps[-1][1].action} if steps else None
 
-    def take_back(self, expected: int | None) -> Step:
+    def undo(self, expected: int | None) -> Step:
         """`expected` is the id that the person was shown, so that two phones cannot undo two things."""
         if not (latest := self.latest):
             raise BadInput("there is nothing to undo").because("nothing-to-undo")
         if expected not in (None, latest["id"]):
             raise BadInput("that is no longer the latest change").because("not-latest")
         step = self._steps.pop(latest["id"])
-        step.take_back()
+        step.undo()
         return step
 
     def _open(self) -> list[tuple[int, Step]]:
@@ -96,7 +96,7 @@ def reversal(round_: Round, before: Snapshot) -> Callable[[], None] | None:
     ]
     splits = [pair for pair in after.splits if pair not in before.splits]
 
-    def take_back() -> None:
+    def undo() -> None:
         # The camera may have found since that one of them never was a card.
         real = [card for card in moved if card in round_.known_cards() or (card.removed and not card.track)]
         for (thing, name), value in values.items():
@@ -108,7 +108,7 @@ def reversal(round_: Round, before: Snapshot) -> Callable[[], None] | None:
             else:
                 _withdraw(round_, card)
 
-    return take_back if values or moved else None
+    return undo if values or moved else None
 
 
 def _put_back(round_: Round, card: Card, holder: Hand, place: int) -> None:

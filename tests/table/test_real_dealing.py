@@ -1,11 +1,10 @@
-"""What people really do with cards, and tables that no deal could give."""
+"""What people really do with cards."""
 
 import pytest
 
 from device.geometry import Transform
 from device.vision.scene import Plane
 from service.table import commands
-from service.table.counsel import advisor
 from tests.table.felt import DEALER_Y, PLANE, PLAYER_Y, Felt
 
 
@@ -111,6 +110,32 @@ class TestHandsThatMove:
         felt.slide("?", 6.8)
         felt.show()
         assert (felt.line, felt.seen) == ("9 # | 1: K 8 = stand", 3)
+
+    @pytest.mark.parametrize("together", [False, True])
+    def test_a_corrected_unread_card_goes_with_its_hand_however_far(self, together):
+        felt = Felt()
+        felt.deal("9H", "KS ?")
+        felt.table.command(commands.SetCard(felt.id_of(None), "8"))
+        felt.wait(3)
+        unread = felt.cards.pop("?")
+        felt.slide("KS", 11)
+        if not together:
+            felt.show()
+        felt.cards["?"] = unread
+        felt.slide("?", 11.3)
+        felt.show()
+        felt.wait(3)
+        assert (felt.line, felt.seen) == ("9 # | 1: K 8 = stand", 3)
+
+    def test_a_corrected_card_that_was_buried_and_retracted_has_no_place(self):
+        felt = Felt()
+        felt.deal("9H", "8S 3D", "KS 2D")
+        felt.table.command(commands.SetCard(felt.id_of("8"), "7"))
+        felt.change("8S", buried=True)
+        felt.show()
+        felt.show(retracted=[felt.cards.pop("8S").id])
+        felt.lay("8S", 9.6)
+        assert felt.line == "9 # | 1: 7 3 = double | 2: K 2 8 = stand"
 
     def test_a_stand_on_a_pair_does_not_outlast_its_split(self):
         felt = Felt()
@@ -320,100 +345,6 @@ class TestFindingTheDealer:
         felt.reveal("8D")
         felt.table.configure(felt.settings.changed({"table": {"find_dealer": True}}))
         assert (felt.state["dealer"]["total"], felt.state["hands"][0]["outcome"]) == (17, "win")
-
-
-class TestImpossibleTables:
-    @pytest.fixture
-    def upside_down(self):
-        felt = Felt()
-        for name, x, y in (("KS", 3, DEALER_Y), ("5S", 9, DEALER_Y), ("6H", 6, PLAYER_Y)):
-            felt.lay(name, x, y)
-        for name, x, y in (("9D", 3.3, DEALER_Y), ("3D", 9.3, DEALER_Y), ("#", 7.1, PLAYER_Y)):
-            felt.lay(name, x, y)
-        return felt
-
-    def test_players_on_the_dealers_side_get_a_hint_and_no_outcome(self, upside_down):
-        del upside_down.cards["#"]
-        upside_down.lay("KD", 7.1)
-        state = upside_down.state
-        assert (state["status"], state["hint"], state["led"]) == ("impossible-table", "find-dealer", "unsure")
-        assert {hand["outcome"] for hand in state["hands"]} == {None}
-        upside_down.take()
-        assert upside_down.table.take_closed_rounds()[0]["hands"][0]["outcome"] == "void"
-
-    def test_finding_the_dealer_mends_it_with_the_cards_lying_there(self, upside_down):
-        upside_down.table.configure(upside_down.settings.changed({"table": {"find_dealer": True}}))
-        assert (upside_down.line, upside_down.seen) == ("6 # | 1: K 9 = stand | 3: 5 3 = hit", 5)
-
-    def test_a_dealer_who_drew_on_twenty(self):
-        felt = Felt()
-        felt.deal("KH", "KS 9D")
-        felt.reveal("QC", "JC")
-        assert (felt.state["status"], felt.state["hands"][0]["outcome"]) == ("impossible-table", None)
-        felt.table.command(commands.RemoveCard(felt.id_of("J")))
-        assert (felt.state["status"], felt.line) == ("ok", "K Q | 1: K 9 = lose")
-
-    def test_a_player_who_drew_after_busting(self):
-        felt = Felt(table={"find_dealer": True})
-        felt.deal("9H", "KS QD")
-        felt.lay("JC", 6.6)
-        felt.lay("QC", 6.9)
-        assert (felt.state["status"], felt.state["hint"]) == ("impossible-table", "check-cards")
-        felt.table.command(commands.VoidRound())
-        assert felt.state["status"] == "ok"
-
-    def test_a_dealer_with_two_cards_before_any_player(self):
-        felt = Felt()
-        for name, x, y in (("KS", 5.5, DEALER_Y), ("6H", 6, PLAYER_Y), ("9D", 5.8, DEALER_Y)):
-            felt.lay(name, x, y)
-        assert felt.state["hint"] == "find-dealer"
-
-    def test_a_player_in_the_dealers_place_while_the_dealer_has_one_card(self):
-        felt = Felt()
-        for name, x, y in (
-            ("7S", 2, PLAYER_Y),
-            ("8H", 6, DEALER_Y),
-            ("QD", 10, PLAYER_Y),
-            ("JC", 2.3, PLAYER_Y),
-        ):
-            felt.lay(name, x, y)
-        felt.lay("9C", 6.3, DEALER_Y)
-        assert (felt.state["hint"], felt.line) == ("find-dealer", "8 9 | 1: 7 J | 2: Q")
-        felt.wait(3)
-        felt.lay("10C", 10.3)
-        assert (felt.state["hint"], felt.line) == ("find-dealer", "8 9 | 1: 7 J | 2: Q 10")
-
-    def test_a_stray_card_that_came_after_the_deal_is_no_player(self):
-        felt = Felt()
-        felt.deal("9H", "KS 9D")
-        felt.lay("4C", 11)
-        felt.reveal("8D")
-        assert (felt.state["status"], felt.state["hands"][0]["outcome"]) == ("ok", "win")
-
-    def test_a_discard_far_along_the_dealers_side_is_not_the_hole_card(self):
-        felt = Felt()
-        felt.deal("10H", "KS 6D")
-        felt.lay("4C", 1, DEALER_Y)
-        assert (felt.state["status"], felt.state["hint"]) == ("impossible-table", "check-cards")
-
-    def test_there_is_no_eighth_seat(self):
-        felt = Felt()
-        hands = [f"{rank}S {rank}H" for rank in "23456789"]
-        felt.deal("KH", *hands, places=[0.6 + 1.6 * seat for seat in range(8)])
-        assert (max(hand["seat"] for hand in felt.state["hands"]), felt.state["hint"]) == (7, "check-cards")
-        felt.take()
-        felt.wait(4)
-        assert [seat["seat"] for seat in felt.state["seats"]] == [1, 2, 3, 4, 5, 6, 7]
-
-    def test_a_failure_of_the_solver_is_not_blamed_on_the_shoe(self, monkeypatch):
-        monkeypatch.setattr(advisor, "advise", lambda *_: 1 / 0)
-        felt = Felt()
-        felt.deal("9H", "KS 3D")
-        assert (felt.state["status"], felt.line, felt.state["led"]) == (
-            "error",
-            "9 # | 1: K 3 = error",
-            "fault",
-        )
 
 
 def test_a_card_under_an_arm_is_not_lost_when_its_neighbour_is_lifted_during_the_deal():

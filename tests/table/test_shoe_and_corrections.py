@@ -287,7 +287,7 @@ _steps = st.one_of(
         st.just("lay"), _names, st.floats(3, 8), st.sampled_from([1.2, 3.0, 5.5]), st.sampled_from([0, 90])
     ),
     st.tuples(st.just("slide"), _names, st.floats(3, 8), st.sampled_from([1.2, 5.5])),
-    st.tuples(st.just("take"), _names),
+    st.tuples(st.sampled_from(["take", "bury", "retract"]), _names),
     st.tuples(st.sampled_from(["wait", "restart", "sweep"])),
     st.builds(commands.SetCard, _ids, st.sampled_from(RANKS)),
     st.builds(commands.AddCard, st.sampled_from(RANKS), _places, st.none(), st.none() | st.integers(1, 7)),
@@ -308,6 +308,11 @@ def apply(felt, step):
             felt.show()
         case ("take", name) if name in felt.cards:
             felt.take(name)
+        case ("bury", name) if name in felt.cards:
+            felt.change(name, buried=True)
+            felt.show()
+        case ("retract", name) if name in felt.cards:
+            felt.show(retracted=[felt.cards.pop(name).id])
         case ("sweep",):
             felt.take()
         case ("wait",):

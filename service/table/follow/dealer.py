@@ -63,8 +63,8 @@ def _is_open_to_doubt(round_: Round) -> bool:
     dealer = round_.dealer
     if not dealer.located or any(card.pinned for card in dealer.cards):
         return False
-    has_begun = any(len(hand.cards) > 2 or round_.is_split(hand) for hand in round_.holders)
-    return not (dealer.had_hole_card or _has_hole_card(dealer) or has_begun)
+    is_in_play = any(len(hand.cards) > 2 or round_.is_split(hand) for hand in round_.holders)
+    return not (dealer.had_hole_card or _has_hole_card(dealer) or is_in_play)
 
 
 def _may_be_a_hit(round_: Round, card: Card, reach: float) -> bool:

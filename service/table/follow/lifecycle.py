@@ -42,10 +42,10 @@ def is_new_deal(
     round_: Round, rules: Rules, seats: Seats, fresh: list[TrackedCard], matches: Matches
 ) -> bool:
     """Whether these cards, which the round does not know, begin the next one."""
-    back = set(matches.values()) & set(round_.cards())
+    returned = set(matches.values()) & set(round_.cards())
 
     def gone(cards: list[Card]) -> float:
-        return sum(not card.present and card not in back for card in cards) / max(1, len(cards))
+        return sum(not card.present and card not in returned for card in cards) / max(1, len(cards))
 
     named = [tracked for tracked in fresh if tracked.rank]
     for_players = [one for one in named if not seats.is_dealers(round_, one.corners)]
@@ -54,8 +54,8 @@ def is_new_deal(
         return False
     if is_swept(round_):
         # A few faces recur by chance; most of them coming back is the same round going on.
-        most_are_back = len(back) >= _MOST * sum(bool(card.corners) for card in round_.cards())
-        return not most_are_back and (3 if round_.is_dealt_out(rules) else 1) * len(named) >= len(back)
+        most_are_back = len(returned) >= _MOST * sum(bool(card.corners) for card in round_.cards())
+        return not most_are_back and (3 if round_.is_dealt_out(rules) else 1) * len(named) >= len(returned)
     is_no_heap = any(separation(one.corners, named[0].corners) > WITHIN_REACH for one in named)
     if is_no_heap and clearing.has_begun(round_, rules):
         return True

@@ -43,7 +43,7 @@ class Matcher:
             (card.in_place, cost, tracked, card)
             for tracked in arrivals
             for card in unseen
-            if (cost := self._cost(card, tracked)) < 1 and self._can_be(card, tracked, arrivals)
+            if (cost := self._cost(card, tracked, arrivals)) < 1 and self._can_be(card, tracked, arrivals)
         ]
         matches: Matches = {}
         for _, _, tracked, card in sorted(options, key=lambda option: option[:2]):
@@ -51,12 +51,27 @@ class Matcher:
                 matches[tracked] = card
         return matches
 
-    def _cost(self, card: Card, tracked: TrackedCard) -> float:
+    def _cost(self, card: Card, tracked: TrackedCard, arrivals: list[TrackedCard]) -> float:
         if not (agreement := self._agreement(card, tracked)):
             return math.inf
         least, reach = agreement
-        distance = card.distance_to(centre(tracked.corners)) if card.corners else 0.0
+        places = [
+            card.corners,
+            *(self._places_of_its_hand(card, arrivals) if agreement is _BOTH_UNREAD else ()),
+        ]
+        distance = min(
+            (math.dist(centre(one), centre(tracked.corners)) for one in places if one), default=0.0
+        )
         return least + (1 - least) * distance / reach + _BURIED * card.buried
+
+    def _places_of_its_hand(self, card: Card, arrivals: list[TrackedCard]) -> list[Polygon]:
+        """With no face to be known by, a card that has left is known by the cards that it went with."""
+        if card.present or card not in self.round.cards():
+            return []
+        holder = self.round.holder_of(card)
+        faces = [own.read for own in holder.cards if own.rank and not own.present and own.read[0]]
+        moved = [one.corners for one in arrivals if (one.rank, one.suit) in faces]
+        return moved + [own.corners for own in holder.located]
 
     def _agreement(self, card: Card, tracked: TrackedCard) -> tuple[float, float] | None:
         face = (tracked.rank, tracked.suit)

@@ -15,7 +15,7 @@ def retract(round_: Round, scene: Scene) -> None:
     """A track that never was a card takes its card with it, unless something else vouches for that."""
     for card in [card for card in round_.known_cards() if card.track in scene.retracted]:
         if card.told:  # it stays, as if a person had added it
-            card.track, card.hidden_since, card.corners = None, None, ()
+            card.track, card.hidden_since, card.corners, card.buried = None, None, (), False
         elif _was_known_by_its_edge(card):
             card.track, card.hidden_since = None, None
         else:
