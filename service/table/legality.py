@@ -4,14 +4,15 @@ import itertools
 import math
 from collections.abc import Callable
 
-from device.geometry import centre
+from device.geometry import Point, centre
 from service.blackjack.hands import total
 from service.settings.schema import MAX_SEATS, TableSettings
-from service.table.model import WITHIN_REACH, Card, Hand, Round, dealer_may_draw
+from service.table.model import Card, Hand, Round, dealer_may_draw
 
 # In card widths between centres.
 _ROWS_APART = 1.7  # more than a card's length
 _ASIDE = 1.0  # enough while the hole card is still down
+_LOOSEST_ROW = 2.5
 
 # In seconds.
 _READ_LATE = 0.5  # by which one of the cards that were uncovered together may trail the others
@@ -31,15 +32,25 @@ def hint_if_impossible(round_: Round, settings: TableSettings) -> str | None:
     seated = round_.holders if settings.find_dealer else round_.hands
     too_many_people = len({hand.family for hand in seated if hand.lying and hand.ranks}) > MAX_SEATS
     overdrew = any(_drew_when_done(hand, _player_may_draw) for hand in round_.hands)
-    has_anothers_card = not settings.find_dealer and _has_anothers_card(dealer)
+    out_of_place = bool(dealer.backs and out_of_row(dealer, _ASIDE)) or _lies_in_two_places(dealer)
+    has_anothers_card = out_of_place and not settings.find_dealer
     return "check-cards" if too_many_people or overdrew or has_anothers_card else None
 
 
-def _has_anothers_card(dealer: Hand) -> bool:
-    """With the hole card still down, a second card out of the row is a player's, or a discard."""
-    placed = [card for card in dealer.located if not card.pinned]
-    lies_apart = len(placed) == 2 and placed[0].gap_to(placed[1].corners) > WITHIN_REACH
-    return bool(dealer.backs) and (lies_apart or bool(out_of_row(dealer, _ASIDE)))
+def _lies_in_two_places(dealer: Hand) -> bool:
+    """Then one is a discard, or a player's hand in the dealer's area. A row may be tidied, or gathered."""
+    cards = [card for card in dealer.cards if card.corners]
+    if len(cards) < len(dealer.cards) or any(card.pinned for card in cards):
+        return False
+    as_dealt, now = [card.placed_at for card in cards], [centre(card.corners) for card in cards]
+    return not (_form_a_row(as_dealt) or _form_a_row(now))
+
+
+def _form_a_row(places: list[Point]) -> bool:
+    row = places[:1]
+    for place in row:  # which grows
+        row += [other for other in places if other not in row and math.dist(place, other) < _LOOSEST_ROW]
+    return all(place in row for place in places)
 
 
 def out_of_row(dealer: Hand, step: float = _ROWS_APART) -> list[Card]:

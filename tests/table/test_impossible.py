@@ -159,3 +159,36 @@ def test_a_found_dealer_takes_one_of_the_seven_seats(players, status):
     hands = [f"{rank}S {rank}H" for rank in "2345679"[:players]]
     felt.deal("KH", *hands, places=[0.6 + 1.9 * seat for seat in range(players)])
     assert felt.state["status"] == status
+
+
+def test_a_side_seat_over_the_dealers_line_is_not_more_of_the_dealers_hand():
+    felt = Felt()
+    for name, x, y in (
+        ("KH", 6, DEALER_Y),
+        ("6H", 2.2, 2.2),
+        ("2D", 2.8, 1.9),
+        ("6S", 6, 5.5),
+        ("10S", 6.3, 5),
+    ):
+        felt.put(name, x, y)
+    felt.show()
+    assert (felt.state["status"], felt.state["hands"][0]["outcome"]) == ("impossible-table", None)
+    felt.take()
+    assert felt.table.take_closed_rounds()[0]["hands"][0]["outcome"] == "void"
+
+
+def test_the_dealers_cards_may_be_brought_together_or_gathered_one_by_one():
+    felt = Felt()
+    felt.deal("KH", "KS 9D")
+    del felt.cards["#"]
+    felt.lay("QC", 9, DEALER_Y)
+    assert felt.state["status"] == "impossible-table"
+    felt.slide("KH", 7.9, DEALER_Y)
+    felt.show()
+    assert (felt.state["status"], felt.line) == ("ok", "K Q | 1: K 9 = lose")
+    felt = Felt()
+    felt.deal("KH", "KS 9D")
+    felt.reveal("QC")
+    felt.slide("QC", 8.1, DEALER_Y)
+    felt.show()
+    assert (felt.state["status"], felt.line) == ("ok", "K Q | 1: K 9 = lose")

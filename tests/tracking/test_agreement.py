@@ -16,7 +16,7 @@ from service.demo.art.arms import SLEEVES
 from service.demo.optics import WARM, Look
 from service.demo.things import Chip
 from tests.tracking.film import WIDTH, Film, arm, names
-from tests.tracking.table import ON_TABLE, PLAYER, SEAT, TABLE, UPCARD, cards, dealt, shifted
+from tests.tracking.table import DEALER, ON_TABLE, PLAYER, SEAT, TABLE, UPCARD, cards, dealt, shifted
 
 HIT = cards("KS 3D 7C", SEAT)
 
@@ -313,3 +313,28 @@ def test_an_unread_outline_on_part_of_an_unread_card_is_a_second_card():
     film.lens.spoil = unread_seven_over_the_three
     film.show(TABLE + shifted(cards("7C", PLAYER[1].centre), 40, -8), 0.7)
     assert film.names == "9H ? ? KS"
+
+
+@pytest.mark.parametrize(
+    "height, confidence, line", [(7, 0.955, "K ?"), (7, 0.99, "K 3"), (12, 0.955, "K 3")]
+)
+def test_a_tiny_glyph_is_named_only_if_it_is_very_clear(height, confidence, line):
+    def shrunk(card):
+        indices = tuple(replace(index, height=height) for index in card.indices)
+        return replace(card, confidence=confidence, indices=indices) if card.rank == "3" else card
+
+    film = dealt([*UPCARD, PLAYER[0]])
+    film.lens.spoil = lambda seen: map(shrunk, seen)
+    film.show(TABLE)
+    assert film.line.startswith(f"9 | 1: {line} = ")
+
+
+def test_an_unread_card_with_a_finger_on_it_is_not_left_out():
+    film = dealt()
+    film.lens.spoil = lambda seen: [
+        replace(c, rank=None, suit=None, confidence=0, indices=c.indices[:1]) if c.rank == "7" else c
+        for c in seen
+    ]
+    (hole,) = cards("7C", (DEALER[0] + 1.2 * WIDTH, DEALER[1]))
+    film.show([*TABLE, hole, arm((hole.centre[0] + 0.4 * WIDTH, hole.centre[1] - 1.2 * WIDTH))])
+    assert film.line == "9 ? | 1: K 3 = unread"

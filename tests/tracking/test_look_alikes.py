@@ -8,6 +8,9 @@ import pytest
 from device.geometry import centre, rectangle
 from device.vision.reading import Index, Reading
 from device.vision.track.detections import Detection, detections_in, same_places
+from device.vision.track.layers import has_turned_up
+from device.vision.track.masks import Thumbnail
+from device.vision.track.tracks import Track
 from service.demo.things import Chip
 from tests.tracking.film import WIDTH, arm, names
 from tests.tracking.table import DEALER, ON_TABLE, PLAYER, SEAT, TABLE, UPCARD, cards, dealt, shifted
@@ -238,3 +241,20 @@ def test_a_card_is_the_whole_of_another_only_with_all_of_its_indices():
     both_ends = heart(0, (12, 18), (88, 122))
     assert both_ends.is_whole_of(heart(0, (12, 18))) and both_ends.is_whole_of(both_ends)
     assert not heart(76, (88, 122), (88, 18), (164, 18)).is_whole_of(both_ends)
+
+
+@pytest.mark.parametrize("indices, neighbour_came, was_slid", [(2, 0, True), (1, 0, False), (2, 1, False)])
+def test_a_neighbour_that_stays_pins_a_card_only_if_it_is_known_to_lie_on_it(
+    indices, neighbour_came, was_slid
+):
+    """The 4 is not found, and the other black 4 shows beside its place."""
+
+    def card(rank, suit, left, top, count=2):
+        ends = (Index((left + 12, top + 18), (0, -1), 16), Index((left + 88, top + 122), (0, 1), 16))
+        return Detection(rank, suit, 0.99, rectangle(left, top, left + 100, top + 140), ends[:count])
+
+    thumbnail = Thumbnail((640, 480))
+    four = Track(card("4", "C", 200, 100, indices), None, thumbnail, first_read=0, id=1)
+    nine = Track(card("9", "H", 160, 160, 1), None, thumbnail, first_read=neighbour_came, id=2)
+    four.votes.add(four.card)
+    assert has_turned_up(four, [nine], [card("4", "S", 216, 105)], now=3) == was_slid

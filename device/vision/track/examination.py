@@ -13,7 +13,7 @@ from device.vision.track.pairing import Pairing, joins_two
 from device.vision.track.portrait import Portrait
 from device.vision.track.presence import LEAST_OPEN, MOSTLY_BARE, Evidence, Presence, presence
 from device.vision.track.scanner import WHOLE, Scanner
-from device.vision.track.things import NOT_BARE, Things
+from device.vision.track.things import NOT_BARE, PAPERY, Things
 from device.vision.track.tracks import READ_AGAIN, UNSEEN_WAIT, Track, piles, places_of
 
 # Shares of a card's place.
@@ -249,7 +249,8 @@ class Examination:
         stands_out = share(differs, showing) > (LEAST_OPEN if card.face_down else MOSTLY_BARE)
         came = self._agenda.settled & ~self._places_of(self._changes)  # and not a change that a card left
         stands_out &= share(differs | came, showing) > STANDS_OUT
-        may_be_skin = card.unread and len(card.indices) < 2
+        signs_of_a_face = len(card.indices) + (share(compared.paper, showing) > PAPERY)
+        may_be_skin = card.unread and signs_of_a_face < 2
         is_held = may_be_skin and share(opened(self._things.beside(place).arms), place) > HELD
         return share(showing, place) > LEAST_OPEN and stands_out and not is_held
 

@@ -29,10 +29,15 @@ def has_turned_up(track: Track, staying: list[Track], strangers: list[Detection]
     """
     seen = track.last_seen(now)
     new = [*strangers, *(other.card for other in staying if not other.id or other.first_read >= seen)]
-    later = [other.card for other in staying if other.id > track.id and other.still_since < seen]
+    later = [other.card for other in staying if other.still_since < seen and _is_surely_later(other, track)]
     upon = [card for card in later if overlap(track.corners, card.corners)]
     like = [card for card in new if card.is_like(track.card)]
     pile = [one.card for one in staying if one.card not in new and overlap(track.corners, one.corners)]
     if upon and not any(map(track.card.is_like, pile)):
         like = [card for card in like if track.has_face_of(card) or card.shares_index(track.card)]
     return any(not any(map(card.lies_over, upon)) for card in like)
+
+
+def _is_surely_later(other: Track, track: Track) -> bool:
+    """Of cards that were first seen together, either may be the upper while all indices show."""
+    return other.id > track.id and (other.first_read > track.first_read or len(track.card.indices) < 2)
