@@ -315,20 +315,6 @@ def test_an_unread_outline_on_part_of_an_unread_card_is_a_second_card():
     assert film.names == "9H ? ? KS"
 
 
-@pytest.mark.parametrize(
-    "height, confidence, line", [(7, 0.955, "K ?"), (7, 0.99, "K 3"), (12, 0.955, "K 3")]
-)
-def test_a_tiny_glyph_is_named_only_if_it_is_very_clear(height, confidence, line):
-    def shrunk(card):
-        indices = tuple(replace(index, height=height) for index in card.indices)
-        return replace(card, confidence=confidence, indices=indices) if card.rank == "3" else card
-
-    film = dealt([*UPCARD, PLAYER[0]])
-    film.lens.spoil = lambda seen: map(shrunk, seen)
-    film.show(TABLE)
-    assert film.line.startswith(f"9 | 1: {line} = ")
-
-
 def test_an_unread_card_with_a_finger_on_it_is_not_left_out():
     film = dealt()
     film.lens.spoil = lambda seen: [

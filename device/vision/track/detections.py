@@ -12,7 +12,6 @@ from device.geometry import Polygon, centre
 from device.vision.reading import Card, Index, Reading
 
 SURE_CONFIDENCE = 0.95
-TINY_GLYPH, TINY_CONFIDENCE = 8.0, 0.96  # under this many pixels, a rank needs this confidence
 # In glyph heights. Indices are placed exactly; corners are partly guessed.
 SAME_INDEX = 0.5
 INSIDE = 0.3  # the depth of a glyph in an outline
@@ -98,7 +97,7 @@ def detections_in(reading: Reading) -> list[Detection]:
     for card in sorted(reading.cards, key=lambda card: (-len(card.indices), -card.confidence)):
         one = Detection(card.rank, card.suit, card.confidence, card.corners, card.indices)
         if not any(_is_part_of(one, known) for known in found):
-            found.append(one.unnamed() if _is_too_small_to_trust(one) else one)
+            found.append(one)
     found += [Detection(None, None, 0.0, _short_side_first(back), face_down=True) for back in reading.backs]
     return [one for one in found if cv2.isContourConvex(np.array(one.corners, np.float32))]
 
@@ -135,12 +134,6 @@ def overlap(first: Polygon, second: Polygon) -> float:
     """As a share of the smaller."""
     a, b = np.array(first, np.float32), np.array(second, np.float32)
     return cv2.intersectConvexConvex(a, b)[0] / max(1e-6, min(cv2.contourArea(a), cv2.contourArea(b)))
-
-
-def _is_too_small_to_trust(card: Detection) -> bool:
-    """A tiny 5 makes a fair 6, in every frame, so votes are no help."""
-    tallest = max((index.height for index in card.indices), default=math.inf)
-    return tallest < TINY_GLYPH and card.confidence < TINY_CONFIDENCE
 
 
 def _is_part_of(one: Detection, known: Detection) -> bool:
