@@ -39,11 +39,15 @@ def hint_if_impossible(round_: Round, settings: TableSettings) -> str | None:
 
 def _lies_in_two_places(dealer: Hand) -> bool:
     """Then one is a discard, or a player's hand in the dealer's area. A row may be tidied, or gathered."""
-    cards = [card for card in dealer.cards if card.corners]
-    if len(cards) < len(dealer.cards) or any(card.pinned for card in cards):
+    if not _places_tell(cards := dealer.cards):
         return False
     as_dealt, now = [card.placed_at for card in cards], [centre(card.corners) for card in cards]
     return not (_form_a_row(as_dealt) or _form_a_row(now))
+
+
+def _places_tell(cards: list[Card]) -> bool:
+    """Not once a person has added one of these cards, or chosen its hand."""
+    return all(card.corners and not card.pinned for card in cards)
 
 
 def _form_a_row(places: list[Point]) -> bool:
@@ -73,7 +77,7 @@ def _drew_when_done(holder: Hand, may_draw: Callable[[list[str]], bool]) -> bool
 
 def _was_dealt_last(card: Card, others: list[Card]) -> bool:
     """And not just read last, as a covered one is: it came well after the others, at an end of their row."""
-    if any(one.pinned or not one.corners for one in (card, *others)):
+    if not _places_tell([card, *others]):
         return False
     if any(one.order >= card.order or 0 < card.arrived - one.arrived < _COVERED_FOR for one in others):
         return False

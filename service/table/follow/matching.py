@@ -55,13 +55,10 @@ class Matcher:
         if not (agreement := self._agreement(card, tracked)):
             return math.inf
         least, reach = agreement
-        places = [
-            card.corners,
-            *(self._places_of_its_hand(card, arrivals) if agreement is _BOTH_UNREAD else ()),
-        ]
-        distance = min(
-            (math.dist(centre(one), centre(tracked.corners)) for one in places if one), default=0.0
-        )
+        places = [card.corners] if card.corners else []
+        if agreement is _BOTH_UNREAD:
+            places += self._places_of_its_hand(card, arrivals)
+        distance = min((math.dist(centre(one), centre(tracked.corners)) for one in places), default=0.0)
         return least + (1 - least) * distance / reach + _BURIED * card.buried
 
     def _places_of_its_hand(self, card: Card, arrivals: list[TrackedCard]) -> list[Polygon]:
