@@ -135,6 +135,17 @@ def test_a_hole_card_that_is_read_late_is_no_draw_on_twenty(x, after):
     assert (felt.state["status"], felt.line) == ("ok", "K Q 5 | 1: K 9 = win")
 
 
+def test_cards_that_are_first_seen_together_may_have_come_in_any_order():
+    felt = Felt()
+    felt.deal("KH", "KS 9D")
+    felt.wait(5)
+    del felt.cards["#"]
+    felt.put("QC", 7.1, DEALER_Y)
+    felt.put("5C", 8.2, DEALER_Y)
+    felt.show()
+    assert (felt.state["status"], felt.line) == ("ok", "K Q 5 | 1: K 9 = win")
+
+
 def test_a_card_that_a_person_adds_may_have_come_at_any_time():
     felt = Felt()
     felt.deal("KH", "KS 9D")
