@@ -112,7 +112,11 @@ class FreePlay:
         style = {"skin": choice(SKINS), "sleeve": choice(SLEEVES), "card_width": self._width}
         if self._leaning and self._leaning.random() < 0.5:
             self._lean(point)
-        self.film.reach(before, after, point, rest=choice([0.07, 0.07, 0.5]), then=1.1, **style)
+        self.film.reach(before, after, point, rest=choice([0.07, 0.07, 0.5]), then=0, **style)
+        self._keep_still(1.1)
+
+    def _keep_still(self, seconds):
+        self.film.show(self.things, seconds)
 
     def _lean(self, point):
         """A player's shadow comes to lie over the place, or near it."""

@@ -249,6 +249,7 @@ class Examination:
         stands_out = share(differs, showing) > (LEAST_OPEN if card.face_down else MOSTLY_BARE)
         came = self._agenda.settled & ~self._places_of(self._changes)  # and not a change that a card left
         stands_out &= share(differs | came, showing) > STANDS_OUT
+        stands_out |= len(card.indices) > 1
         signs_of_a_face = len(card.indices) + (share(compared.paper, showing) > PAPERY)
         may_be_skin = card.unread and signs_of_a_face < 2
         is_held = may_be_skin and share(opened(self._things.beside(place).arms), place) > HELD

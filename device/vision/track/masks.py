@@ -56,6 +56,8 @@ def above(values: NDArray | float, limit: NDArray | float) -> Mask:
 
 
 def grown(mask: Mask, by: int = 1) -> Mask:
+    if not area(mask):  # as one in four is
+        return mask.copy()
     return cv2.dilate(mask, SQUARE, iterations=by) if by > 0 else cv2.erode(mask, SQUARE, iterations=-by)
 
 

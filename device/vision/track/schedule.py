@@ -3,11 +3,12 @@
 import math
 from dataclasses import dataclass
 
-from device.vision.track.gate import Gate
-from device.vision.track.masks import Mask, area, grown
+from device.vision.track.gate import ONLY_SPECKS, Gate
+from device.vision.track.masks import Mask, area, grown, joined_to
 
 # In seconds.
 LOOK_AGAIN = (0.15, 0.6)  # from a look that left something unexplained to each further one
+PAUSE = 0.5  # in which no more than specks have moved
 ROUTINE_EVERY = 3.0  # while the picture changes at all
 BACKSTOP_EVERY = 60.0
 LULL = 10.0  # of stillness, which the backstop waits for
@@ -18,6 +19,7 @@ class Due:
     again: Mask  # what an earlier look left unexplained
     last_try: bool = False  # at that
     routine: bool = False  # the camera's place, the light, every card, and whatever else looks like one
+    pause: bool = False  # the same, and the index of each card that has been named since the last
     backstop: bool = False  # a reading of the whole table
 
     def __bool__(self) -> bool:
@@ -27,27 +29,38 @@ class Due:
 class Schedule:
     def __init__(self, nowhere: Mask) -> None:
         self.unexplained = self._nowhere = nowhere
+        self._unsolved = nowhere  # all that was unexplained since the last pause, and gave no new card
         self._again_at: list[float] = []
         self._routine_at = self._backstop_at = -math.inf
+        self._pause_at = math.inf
 
     def read_everything(self) -> None:
         self._backstop_at = -math.inf
 
     def due(self, gate: Gate, now: float) -> Due:
+        if area(gate.moving) > ONLY_SPECKS:
+            self._pause_at = now + PAUSE
         if gate.active and self._backstop_at > -math.inf:
             self._backstop_at = max(self._backstop_at, now + LULL)
-        backstop = now >= self._backstop_at
-        routine = backstop or (now - self._routine_at >= ROUTINE_EVERY and gate.has_crept())
-        if self._again_at and now >= self._again_at[0]:
-            return Due(self.unexplained & ~grown(gate.moving), len(self._again_at) == 1, routine, backstop)
-        return Due(self._nowhere, False, routine, backstop)
+        pause, backstop = now >= self._pause_at, now >= self._backstop_at
+        routine = backstop or pause or (now - self._routine_at >= ROUTINE_EVERY and gate.has_crept())
+        again = self._unsolved if pause else self._nowhere
+        if self._is_time_to_retry(now):
+            again = (again | self.unexplained) & ~grown(gate.moving)
+        return Due(again, self._is_time_to_retry(now) and len(self._again_at) == 1, routine, pause, backstop)
 
-    def note(self, done: Due, unexplained: Mask, now: float) -> None:
-        """Take in what a look has left unexplained."""
+    def note(self, done: Due, unexplained: Mask, new_cards: Mask, now: float) -> None:
+        """Take in what a look has found, and what it has left unexplained."""
         self._routine_at = now if done.routine else self._routine_at
         self._backstop_at = now + BACKSTOP_EVERY if done.backstop else self._backstop_at
+        self._unsolved = unexplained | (self._unsolved & ~joined_to(new_cards, self._unsolved))
+        if done.pause:
+            self._pause_at, self._unsolved = math.inf, self._nowhere
         if area(unexplained & ~grown(done.again, 2)):
             self._again_at = [now + wait for wait in LOOK_AGAIN]
-        elif area(done.again):
+        elif area(done.again) and self._is_time_to_retry(now):
             del self._again_at[0]
         self.unexplained = unexplained | (self.unexplained & ~done.again) if self._again_at else self._nowhere
+
+    def _is_time_to_retry(self, now: float) -> bool:
+        return bool(self._again_at) and now >= self._again_at[0]

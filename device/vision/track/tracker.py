@@ -91,7 +91,9 @@ class Tracker:
         self._focus.check(frame.image(), self._tracks, now)
         if self._focus.is_lost:
             return
-        self._schedule.note(due, self._examine(frame.image(), gate, now, checked, settled, due), now)
+        unexplained = self._examine(frame.image(), gate, now, checked, settled, due)
+        new_cards = places_of((t for t in self._tracks if t.first_read == now), self._thumbnail)
+        self._schedule.note(due, unexplained, new_cards, now)
         # A card may only seem gone under a sleeve like the table, so its return must count as a change.
         gate.accept(settled | places_of((t for t in checked if t not in self._tracks), self._thumbnail))
         self._survey(frame.image(), now)
@@ -143,6 +145,8 @@ class Tracker:
         if due.routine or drifting or jolted:
             self._follow_camera(colours := self._thumbnail.of(image), now)
         changes = {track: change for track in checked if (change := self._check(track, image, now))}
+        if due.pause:
+            self._review([track for track in checked if track not in changes], image, now)
         cards = [track for track in checked if track.is_due(now) or (due.backstop and not track.buried)]
         if not (changes or cards or due or area(settled)):
             return self._thumbnail.mask()
@@ -202,6 +206,14 @@ class Tracker:
         if not track.confirmed:
             track.confirm(self._scanner.index_shows(image, track.card, track.votes.leader))
         return None
+
+    def _review(self, unchanged: list[Track], image: Image, now: float) -> None:
+        """A card is read again if its index no longer gives the name that its first looks did."""
+        for track in unchanged:
+            if track.named and not (track.reviewed or track.buried):
+                track.reviewed = True
+                if not self._scanner.index_shows(image, track.card, track.votes.leader):
+                    track.due_at = now
 
     def _survey(self, image: Image, now: float) -> None:
         """Newly named cards refine the plane, and what was read on a much worse one is read again."""

@@ -3,8 +3,8 @@
 from device.cards import Face
 from device.vision.track.detections import Detection
 
-NAMED = 3  # the lead that names a card: a sure reading is two votes, and any other look one
-MOST = 4  # so that a name can always be overturned
+# A sure reading is two votes, and any other look one. No lead is greater, so a name is soon overturned.
+NAMED = 3
 POORER = 0.02  # in confidence
 
 
@@ -33,7 +33,7 @@ class Votes:
             return
         self.suits |= {reading.suit} if reading.suit else set()
         if best and best.rank == reading.rank:
-            self._lead = min(MOST, self._lead + votes)
+            self._lead = min(NAMED, self._lead + votes)
             self._best = reading if reading.confidence >= best.confidence and reading.suit else best
         elif best is None or reading.confidence > best.confidence - POORER or self._lead < NAMED:
             self._lead -= votes
@@ -42,4 +42,4 @@ class Votes:
 
     def confirm(self) -> None:
         """In a later frame, its index alone named the leader again."""
-        self._lead = min(MOST, self._lead + 1)
+        self._lead = min(NAMED, self._lead + 1)

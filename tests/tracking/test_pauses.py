@@ -1,0 +1,91 @@
+"""Whatever the first looks agreed on, a second of stillness puts the table right."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from device.geometry import Transform
+from device.vision.plane.overhead import carried_card
+from device.vision.track.gate import Gate
+from tests.tracking.film import names
+from tests.tracking.glitches import Glitch
+from tests.tracking.table import DEALER, ON_TABLE, PLAYER, SEAT, TABLE, UPCARD, cards, dealt
+
+HIT = UPCARD + cards("KS 3D 7C", SEAT)
+
+
+def mislead(film, spoil, name):
+    """A hit is dealt, and the reader errs until that card is published. Then a second passes."""
+    film.lens.spoil = spoil
+    film.lens.rank_at = lambda bgr, index: name[0]
+    film.reach(TABLE, HIT, SEAT, then=0)
+    still_since = film.now
+    while name not in film.names:
+        film.frame(HIT)
+        assert film.now < still_since + 0.6
+    wrong = film.ids[name]
+    film.lens.spoil = None
+    del film.lens.rank_at
+    film.show(HIT, still_since + 1 - film.now)
+    return wrong
+
+
+def as_a_two(seen):
+    return [replace(card, rank="2") if card.rank == "7" else card for card in seen]
+
+
+def with_a_five(by):
+    def spoil(seen):
+        sevens = [card for card in seen if card.rank == "7"]
+        return [*seen, *(replace(carried_card(c, Transform.scaling(1, 1, by)), rank="5") for c in sevens)]
+
+    return spoil
+
+
+@pytest.mark.parametrize("delay", [0, 0.13, 0.27, 4.2])
+def test_a_wrong_name_is_mended(delay):
+    film = dealt()
+    film.show(TABLE, delay)
+    wrong = mislead(film, as_a_two, "2C")
+    assert (film.line, film.counted, film.ids["7C"]) == ("9 | 1: K 3 7 = stand", 4, wrong)
+
+
+@pytest.mark.parametrize("by", [(14, 20), (-20, 14), (30, 0)])
+def test_a_phantom_is_taken_out_of_the_count(by):
+    film = dealt()
+    mislead(film, with_a_five(by), "5C")
+    assert 5 in [state["shoe"]["cards_seen"] for state in film.states]
+    assert (film.line, film.counted) == ("9 | 1: K 3 7 = stand", 4)
+
+
+def test_a_card_whose_coming_was_never_examined_is_found(monkeypatch):
+    film = dealt(PLAYER)
+    film.show(PLAYER, 1.8)  # past a routine look, which would find it too
+    monkeypatch.setattr(Gate, "settled", lambda gate, now: np.zeros_like(gate.watched))
+    film.reach(PLAYER, TABLE, DEALER, then=1)
+    assert film.names == ON_TABLE
+
+
+@pytest.mark.parametrize(
+    ("seed", "kind"),
+    [(1023, "missed"), (1024, "missed"), (1005, "misread"), (1018, "misread"), (1033, "phantom")],
+)
+def test_an_untidy_round_recovers(seed, kind):
+    assert Glitch(seed, kind).play() == "right"
+
+
+def test_an_unread_card_with_two_indices_is_listed_although_it_hardly_stands_out_from_the_cloth():
+    glitch = Glitch(1036, "unread")
+    glitch.play()
+    assert any("?" in names(state) for state in glitch.film.states)
+
+
+def test_a_card_whose_index_alone_never_matches_is_read_again_only_once():
+    film = dealt()
+    film.lens.rank_at = lambda bgr, index: None
+    film.show(HIT, 2)
+    reads = len(film.lens.areas)
+    for _ in range(2):
+        film.reach(HIT, HIT, (800, 300))
+    assert (film.line, len(film.lens.areas)) == ("9 | 1: K 3 7 = stand", reads)
