@@ -43,7 +43,8 @@ class Schedule:
         if gate.active and self._backstop_at > -math.inf:
             self._backstop_at = max(self._backstop_at, now + LULL)
         pause, backstop = now >= self._pause_at, now >= self._backstop_at
-        routine = backstop or pause or (now - self._routine_at >= ROUTINE_EVERY and gate.has_crept())
+        has_crept = (pause or now - self._routine_at >= ROUTINE_EVERY) and gate.has_crept()
+        routine = backstop or pause or has_crept
         again = self._unsolved if pause else self._nowhere
         if self._is_time_to_retry(now):
             again = (again | self.unexplained) & ~grown(gate.moving)
