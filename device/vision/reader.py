@@ -25,7 +25,7 @@ from device.vision.read.unindexed.seams import find_seams
 from device.vision.read.unindexed.slivers import find_slivers
 from device.vision.read.unindexed.strays import find_strays
 from device.vision.read.verdicts import Verdict, by_indices, by_outline, suit_scores
-from device.vision.reading import Card, CardScale, Index, Reading
+from device.vision.reading import CardScale, FaceUpCard, Index, Reading
 
 __all__ = ["Glyph", "Reader", "Taught"]
 
@@ -116,7 +116,7 @@ class Reader:
         scores = [index.score for index in indices if index.sure]
         return reading, sum(scores) if max(scores, default=0) > LEGIBLE else 0.0
 
-    def _without_index(self, face: Leftover, glyph_height: float, view: View) -> Card:
+    def _without_index(self, face: Leftover, glyph_height: float, view: View) -> FaceUpCard:
         ways = [Outline({}, face.corners)] if face.in_full_view else []
         if ways and ways[0].size.real > NEARLY_SQUARE * ways[0].size.imag:
             ways.append(Outline({}, np.roll(face.corners, 1)))
@@ -157,9 +157,11 @@ def _index(index: Sighting, view: View) -> Index:
     return Index(_point(index.centre, view), (index.up.real, index.up.imag), index.height / view.zoom)
 
 
-def _card(outline: Outline, verdict: Verdict, view: View) -> Card:
+def _card(outline: Outline, verdict: Verdict, view: View) -> FaceUpCard:
     indices = tuple(_index(index, view) for index in outline.members.values())
-    return Card(verdict.rank, verdict.suit, verdict.confidence, _polygon(outline.corners, view), indices)
+    return FaceUpCard(
+        verdict.rank, verdict.suit, verdict.confidence, _polygon(outline.corners, view), indices
+    )
 
 
 def _scale(outlines: list[Outline], view: View) -> CardScale | None:

@@ -15,7 +15,7 @@ class Index:
 
 
 @dataclass(frozen=True)
-class Card:
+class FaceUpCard:
     """One physical face-up card."""
 
     rank: str | None  # None: a card lies here but was not read with confidence
@@ -36,7 +36,7 @@ class CardScale:
 
 @dataclass(frozen=True)
 class Reading:
-    cards: tuple[Card, ...] = ()
+    cards: tuple[FaceUpCard, ...] = ()
     backs: tuple[Polygon, ...] = ()  # outlines of face-down cards
     scale: CardScale | None = None
     paper_level: float | None = None  # grey level of the cards' paper, 0-255

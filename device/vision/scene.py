@@ -24,7 +24,7 @@ class TrackedCard:
     id: int  # lasts while the card stays in its place
     rank: str | None  # None: unread. A better later reading may change it
     suit: str | None
-    corners: Polygon  # as in reading.Card
+    corners: Polygon  # as in reading.FaceUpCard
     face_down: bool = False
     hidden_since: float | None = None  # since when something that is no card, such as an arm, is over it
     buried: bool = False  # its index is under later cards, so it is remembered rather than seen

@@ -25,7 +25,7 @@ _COUNTS = np.linspace(-FARTHEST, FARTHEST, 20 * FARTHEST + 1)
 _STAKED = np.exp(-((_COUNTS / 3) ** 2) / 2) * np.clip(_COUNTS, 1, None)
 
 
-class Index(TypedDict):
+class IndexPlay(TypedDict):
     hand: str  # "16", "A-7", "10-10" or "insurance"
     dealer: str
     play: str
@@ -44,7 +44,7 @@ def _hand_name(table: str, row: str) -> str:
     return f"{row}-{row}" if table == "pairs" else f"A-{int(row) - 11}" if table == "soft" else row
 
 
-def cell_of(index: Index) -> tuple[str, str, str]:
+def cell_of(index: IndexPlay) -> tuple[str, str, str]:
     """The table, row and upcard of any index but insurance."""
     first, _, second = index["hand"].partition("-")
     if second and first != second:
@@ -57,7 +57,7 @@ def indices_json(rules: Rules) -> dict[str, Any]:
 
 
 @lru_cache(maxsize=2)
-def indices(rules: Rules) -> tuple[Index, ...]:
+def indices(rules: Rules) -> tuple[IndexPlay, ...]:
     """The plays that gain most come first. A count includes the hand's own cards and the upcard."""
     full = unseen(rules.decks, ())
     shoes = [at_true_count(full, count) for count in _SOLVED_COUNTS]
@@ -103,7 +103,7 @@ def _curves(
 
 def _crossings(
     hand: str, upcard: str, curves: _Curves, move: str, others: Sequence[str], basic: Mapping[str, float]
-) -> Iterator[tuple[float, Index]]:
+) -> Iterator[tuple[float, IndexPlay]]:
     """Where `move` passes the best of the others, with what knowing that gains over basic strategy."""
     rivals = np.array([curves.ev[other] for other in others])
     lead = curves.ev[move] - rivals.max(axis=0)
@@ -114,4 +114,4 @@ def _crossings(
         rival = others[int(rivals[:, at].argmax())]
         play, below = (move, rival) if ahead[at] else (rival, move)
         count = round(float(_COUNTS[at]), 1) + 0.0  # never -0.0
-        yield worth, Index(hand=hand, dealer=upcard, play=play, at_or_above_true_count=count, below=below)
+        yield worth, IndexPlay(hand=hand, dealer=upcard, play=play, at_or_above_true_count=count, below=below)

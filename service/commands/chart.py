@@ -11,7 +11,7 @@ import click
 from device.errors import BadInput
 from service.blackjack.chart import ROWS, chart_json
 from service.blackjack.counting import at_true_count, true_count
-from service.blackjack.indices import Index, indices_json
+from service.blackjack.indices import IndexPlay, indices_json
 from service.blackjack.notation import parse_cards
 from service.blackjack.rules import Rules
 from service.blackjack.shoe import Counts, unseen
@@ -67,7 +67,7 @@ def _rows(chart: Mapping[str, Any]) -> Iterable[Iterable[object]]:
 
 
 def _index_rows(chart: Mapping[str, Any]) -> Iterable[Iterable[object]]:
-    yield Index.__annotations__
+    yield IndexPlay.__annotations__
     for index in chart["indices"]:
         yield {**index, "hand": index["hand"].replace("-", ",")}.values()  # a spreadsheet makes 10-10 a date
 

@@ -15,7 +15,7 @@ from device.vision.aim import ADVICE, assess
 from device.vision.draw import annotated
 from device.vision.plane.photo import read_photo
 from device.vision.read.mirror import flipped
-from device.vision.reading import Card, Reading
+from device.vision.reading import FaceUpCard, Reading
 from service.checks import shown
 from service.decks import reader_for
 from service.files import data_home, write_whole
@@ -94,7 +94,7 @@ def _one_line(text: str) -> str:
     return "".join(letter if letter.isprintable() else "?" for letter in text)
 
 
-def _left_to_right(reading: Reading) -> list[Card]:
+def _left_to_right(reading: Reading) -> list[FaceUpCard]:
     return sorted(reading.cards, key=lambda card: centre(card.corners))
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from rich.text import Text
 
 from service.blackjack.chart import LETTERS, NOT_DEALT, ROWS
-from service.blackjack.indices import INSURANCE, Index
+from service.blackjack.indices import INSURANCE, IndexPlay
 from service.blackjack.rules import Rules
 from service.game.art import side_by_side
 from service.game.look import Words, signed
@@ -49,7 +49,7 @@ def remarks(words: Words, rules: Rules, chart: Mapping[str, Any]) -> list[Text]:
     return [*map(Text, lines), Text(verdict, "bold")]
 
 
-def draw_indices(words: Words, indices: Sequence[Index], width: int) -> list[Text]:
+def draw_indices(words: Words, indices: Sequence[IndexPlay], width: int) -> list[Text]:
     lines = [_index(words, index) for index in indices]
     if width < 2 * _COLUMN:
         return lines
@@ -57,7 +57,7 @@ def draw_indices(words: Words, indices: Sequence[Index], width: int) -> list[Tex
     return side_by_side([lines[:half], lines[half:]], _COLUMN + 1)
 
 
-def _index(words: Words, index: Index) -> Text:
+def _index(words: Words, index: IndexPlay) -> Text:
     count = signed(index["at_or_above_true_count"])
     if index["hand"] == INSURANCE:
         return Text(f"{words.move(INSURANCE):<11}{count:>3} {words('chart.insure')}")

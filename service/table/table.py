@@ -21,7 +21,7 @@ from service.table.review.hindsight import unjudged
 from service.table.review.practice import Practice
 from service.table.shoe import UNDO_ROUNDS, Shoe, Shuffled
 from service.table.state import TableState
-from service.table.undo import Snapshot, Step, Steps, reversal
+from service.table.undo import Snapshot, Undoable, UndoStack, reversal
 
 _TICK = 0.25  # seconds between looks at the clock while something waits on it
 _ACTIONS: dict[type, str] = {
@@ -44,7 +44,7 @@ class Table:
         self._shoe = Shoe()
         self._practice = Practice()
         self._offers: list[Offer] = []
-        self._steps = Steps()
+        self._steps = UndoStack()
         self._corrected: Round | None = None
         self._closed: list[dict[str, Any]] = []
         self.trouble: str | None = None
@@ -110,7 +110,7 @@ class Table:
                 self._shoe.undo_shuffle()
             case commands.ConfirmShoe():
                 if not self._shoe.confirmed:
-                    self._steps.note(Step("confirm", self._while_recent(), self.doubt_count))
+                    self._steps.note(Undoable("confirm", self._while_recent(), self.doubt_count))
                 self._shoe.confirmed = True
             case commands.Recount(mark, was, now):
                 self._shoe.recount(mark, was, now)
@@ -124,7 +124,7 @@ class Table:
 
     def offer_undo(self, action: str, put_back: Callable[[], None]) -> None:
         """For a change that is kept elsewhere, such as a zone or a stored round."""
-        self._steps.note(Step(action, self._while_recent(), put_back=put_back))
+        self._steps.note(Undoable(action, self._while_recent(), put_back=put_back))
         self._publish()
 
     def undo(self, step_id: int | None = None) -> Callable[[], None]:
@@ -170,18 +170,18 @@ class Table:
         round_, before = self._round, Snapshot(self._round)
         correct(round_, command, self._settings, self._now)
         if undo := reversal(round_, before):
-            self._steps.note(Step(_ACTIONS[type(command)], lambda: self._round is round_, undo))
+            self._steps.note(Undoable(_ACTIONS[type(command)], lambda: self._round is round_, undo))
             self._corrected = round_
         self._shoe.follow_correction(round_, self._settings.rules)
 
     def _note_shuffle(self, shuffle: Shuffled) -> None:
-        self._steps.note(Step("shuffle", lambda: shuffle in self._shoe.shuffles, self._shoe.undo_press))
+        self._steps.note(Undoable("shuffle", lambda: shuffle in self._shoe.shuffles, self._shoe.undo_press))
 
     def _forget_seats(self) -> None:
         zones = self._seats.found_zones
         self._follower.use_seats({})
         if zones:
-            self._steps.note(Step("seats", self._while_recent(), lambda: self._follower.use_seats(zones)))
+            self._steps.note(Undoable("seats", self._while_recent(), lambda: self._follower.use_seats(zones)))
 
     def _while_recent(self) -> Callable[[], bool]:
         last_round = self._round.number + UNDO_ROUNDS

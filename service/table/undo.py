@@ -19,19 +19,19 @@ _ZONES = {
 
 
 @dataclass(frozen=True)
-class Step:
+class Undoable:
     action: str
     holds: Callable[[], bool]  # False once there is no going back, as when its round has closed
     undo: Callable[[], None] = lambda: None
     put_back: Callable[[], None] = lambda: None  # what is kept off the table; it may wait for the disk
 
 
-class Steps:
+class UndoStack:
     def __init__(self) -> None:
-        self._steps: dict[int, Step] = {}
+        self._steps: dict[int, Undoable] = {}
         self._last_id = 0
 
-    def note(self, step: Step) -> None:
+    def note(self, step: Undoable) -> None:
         self._last_id += 1
         self._steps = dict([*self._open(), (self._last_id, step)][-_DEEPEST:])
 
@@ -40,7 +40,7 @@ class Steps:
         steps = self._open()
         return {"id": steps[-1][0], "action": steps[-1][1].action} if steps else None
 
-    def undo(self, expected: int | None) -> Step:
+    def undo(self, expected: int | None) -> Undoable:
         """`expected` is the id that the person was shown, so that two phones cannot undo two things."""
         if not (latest := self.latest):
             raise BadInput("there is nothing to undo").because("nothing-to-undo")
@@ -50,7 +50,7 @@ class Steps:
         step.undo()
         return step
 
-    def _open(self) -> list[tuple[int, Step]]:
+    def _open(self) -> list[tuple[int, Undoable]]:
         return [(id_, step) for id_, step in self._steps.items() if step.holds()]
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from device.camera.frames import ArrayFrame
-from device.vision.reading import Card, CardScale, Index, Reading
+from device.vision.reading import CardScale, FaceUpCard, Index, Reading
 from device.vision.watcher import Watcher
 
 SLIVER = ((0.5, 0.5), (0.505, 0.5), (0.505, 0.9))
@@ -40,7 +40,9 @@ class WildReader:
             map(tuple, cv2.boxPoints((middle, (width, width * 1.4), random.uniform(0, 90))).tolist())
         )
         indices = tuple(Index(corner, (0, -1), 9) for corner in corners[: random.randrange(3)])
-        return Card(random.choice(["A", "2", None]), random.choice(["S", "H", None]), 1.0, corners, indices)
+        return FaceUpCard(
+            random.choice(["A", "2", None]), random.choice(["S", "H", None]), 1.0, corners, indices
+        )
 
 
 @pytest.mark.parametrize("seed", range(8))

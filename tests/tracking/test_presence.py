@@ -2,15 +2,15 @@
 
 import pytest
 
-from device.vision.track.presence import Evidence, Presence, presence
+from device.vision.track.presence import Presence, Signs, presence
 
 
 def place(cards=0.0, bare=0.0, paper=0.0, cover=False):
-    return Evidence(under_cards=cards, open=1 - cards, bare=bare, paper=paper, under_cover=cover)
+    return Signs(under_cards=cards, open=1 - cards, bare=bare, paper=paper, under_cover=cover)
 
 
 @pytest.mark.parametrize(
-    ("evidence", "index_shows", "anchored", "fate"),
+    ("signs", "index_shows", "anchored", "fate"),
     [
         pytest.param(place(bare=0.6, cover=True), False, True, Presence.GONE, id="table shows by an arm"),
         pytest.param(place(cards=0.95, bare=1), False, True, Presence.BURIED, id="a sliver proves nothing"),
@@ -27,8 +27,8 @@ def place(cards=0.0, bare=0.0, paper=0.0, cover=False):
         pytest.param(place(paper=0.4), False, True, Presence.GONE, id="a shadow and a chip"),
     ],
 )
-def test_a_card_is_kept_only_for_a_reason(evidence, index_shows, anchored, fate):
-    assert presence(evidence, index_shows, anchored) is fate
+def test_a_card_is_kept_only_for_a_reason(signs, index_shows, anchored, fate):
+    assert presence(signs, index_shows, anchored) is fate
 
 
 @pytest.mark.parametrize(("paper", "fate"), [(0.35, Presence.GONE), (0.8, Presence.BURIED)])

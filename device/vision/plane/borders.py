@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from device.camera.base import Image
 from device.geometry import Transform
-from device.vision.reading import Card
+from device.vision.reading import FaceUpCard
 
 STEP = 0.014  # card widths between samples across a border
 NEAR_REACH, FAR_REACH = 6, 30  # steps off the outline, beside an index and at the other end
@@ -53,7 +53,7 @@ class Borders:
         return Borders(np.reshape(points, (4, 2)), self.shown)
 
 
-def measure(bgr: Image, card: Card, least: Plainness = PLAIN) -> Borders | None:
+def measure(bgr: Image, card: FaceUpCard, least: Plainness = PLAIN) -> Borders | None:
     """A border is known to be the card's own if an index is at one end. None without two of them.
 
     A card that was named with no index is in full view.

@@ -10,9 +10,9 @@ import numpy as np
 
 from device.camera.base import Image
 from device.geometry import Polygon, Transform, bounds, rectangle
-from device.vision.reading import Card, Index, Reading
+from device.vision.reading import FaceUpCard, Index, Reading
 
-AnyCard = TypeVar("AnyCard", bound=Card)
+AnyCard = TypeVar("AnyCard", bound=FaceUpCard)
 
 
 def cut_out(bgr: Image, left: int, top: int, right: int, bottom: int) -> tuple[Image, tuple[int, int]]:

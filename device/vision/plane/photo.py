@@ -16,7 +16,7 @@ from device.vision.read.mirror import flipped
 from device.vision.read.unindexed.leftovers import nearly_inside
 from device.vision.read.verdicts import BEYOND_DOUBT
 from device.vision.reader import Reader
-from device.vision.reading import Card, Reading
+from device.vision.reading import FaceUpCard, Reading
 
 TILTED = 0.2  # the distortion from which the reader does better from above
 ROUNDS = 2  # a better reading gives a better plane
@@ -58,7 +58,7 @@ def _read(reader: Reader, view: Image, mirrored: bool) -> Reading:
     return flipped(reader.read(cv2.flip(view, 1, dst=view)), view.shape[1]) if mirrored else reader.read(view)
 
 
-def _not_in(reading: Reading, other: Reading) -> list[Card]:
+def _not_in(reading: Reading, other: Reading) -> list[FaceUpCard]:
     """The cards that only the other reading is sure of. Two halves of a card that were joined are no loss."""
     return [
         card

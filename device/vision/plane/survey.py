@@ -12,7 +12,7 @@ from device.geometry import Transform, centre, edges
 from device.vision.plane.borders import THIN_SHADOW, Borders, measure
 from device.vision.plane.fit import USUAL_LENGTH, fit
 from device.vision.plane.overhead import carried_card, distortion
-from device.vision.reading import Card, CardScale
+from device.vision.reading import CardScale, FaceUpCard
 from device.vision.scene import Plane
 
 USUAL_CARD = 0.08  # a card's width as a share of the picture's, until one has been read
@@ -31,7 +31,7 @@ class Survey:
     def __init__(self, size: tuple[int, int]) -> None:
         self._size = size
         self._first_to_table = fit([], size, USUAL_CARD * max(size))
-        self._cards: deque[tuple[Card, Borders]] = deque(maxlen=REMEMBERED)  # in the first picture
+        self._cards: deque[tuple[FaceUpCard, Borders]] = deque(maxlen=REMEMBERED)  # in the first picture
         self._offered = 0
         self.deck: CardScale | None = None  # in card widths; None until a whole card has been seen
         self.scale: CardScale | None = None  # in pixels
@@ -40,7 +40,7 @@ class Survey:
     def follow(self, motion: Transform) -> None:
         self._set_motion(motion @ self._motion)
 
-    def fits(self, card: Card, within: float = OTHER_SIZE) -> bool:
+    def fits(self, card: FaceUpCard, within: float = OTHER_SIZE) -> bool:
         """Whether a card has the size and shape that this plane and deck give one where it lies."""
         if self.deck is None:
             return True
@@ -55,7 +55,7 @@ class Survey:
         self._cards.clear()
         self._offered, self.deck = 0, None
 
-    def learn(self, bgr: Image, cards: Sequence[Card]) -> float:
+    def learn(self, bgr: Image, cards: Sequence[FaceUpCard]) -> float:
         """Take in newly read cards. Returns the distortion by which the plane has changed."""
         measured = False
         usable = [card for card in cards if card.indices or self.deck]
@@ -67,7 +67,7 @@ class Survey:
                 measured = True
         return self._refit() if measured else 0.0
 
-    def _is_usual(self, card: Card) -> bool:
+    def _is_usual(self, card: FaceUpCard) -> bool:
         return self.deck is not None and self.fits(card, within=MISFIT)
 
     def _refit(self) -> float:
@@ -99,13 +99,13 @@ def _is_card_shaped(deck: CardScale) -> bool:
     return max(abs(math.log(deck.card_width)), abs(math.log(deck.card_height / USUAL_LENGTH))) < OTHER_SIZE
 
 
-def _borders(bgr: Image, card: Card) -> Borders:
+def _borders(bgr: Image, card: FaceUpCard) -> Borders:
     outline = np.array(edges(card.corners)) @ (1, 1j)
     measured = measure(bgr, card) or measure(bgr, card, THIN_SHADOW)
     return measured or Borders(outline, np.full(4, OUTLINE_WEIGHT * (len(card.indices) != 1)))
 
 
-def _proportions(cards: Sequence[Card], known: CardScale | None) -> CardScale:
+def _proportions(cards: Sequence[FaceUpCard], known: CardScale | None) -> CardScale:
     heights = [index.height for card in cards for index in card.indices]
     return CardScale(
         known.glyph_height if known and not heights else statistics.median(heights),

@@ -9,7 +9,7 @@ from device.vision.read.index.nudging import score_boxes
 from device.vision.read.index.ranks import RankMatcher
 from device.vision.read.index.search import ANCHOR_CORNER, View
 from device.vision.read.index.sightings import SURE, glyph_boxes
-from device.vision.reading import Card, Reading
+from device.vision.reading import FaceUpCard, Reading
 
 SUSPECT = 0.2  # summed template scores that the glyphs would gain by being turned over
 RIGHT_HANDED = -0.15  # most decks have their indices in the left corners
@@ -35,7 +35,7 @@ def flipped(reading: Reading, width: int) -> Reading:
     def outline(corners: Polygon) -> Polygon:
         return tuple((width - 1 - corners[row][0], corners[row][1]) for row in (1, 0, 3, 2))
 
-    def card(one: Card) -> Card:
+    def card(one: FaceUpCard) -> FaceUpCard:
         indices = tuple(
             replace(
                 index, centre=(width - 1 - index.centre[0], index.centre[1]), up=(-index.up[0], index.up[1])

@@ -9,7 +9,7 @@ import numpy as np
 
 from device.cards import are_alike
 from device.geometry import Polygon, centre
-from device.vision.reading import Card, Index, Reading
+from device.vision.reading import FaceUpCard, Index, Reading
 
 SURE_CONFIDENCE = 0.95
 # In glyph heights. Indices are placed exactly; corners are partly guessed.
@@ -24,7 +24,7 @@ POORER_SIGN = 2.0  # more than the offset of any shared index
 
 
 @dataclass(frozen=True)
-class Detection(Card):
+class Detection(FaceUpCard):
     face_down: bool = False
     presumed: bool = False  # the reader did not report it, but it lies on or beside a card and may be one
 

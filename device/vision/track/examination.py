@@ -11,7 +11,7 @@ from device.vision.track.layers import has_turned_up, is_anchored, is_crowded_ou
 from device.vision.track.masks import Mask, area, closed, grown, opened, share, union
 from device.vision.track.pairing import Pairing, joins_two
 from device.vision.track.portrait import Portrait
-from device.vision.track.presence import LEAST_OPEN, MOSTLY_BARE, Evidence, Presence, presence
+from device.vision.track.presence import LEAST_OPEN, MOSTLY_BARE, Presence, Signs, presence
 from device.vision.track.scanner import WHOLE, Scanner
 from device.vision.track.things import NOT_BARE, PAPERY, Things
 from device.vision.track.tracks import READ_AGAIN, UNSEEN_WAIT, Track, piles, places_of
@@ -158,25 +158,25 @@ class Examination:
             new = [one for one in strangers if not one.unread or overlap(one.corners, track.corners) < UPON]
             later = [*new, *(other.card for other in showing if other.came_after(track))]
             upon = self._thumbnail.mask(card.corners for card in later)
-            evidence = self._evidence(track, others | upon, upon, covers)
+            signs = self._signs(track, others | upon, upon, covers)
             wholes = [card for card in claims if card.is_whole_of(track.card)]
             if any(card.is_like(track.card) and card not in strangers for card in wholes):
                 self._note_miss(track)  # it is a part of another track's card
             elif track in self._changes or track.buried or index_shows or is_crowded_out(track, staying):
                 anchored = is_anchored(track, self._beside([track]), staying, self._now)
                 turned_up = has_turned_up(track, staying, strangers, self._now)
-                self._accept_fate(track, presence(evidence, index_shows, anchored, turned_up))
+                self._accept_fate(track, presence(signs, index_shows, anchored, turned_up))
                 staying += [track] if track in self.tracks else []
             else:
                 self._note_miss(
-                    track, evidence.shows_a_card and self._compared.is_solid(track.footprint, others)
+                    track, signs.shows_a_card and self._compared.is_solid(track.footprint, others)
                 )
 
     def _index_shows(self, track: Track) -> bool:
         """Only for a card that was read surely: a scrap that once passed for an index would pass for ever."""
         return track.votes.sure and self._scanner.index_shows(self._image, track.card, track.votes.leader)
 
-    def _evidence(self, track: Track, cards: Mask, later_cards: Mask, covers: Mask) -> Evidence:
+    def _signs(self, track: Track, cards: Mask, later_cards: Mask, covers: Mask) -> Signs:
         compared, place = self._compared, grown(track.footprint, -1)
         telling = place & ~grown(cards) & ~compared.papery_table
         if share(compared.papery_table, place) > WHITE_TABLE:  # on which a white sleeve may not show either
@@ -184,7 +184,7 @@ class Examination:
         has_any_colour = track.card.may_be_back or (track.named and track not in self._changes)
         # A court card is half ink. Until paper is known, light print on the cloth would pass for one.
         paper = compared.paper if compared.paper_colour is None else closed(compared.paper)
-        return Evidence(
+        return Signs(
             under_cards=share(later_cards, place),
             open=share(telling, place),
             bare=share(~compared.foreign, telling) if self.sees_table else 0.0,

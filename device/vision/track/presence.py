@@ -19,7 +19,7 @@ class Presence(Enum):
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Signs:
     under_cards: float  # the share of its place that later cards lie on
     open: float  # the share that no other card has, where a card would stand out from the table
     bare: float  # the share of that which shows the table
@@ -32,7 +32,7 @@ class Evidence:
         return self.open > LEAST_OPEN and self.paper > MOSTLY_PAPER
 
 
-def presence(evidence: Evidence, index_shows: bool, anchored: bool, turned_up: bool = False) -> Presence:
+def presence(signs: Signs, index_shows: bool, anchored: bool, turned_up: bool = False) -> Presence:
     """Memory needs a reason: with nothing positively on top of it, a card that is not seen is gone.
 
     It is `anchored` if a card that it lay against is still there. If its face has `turned_up` elsewhere,
@@ -40,12 +40,12 @@ def presence(evidence: Evidence, index_shows: bool, anchored: bool, turned_up: b
     """
     if index_shows:
         return Presence.SEEN
-    in_part_open, anchored = evidence.open > LEAST_OPEN, anchored and not turned_up
-    if in_part_open and evidence.bare > MOSTLY_BARE:
+    in_part_open, anchored = signs.open > LEAST_OPEN, anchored and not turned_up
+    if in_part_open and signs.bare > MOSTLY_BARE:
         return Presence.GONE
-    if evidence.under_cover:
-        return Presence.HIDDEN if anchored or evidence.under_cards < REPLACED else Presence.GONE
-    paper_shows = evidence.paper > (MOSTLY_PAPER if turned_up else SOME_PAPER)
-    if evidence.under_cards > UNDER_CARDS and (paper_shows if in_part_open else anchored):
+    if signs.under_cover:
+        return Presence.HIDDEN if anchored or signs.under_cards < REPLACED else Presence.GONE
+    paper_shows = signs.paper > (MOSTLY_PAPER if turned_up else SOME_PAPER)
+    if signs.under_cards > UNDER_CARDS and (paper_shows if in_part_open else anchored):
         return Presence.BURIED
-    return Presence.UNREADABLE if evidence.shows_a_card else Presence.GONE
+    return Presence.UNREADABLE if signs.shows_a_card else Presence.GONE

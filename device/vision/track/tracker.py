@@ -9,8 +9,8 @@ from device.vision.reader import Reader
 from device.vision.scene import Scene, TrackedCard
 from device.vision.track.agenda import Agenda
 from device.vision.track.backdrop import Backdrop, Comparison
+from device.vision.track.blur import BlurWatch
 from device.vision.track.examination import Examination
-from device.vision.track.focus import Focus
 from device.vision.track.gate import RESTLESS_WAIT, Gate
 from device.vision.track.masks import Mask, Thumbnail, area, grown, joined_to, share
 from device.vision.track.mount import Mount
@@ -46,7 +46,7 @@ class Tracker:
         self._region: Polygon = ()
         self._ignore: Polygon = ()
         self._paper_level: float | None = None
-        self._schedule, self._focus = Schedule(thumbnail.mask()), Focus()
+        self._schedule, self._blur = Schedule(thumbnail.mask()), BlurWatch()
         self._has_news = False
 
     @property
@@ -85,11 +85,11 @@ class Tracker:
             t for t in self._tracks if due.routine or t.is_due(now) or (looked and t.touched_at is not None)
         ]
         checked = [t for pile in piles(self._tracks, wanted) if _is_at_rest(pile, gate, now) for t in pile]
-        if not (due or checked or area(settled) or self._focus.is_lost):
+        if not (due or checked or area(settled) or self._blur.persists):
             return
         self._has_news = True
-        self._focus.check(frame.image(), self._tracks, now)
-        if self._focus.is_lost:
+        self._blur.check(frame.image(), self._tracks, now)
+        if self._blur.persists:
             return
         unexplained = self._examine(frame.image(), gate, now, checked, settled, due)
         new_cards = places_of((t for t in self._tracks if t.first_read == now), self._thumbnail)
@@ -125,7 +125,7 @@ class Tracker:
             survey.plane,
             tuple(sorted(cards, key=lambda card: card.id)),
             retracted,
-            blurred=self._focus.is_lost,
+            blurred=self._blur.persists,
             cluttered=bool(self._scanner.unfinished),
             mirrored=self._scanner.mirrored,
             bumps=self._mount.bumps if self._mount else 0,

@@ -5,7 +5,7 @@ from math import ceil, floor
 from rich.text import Text
 
 from service.blackjack.counting import at_true_count
-from service.blackjack.indices import INSURANCE, PRECEDENCE, Index, cell_of, indices
+from service.blackjack.indices import INSURANCE, PRECEDENCE, IndexPlay, cell_of, indices
 from service.blackjack.round import Hand
 from service.blackjack.shoe import unseen
 from service.blackjack.solver import advise_on
@@ -58,13 +58,13 @@ def run(sitting: Sitting) -> None:
             notes = []
 
 
-def _moves(sitting: Sitting, hand: Hand, index: Index) -> list[str]:
+def _moves(sitting: Sitting, hand: Hand, index: IndexPlay) -> list[str]:
     """An index for standing is for when surrender is not open, so moves that come first are not offered."""
     first = min(PRECEDENCE.index(index["play"]), PRECEDENCE.index(index["below"]), PRECEDENCE.index("double"))
     return [move for move in moves_of(sitting, hand) if move in PRECEDENCE[first:]]
 
 
-def _in_words(words: Words, index: Index) -> str:
+def _in_words(words: Words, index: IndexPlay) -> str:
     count = signed(index["at_or_above_true_count"])
     if index["hand"] == INSURANCE:
         return words("drill.insurance_rule", count=count)

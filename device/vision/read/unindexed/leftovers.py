@@ -13,7 +13,7 @@ from device.vision.read.edges import PLAIN_EDGE, SEEN, crossings, find_edges
 from device.vision.read.outline.fitting import Outline
 from device.vision.read.patches import Array, resized
 from device.vision.read.unindexed.gaps import find_in_gaps
-from device.vision.read.unindexed.masks import Overview, bare_paper, masks, panels
+from device.vision.read.unindexed.masks import Overview, bare_paper, cues, panels
 from device.vision.read.unindexed.shapes import card_shapes, look_up, patches, whole_panels
 from device.vision.read.unindexed.sides import Side, inspect
 from device.vision.read.unindexed.tips import find_by_tips
@@ -54,16 +54,16 @@ def find_leftovers(
     found: list[Leftover] = []
     tried: set[object] = set()
     guesses = (
-        (guess, mask)
-        for mask in masks(small, known, size.real * zoom if size else CARD_PIXELS, paper)
-        for guess in card_shapes(mask, known, size * zoom if size else None, tried)
+        (guess, cue)
+        for cue in cues(small, known, size.real * zoom if size else CARD_PIXELS, paper)
+        for guess in card_shapes(cue, known, size * zoom if size else None, tried)
     )
-    for guess, mask in islice(guesses, MOST_GUESSES):
+    for guess, cue in islice(guesses, MOST_GUESSES):
         if not nearly_inside(guess, small_size):
             continue
-        corners = guess / zoom if mask.border else _snapped(bgr, guess / zoom, known, zoom, paper)
+        corners = guess / zoom if cue.border else _snapped(bgr, guess / zoom, known, zoom, paper)
         inspected = inspect(bgr, corners, known, zoom, paper)
-        if inspected and inspected.side and mask.believes(inspected):
+        if inspected and inspected.side and cue.believes(inspected):
             one = Leftover(corners, inspected.side, inspected.in_full_view)
             if inspected.may_be_a_court and paper is not None:
                 one = _as_court(bgr, one, cards, paper)

@@ -28,7 +28,7 @@ _SQUARE = np.ones((3, 3), np.uint8)
 
 
 @dataclass(frozen=True)
-class Mask:
+class Cue:
     pixels: Image
     believes: Callable[[Inspection], bool]  # the more else that shows in a mask, the less is believed
     border: float = 0.0  # how far a card reaches beyond its patch, in card widths
@@ -50,7 +50,7 @@ def bare_paper(small: Overview, paper: Array) -> list[Image]:
     return [up_to(small.steps, most * paper.min()) & light for most in (SMOOTH, SMOOTHER)]
 
 
-def masks(small: Overview, known: Image, card_width: float, paper: Array | None) -> Iterator[Mask]:
+def cues(small: Overview, known: Image, card_width: float, paper: Array | None) -> Iterator[Cue]:
     """Ways in which a card stands out: by its edge, as a dark panel in a light border, or by its colour."""
     table = _table_colour(small.bgr, known)
     if table is None:
@@ -58,18 +58,18 @@ def masks(small: Overview, known: Image, card_width: float, paper: Array | None)
     white = small.white
     top = float(white.max() if paper is None else paper.min())
     # First, lest the framed picture of a court card be taken for a back.
-    yield Mask(_smooth_paper(small, top), Inspection.is_plain_face)
-    yield from (Mask(dark, Inspection.is_back, BORDER) for dark in panels(white, card_width, top))
+    yield Cue(_smooth_paper(small, top), Inspection.is_plain_face)
+    yield from (Cue(dark, Inspection.is_back, BORDER) for dark in panels(white, card_width, top))
     if top > 1.06 * table.min():
         yield from _whiter(white, 0.55 * table.min() + 0.45 * top, known, card_width)
-    yield Mask(_tinted(small.bgr, table, max(8.0, TINT * top)), Inspection.is_card)
+    yield Cue(_tinted(small.bgr, table, max(8.0, TINT * top)), Inspection.is_card)
 
 
-def _whiter(white: Image, level: float, known: Image, card_width: float) -> Iterator[Mask]:
+def _whiter(white: Image, level: float, known: Image, card_width: float) -> Iterator[Cue]:
     whiter = cv2.morphologyEx(above(white, level), cv2.MORPH_OPEN, _SQUARE)
-    yield Mask(whiter, Inspection.is_card)
+    yield Cue(whiter, Inspection.is_card)
     bridge = np.ones((round(THIN_THING * card_width) | 1,) * 2, np.uint8)
-    yield Mask(
+    yield Cue(
         cv2.morphologyEx(cv2.subtract(whiter, known), cv2.MORPH_CLOSE, bridge), Inspection.is_whole_face
     )
 

@@ -9,7 +9,7 @@ import numpy as np
 from device.camera.base import Image
 from device.vision.read.edges import crossings
 from device.vision.read.patches import Array
-from device.vision.read.unindexed.masks import BORDER, Mask
+from device.vision.read.unindexed.masks import BORDER, Cue
 
 LEAST_SHOWING = 0.12  # of a card's area
 ALONE_SHOWING = 0.55  # likewise, where no known card could cover the rest
@@ -27,7 +27,7 @@ _STOPS = np.linspace(0.1, 0.9, 5)
 _OUTSIDE = np.concatenate([_STOPS - 0.12j, _STOPS + 1.12j, 1j * _STOPS - 0.16, 1j * _STOPS + 1.16])
 
 
-def card_shapes(mask: Mask, known: Image, size: complex | None, tried: set[object]) -> Iterator[Array]:
+def card_shapes(cue: Cue, known: Image, size: complex | None, tried: set[object]) -> Iterator[Array]:
     """Corners of likely cards. The caller marks in `known` each one that it accepts.
 
     `tried` gathers the patches seen so far, since several masks often give the same one.
@@ -36,20 +36,20 @@ def card_shapes(mask: Mask, known: Image, size: complex | None, tried: set[objec
     least, most = (
         np.multiply((LEAST_SHOWING, MOST_CARDS), card) if size else np.multiply(UNSCALED_AREAS, known.size)
     )
-    inner = size - 2 * mask.border * size.real * (1 + 1j) if size else None
-    for outline in patches(cv2.subtract(mask.pixels, known), least, most):
+    inner = size - 2 * cue.border * size.real * (1 + 1j) if size else None
+    for outline in patches(cv2.subtract(cue.pixels, known), least, most):
         x, y, width, height = box = cv2.boundingRect(outline)
         cut = min(x, y, known.shape[1] - x - width, known.shape[0] - y - height) == 0
-        if (cut and mask.border) or (key := (box, mask.believes)) in tried:
+        if (cut and cue.border) or (key := (box, cue.believes)) in tried:
             continue
         tried.add(key)
         hull = cv2.convexHull(outline)
         if not least < cv2.contourArea(hull) < min(most, cv2.contourArea(outline) / LEAST_FILL):
             continue
         # A pattern fills its outline, but a face's paper may be only a margin round artwork.
-        whole = _whole(outline if mask.border else hull, inner)
+        whole = _whole(outline if cue.border else hull, inner)
         shapes = chain(whole, _cards_over(hull, known, inner)) if inner else whole
-        yield from (_grown(corners, mask.border) for corners in shapes)
+        yield from (_grown(corners, cue.border) for corners in shapes)
 
 
 def whole_panels(panels: Image, size: complex) -> Iterator[Array]:

@@ -7,23 +7,23 @@ from device.vision.track.tracks import Track
 PATIENCE = 3.0  # seconds after which a blurred picture is taken as it is
 
 
-class Focus:
+class BlurWatch:
     """A blurred look would lose cards and invent others, so the tracker waits while the focus is lost."""
 
     def __init__(self) -> None:
-        self._lost_at: float | None = None
+        self._since: float | None = None
 
     @property
-    def is_lost(self) -> bool:
-        return self._lost_at is not None
+    def persists(self) -> bool:
+        return self._since is not None
 
     def check(self, image: Image, tracks: list[Track], now: float) -> None:
         if not _is_blurred(image, tracks):
-            self._lost_at = None
-        elif self._lost_at is None:
-            self._lost_at = now
-        elif now - self._lost_at > PATIENCE:
-            self._lost_at = None
+            self._since = None
+        elif self._since is None:
+            self._since = now
+        elif now - self._since > PATIENCE:
+            self._since = None
             for track in tracks:
                 if (portrait := Portrait(image, track.corners)).is_blur_of(track.portrait):
                     track.portrait = portrait
