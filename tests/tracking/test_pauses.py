@@ -81,6 +81,16 @@ def test_an_unread_card_with_two_indices_is_listed_although_it_hardly_stands_out
     assert any("?" in names(state) for state in glitch.film.states)
 
 
+def test_a_card_that_was_given_up_as_unread_is_tried_again():
+    film = dealt()
+    film.lens.spoil = lambda seen: [replace(c, rank=None) if c.rank == "7" else c for c in seen]
+    film.show(HIT, 18)
+    assert film.line == "9 | 1: K 3 ? = unread"
+    film.lens.spoil = None
+    film.reach(HIT, HIT, (800, 300), then=1)
+    assert film.line == "9 | 1: K 3 7 = stand"
+
+
 def test_a_card_whose_index_alone_never_matches_is_read_again_only_once():
     film = dealt()
     film.lens.rank_at = lambda bgr, index: None

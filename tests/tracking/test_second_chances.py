@@ -107,7 +107,7 @@ def test_something_that_is_no_card_is_soon_left_alone():
     film = dealt()
     reads = len(film.lens.areas)
     film.show([*TABLE, Mug((800, 400), card_width=0.8 * WIDTH)], 10)
-    assert (film.names, len(film.lens.areas) - reads) == (ON_TABLE, 4)
+    assert (film.names, len(film.lens.areas) - reads) == (ON_TABLE, 3)
 
 
 def test_a_card_is_seen_in_the_place_of_one_that_had_become_part_of_the_table():

@@ -208,11 +208,11 @@ class Tracker:
         return None
 
     def _review(self, unchanged: list[Track], image: Image, now: float) -> None:
-        """A card is read again if its index no longer gives the name that its first looks did."""
+        """A face is read again unless its index still gives the name that its first looks did."""
         for track in unchanged:
-            if track.named and not (track.reviewed or track.buried):
-                track.reviewed = True
-                if not self._scanner.index_shows(image, track.card, track.votes.leader):
+            if not (track.reviewed or track.buried or track.card.face_down):
+                track.reviewed = track.named
+                if not self._scanner.index_shows(image, track.card, track.votes.face[0]):
                     track.due_at = now
 
     def _survey(self, image: Image, now: float) -> None:
