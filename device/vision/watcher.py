@@ -66,7 +66,7 @@ class Watcher:
     def step(self, frame: Frame) -> Scene:
         """Take in one frame. The same object is returned for as long as nothing changes."""
         now = frame.time
-        looking = now - self._looked_at >= BUSY_LOOK_EVERY and now - self._looked_at >= self._pause(now)
+        looking = now - self._looked_at >= BUSY_LOOK_EVERY and now - self._looked_at >= self._look_every(now)
         if looking:
             self._look(frame.small(), now)
         if self._gate and not self._scene.dark:
@@ -77,7 +77,7 @@ class Watcher:
                 self.ready, self._scene = True, scene if scene != self._scene else self._scene
         return self._scene
 
-    def _pause(self, now: float) -> float:
+    def _look_every(self, now: float) -> float:
         if self.busy:
             self._active_at = now
             return BUSY_LOOK_EVERY

@@ -136,6 +136,28 @@ class FreePlay:
         return self._random.choice([uniform(-10, 10), uniform(-30, 30), uniform(0, 180)])
 
 
+class BriskPlay(FreePlay):
+    """Most steps have no pause after them. Cards may be small or soft, and the mount may drift."""
+
+    def __init__(self, seed, drifts=False):
+        super().__init__(seed, ("hit", "hit", "hit", "chip", "chip", "slide"), shadows=seed % 4 == 0)
+        self._pace, self._has_paused = random.Random(seed + 7), False
+        choice, film = self._pace.choice, self.film
+        self._width *= choice([1, 0.8, 0.62])
+        film.look = replace(film.look, blur=choice([0, 0.7, 1.1, 1.4]), drift=choice([0, 0, 0, 1.5]))
+        if drifts:
+            film.look = replace(film.look, blur=min(0.7, film.look.blur), drift=1.5, noise=0)
+
+    def steps(self):
+        yield from (step for step in super().steps() if self._has_paused)
+        self.film.show(self.things, 2)
+        yield "the end"
+
+    def _keep_still(self, seconds):
+        self._has_paused = self._pace.random() < 0.4
+        super()._keep_still(1.8 if self._has_paused else 0.45)
+
+
 def points(hand):
     return total(ranks_dealt(hand))[0]
 

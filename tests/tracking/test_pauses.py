@@ -1,4 +1,4 @@
-"""Whatever the first looks agreed on, a second of stillness puts the table right."""
+"""A second of stillness mends an error that the first looks agreed on, and spoils nothing."""
 
 from dataclasses import replace
 
@@ -8,7 +8,9 @@ import pytest
 from device.geometry import Transform
 from device.vision.plane.overhead import carried_card
 from device.vision.track.gate import Gate
+from service.demo.optics import Look
 from tests.tracking.film import names
+from tests.tracking.free_play import BriskPlay
 from tests.tracking.glitches import Glitch
 from tests.tracking.table import DEALER, ON_TABLE, PLAYER, SEAT, TABLE, UPCARD, cards, dealt
 
@@ -99,3 +101,26 @@ def test_a_card_whose_index_alone_never_matches_is_read_again_only_once():
     for _ in range(2):
         film.reach(HIT, HIT, (800, 300))
     assert (film.line, len(film.lens.areas)) == ("9 | 1: K 3 7 = stand", reads)
+
+
+@pytest.mark.parametrize("blur", [2.3, 2.6, 3, 4])
+def test_a_picture_that_goes_soft_just_after_a_hit_loses_no_card(blur):
+    film = dealt(surface="white")
+    film.reach(TABLE, HIT, SEAT, then=0)
+    while "7C" not in film.names and film.now < 4:
+        film.frame(HIT)
+    film.look = Look(blur=blur)
+    film.show(HIT, 5)
+    film.look = Look()
+    film.show(HIT, 1)
+    assert (film.line, film.counted) == ("9 | 1: K 3 7 = stand", 4)
+
+
+def test_a_covered_card_whose_last_index_is_lost_under_a_chip_stays_in_its_hand():
+    play = BriskPlay(549, drifts=True)
+    assert "misled" not in [play.verdict() for _ in play.steps()]
+
+
+def test_a_chip_beside_cards_that_have_only_drifted_is_no_card():
+    play = BriskPlay(49)
+    assert [play.verdict() for _ in play.steps()][-1] == "right"

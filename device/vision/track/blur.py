@@ -26,7 +26,7 @@ class BlurWatch:
             self._since = None
             for track in tracks:
                 if (portrait := Portrait(image, track.corners)).is_blur_of(track.portrait):
-                    track.portrait = portrait
+                    track.portrait, track.needs_review = portrait, False  # a poorer look would lose it
 
 
 def _is_blurred(image: Image, tracks: list[Track]) -> bool:

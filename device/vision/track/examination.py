@@ -103,7 +103,8 @@ class Examination:
         if not self._parts_read:
             return []
         due, named = self._agenda.due, [track for track in self.tracks if track.named]
-        disturbed = grown(self._places_of(track for track in named if track in self._changes), BESIDE)
+        touched = (track for track in named if track in self._changes and not track.is_in_plain_view)
+        disturbed = grown(self._places_of(touched), BESIDE)
         beside = self._beside(named)
         given_up = due.again & beside if due.last_try else self._thumbnail.mask()
         known = [track.corners for track in self.tracks if not track.card.unread]
@@ -162,7 +163,9 @@ class Examination:
             wholes = [card for card in claims if card.is_whole_of(track.card)]
             if any(card.is_like(track.card) and card not in strangers for card in wholes):
                 self._note_miss(track)  # it is a part of another track's card
-            elif track in self._changes or track.buried or index_shows or is_crowded_out(track, staying):
+            elif (
+                track in self._changes or track.buried or index_shows or is_crowded_out(track, staying, signs)
+            ):
                 anchored = is_anchored(track, self._beside([track]), staying, self._now)
                 turned_up = has_turned_up(track, staying, strangers, self._now)
                 self._accept_fate(track, presence(signs, index_shows, anchored, turned_up))

@@ -2,13 +2,19 @@
 
 from device.vision.track.detections import Detection, overlap
 from device.vision.track.masks import Mask, area
+from device.vision.track.presence import LEAST_OPEN, Signs
 from device.vision.track.tracks import Track
 
 CLEAR_OF = -1.0  # the depth in an outline, in glyph heights, at which an index's pip is outside it too
 
 
-def is_crowded_out(track: Track, staying: list[Track]) -> bool:
-    """Later cards lie against its indices, which may therefore be read one time and not the next."""
+def is_crowded_out(track: Track, staying: list[Track], signs: Signs) -> bool:
+    """Later cards lie against its indices, which may therefore be read one time and not the next.
+
+    Or it has lost its name, and they leave too little of it open to show that it has gone.
+    """
+    if track.lost_name and not track.named:
+        return signs.open < LEAST_OPEN < signs.under_cards
     later = [other.card for other in staying if other.first_read > track.first_read]
     crowded = [any(card.depth_of(index) > CLEAR_OF for card in later) for index in track.card.indices]
     return track.card.sure and bool(crowded) and all(crowded)

@@ -16,7 +16,7 @@ SLACK = 3  # pixels that the card may have crept
 FEW_PIXELS = 4  # less than a pip
 SAMPLE_EVERY = 1.3  # pixels of the picture, at most; or fine print would flicker
 MOST_SAMPLES = 4  # along each side of a portrait's pixel
-BLURRED = 0.6  # the share of its fine detail that a place keeps
+BLURRED = 0.75  # the share of its fine detail that a place keeps
 ALIKE = 0.9  # the correlation of two looks at one card, with their fine detail left out
 # In grey levels, with the paper made PAPER.
 PAPER = 200

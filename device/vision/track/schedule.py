@@ -19,7 +19,7 @@ class Due:
     again: Mask  # what an earlier look left unexplained
     last_try: bool = False  # at that
     routine: bool = False  # the camera's place, the light, every card, and whatever else looks like one
-    pause: bool = False  # the same, and the index of each card that has been named since the last
+    pause: bool = False  # the same, and each card that needs a review
     backstop: bool = False  # a reading of the whole table
 
     def __bool__(self) -> bool:
@@ -29,7 +29,7 @@ class Due:
 class Schedule:
     def __init__(self, nowhere: Mask) -> None:
         self.unexplained = self._nowhere = nowhere
-        self._unsolved = nowhere  # all that was unexplained since the last pause, and gave no new card
+        self._for_the_pause = nowhere  # all that was unexplained since the last one, and gave no new card
         self._again_at: list[float] = []
         self._routine_at = self._backstop_at = -math.inf
         self._pause_at = math.inf
@@ -45,7 +45,7 @@ class Schedule:
         pause, backstop = now >= self._pause_at, now >= self._backstop_at
         has_crept = (pause or now - self._routine_at >= ROUTINE_EVERY) and gate.has_crept()
         routine = backstop or pause or has_crept
-        again = self._unsolved if pause else self._nowhere
+        again = self._for_the_pause if pause else self._nowhere
         if self._is_time_to_retry(now):
             again = (again | self.unexplained) & ~grown(gate.moving)
         return Due(again, self._is_time_to_retry(now) and len(self._again_at) == 1, routine, pause, backstop)
@@ -54,9 +54,9 @@ class Schedule:
         """Take in what a look has found, and what it has left unexplained."""
         self._routine_at = now if done.routine else self._routine_at
         self._backstop_at = now + BACKSTOP_EVERY if done.backstop else self._backstop_at
-        self._unsolved = unexplained | (self._unsolved & ~joined_to(new_cards, self._unsolved))
+        self._for_the_pause = unexplained | (self._for_the_pause & ~joined_to(new_cards, self._for_the_pause))
         if done.pause:
-            self._pause_at, self._unsolved = math.inf, self._nowhere
+            self._pause_at, self._for_the_pause = math.inf, self._nowhere
         if area(unexplained & ~grown(done.again, 2)):
             self._again_at = [now + wait for wait in LOOK_AGAIN]
         elif area(done.again) and self._is_time_to_retry(now):

@@ -210,8 +210,8 @@ class Tracker:
     def _review(self, unchanged: list[Track], image: Image, now: float) -> None:
         """A face is read again unless its index still gives the name that its first looks did."""
         for track in unchanged:
-            if not (track.reviewed or track.buried or track.card.face_down):
-                track.reviewed = track.named
+            if track.needs_review and not (track.buried or track.card.face_down):
+                track.needs_review = not track.named
                 if not self._scanner.index_shows(image, track.card, track.votes.face[0]):
                     track.due_at = now
 

@@ -30,7 +30,7 @@ class Track:
     readings: int = 0
     misses: int = 0  # readings in a row that did not find it, with nothing to explain that
     confirmed: bool = False  # its place looked the same in a frame after its latest reading
-    reviewed: bool = False  # its name was checked on a still table
+    needs_review: bool = True  # no pause has come since it got its name
     surveyed: bool = False  # the plane has learnt from it
     buried: bool = False
     hidden_since: float | None = None
@@ -115,7 +115,7 @@ class Track:
             self.still_since = now if has_moved else self.still_since
         if (was_blank and not card.unread) or (was_named and not self.named):
             self.readings = 0  # the votes begin here
-        self.reviewed = self.reviewed and was_named
+        self.needs_review |= not was_named
         self.confirmed = self.named or (card.face_down and self.readings > 0)
         self.buried, self.hidden_since = False, None
         self.misses, self.readings = 0, self.readings + 1

@@ -3,7 +3,7 @@
 from device.cards import Face
 from device.vision.track.detections import Detection
 
-# A sure reading is two votes, and any other look one. No lead is greater, so a name is soon overturned.
+# A sure reading is two votes, and any other look one. No lead is greater, so a name can be overturned.
 NAMED = 3
 POORER = 0.02  # in confidence
 
