@@ -36,6 +36,12 @@ class Lens:
         return None if self.spoil else self._reader.rank_at(bgr, index)
 
 
+def misread(rank, as_ranks):
+    """A spoiler that gives one rank the next of `as_ranks` at each reading."""
+    as_ranks = iter(as_ranks)
+    return lambda seen: [replace(c, rank=next(as_ranks, rank)) if c.rank == rank else c for c in seen]
+
+
 class _Exposure(LazyFrame):
     def __init__(self, number, time, size, develop):
         super().__init__(number, time, size)

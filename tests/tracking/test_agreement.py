@@ -15,16 +15,10 @@ from device.vision.track.tracks import Track
 from service.demo.art.arms import SLEEVES
 from service.demo.optics import WARM, Look
 from service.demo.things import Chip
-from tests.tracking.film import WIDTH, Film, arm, names
+from tests.tracking.film import WIDTH, Film, arm, misread, names
 from tests.tracking.table import DEALER, ON_TABLE, PLAYER, SEAT, TABLE, UPCARD, cards, dealt, shifted
 
 HIT = cards("KS 3D 7C", SEAT)
-
-
-def misread(rank, as_ranks):
-    """A spoiler that gives one rank the next of `as_ranks` at each reading."""
-    as_ranks = iter(as_ranks)
-    return lambda seen: [replace(c, rank=next(as_ranks, rank)) if c.rank == rank else c for c in seen]
 
 
 def test_a_card_that_the_first_look_misses_is_found_once_the_others_have_shown_the_decks_size():

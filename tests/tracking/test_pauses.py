@@ -1,6 +1,7 @@
 """A second of stillness mends an error that the first looks agreed on, and spoils nothing."""
 
 from dataclasses import replace
+from itertools import cycle
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ from device.geometry import Transform
 from device.vision.plane.overhead import carried_card
 from device.vision.track.gate import Gate
 from service.demo.optics import Look
-from tests.tracking.film import names
+from tests.tracking.film import misread, names
 from tests.tracking.free_play import BriskPlay
 from tests.tracking.glitches import Glitch
 from tests.tracking.table import DEALER, ON_TABLE, PLAYER, SEAT, TABLE, UPCARD, cards, dealt
@@ -33,10 +34,6 @@ def mislead(film, spoil, name):
     return wrong
 
 
-def as_a_two(seen):
-    return [replace(card, rank="2") if card.rank == "7" else card for card in seen]
-
-
 def with_a_five(by):
     def spoil(seen):
         sevens = [card for card in seen if card.rank == "7"]
@@ -49,7 +46,7 @@ def with_a_five(by):
 def test_a_wrong_name_is_mended(delay):
     film = dealt()
     film.show(TABLE, delay)
-    wrong = mislead(film, as_a_two, "2C")
+    wrong = mislead(film, misread("7", cycle("2")), "2C")
     assert (film.line, film.counted, film.ids["7C"]) == ("9 | 1: K 3 7 = stand", 4, wrong)
 
 
@@ -85,7 +82,7 @@ def test_an_unread_card_with_two_indices_is_listed_although_it_hardly_stands_out
 
 def test_a_card_that_was_given_up_as_unread_is_tried_again():
     film = dealt()
-    film.lens.spoil = lambda seen: [replace(c, rank=None) if c.rank == "7" else c for c in seen]
+    film.lens.spoil = misread("7", cycle([None]))
     film.show(HIT, 18)
     assert film.line == "9 | 1: K 3 ? = unread"
     film.lens.spoil = None

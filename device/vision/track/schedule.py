@@ -43,20 +43,23 @@ class Schedule:
         if gate.active and self._backstop_at > -math.inf:
             self._backstop_at = max(self._backstop_at, now + LULL)
         pause, backstop = now >= self._pause_at, now >= self._backstop_at
+        # The gate is asked at a pause too, or it would report that pause's change 3 s later.
         has_crept = (pause or now - self._routine_at >= ROUTINE_EVERY) and gate.has_crept()
         routine = backstop or pause or has_crept
         again = self._for_the_pause if pause else self._nowhere
-        if self._is_time_to_retry(now):
+        if retry := self._is_time_to_retry(now):
             again = (again | self.unexplained) & ~grown(gate.moving)
-        return Due(again, self._is_time_to_retry(now) and len(self._again_at) == 1, routine, pause, backstop)
+        return Due(again, retry and len(self._again_at) == 1, routine, pause, backstop)
 
     def note(self, done: Due, unexplained: Mask, new_cards: Mask, now: float) -> None:
         """Take in what a look has found, and what it has left unexplained."""
         self._routine_at = now if done.routine else self._routine_at
         self._backstop_at = now + BACKSTOP_EVERY if done.backstop else self._backstop_at
-        self._for_the_pause = unexplained | (self._for_the_pause & ~joined_to(new_cards, self._for_the_pause))
         if done.pause:
             self._pause_at, self._for_the_pause = math.inf, self._nowhere
+        else:
+            solved = joined_to(new_cards, self._for_the_pause)
+            self._for_the_pause = unexplained | (self._for_the_pause & ~solved)
         if area(unexplained & ~grown(done.again, 2)):
             self._again_at = [now + wait for wait in LOOK_AGAIN]
         elif area(done.again) and self._is_time_to_retry(now):
