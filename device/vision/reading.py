@@ -1,12 +1,12 @@
 """What the reader finds in one picture. Positions are pixels of that picture."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from device.geometry import Point, Polygon
 
 
-@dataclass(frozen=True)
-class Index:
+class Index(NamedTuple):
     """A corner index that was seen."""
 
     centre: Point  # of the rank glyph
@@ -25,8 +25,7 @@ class FaceUpCard:
     indices: tuple[Index, ...] = ()
 
 
-@dataclass(frozen=True)
-class CardScale:
+class CardScale(NamedTuple):
     """How large this deck is in this view. Knowing it makes a read faster and surer."""
 
     glyph_height: float

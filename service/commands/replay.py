@@ -72,10 +72,8 @@ def command(
         for frame, state in _follow(camera, pipeline):
             if state is not earlier and (as_json or _in_words(state) != said):
                 progress.clear()
-                said = _in_words(state)
-                click.echo(
-                    json.dumps(_whole(state, frame)) if as_json else f"{minutes(frame.time):>8}  {said}"
-                )
+                said = json.dumps(_whole(state, frame)) if as_json else _in_words(state)
+                click.echo(said if as_json else f"{minutes(frame.time):>8}  {said}")
             earlier = state
             if film:
                 film.add(frame, _whole(state, frame))

@@ -1,7 +1,7 @@
 """One undo for everything that a person tells the table. It never takes back what the camera saw."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from device.errors import BadInput
 from service.settings.schema import Settings
@@ -18,8 +18,7 @@ _ZONES = {
 }
 
 
-@dataclass(frozen=True)
-class Undoable:
+class Undoable(NamedTuple):
     action: str
     holds: Callable[[], bool]  # False once there is no going back, as when its round has closed
     undo: Callable[[], None] = lambda: None

@@ -128,7 +128,7 @@ def test_blank_and_noisy_pictures_of_any_size_are_empty(shape, scale):
 def test_the_scale_and_paper_are_measured():
     picture = render(a_deal(), SIZE)
     reading = read(picture)
-    assert vars(reading.scale) == pytest.approx(vars(scale_of()), rel=0.1)
+    assert reading.scale == pytest.approx(scale_of(), rel=0.1)
     assert reading.paper_level == pytest.approx(picture[130, 398].mean(), abs=12)
 
 

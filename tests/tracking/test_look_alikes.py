@@ -18,7 +18,7 @@ from tests.tracking.table import DEALER, ON_TABLE, PLAYER, SEAT, TABLE, UPCARD, 
 
 def doubtful_jack(card, index_at, by=0):
     corners = tuple((x + by, y) for x, y in card.corners)
-    index = replace(card.indices[0], centre=index_at, up=tuple(-way for way in card.indices[0].up))
+    index = card.indices[0]._replace(centre=index_at, up=tuple(-way for way in card.indices[0].up))
     return replace(card, rank="J", confidence=0.87, corners=corners, indices=(index,))
 
 

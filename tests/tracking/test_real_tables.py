@@ -81,7 +81,7 @@ def test_a_phantom_is_taken_out_of_the_count_once_its_place_is_read_rightly():
         for card in seen:
             yield card
             if card.rank == "K":
-                index = replace(card.indices[0], centre=tuple(np.add(card.indices[0].centre, (3, 40))))
+                index = card.indices[0]._replace(centre=tuple(np.add(card.indices[0].centre, (3, 40))))
                 yield replace(card, rank="4", confidence=0.96, indices=(index,))
 
     film = dealt(UPCARD)

@@ -3,7 +3,6 @@
 Points are complex numbers here, x + iy.
 """
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import cv2
@@ -41,8 +40,7 @@ PLAIN = Plainness(0.1, 4)
 THIN_SHADOW = Plainness(0.02, 9)  # all that shows of a card's edge on a white table
 
 
-@dataclass(frozen=True)
-class Borders:
+class Borders(NamedTuple):
     """Clockwise from the top, a short one."""
 
     ends: NDArray[np.complex128]  # two points for each

@@ -54,4 +54,4 @@ def carried_index(index: Index, transform: Transform) -> Index:
     top, foot = (complex(*transform.point((x + way * up_x, y + way * up_y))) for way in (half, -half))
     height = abs(top - foot) or 1e-9
     up = (top - foot) / height
-    return replace(index, centre=transform.point(index.centre), up=(up.real, up.imag), height=height)
+    return Index(transform.point(index.centre), (up.real, up.imag), height)

@@ -3,8 +3,8 @@
 Points are complex numbers here, x + iy, so that turning and scaling are one multiplication.
 """
 
-from dataclasses import dataclass
 from functools import reduce
+from typing import NamedTuple
 
 import numpy as np
 
@@ -39,8 +39,7 @@ _STRAYING = (PULL * (np.abs(_ENDS.mean(axis=1)) + 0.35 * np.abs(_ENDS[:, 0] - _E
 )
 
 
-@dataclass(frozen=True)
-class Edges:
+class Edges(NamedTuple):
     starts: Array
     ends: Array
     support: Array  # 0 for no sign of an edge, near 1 for a sharp one all along

@@ -9,7 +9,7 @@ from device.vision.read.index.nudging import score_boxes
 from device.vision.read.index.ranks import RankMatcher
 from device.vision.read.index.search import ANCHOR_CORNER, View
 from device.vision.read.index.sightings import SURE, glyph_boxes
-from device.vision.reading import FaceUpCard, Reading
+from device.vision.reading import FaceUpCard, Index, Reading
 
 SUSPECT = 0.2  # summed template scores that the glyphs would gain by being turned over
 RIGHT_HANDED = -0.15  # most decks have their indices in the left corners
@@ -37,10 +37,7 @@ def flipped(reading: Reading, width: int) -> Reading:
 
     def card(one: FaceUpCard) -> FaceUpCard:
         indices = tuple(
-            replace(
-                index, centre=(width - 1 - index.centre[0], index.centre[1]), up=(-index.up[0], index.up[1])
-            )
-            for index in one.indices
+            Index((width - 1 - x, y), (-up_x, up_y), height) for (x, y), (up_x, up_y), height in one.indices
         )
         return replace(one, corners=outline(one.corners), indices=indices)
 

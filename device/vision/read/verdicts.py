@@ -1,6 +1,6 @@
 """Says what a card is, and how sure that is."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -39,8 +39,7 @@ _STARTS = (np.linspace(-0.2, 0.4, 5) + 1j * np.linspace(-0.2, 0.4, 4)[:, None]).
 _FACE = grid(np.linspace(-0.7, 0.7, 15), np.linspace(-0.8, 0.8, 21))
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(NamedTuple):
     rank: str | None = None
     suit: str | None = None
     confidence: float = 0.0

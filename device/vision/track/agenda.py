@@ -1,6 +1,6 @@
 """What one frame's closer look is to attend to, and which places that makes worth reading."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from device.geometry import Polygon
 from device.vision.track.masks import Mask, Thumbnail, area, grown, parts, share, union
@@ -12,8 +12,7 @@ from device.vision.track.tracks import Track, places_of
 ANY_SIZE_AT = 2  # the reading of an unread card after which the deck's known size is set aside once
 
 
-@dataclass(frozen=True)
-class Agenda:
+class Agenda(NamedTuple):
     checked: list[Track]  # known cards that were compared with their portraits
     changes: dict[Track, Change]  # those whose places look different
     cards: list[Track]  # to read, changed or not

@@ -27,6 +27,7 @@ class Gate:
         self._grey = self._checked = grey
         self._rest = grey.copy()  # each place as it was before it was disturbed
         self._allowed = np.zeros_like(grey)
+        self._edges: Image | None = None  # of the last look, if it needed them
         self._noise = 0.0
         self._moved_at = np.full(grey.shape, -np.inf)
         self._waiting_since = np.full(grey.shape, np.inf)
@@ -35,6 +36,7 @@ class Gate:
 
     def look(self, grey: Image, now: float) -> None:
         before, self._grey = self._grey, grey
+        edges_before, self._edges = self._edges, None
         gain = middle((grey[SAMPLES] + np.float32(1)) / (before[SAMPLES] + np.float32(1)))
         motion = cv2.absdiff(grey, cv2.convertScaleAbs(before, alpha=gain))
         if not self.active and area(cv2.subtract(motion, self._allowed)) < 2:
@@ -42,7 +44,9 @@ class Gate:
             return
         self._noise += 0.2 * (min(middle(motion[SAMPLES]), self._noise + 2) - self._noise)
         # An edge that trembles is in both pictures. A new one, such as a pip on a white table, is not.
-        edges = cv2.min(contrast(grey), cv2.convertScaleAbs(grown(contrast(before)), alpha=2))
+        edges_before = contrast(before) if edges_before is None else edges_before
+        self._edges = contrast(grey)
+        edges = cv2.min(self._edges, cv2.convertScaleAbs(grown(edges_before), alpha=2))
         least = max(LEAST_CHANGE, NOISE_MARGIN * self._noise)
         self._allowed = cv2.addWeighted(grey, LEVEL_SHARE, edges, EDGE_SHARE, least)
         self.moving = self._beyond_allowed(motion)

@@ -1,8 +1,8 @@
 """A small flat picture of one card's place, to tell cheaply whether anything there has changed."""
 
 import math
-from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -28,8 +28,7 @@ _FRAMED = (WIDTH + 2 * SLACK, HEIGHT + 2 * SLACK)
 _INNER = np.s_[SLACK:-SLACK, SLACK:-SLACK]
 
 
-@dataclass(frozen=True)
-class Change:
+class Change(NamedTuple):
     difference: Image
     corners: Polygon
     creep: tuple[int, int]  # in pixels of the portrait

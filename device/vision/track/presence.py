@@ -1,7 +1,7 @@
 """What has become of a known card that a reading did not find. No pixels here."""
 
-from dataclasses import dataclass
 from enum import Enum
+from typing import NamedTuple
 
 LEAST_OPEN = 0.08  # of a card: less may be only the error in another card's outline
 MOSTLY_BARE = 0.5
@@ -18,8 +18,7 @@ class Presence(Enum):
     GONE = "gone"
 
 
-@dataclass(frozen=True)
-class Signs:
+class Signs(NamedTuple):
     under_cards: float  # the share of its place that later cards lie on
     open: float  # the share that no other card has, where a card would stand out from the table
     bare: float  # the share of that which shows the table

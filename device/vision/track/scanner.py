@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import astuple, replace
+from dataclasses import replace
 
 from device.camera.base import Image
 from device.geometry import Polygon, Transform, bounds, centre, rectangle
@@ -66,7 +66,7 @@ class Scanner:
         found: list[Detection] = []
         for tile in _tiles(box):
             crop, to_crop, zoom = self._crop(bgr, tile, deck)
-            reading = self.reader.read(crop, CardScale(*(zoom * length for length in astuple(deck))))
+            reading = self.reader.read(crop, CardScale(*(zoom * length for length in deck)))
             found = merged(found, self._detections(carried(reading, to_crop.inverse), self.outline(tile)))
         return found
 

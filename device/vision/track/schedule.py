@@ -1,7 +1,7 @@
 """The looks that are due although nothing was seen to move, so that no mistake lasts."""
 
 import math
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from device.vision.track.gate import ONLY_SPECKS, Gate
 from device.vision.track.masks import Mask, area, grown, joined_to
@@ -14,8 +14,7 @@ BACKSTOP_EVERY = 60.0
 LULL = 10.0  # of stillness, which the backstop waits for
 
 
-@dataclass(frozen=True)
-class Due:
+class Due(NamedTuple):
     again: Mask  # what an earlier look left unexplained
     last_try: bool = False  # at that
     routine: bool = False  # the camera's place, the light, every card, and whatever else looks like one

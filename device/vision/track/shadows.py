@@ -34,7 +34,8 @@ class Shadows:
 
     @cached_property
     def mask(self) -> Mask:
-        if self._darkened(_SAMPLES, brightness(self.change)[_SAMPLES]).mean() < 255 * LEAST:
+        samples = self.change[_SAMPLES][..., 1]
+        if area(self._darkened(_SAMPLES, samples)) < LEAST * samples.size:
             return np.zeros_like(self.border)
         darkened = self._darkened(np.s_[:], self._brightened)
         body = opened(cv2.medianBlur(darkened, 3))
@@ -51,7 +52,7 @@ class Shadows:
     @cached_property
     def reach(self) -> Mask:
         """The mask, and the cards in it."""
-        return above(self.loss, SHALLOWEST)
+        return above(self.loss, SHALLOWEST) if area(self.mask) else self.mask
 
     def is_only_light(self, thing: Mask) -> bool:
         """Stricter than the mask about its tint, which dark skin on wood can pass for."""
@@ -68,7 +69,9 @@ class Shadows:
 
     def _darkened(self, at: Any, brightened: NDArray) -> Mask:
         darker = above(-SHALLOWEST, brightened)
-        return darker & self._keeps_its_colour(at, brightened, OTHER_LIGHT) if area(darker) else darker
+        if area(darker) < LEAST * darker.size:
+            return np.zeros_like(darker)
+        return darker & self._keeps_its_colour(at, brightened, OTHER_LIGHT)
 
     def _keeps_its_colour(self, at: Any, brightened: NDArray, tinted_by: float) -> Mask:
         expected = change_in_light(self.dimming[at], brightened.clip(-DEEPEST, DEEPEST))

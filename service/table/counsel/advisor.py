@@ -2,8 +2,8 @@
 
 import logging
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import accumulate
+from typing import NamedTuple
 
 from device.errors import BadInput
 from service.blackjack.chart import basic_action, edge_in_steps
@@ -16,8 +16,7 @@ from service.table.state import AdviceState
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class TableQuestion:
+class TableQuestion(NamedTuple):
     rules: Rules
     player: tuple[str, ...]
     upcard: str
@@ -25,8 +24,7 @@ class TableQuestion:
     hands: int
 
 
-@dataclass(frozen=True)
-class NextRound:
+class NextRound(NamedTuple):
     rules: Rules
     seen: tuple[str, ...]  # sorted
 

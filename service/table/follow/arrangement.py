@@ -1,6 +1,6 @@
 """The settings that give a place in the picture its meaning. They may change while the daemon is stopped."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from device.geometry import Polygon, Transform
 from service.settings.schema import Settings
@@ -8,8 +8,7 @@ from service.settings.schema import Settings
 _QUARTER_TURN = Transform.of(((0, -1, 1), (1, 0, 0), (0, 0, 1)))  # in 0-to-1 coordinates
 
 
-@dataclass(frozen=True)
-class Arrangement:
+class Arrangement(NamedTuple):
     rotate: int
     dealer_line: float
     dealer_zone: Polygon

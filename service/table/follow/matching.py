@@ -5,7 +5,7 @@ restart or added by a person is known again here, so it keeps its hand and its c
 """
 
 import math
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from device.cards import are_alike
 from device.geometry import Polygon, centre
@@ -29,8 +29,7 @@ _START_REACH = 1.6  # card widths from where a hand began to where the next roun
 Matches = dict[TrackedCard, Card]
 
 
-@dataclass(frozen=True)
-class Matcher:
+class Matcher(NamedTuple):
     round: Round
     rules: Rules
     seats: Seats

@@ -1,6 +1,6 @@
 """Looks for the corner of a card next to an index: the best sign that it is one, and of which card."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -33,8 +33,7 @@ def inset(glyph_height: float, card_length: float) -> complex:
 INSET = inset(1, USUAL_LENGTH)
 
 
-@dataclass(frozen=True)
-class Corner:
+class Corner(NamedTuple):
     hand: int
     tip: complex
     down: complex  # unit vector along the card's side

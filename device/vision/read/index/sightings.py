@@ -78,7 +78,7 @@ class Sighting:
     def on_the_left(self) -> "Sighting":
         """As it is in a deck with two indices, where a corner on its right is another card's."""
         left, right = self.corners
-        return replace(self, corners=(left, replace(right, support=left.support)))
+        return replace(self, corners=(left, right._replace(support=left.support)))
 
 
 def match(ink: Ink, found: Candidates, matcher: RankMatcher) -> list[Sighting]:

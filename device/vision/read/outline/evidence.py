@@ -1,7 +1,7 @@
 """Weighs the signs that a sighting is a card's index, and not artwork, text, a chip or the table's grain."""
 
 import math
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -51,8 +51,7 @@ _ROUND = np.outer(_RADII, np.exp(2j * np.pi * np.arange(16) / 16)).ravel()
 _CIRCLES = np.array([_ROUND.real, _ROUND.imag, np.ones(_ROUND.size)], np.float32)
 
 
-@dataclass(frozen=True)
-class Weigher:
+class Weigher(NamedTuple):
     """Weighs indices against the usual heights of this deck's glyphs and of their pips."""
 
     glyph: float

@@ -8,8 +8,8 @@ deck's size and shape wins.
 import cmath
 import math
 import statistics
-from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -44,8 +44,7 @@ SURE_GAIN = 0.1
 SCORE_GAIN, GOOD_ENOUGH = 0.5, 0.7
 
 
-@dataclass(frozen=True)
-class Group:
+class Group(NamedTuple):
     """The indices of one card, by corner, and the rectangle on their centres."""
 
     members: dict[int, Sighting]

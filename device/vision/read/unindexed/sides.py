@@ -1,7 +1,6 @@
 """Tells whether a card-shaped patch is a card's face, a card's back, or no card."""
 
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import cv2
 import numpy as np
@@ -54,8 +53,7 @@ EDGE_STEP, CUT_STEP = 0.08, 0.2
 FEWEST_CROSSINGS, FEWEST_MARGIN_POINTS = 8, 20
 
 
-@dataclass(frozen=True)
-class Inspection:
+class Inspection(NamedTuple):
     """Shares, from 0 to 1, are of the part that shows."""
 
     showing: float

@@ -4,7 +4,7 @@ This needs only two of the card's sides, so it serves where the card makes no pa
 pale as itself, across a shadow, or partly under something.
 """
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -36,8 +36,7 @@ _STOPS = np.linspace(0.05, 0.95, 15)
 _ALONG = grid(_STOPS, [0])
 
 
-@dataclass(frozen=True)
-class Pip:
+class Pip(NamedTuple):
     centre: complex
     ups: Array  # the likeliest directions of its card's length
     paper: Array  # its colour

@@ -1,6 +1,6 @@
 """Checks a place where a face-up card may lie, by following all of its outline that is open to view."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -39,8 +39,7 @@ _PARTS = (_RIM, _BEYOND, _MARGINS, _MIDDLE)
 _POINTS, _SPLITS = np.hstack(_PARTS), np.cumsum([part.shape[1] for part in _PARTS[:-1]])
 
 
-@dataclass(frozen=True)
-class Tracings:
+class Tracings(NamedTuple):
     """A row for each place."""
 
     quads: Array  # moved onto the edges found
