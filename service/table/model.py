@@ -337,12 +337,6 @@ class Round:
     def dealer_is_drawing(self) -> bool:
         return self.dealer_has_played and dealer_may_draw(self.dealer.ranks or [])
 
-    def is_dealt_out(self, rules: Rules) -> bool:
-        """No card is still to come."""
-        ranks = [card.last_rank for card in self.dealer.cards if card.last_rank]
-        dealer_is_done = len(ranks) == len(self.dealer.cards) > 1 and not dealer_draws(rules, ranks)
-        return self.void or (dealer_is_done and not any(hand.awaits_turning for hand in self.hands))
-
     def outcome_of(self, hand: Hand, rules: Rules) -> str | None:
         if self.void:
             return "void"
@@ -351,10 +345,3 @@ class Round:
         if hand.ranks is None or hand.awaits_turning:
             return None
         return outcome(rules, hand.ranks, self.dealer.ranks or [], len(self.family_of(hand)))
-
-    def is_decided(self, rules: Rules) -> bool:
-        return bool(self.hands) and all(self.outcome_of(hand, rules) for hand in self.hands)
-
-    def is_over(self, rules: Rules) -> bool:
-        """No player can have another decision to make."""
-        return self.void or self.dealer_has_played or self.is_decided(rules)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from device.errors import BadInput
 from service.blackjack.counting import DECK, running_count, suggested_bet
 from service.blackjack.rules import Rules
-from service.table.follow.lifecycle import is_swept
+from service.table.lifecycle import Phase, is_swept, phase_of
 from service.table.model import Round
 from service.table.state import ShoeState
 
@@ -130,4 +130,4 @@ def _exchanged(
 
 
 def _is_finished(round_: Round, rules: Rules) -> bool:
-    return round_.is_over(rules) or is_swept(round_)
+    return phase_of(round_, rules) > Phase.PLAYING or is_swept(round_)

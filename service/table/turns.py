@@ -5,13 +5,14 @@ import math
 from service.blackjack.hands import legal_moves
 from service.settings.schema import Settings
 from service.table.doubles import is_closed
+from service.table.lifecycle import Phase, phase_of
 from service.table.model import Hand, Round
 
 
 def may_have_decision(round_: Round, hand: Hand, settings: Settings) -> bool:
     """False only when the cards rule a decision out."""
     closed = is_closed(hand, settings.table.sideways_double)
-    if closed or round_.void or round_.dealer_has_played or len(hand.cards) < 2:
+    if closed or len(hand.cards) < 2 or phase_of(round_, settings.rules) > Phase.PLAYING:
         return False
     return hand.ranks is None or bool(legal_moves(settings.rules, hand.ranks, len(round_.family_of(hand))))
 
@@ -29,7 +30,7 @@ def has_stood(round_: Round, hand: Hand, later_cards: int = 2) -> bool:
 
 def active_hand(round_: Round, seat: int, settings: Settings) -> Hand | None:
     """The seat's first unfinished hand."""
-    if round_.void or round_.dealer_has_played:
+    if phase_of(round_, settings.rules) > Phase.PLAYING:
         return None
     for hand in in_playing_order([hand for hand in round_.hands if hand.seat == seat and hand.lying]):
         if len(hand.cards) < 2 or (may_have_decision(round_, hand, settings) and not has_stood(round_, hand)):

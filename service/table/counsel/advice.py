@@ -10,8 +10,8 @@ from service.settings.schema import Settings
 from service.table.counsel.advisor import Advisor, Answers, NextRound, TableQuestion
 from service.table.follow import neighbours
 from service.table.follow.follower import Follower
-from service.table.follow.lifecycle import is_swept
 from service.table.legality import hint_if_impossible
+from service.table.lifecycle import is_decided, is_swept
 from service.table.model import WITHIN_REACH, Hand, Round
 from service.table.shoe import Shoe
 from service.table.state import AdviceState, InsuranceState
@@ -82,7 +82,7 @@ def consult(
 def _edge_is_due(round_: Round, settings: Settings) -> bool:
     """No more cards will be shown before the next bet, and the edge is worth knowing and may be shown."""
     rules = settings.rules
-    between_rounds = not any(round_.seen()) or round_.is_decided(rules) or is_swept(round_)
+    between_rounds = not any(round_.seen()) or is_decided(round_, rules) or is_swept(round_)
     return between_rounds and rules.shuffle == "shoe" and not settings.table.practice
 
 

@@ -6,10 +6,11 @@ from dataclasses import replace
 from device.geometry import centre
 from device.vision.scene import Scene, TrackedCard
 from service.blackjack.rules import Rules
-from service.table.follow import clearing, hands, lifecycle, missing
+from service.table.follow import clearing, closing, hands, missing
 from service.table.follow.matching import Matcher, Matches
 from service.table.follow.seats import Seats
 from service.table.legality import out_of_row
+from service.table.lifecycle import Phase, phase_of
 from service.table.model import NEAR, TOUCHING, WITHIN_REACH, Card, Round
 
 _MOST_CARDS = 104
@@ -67,7 +68,7 @@ def take_up_again(round_: Round, rules: Rules, seats: Seats, matches: Matches, n
             hands.place(round_, seats, [card])
     missing.drop_unread_that_left(round_, now)  # first, since one may have hidden a split
     moved = [card for holder in round_.holders for card in holder.located if card.has_moved]
-    if (matches or moved) and not round_.is_dealt_out(rules):
+    if (matches or moved) and phase_of(round_, rules) < Phase.SETTLED:
         hands.follow_moves(round_, seats, moved, rules.split_hands)
 
 
@@ -126,7 +127,7 @@ def _patience(matcher: Matcher, tracked: TrackedCard, match: Card | None) -> flo
     may_have_moved = any(card in hidden for card in twins) or any(
         own in hidden for card in beneath for own in round_.holder_of(card).cards
     )
-    if may_be_a_new_deal or may_have_moved or lifecycle.may_go_on_unseen(round_, matcher.rules):
+    if may_be_a_new_deal or may_have_moved or closing.may_go_on_unseen(round_, matcher.rules):
         return _LONGEST_WAIT
     return _TWINS_WAIT if beneath else 0.0
 

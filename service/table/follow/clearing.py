@@ -1,35 +1,25 @@
 """Old cards on their way off the table, in heaps and among discards, where they are often misread."""
 
 import math
-from dataclasses import replace
 
 from device.cards import are_alike
 from device.geometry import Polygon
 from device.vision.scene import TrackedCard
 from service.blackjack.rules import Rules
 from service.table.follow.seats import Seats
+from service.table.lifecycle import Phase, is_decided, phase_of
 from service.table.model import NEAR, WITHIN_REACH, Card, Hand, Round, nearest
 
 GATHERED_WITHIN = 5.0  # seconds for which swept cards may show again
 _OUT_OF_THE_ROW = 3.0  # card widths from the nearest of the dealer's cards
 
 
-def has_begun(round_: Round, rules: Rules) -> bool:
-    """The dealer has finished, and a player's card has left since."""
-    left = [card.left_at for hand in round_.hands for card in hand.cards if card.left_at is not None]
-    left_since = round_.dealer_has_played and any(time > round_.dealer.cards[-1].arrived for time in left)
-    if not left_since:
-        return False
-    rules = replace(rules, hit_soft_17=True)  # the dealer may, whatever the setting
-    return round_.is_dealt_out(rules) or round_.is_decided(rules)
-
-
 def is_being_gathered(round_: Round, rules: Rules, tracked: TrackedCard) -> bool:
     """Whether an unknown card is rather an old one, unread or misread."""
-    if not tracked.rank and round_.is_over(rules) and not round_.dealer.is_whole:
+    if not tracked.rank and phase_of(round_, rules) > Phase.PLAYING and not round_.dealer.is_whole:
         return True
     whole = [hand for hand in round_.hands if hand.is_whole]
-    return has_begun(round_, rules) and nearest(whole, tracked.corners)[0] > NEAR
+    return phase_of(round_, rules) is Phase.CLEARING and nearest(whole, tracked.corners)[0] > NEAR
 
 
 def is_on_discards(round_: Round, tracked: TrackedCard) -> bool:
@@ -39,7 +29,7 @@ def is_on_discards(round_: Round, tracked: TrackedCard) -> bool:
 
 def is_discarded(round_: Round, rules: Rules, card: Card, outline: Polygon) -> bool:
     """A card of a finished hand shows far from where any hand lay."""
-    finished = round_.holders if round_.is_decided(rules) else _finished_hands(round_, rules)
+    finished = round_.holders if is_decided(round_, rules) else _finished_hands(round_, rules)
     return any(card in holder.cards for holder in finished) and _lies_apart(round_, outline)
 
 

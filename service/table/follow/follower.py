@@ -6,12 +6,13 @@ from device.geometry import Polygon, Transform
 from device.vision.scene import Plane, Scene
 from service.settings.schema import Settings
 from service.table.doubles import note_face_down_doubles
-from service.table.follow import clearing, contested, hands, lifecycle, missing, neighbours
+from service.table.follow import clearing, closing, contested, hands, missing, neighbours
 from service.table.follow.arrangement import Arrangement, picture_turn
 from service.table.follow.arrivals import Arrivals, admit, take_up_again
 from service.table.follow.dealer import find_dealer
 from service.table.follow.matching import Matcher
 from service.table.follow.seats import Seats
+from service.table.lifecycle import Phase, phase_of
 from service.table.model import Round
 
 
@@ -74,14 +75,14 @@ class Follower:
             missing.account_for_missing(self.round, rules, now)
             hands.give_backs(self.round, self.seats, backs)
         self._arrange(now)
-        if (self.scene or self.round.void) and lifecycle.has_ended(self.round, rules, now):
+        if (self.scene or self.round.void) and closing.has_ended(self.round, rules, now):
             self._close(now)
 
     def _take_arrivals(self, scene: Scene, now: float) -> None:
         round_, rules = self.round, self.settings.rules
         matches, fresh = self.arrivals.sort(scene, Matcher(round_, rules, self.seats, now))
         fresh = [one for one in fresh if not clearing.is_on_discards(round_, one)]
-        if lifecycle.is_new_deal(round_, rules, self.seats, fresh, matches):
+        if closing.is_new_deal(round_, rules, self.seats, fresh, matches):
             self._close(now)
             self.round.forget_swept()
             self._take_arrivals(scene, now)
@@ -102,7 +103,7 @@ class Follower:
         note_face_down_doubles(round_, in_sight=self.scene is not None)
         strays = contested.strays(round_, self.seats)
         self.seats.assign(round_, list(strays))
-        if not clearing.has_begun(round_, self.settings.rules):
+        if phase_of(round_, self.settings.rules) < Phase.CLEARING:
             contested.note_doubt(round_, strays)
         for hand in round_.hands:
             hand.cleared_early = hand.cleared_early and not hand.lying
@@ -116,7 +117,7 @@ class Follower:
             hands.place_again(self.round, self.seats, self.settings.table.seats != was.seats)
 
     def _close(self, now: float) -> None:
-        closed, self.round = self.round, lifecycle.next_round(self.round, now)
+        closed, self.round = self.round, closing.next_round(self.round, now)
         clearing.undo_gathering(closed)
         self.seats.learn(closed)
         self._on_close(closed)

@@ -12,6 +12,7 @@ from device.geometry import Polygon, centre
 from device.vision.scene import TrackedCard
 from service.blackjack.rules import Rules
 from service.table.follow.seats import Seats
+from service.table.lifecycle import Phase, phase_of
 from service.table.model import SAME_SPOT, TOUCHING, WITHIN_REACH, Card, Hand, Round, nearest
 
 # For each way in which two faces agree: its cost, and the distance at which the cost reaches the limit, 1.
@@ -49,6 +50,10 @@ class Matcher(NamedTuple):
             if tracked not in matches and card not in matches.values():
                 matches[tracked] = card
         return matches
+
+    @property
+    def _phase(self) -> Phase:
+        return phase_of(self.round, self.rules)
 
     def _cost(self, card: Card, tracked: TrackedCard, arrivals: list[TrackedCard]) -> float:
         if not (agreement := self._agreement(card, tracked)):
@@ -98,7 +103,7 @@ class Matcher(NamedTuple):
             return self._catches_up_with(card, outline)
         if card.lies_buried:
             return self._comes_out_at(card, outline, is_its_face=agreement is _SAME_FACE)
-        return round_.is_dealt_out(self.rules) or not self._is_dealt_again(card, outline, arrivals)
+        return self._phase >= Phase.SETTLED or not self._is_dealt_again(card, outline, arrivals)
 
     def _catches_up_with(self, added: Card, outline: Polygon) -> bool:
         """The camera may still find a card that a person added, in or beside its hand."""
@@ -114,7 +119,7 @@ class Matcher(NamedTuple):
         is_stirred = not holder.is_whole or any(
             self.now - own.found_again_at < _STIRRED_FOR for own in holder.cards
         )
-        if self.round.is_dealt_out(self.rules):
+        if self._phase >= Phase.SETTLED:
             return is_stirred
         if joins is holder:
             return is_stirred and (is_its_face or buried.track is None)
@@ -135,16 +140,16 @@ class Matcher(NamedTuple):
 
     def _is_on_a_heap(self, outline: Polygon) -> bool:
         """On discards, or on a dealer who has finished. There a like face is an old one, misread."""
-        on_dealer = self.round.is_dealt_out(self.rules) and self.round.dealer.gap_to(outline) < 0
+        on_dealer = self._phase >= Phase.SETTLED and self.round.dealer.gap_to(outline) < 0
         return on_dealer or bool(self.round.discards_under(outline))
 
     def _was_swept(self, card: Card, arrivals: list[TrackedCard]) -> bool:
-        """The round is over, and no card of its hand lies there or has come back."""
+        """The players have finished, and no card of its hand lies there or has come back."""
         if card in self.round.spent:
             return True
         holder = self.round.holder_of(card)
         is_there = holder.lying or _count_like(holder.cards, arrivals)
-        return self.round.is_over(self.rules) and not is_there
+        return self._phase > Phase.PLAYING and not is_there
 
     def _joins(self, outline: Polygon) -> Hand | None:
         gap, touched = nearest(self.round.holders, outline)

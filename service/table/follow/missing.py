@@ -3,7 +3,7 @@
 from device.vision.scene import Scene
 from service.blackjack.rules import Rules
 from service.table.follow import clearing
-from service.table.follow.lifecycle import is_swept
+from service.table.lifecycle import Phase, is_swept, phase_of
 from service.table.model import SAME_SPOT, Card, Hand, Round
 
 GLIMPSE = 1.0  # seconds; a card that was there for less was a misreading
@@ -26,7 +26,7 @@ def follow_tracks(round_: Round, rules: Rules, scene: Scene, now: float) -> None
     """Update each card from its track, or note when it left."""
     shown = {one.id for one in scene.cards if one.hidden_since is None and not one.buried}
     unseen_ranks = {card.rank for card in round_.cards() if card.track not in shown}
-    is_clearing = clearing.has_begun(round_, rules)
+    is_clearing = phase_of(round_, rules) is Phase.CLEARING
     for card in round_.known_cards():
         if tracked := scene.face_up.get(card.track or 0):
             newly_read = tracked.rank and not (card.read[0] or card.told or card.pinned or card.removed)
@@ -91,7 +91,7 @@ def _account_for(round_: Round, rules: Rules, holder: Hand, card: Card, now: flo
     was_misread = not hand_moved and (replaced or card.left_at - card.arrived < GLIMPSE)
     if mates and (not card.corners or (hand_moved and card.buried)):
         _put_under(card, mates[-1])
-    elif was_misread and away > GLIMPSE and not round_.is_dealt_out(rules):
+    elif was_misread and away > GLIMPSE and phase_of(round_, rules) < Phase.SETTLED:
         round_.take_out(card)
     elif not (is_all_new or _plays_on(round_, rules, holder, mates, later)):
         return

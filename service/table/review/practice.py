@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from device.errors import BadInput
 from service.blackjack.rules import Rules
+from service.table.lifecycle import is_decided
 from service.table.model import Round
 from service.table.review.decisions import Decision, Situation
 from service.table.state import CountAnswerState, PracticeState, TableState, VerdictState
@@ -38,7 +39,7 @@ class Practice:
         self._verdicts = verdicts
         if any(round_.seen()):
             self._last_round = []
-            if self._question and (self._question.round != round_.number or not round_.is_decided(rules)):
+            if self._question and (self._question.round != round_.number or not is_decided(round_, rules)):
                 self._question = None
         hole_card_may_show = not round_.dealer_has_played and (rules.peek or round_.dealer.backs)
         if not hole_card_may_show:
@@ -74,7 +75,7 @@ class Practice:
         state["practice"] = practice
 
     def _ask_if_due(self, round_: Round, rules: Rules, count: int) -> None:
-        due = round_.number % _ASK_EVERY == 0 and round_.is_decided(rules) and not round_.void
+        due = round_.number % _ASK_EVERY == 0 and is_decided(round_, rules) and not round_.void
         if due and not self._question:
             self._question = _CountQuestion(round_.number, count)
 

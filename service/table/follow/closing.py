@@ -3,9 +3,9 @@
 from device.geometry import separation
 from device.vision.scene import TrackedCard
 from service.blackjack.rules import Rules
-from service.table.follow import clearing
 from service.table.follow.matching import Matches
 from service.table.follow.seats import Seats
+from service.table.lifecycle import Phase, is_decided, is_swept, phase_of
 from service.table.model import TOUCHING, WITHIN_REACH, Card, Round
 
 # Seconds that a swept round waits for its cards to be put down again.
@@ -16,16 +16,9 @@ _SWEPT_UNSEEN_WITHIN = 1.5  # seconds before a new deal showed
 _MOST = 2 / 3
 
 
-def is_swept(round_: Round) -> bool:
-    """Cards have left, and none is in view. Something unread that stays, such as a scrap, is no card."""
-    located = [card for card in round_.cards() if card.corners]
-    telling = [card for card in located if card.rank] or located
-    return any(not card.present for card in telling) and not any(card.watched for card in telling)
-
-
 def may_go_on_unseen(round_: Round, rules: Rules) -> bool:
     """It seems swept before its end, but something covers a card of it, which may yet be there."""
-    return is_swept(round_) and not round_.is_over(rules) and _may_be_hidden(round_)
+    return is_swept(round_) and phase_of(round_, rules) is Phase.PLAYING and _may_be_hidden(round_)
 
 
 def has_ended(round_: Round, rules: Rules, now: float) -> bool:
@@ -34,7 +27,7 @@ def has_ended(round_: Round, rules: Rules, now: float) -> bool:
     if _may_be_hidden(round_):
         return False
     waited = now - max(card.left_at or 0.0 for card in round_.cards())
-    patience = _HOLE_CARD_WAIT if round_.is_decided(rules) else _UNFINISHED_WAIT
+    patience = _HOLE_CARD_WAIT if is_decided(round_, rules) else _UNFINISHED_WAIT
     return round_.void or round_.dealer_has_played or waited > patience
 
 
@@ -52,22 +45,23 @@ def is_new_deal(
     may_be_hole_card = len(round_.dealer.cards) == len(named) == 1 and not (for_players or round_.void)
     if not named or may_be_hole_card:
         return False
+    phase = phase_of(round_, rules)
     if is_swept(round_):
         # A few faces recur by chance; most of them coming back is the same round going on.
         most_are_back = len(returned) >= _MOST * sum(bool(card.corners) for card in round_.cards())
-        return not most_are_back and (3 if round_.is_dealt_out(rules) else 1) * len(named) >= len(returned)
+        return not most_are_back and (3 if phase >= Phase.SETTLED else 1) * len(named) >= len(returned)
     is_no_heap = any(separation(one.corners, named[0].corners) > WITHIN_REACH for one in named)
-    if is_no_heap and clearing.has_begun(round_, rules):
+    if is_no_heap and phase is Phase.CLEARING:
         return True
-    # It takes two of three signs: the round is over, the dealer's cards have gone, the players' have.
+    # It takes two of three signs: the players have finished, the dealer's cards have gone, theirs have.
     dealer, players = gone(round_.dealer.cards), gone([card for hand in round_.hands for card in hand.cards])
     if dealer == 1:
         in_play = [card for hand in round_.hands if not round_.outcome_of(hand, rules) for card in hand.cards]
-        return round_.is_over(rules) or gone(in_play) >= 0.5
+        return phase > Phase.PLAYING or gone(in_play) >= 0.5
     if for_players:  # one that lands on a whole hand is its own, such as a double that is turned
         reach = {h: WITHIN_REACH if h.is_being_turned else TOUCHING for h in round_.hands if h.is_whole}
         opens_a_hand = any(all(h.gap_to(one.corners) > reach[h] for h in reach) for one in for_players)
-        return opens_a_hand and round_.is_over(rules) and players >= 0.5
+        return opens_a_hand and phase > Phase.PLAYING and players >= 0.5
     draws_on = round_.dealer_is_drawing and any(hand.lying for hand in round_.hands)
     return round_.dealer_has_played and not draws_on and dealer >= 0.5 and players > 0
 
