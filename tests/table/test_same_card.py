@@ -404,6 +404,29 @@ def test_a_face_on_its_buried_twin_waits_for_the_rest_of_the_hand_to_be_uncovere
     assert (felt.line, felt.seen) == ("9 # | 1: 5 3 = hit", 3)
 
 
+def test_a_card_that_was_read_in_two_places_is_missed_rather_than_retracted():
+    felt = Felt()
+    felt.deal("9H", "5S 3D")
+    felt.lay("4C", 6.6, 5.3)
+    for name, x in (("5S", 7), ("3D", 7.3), ("4C", 7.6)):
+        felt.slide(name, x)
+    felt.show()
+    felt.wait(2)
+    felt.show(retracted=[felt.cards.pop("3D").id])
+    assert (felt.line, felt.seen) == ("9 # | 1: 5 4 = unclear", 4)
+
+
+@pytest.mark.parametrize(("lost", "line"), [("3D", "5 ? 4 = unread"), ("4C", "5 3 = hit")])
+def test_only_the_top_card_of_a_hand_is_taken_for_a_misdeal_when_it_stays_away(lost, line):
+    felt = Felt()
+    felt.deal("9H", "5S 3D")
+    felt.lay("4C", 6.6, 5.3)
+    felt.wait(2)
+    felt.take(lost)
+    felt.wait(6)
+    assert (felt.line, felt.seen) == (f"9 # | 1: {line}", 4)
+
+
 def test_a_buried_card_goes_if_the_only_track_that_it_ever_had_is_retracted():
     felt = Felt()
     felt.deal("9H", "5S 3D")

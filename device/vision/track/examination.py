@@ -151,7 +151,7 @@ class Examination:
         newly_covered = self._thumbnail.mask(card.corners for card in strangers if not card.unread)
         covers = self._things.beside(newly_covered).covers
         showing = [track for track in staying if not track.buried]
-        others = newly_covered | self._places_of(showing)
+        others, anchors = newly_covered | self._places_of(showing), list(showing)
         # The most open first, since one that stays may vouch for those that it touches.
         for track in sorted(lost, key=lambda track: share(others, track.footprint)):
             claims = [card for card in found if not card.unread and card.shares_index(track.card)]
@@ -166,10 +166,12 @@ class Examination:
             elif (
                 track in self._changes or track.buried or index_shows or is_crowded_out(track, staying, signs)
             ):
-                anchored = is_anchored(track, self._beside([track]), staying, self._now)
+                anchored = is_anchored(track, self._beside([track]), anchors, self._now)
                 turned_up = has_turned_up(track, staying, strangers, self._now)
                 self._accept_fate(track, presence(signs, index_shows, anchored, turned_up))
-                staying += [track] if track in self.tracks else []
+                if track in self.tracks:
+                    staying.append(track)
+                    anchors += [track] if signs.shows_a_card or not track.buried else []
             else:
                 self._note_miss(
                     track, signs.shows_a_card and self._compared.is_solid(track.footprint, others)
@@ -227,11 +229,13 @@ class Examination:
     def _is_table_print(self, card: Detection) -> bool:
         """The table is unchanged at its one index and wherever it would show, as for a number on the felt.
 
-        The backdrop may hold a card that was missed, so little of that place may look like paper.
+        The backdrop may hold a card that was missed, so little of that place may look like paper. Until
+        paper is known, a reading of the whole table gives such a card the benefit of the doubt.
         """
         compared, place = self._compared, self._thumbnail.mask([card.corners])
         showing = place & ~grown(self._places_of(self.tracks))
-        if compared.paper_colour is None or len(card.indices) != 1 or share(showing, place) < LEAST_OPEN:
+        may_be_missed = compared.paper_colour is None and self._agenda.due.backstop
+        if may_be_missed or len(card.indices) != 1 or share(showing, place) < LEAST_OPEN:
             return False
         (x, y), half = card.indices[0].centre, card.indices[0].height / 3
         showing |= self._thumbnail.mask([rectangle(x - half, y - half, x + half, y + half)])

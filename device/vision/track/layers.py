@@ -20,10 +20,10 @@ def is_crowded_out(track: Track, staying: list[Track], signs: Signs) -> bool:
     return track.card.sure and bool(crowded) and all(crowded)
 
 
-def is_anchored(track: Track, near: Mask, staying: list[Track], now: float) -> bool:
-    """A card that lay `near` it when it was last seen is still there."""
+def is_anchored(track: Track, near: Mask, anchors: list[Track], now: float) -> bool:
+    """One of these cards, which are surely there, lay `near` it when it was last seen."""
     seen = track.last_seen(now)
-    mates = [t for t in staying if not t.buried and (track.buried or (t.id and t.first_read < seen))]
+    mates = [t for t in anchors if track.buried or (t.id and t.first_read < seen)]
     return not track.card.face_down and any(area(near & mate.footprint) for mate in mates)
 
 

@@ -4,7 +4,7 @@ from device.vision.scene import Scene
 from service.blackjack.rules import Rules
 from service.table.follow import clearing
 from service.table.lifecycle import Phase, is_swept, phase_of
-from service.table.model import SAME_SPOT, Card, Hand, Round
+from service.table.model import ON_TOP, SAME_SPOT, Card, Hand, Round
 
 GLIMPSE = 1.0  # seconds; a card that was there for less was a misreading
 _PUT_DOWN_WITHIN = 1.0  # seconds for all cards of a moved hand to be found again
@@ -18,7 +18,7 @@ def retract(round_: Round, scene: Scene) -> None:
             card.track, card.hidden_since, card.corners, card.buried = None, None, (), False
         elif _was_known_by_its_edge(card):
             card.track, card.hidden_since = None, None
-        else:
+        elif not (card.was_found_again and card.read[0]):  # read in two places, it is only missing
             round_.take_out(card)
 
 
@@ -97,10 +97,24 @@ def _account_for(round_: Round, rules: Rules, holder: Hand, card: Card, now: flo
         return
     elif _may_be_under_hole_card(round_, card, mates) if is_dealer else (hand_moved or is_all_new):
         if now - max(own.tracked_since for own in followed) > _PUT_DOWN_WITHIN:
-            card.buried = card.doubted = True
-            _put_under(card, (mates or later)[-1])
+            _doubt_under(card, (mates or later)[-1])
     elif away > _TAKEN_BACK_AFTER:
-        round_.take_back(card)
+        if not is_dealer and (top := _lay_on(card, followed)):
+            _doubt_under(card, top)
+        else:
+            round_.take_back(card)
+
+
+def _lay_on(card: Card, others: list[Card]) -> Card | None:
+    """The later card that lay on it when it was lost. A misdeal is lifted off the top, so this was none."""
+    by_then = [own for own in others if own.arrived < (card.left_at or 0.0) + _PUT_DOWN_WITHIN]
+    later = [own for own in by_then if card.corners and own.order > card.order]
+    return next((own for own in later if own.gap_to(card.corners) < ON_TOP), None)
+
+
+def _doubt_under(card: Card, top: Card) -> None:
+    card.buried = card.doubted = True
+    _put_under(card, top)
 
 
 def _put_under(card: Card, top: Card) -> None:
