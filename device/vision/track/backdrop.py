@@ -22,6 +22,8 @@ SAME_LIGHT = (0.09, 0.17, 0.09)  # how far the light in one place may have chang
 LIGHT_CELL = 10  # pixels
 NEW_LIGHT = 0.2  # after a greater change all over, the picture must show that it is still the table
 LIKENESS = 0.5  # the correlation that shows it
+SAME_PRINT = 0.35  # the same for one place, which may have chips on it
+PATTERNED, LEAST_PIXELS = 0.12, 20  # the spread of a place's tones, and its size, to be known by its print
 PART_OF_TABLE, ARM_AT_REST = 4.0, 30.0  # seconds; what reaches in from the border is most often an arm
 PAPER_TINT = 0.16
 PAPER_SHADE = 0.5  # how much darker paper may be
@@ -42,10 +44,9 @@ class Backdrop:
         self.paper: NDArray | None = None  # the colour of card paper, in the same light
 
     def follow(self, motion: Transform) -> None:
-        shift, size = np.array(motion.rows[:2]), self.table.shape[1::-1]
-        self._set_table(
-            cv2.warpAffine(self.table, shift, size, flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
-        )
+        """A drift calls for this again and again. Then a linear warp blurs print, and a cubic one rings."""
+        shift, size, how = np.array(motion.rows[:2]), self.table.shape[1::-1], cv2.INTER_LANCZOS4
+        self._set_table(cv2.warpAffine(self.table, shift, size, flags=how, borderMode=cv2.BORDER_REPLICATE))
 
     def learn_paper(self, compared: "Comparison", faces: Mask) -> bool:
         """From face-up cards in plain view. True if its tint was so wrong that cards were perhaps missed."""
@@ -98,8 +99,13 @@ class Comparison:
         """False if something may be filling the picture."""
         if np.abs(self.overall).max() < NEW_LIGHT:
             return True
-        now, table = (picture[..., 1] - picture[..., 1].mean() for picture in (self.now, self._table))
-        return bool((now * table).sum() > LIKENESS * np.sqrt((now**2).sum() * (table**2).sum()))
+        return _correlation(brightness(self.now).ravel(), brightness(self._table).ravel()) > LIKENESS
+
+    def shows_table_print(self, place: Mask) -> bool:
+        """Whether the table's own pattern shows there, even if a chip or new light makes it foreign."""
+        now, table = self.now[place > 0], self._table[place > 0]
+        is_patterned = len(table) > LEAST_PIXELS and table.std(axis=0).max() > PATTERNED
+        return is_patterned and _correlation(now, table) > SAME_PRINT
 
     @cached_property
     def foreign(self) -> Mask:
@@ -163,6 +169,11 @@ def _smooth_part(change: NDArray, overall: NDArray, lit: Mask) -> NDArray:
     return cv2.resize(
         (sums + 0.02 * overall.astype(np.float32)) / (counts[..., None] + 0.02), (width, height)
     )
+
+
+def _correlation(first: NDArray, second: NDArray) -> float:
+    first, second = first - first.mean(axis=0), second - second.mean(axis=0)
+    return float((first * second).sum() / max(1e-9, np.sqrt((first**2).sum() * (second**2).sum())))
 
 
 def _step(picture: NDArray, inside: Mask, outside: Mask) -> float:

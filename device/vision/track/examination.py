@@ -250,6 +250,8 @@ class Examination:
         if card.face_down and share(self._places_of(inked), place) > ON_CARDS:
             return True  # the print that it has covered vouches for it
         showing = place & ~grown(self._places_of(self.tracks))
+        if card.face_down and compared.shows_table_print(showing & grown(place, -1)):
+            return False
         # Pale print may itself pass for a blank face, so a face is excused only well inside a white area.
         white = compared.papery_table if card.face_down else grown(compared.papery_table, -1)
         differs = compared.foreign | white

@@ -91,10 +91,14 @@ class Things:
                 yield part
 
     def exchanged(self, settled: Mask, changed_cards: Mask) -> Iterator[Mask]:
-        """Each card's worth of change that left some paper. The backdrop may hold a card that was missed."""
+        """Each card's worth of change that left some paper, or scraps of anything.
+
+        The backdrop may hold a card that was missed, and on bold print a card is foreign only here and there.
+        """
         for part in parts(closed(settled), LEAST_THING * self._card_area):
             paper = self._paper | (self.compared.paper & changed_cards)
-            if share(paper, part) > LEAST_NEW and self.may_be_one_card(part):
+            has_left_something = share(paper, part) > LEAST_NEW or share(self._foreign, part) > NOT_BARE
+            if has_left_something and self.may_be_one_card(part):
                 yield part
 
     def cut_cards(self, settled: Mask) -> Iterator[Mask]:

@@ -1,0 +1,57 @@
+"""Bold print on the table is neither a card nor in a card's way."""
+
+import math
+
+import numpy as np
+import pytest
+
+from device.geometry import Transform
+from device.vision.track.backdrop import Backdrop, Comparison
+from device.vision.track.detections import Detection
+from device.vision.track.masks import Thumbnail, area, share
+from device.vision.track.scanner import Scanner
+from device.vision.track.things import Things
+from service.demo.optics import Look
+from service.demo.scene import Stage
+from service.demo.things import Chip
+from tests.tracking.table import cards, dealt
+
+SIZE = (1280, 720)
+THUMBNAIL = Thumbnail(SIZE)
+
+
+def casino(things=()):
+    return THUMBNAIL.of(Stage.of("casino-felt", SIZE).photograph(list(things), Look(), 0))
+
+
+def test_the_backdrop_keeps_its_print_through_a_long_drift():
+    table = casino()
+    backdrop, at = Backdrop(table, THUMBNAIL.mask(), 0.0), 0.0
+    for step in range(1, 121):
+        to = 3 * math.sin(step * math.pi / 30)
+        backdrop.follow(Transform.scaling(1, 1, (to - at, (to - at) / 2)))
+        at = to
+    foreign = Comparison(table, THUMBNAIL, table, backdrop).foreign[8:-8, 8:-8]
+    assert area(foreign) < 0.03 * foreign.size
+
+
+def test_a_betting_spot_with_chips_on_it_is_no_back(monkeypatch):
+    table = cards("9H", (640, 150)) + cards("KS 3D", (440, 465))
+    film = dealt(table, surface="casino-felt", size=SIZE)
+    spot = Detection(None, None, 0.0, ((482, 548), (482, 652), (338, 652), (338, 548)), face_down=True)
+    monkeypatch.setattr(Scanner, "read", lambda *given, read=Scanner.read: [*read(*given), spot])
+    chips = [Chip(25, (365, 620), card_width=104), Chip(5, (455, 620), card_width=104)]
+    film.reach(table, table + chips, (410, 620), rest=1)
+    assert film.line == "9 | 1: K 3 = hit"
+
+
+def test_a_card_on_bold_print_is_read_although_its_paper_is_not_known_for_paper():
+    stripes = np.tile(np.uint8([[60, 120, 30], [230, 230, 230]]), (90, 80, 1))
+    dealt_on = stripes.copy()
+    dealt_on[40:56, 70:82] = 230
+    backdrop, came = Backdrop(stripes, THUMBNAIL.mask(), 0.0), THUMBNAIL.mask()
+    backdrop.paper, came[40:56, 70:82] = np.array([0.0, 5.5, 0.4]), 255
+    things = Things(Comparison(dealt_on, THUMBNAIL, dealt_on, backdrop), THUMBNAIL.mask(), 192)
+    assert not area(things.news(came, THUMBNAIL.mask()))
+    (found,) = things.exchanged(came, THUMBNAIL.mask())
+    assert share(found, came) == pytest.approx(1)
