@@ -14,7 +14,7 @@ from device.vision.track.things import Things
 from service.demo.optics import Look
 from service.demo.scene import Stage
 from service.demo.things import Chip
-from tests.tracking.table import cards, dealt
+from tests.tracking.table import TABLE, cards, dealt
 
 SIZE = (1280, 720)
 THUMBNAIL = Thumbnail(SIZE)
@@ -55,3 +55,15 @@ def test_a_card_on_bold_print_is_read_although_its_paper_is_not_known_for_paper(
     assert not area(things.news(came, THUMBNAIL.mask()))
     (found,) = things.exchanged(came, THUMBNAIL.mask())
     assert share(found, came) == pytest.approx(1)
+
+
+def test_a_back_that_is_read_in_the_wrong_place_does_not_hide_the_one_that_has_landed(monkeypatch):
+    film = dealt()
+    astray = Detection(None, None, 0.0, ((400, 330), (504, 330), (504, 560), (400, 560)), face_down=True)
+    monkeypatch.setattr(
+        Scanner,
+        "read",
+        lambda *given, read=Scanner.read: [*(one for one in read(*given) if one.rank), astray],
+    )
+    film.show(TABLE + cards("back", (375, 350), angle=90), 2)
+    assert film.state["hands"][0]["advice"] is None

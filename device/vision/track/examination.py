@@ -108,7 +108,8 @@ class Examination:
         beside = self._beside(named)
         given_up = due.again & beside if due.last_try else self._thumbnail.mask()
         known = [track.corners for track in self.tracks if not track.card.unread]
-        things = self._things.beside_only(self._thumbnail.mask([*known, *(card.corners for card in found)]))
+        known += [card.corners for card in found if not card.face_down or self._is_new_thing(card)]
+        things = self._things.beside_only(self._thumbnail.mask(known))
         whole = filter(things.may_be_one_card, things.card_like(disturbed | given_up))
         parts = [part for part in whole if area(part & disturbed) or things.is_a_face(part)]
         parts += things.cut_cards(self._agenda.settled & beside)
