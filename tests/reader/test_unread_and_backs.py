@@ -6,7 +6,6 @@ import pytest
 
 from device.cards import RANKS
 from device.vision.read.index.ranks import name_rank
-from device.vision.read.unindexed import leftovers
 from device.vision.reader import Reader
 from service.demo.art.cards import Deck
 from service.demo.scene import hand, render
@@ -156,22 +155,3 @@ def test_a_dark_back_on_a_hand_and_beside_a_whiter_line():
         cv2.line(picture, (round(max(x for x, _ in back.corners)) + 2, y), (440, y), (255, 255, 255), 5)
     (outline,) = read(picture, scale_of()).backs
     assert misplacement(outline, back.corners) < 0.15 * WIDTH
-
-
-def test_a_bare_dark_table_is_not_searched_for_leftovers(monkeypatch):
-    searches, cues = [], leftovers.cues
-    monkeypatch.setattr(leftovers, "cues", lambda *given: searches.append(given) or cues(*given))
-    cards = hand("3D 8S", (130, 190), (0.4, -0.3))
-    assert names(read(render(cards, (440, 360), "wood"), scale_of())) == ["3D", "8S"]
-    assert not searches
-    assert names(read(render(cards, (440, 360), "white"), scale_of())) == ["3D", "8S"]
-    assert searches
-
-
-@pytest.mark.parametrize("surface", ["felt", "red-felt", "wood"])
-@pytest.mark.parametrize("light", [0.6, 0.75])
-def test_a_back_in_shade_is_not_taken_for_bare_table(surface, light):
-    back = DrawnCard("back", (300, 155), 4, deck=Deck(back=(50, 110, 30)))
-    picture = render([DrawnCard("7H", (130, 150)), back], (440, 310), surface)
-    picture[:, 215:] = picture[:, 215:] * light
-    assert len(read(picture, scale_of()).backs) == 1

@@ -404,16 +404,14 @@ def test_a_face_on_its_buried_twin_waits_for_the_rest_of_the_hand_to_be_uncovere
     assert (felt.line, felt.seen) == ("9 # | 1: 5 3 = hit", 3)
 
 
-def test_a_card_that_was_read_in_two_places_is_missed_rather_than_retracted():
+def test_a_phantom_that_outlasts_a_lost_camera_still_leaves_the_count_when_it_is_retracted():
     felt = Felt()
     felt.deal("9H", "5S 3D")
     felt.lay("4C", 6.6, 5.3)
-    for name, x in (("5S", 7), ("3D", 7.3), ("4C", 7.6)):
-        felt.slide(name, x)
+    felt.lose_camera()
     felt.show()
-    felt.wait(2)
-    felt.show(retracted=[felt.cards.pop("3D").id])
-    assert (felt.line, felt.seen) == ("9 # | 1: 5 4 = unclear", 4)
+    felt.show(retracted=[felt.cards.pop("4C").id])
+    assert (felt.line, felt.seen) == ("9 # | 1: 5 3 = hit", 3)
 
 
 @pytest.mark.parametrize(("lost", "line"), [("3D", "5 ? 4 = unread"), ("4C", "5 3 = hit")])

@@ -16,7 +16,6 @@ FOLLOWED_RIGHTLY = {
     "an index that borrows an upper card's pip is no new card": (60080, RESTLESS),
     "a card that a hit buries together with its neighbour is kept": (140233, RESTLESS),
     "a number on the felt beside a hand is no card": (856, CALM),
-    "not even beside the first card that is ever read": (140437, RESTLESS),
     "a card whose outline is wrongly guessed is no print on the table": (70206, CALM),
     "nor is one whose index lies on a busy print": (1036, CALM),
     "nor one of which little shows": (996, CALM),

@@ -317,6 +317,15 @@ def test_a_card_that_was_taken_for_the_table_is_found_later_by_one_index(read_at
     assert film.names == ON_TABLE
 
 
+def test_a_card_that_the_first_look_missed_is_no_print_when_the_next_lands_on_it():
+    film = Film()
+    film.lens.spoil = lambda seen: []
+    film.show(cards("5S", SEAT), 1.5)
+    film.lens.spoil = None
+    film.show(cards("5S 3D", SEAT), 1.5)
+    assert film.names == "3D 5S"
+
+
 @pytest.mark.parametrize(("at", "by"), [((539, 125), -18), ((659, 112), 17)])
 def test_a_strip_of_the_hole_cards_back_is_seen_on_the_white_of_a_checked_cloth(at, by):
     film = dealt(PLAYER, surface="checked", tilt=50)

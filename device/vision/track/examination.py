@@ -230,13 +230,11 @@ class Examination:
     def _is_table_print(self, card: Detection) -> bool:
         """The table is unchanged at its one index and wherever it would show, as for a number on the felt.
 
-        The backdrop may hold a card that was missed, so little of that place may look like paper. Until
-        paper is known, a reading of the whole table gives such a card the benefit of the doubt.
+        The backdrop may hold a card that was missed, so little of that place may look like paper.
         """
         compared, place = self._compared, self._thumbnail.mask([card.corners])
         showing = place & ~grown(self._places_of(self.tracks))
-        may_be_missed = compared.paper_colour is None and self._agenda.due.backstop
-        if may_be_missed or len(card.indices) != 1 or share(showing, place) < LEAST_OPEN:
+        if compared.paper_colour is None or len(card.indices) != 1 or share(showing, place) < LEAST_OPEN:
             return False
         (x, y), half = card.indices[0].centre, card.indices[0].height / 3
         showing |= self._thumbnail.mask([rectangle(x - half, y - half, x + half, y + half)])

@@ -18,7 +18,7 @@ def retract(round_: Round, scene: Scene) -> None:
             card.track, card.hidden_since, card.corners, card.buried = None, None, (), False
         elif _was_known_by_its_edge(card):
             card.track, card.hidden_since = None, None
-        elif not (card.was_found_again and card.read[0]):  # read in two places, it is only missing
+        else:
             round_.take_out(card)
 
 

@@ -13,7 +13,7 @@ from device.vision.read.edges import PLAIN_EDGE, SEEN, crossings, find_edges
 from device.vision.read.outline.fitting import Outline
 from device.vision.read.patches import Array, resized
 from device.vision.read.unindexed.gaps import find_in_gaps
-from device.vision.read.unindexed.masks import Overview, bare_paper, cues, panels, shows_only_table
+from device.vision.read.unindexed.masks import Overview, bare_paper, cues, panels
 from device.vision.read.unindexed.shapes import card_shapes, look_up, patches, whole_panels
 from device.vision.read.unindexed.sides import Side, inspect
 from device.vision.read.unindexed.tips import find_by_tips
@@ -25,7 +25,6 @@ SMALLEST = 12
 MOST_PIXELS = 1.3e6
 MOST_GUESSES = 200
 TIP_PATCHES = (0.04, 3)  # areas, in cards
-SPECK = 0.02  # square card widths, which is less than the smallest tip
 SAME_PLACE = 0.35  # card widths
 _STOPS = np.linspace(0.1, 0.9, 5)
 
@@ -51,8 +50,6 @@ def find_leftovers(
         return [], False
     small = Overview(shrunk)
     known, small_size = _painted(small, cards, zoom), (shrunk.shape[1], shrunk.shape[0])
-    if size and paper is not None and shows_only_table(small, known, paper, SPECK * (size.real * zoom) ** 2):
-        return _backs_on_top(bgr, small, zoom, [], size, paper), False
     found: list[Leftover] = []
     tried: set[object] = set()
     guesses = (

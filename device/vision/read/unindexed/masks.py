@@ -19,7 +19,6 @@ DARK_PANEL_SHADE = 0.68  # a dark pattern is, even where something whiter lies b
 DIMMEST_BORDER = 0.33  # of the paper's brightness
 TINT = 0.11  # the least difference in colour from the table, likewise
 DIMMEST_PAPER = 0.6  # likewise
-FAINT_TINT, LIGHTER = 0.07, 0.12  # likewise; less than any cue needs
 THIN_THING = 0.16  # such as a cable or a pen, which cuts a card in two; in card widths
 SMOOTH = 0.07  # the most that bare paper changes from pixel to pixel, as a share of its brightness
 SMOOTHER = 0.035  # likewise, to part it from a table of nearly its own colour
@@ -48,20 +47,6 @@ def bare_paper(small: Overview, paper: Array) -> list[Image]:
     """Even in deep shade. The first is cut at plain edges, and the second at faint ones too."""
     light = above(small.white, DEEP_SHADE * paper.min())
     return [up_to(small.steps, most * paper.min()) & light for most in (SMOOTH, SMOOTHER)]
-
-
-def shows_only_table(small: Overview, known: Image, paper: Array, speck: float) -> bool:
-    """Whether no more than a `speck` beside the known cards has another tint than the table, or is lighter.
-
-    Never on a pale table, from which a card may stand out by its edge alone.
-    """
-    table, top = _table_colour(small.bgr, known), float(paper.min())
-    if table is None or table.min() > DIMMEST_PAPER * top:
-        return False
-    other = cv2.max(
-        _tinted(small.bgr, table, FAINT_TINT * top), above(small.white, table.min() + LIGHTER * top)
-    )
-    return cv2.countNonZero(cv2.subtract(other, cv2.dilate(known, _SQUARE))) < speck
 
 
 def cues(small: Overview, known: Image, card_width: float, paper: Array | None) -> Iterator[Cue]:
