@@ -14,7 +14,7 @@ from device.vision.track.things import Things
 from service.demo.optics import Look
 from service.demo.scene import Stage
 from service.demo.things import Chip
-from tests.tracking.table import TABLE, cards, dealt
+from tests.tracking.table import DEALER, PLAYER, TABLE, UPCARD, cards, dealt
 
 SIZE = (1280, 720)
 THUMBNAIL = Thumbnail(SIZE)
@@ -67,3 +67,10 @@ def test_a_back_that_is_read_in_the_wrong_place_does_not_hide_the_one_that_has_l
     )
     film.show(TABLE + cards("back", (375, 350), angle=90), 2)
     assert film.state["hands"][0]["advice"] is None
+
+
+def test_a_strip_of_a_tucked_back_may_match_the_cloth_by_chance(monkeypatch):
+    film = dealt(PLAYER, surface="checked")
+    monkeypatch.setattr(Comparison, "shows_table_print", lambda *_: True)
+    film.show(PLAYER + cards("back", (DEALER[0] + 45, DEALER[1])) + UPCARD)
+    assert film.line == "9 # | 1: K 3 = hit"

@@ -19,6 +19,7 @@ from device.vision.track.tracks import READ_AGAIN, UNSEEN_WAIT, Track, piles, pl
 # Shares of a card's place.
 STANDS_OUT = 0.4  # for an outline with no index to be a new thing; the rest may happen to match the cloth
 ON_CARDS = 0.5  # from which a back is known by the print that it covers
+MOSTLY_OPEN = 0.65  # a narrower strip of a back may match a cloth's checks by chance
 WHITE_TABLE = 0.6
 HELD = 0.04  # under an arm, from which an unread outline may be part of that arm
 UPON = 0.85  # from which an unread outline is the known card itself, not a card on it
@@ -249,7 +250,8 @@ class Examination:
         if card.face_down and share(self._places_of(inked), place) > ON_CARDS:
             return True  # the print that it has covered vouches for it
         showing = place & ~grown(self._places_of(self.tracks))
-        if card.face_down and compared.shows_table_print(showing & grown(place, -1)):
+        is_open_back = card.face_down and share(showing, place) > MOSTLY_OPEN
+        if is_open_back and compared.shows_table_print(showing & grown(place, -1)):
             return False
         # Pale print may itself pass for a blank face, so a face is excused only well inside a white area.
         white = compared.papery_table if card.face_down else grown(compared.papery_table, -1)
