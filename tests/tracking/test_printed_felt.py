@@ -5,7 +5,8 @@ import math
 import numpy as np
 import pytest
 
-from device.geometry import Transform
+from device.geometry import Transform, rectangle
+from device.vision.reading import Index
 from device.vision.track.backdrop import Backdrop, Comparison
 from device.vision.track.detections import Detection
 from device.vision.track.masks import Thumbnail, area, share
@@ -14,7 +15,8 @@ from device.vision.track.things import Things
 from service.demo.optics import Look
 from service.demo.scene import Stage
 from service.demo.things import Chip
-from tests.tracking.table import DEALER, PLAYER, TABLE, UPCARD, cards, dealt
+from tests.tracking.film import WIDTH
+from tests.tracking.table import DEALER, PLAYER, SEAT, TABLE, UPCARD, cards, dealt
 
 SIZE = (1280, 720)
 THUMBNAIL = Thumbnail(SIZE)
@@ -74,3 +76,14 @@ def test_a_strip_of_a_tucked_back_may_match_the_cloth_by_chance(monkeypatch):
     monkeypatch.setattr(Comparison, "shows_table_print", lambda *_: True)
     film.show(PLAYER + cards("back", (DEALER[0] + 45, DEALER[1])) + UPCARD)
     assert film.line == "9 # | 1: K 3 = hit"
+
+
+def test_a_mark_at_a_cards_edge_is_no_index_of_a_card_beneath_it(monkeypatch):
+    film = dealt(UPCARD + cards("KS", SEAT))
+    left, top = SEAT[0] - WIDTH / 2 - 11, SEAT[1] - 0.7 * WIDTH
+    index = Index((left + 8, top + 16), (0.0, -1.0), 16.0)
+    beneath = Detection("7", "S", 0.96, rectangle(left, top, left + WIDTH, top + 1.4 * WIDTH), (index,))
+    monkeypatch.setattr(Scanner, "read", lambda *given, read=Scanner.read: [*read(*given), beneath])
+    monkeypatch.setattr(Scanner, "index_shows", lambda *_: True)
+    film.show(TABLE, 2)
+    assert film.line == "9 | 1: K 3 = hit"

@@ -20,6 +20,7 @@ from device.vision.track.tracks import READ_AGAIN, UNSEEN_WAIT, Track, piles, pl
 STANDS_OUT = 0.4  # for an outline with no index to be a new thing; the rest may happen to match the cloth
 ON_CARDS = 0.5  # from which a back is known by the print that it covers
 MOSTLY_OPEN = 0.65  # a narrower strip of a back may match a cloth's checks by chance
+SOME_RIM = 0.05
 WHITE_TABLE = 0.6
 HELD = 0.04  # under an arm, from which an unread outline may be part of that arm
 UPON = 0.85  # from which an unread outline is the known card itself, not a card on it
@@ -234,10 +235,17 @@ class Examination:
         The backdrop may hold a card that was missed, so little of that place may look like paper.
         """
         compared, place = self._compared, self._thumbnail.mask([card.corners])
-        showing = place & ~grown(self._places_of(self.tracks))
-        if compared.paper_colour is None or len(card.indices) != 1 or share(showing, place) < LEAST_OPEN:
+        if compared.paper_colour is None or len(card.indices) != 1:
             return False
-        (x, y), half = card.indices[0].centre, card.indices[0].height / 3
+        (index,), others = card.indices, self._places_of(self.tracks)
+        is_off_cards = all(track.card.depth_of(index) < 0 for track in self.tracks)
+        paper_may_show = area(place & ((compared.foreign & ~others) | compared.papery_table))
+        if is_off_cards and share(~others, place) > SOME_RIM and not paper_may_show:
+            return True  # an index beside the other cards would have some paper round it
+        showing = place & ~grown(others)
+        if share(showing, place) < LEAST_OPEN:
+            return False
+        (x, y), half = index.centre, index.height / 3
         showing |= self._thumbnail.mask([rectangle(x - half, y - half, x + half, y + half)])
         return not area(compared.foreign & showing) and share(compared.papery_table, place) < NOT_BARE
 
