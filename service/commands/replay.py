@@ -70,10 +70,13 @@ def command(
         pipeline = Pipeline(settings, reader_for(home, settings.table.deck), Advisor(with_edge=edge))
         earlier, said = None, ""
         for frame, state in _follow(camera, pipeline):
-            if state is not earlier and (as_json or _in_words(state) != said):
+            if state is not earlier and as_json:
                 progress.clear()
-                said = json.dumps(_whole(state, frame)) if as_json else _in_words(state)
-                click.echo(said if as_json else f"{minutes(frame.time):>8}  {said}")
+                click.echo(json.dumps(_whole(state, frame)))
+            elif state is not earlier and (words := _in_words(state)) != said:
+                progress.clear()
+                click.echo(f"{minutes(frame.time):>8}  {words}")
+                said = words
             earlier = state
             if film:
                 film.add(frame, _whole(state, frame))

@@ -22,12 +22,8 @@ SIZE = (1280, 720)
 THUMBNAIL = Thumbnail(SIZE)
 
 
-def casino(things=()):
-    return THUMBNAIL.of(Stage.of("casino-felt", SIZE).photograph(list(things), Look(), 0))
-
-
 def test_the_backdrop_keeps_its_print_through_a_long_drift():
-    table = casino()
+    table = THUMBNAIL.of(Stage.of("casino-felt", SIZE).photograph([], Look(), 0))
     backdrop, at = Backdrop(table, THUMBNAIL.mask(), 0.0), 0.0
     for step in range(1, 121):
         to = 3 * math.sin(step * math.pi / 30)

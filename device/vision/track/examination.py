@@ -20,7 +20,7 @@ from device.vision.track.tracks import READ_AGAIN, UNSEEN_WAIT, Track, piles, pl
 STANDS_OUT = 0.4  # for an outline with no index to be a new thing; the rest may happen to match the cloth
 ON_CARDS = 0.5  # from which a back is known by the print that it covers
 MOSTLY_OPEN = 0.65  # a narrower strip of a back may match a cloth's checks by chance
-SOME_RIM = 0.05
+SOME_RIM = 0.05  # beyond the other cards, for a lack of paper there to tell
 WHITE_TABLE = 0.6
 HELD = 0.04  # under an arm, from which an unread outline may be part of that arm
 UPON = 0.85  # from which an unread outline is the known card itself, not a card on it

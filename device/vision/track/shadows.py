@@ -34,7 +34,7 @@ class Shadows:
 
     @cached_property
     def mask(self) -> Mask:
-        samples = self.change[_SAMPLES][..., 1]
+        samples = brightness(self.change)[_SAMPLES]
         if area(self._darkened(_SAMPLES, samples)) < LEAST * samples.size:
             return np.zeros_like(self.border)
         darkened = self._darkened(np.s_[:], self._brightened)
@@ -52,7 +52,7 @@ class Shadows:
     @cached_property
     def reach(self) -> Mask:
         """The mask, and the cards in it."""
-        return above(self.loss, SHALLOWEST) if area(self.mask) else self.mask
+        return above(self.loss, SHALLOWEST)
 
     def is_only_light(self, thing: Mask) -> bool:
         """Stricter than the mask about its tint, which dark skin on wood can pass for."""
