@@ -66,6 +66,18 @@ def test_a_double_lying_face_down_across_a_hand():
     assert (names(reading), len(reading.backs)) == (["3D", "8S"], 1)
 
 
+def test_a_pale_back_with_white_medallions():
+    def with_medallions(name, deck):
+        art = faces.pale_back(name, deck)
+        for y in (0.3, 0.7):
+            cv2.circle(art, (art.shape[1] // 2, int(y * art.shape[0])), 54, faces.PAPER, cv2.FILLED)
+        return art
+
+    double = faces.printed([DrawnCard("back", (290, 110), 85)], with_medallions)
+    reading = read(render(hand("3D 8S", (130, 240), (0.4, -0.3)) + double, (440, 360)))
+    assert (names(reading), len(reading.backs)) == (["3D", "8S"], 1)
+
+
 def test_a_printed_box_is_not_a_back():
     picture = render([DrawnCard("7H", (120, 150))], (440, 300))
     cv2.rectangle(picture, (253, 69), (367, 231), (235, 235, 235), 5)

@@ -29,7 +29,7 @@ IN_A_FAN = 0.4  # where the next card hides its corner and part of its print
 # What takes from it.
 ODD_SIZE = 0.5
 ODD_PIP = 0.15
-TWO_LARGE_PIPS = 0.6
+OVER_A_LARGE_PIP = 0.6
 SOLID_GLYPH = 0.35
 OFF_PAPER = 0.14  # for a card that would lie on something else
 
@@ -41,6 +41,7 @@ PLAIN_GLYPH = 0.85  # template scores
 FAINT_GLYPH = 0.33
 FAINT_CORNER = 0.3  # edge support
 FANNED = 0.85  # cosine of the angle between neighbours
+LARGER_PRINT = 1.25  # than a neighbour in a fan can have
 SOME_PAPER, MOSTLY_PAPER = 0.5, 0.7  # shares of a card's margins
 BROKEN_RING = 0.05  # the share of a circle that is paper
 
@@ -82,12 +83,11 @@ class Weigher(NamedTuple):
         return is_enough and not _is_ringed(bgr, index)
 
     def _like_large_pips(self, index: Sighting) -> float:
-        """A half-covered large pip looks like a 4, but it is solid, and has another large pip under it."""
-        if index.weight <= HEAVY:
-            return 0.0
+        """What lies above a large pip may pass for a glyph: half of another pip, or print on the felt."""
+        is_heavy, is_poor = index.weight > HEAVY, index.score < PLAIN_GLYPH
         if index.pip_height / self.pip > max(LARGE_PIP, LARGE_FOR_ITS_GLYPH * index.height / self.glyph):
-            return TWO_LARGE_PIPS
-        return SOLID_GLYPH * (not index.hollow and index.score < PLAIN_GLYPH)
+            return OVER_A_LARGE_PIP * (is_heavy or is_poor)
+        return SOLID_GLYPH * (is_heavy and is_poor and not index.hollow)
 
 
 def paper_share(bgr: Image, index: Sighting, card: Outline) -> float:
@@ -110,7 +110,7 @@ def _next_in_a_fan(index: Sighting, cards: list[Outline]) -> bool:
     places = [
         (index.centre - one.centre) / one.up / one.height
         for one in others
-        if (index.up / one.up).real > FANNED
+        if (index.up / one.up).real > FANNED and index.height < LARGER_PRINT * one.height
     ]
     return any(abs(place.real) < 1 and 0.6 < abs(place.imag) < 2.5 for place in places)
 

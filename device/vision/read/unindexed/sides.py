@@ -79,7 +79,7 @@ class Inspection(NamedTuple):
             return (
                 "back" if self._is_borderless_back() else "face" if self._is_face_in_other_light() else None
             )
-        if self.bare < SOME_BARE and (self._is_even_pattern() or self._is_framed_panel()):
+        if self._is_even_pattern() or self._is_framed_panel():
             return "back" if self._is_patterned() else None
         return "face" if self._is_printed_paper() else None
 
@@ -130,12 +130,14 @@ class Inspection(NamedTuple):
         return self.mottle < EVEN_COLOUR and self.patchiness < EVEN_BRIGHTNESS
 
     def _is_even_pattern(self) -> bool:
-        """However pale it is, and however wide its border."""
-        return self._is_even() and self.grain > PLAIN_GRAIN and self.framed > FAINTLY_FRAMED
+        """However pale it is, or however wide its border."""
+        is_all_over = self.bare < SOME_BARE and self.grain > PLAIN_GRAIN and self.framed > FAINTLY_FRAMED
+        return self._is_even() and (is_all_over or (self.framed > FRAMED and self.bare_middle < MUCH_BARE))
 
     def _is_framed_panel(self) -> bool:
         """A court card's picture is one too, but leaves wide margins bare."""
-        return self.framed > FRAMED and (self.margin < BARE_MARGINS or self.inked > SOLID_INK)
+        is_wide = self.margin < BARE_MARGINS or self.inked > SOLID_INK
+        return self.framed > FRAMED and self.bare < SOME_BARE and is_wide
 
     def _is_borderless_back(self) -> bool:
         all_over = self._is_patterned() and self._is_even() and self.bare < MUCH_BARE
