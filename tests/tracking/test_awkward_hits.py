@@ -101,3 +101,37 @@ def test_a_back_that_lies_almost_wholly_on_a_hand_doubles_it(surface, by, angle)
     (back,) = shifted([replace(table[-1], name="back", angle=angle)], *by)
     film.reach(table, [*table, back], back.centre)
     assert (film.line, film.counted) == ("9 | 1: 6 5 x2", 3)
+
+
+@pytest.mark.parametrize("gap", [8, 14])
+def test_the_chips_of_a_double_are_no_card_although_they_come_with_one(gap):
+    table = UPCARD + cards("5S 6D", (300, 300))
+    film, top = dealt(table), 300 + 0.7 * WIDTH + gap
+    chips = [Chip(value, (x, top + 33), card_width=WIDTH) for value, x in ((5, 265), (5, 325))]
+    film.show(table + chips + cards("9C", (310, 225), angle=90), 2)
+    assert (film.line, film.counted) == ("9 | 1: 5 6 9 x2", 4)
+
+
+@pytest.mark.parametrize(
+    ("boxes", "line"),
+    [
+        pytest.param([(350, 220, 470, 310)], "9 | 1: K 3 ? = unread", id="as a card"),
+        pytest.param([(350, 235, 630, 290)], "9 | 1: K 3 = hit", id="too long"),
+        pytest.param(
+            [(350, 245, 545, 285), (450, 190, 490, 345), (505, 190, 545, 345)],
+            "9 | 1: K 3 = hit",
+            id="too wide",
+        ),
+    ],
+)
+def test_a_loose_thing_on_a_hand_may_be_a_card_only_if_it_fits_in_one(boxes, line):
+    def with_the_thing(image, number):
+        image = image.copy()
+        for left, top, right, bottom in boxes:
+            image[top:bottom, left:right] = 70, 90, 190
+        return image
+
+    film = dealt(table := UPCARD + cards("KS 3D", (300, 300)))
+    film.retouch = with_the_thing
+    film.show(table, 2)
+    assert film.line == line

@@ -183,3 +183,11 @@ def test_a_sheet_that_is_drawn_over_most_of_the_table_is_not_taken_for_new_light
     film.retouch = under_a_sheet
     film.show(TABLE, 4)
     assert np.abs(film.pipeline._watcher._tracker._backdrop.table - table)[:, 120:].mean() < 0.01
+
+
+def test_a_hidden_card_does_not_keep_the_one_beside_it_buried_under_the_next_deal():
+    row = cards("9H 8D", DEALER, (1.15, 0))
+    film = dealt(row + PLAYER)
+    new = cards("5C", row[1].centre, angle=2) + cards("QH 4S", (SEAT[0] - 30, SEAT[1] + 20))
+    film.show([*new, arm((DEALER[0] - 30, DEALER[1]))], 1.5)
+    assert (film.line, film.hidden) == ("5 | 1: Q 4 = stand", ["9H"])

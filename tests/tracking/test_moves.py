@@ -1,6 +1,7 @@
 """A moved card is the same card; one that only looks like it is not."""
 
 import math
+from dataclasses import replace
 from itertools import count
 
 import pytest
@@ -135,3 +136,15 @@ def test_an_upcard_that_makes_way_for_the_hole_card_under_a_resting_arm_is_count
     after = PLAYER + cards("9H", (x - 52, y)) + cards("8C", (x - 5, y))
     film.reach(before, after, DEALER, rest=0.5)
     assert (film.line, film.counted) == ("9 8 | 1: K 3 = lose", 4)
+
+
+@pytest.mark.parametrize("frames", range(5, 11), ids="after {} frames".format)
+def test_a_card_that_is_slid_onto_an_unread_one_is_listed_once_whenever_that_is_read_again(frames):
+    film, aside = dealt(), (DEALER[0] + 135, DEALER[1])
+    film.lens.spoil = lambda seen: [
+        replace(card, rank=None, suit=None, confidence=0) if card.rank == "4" else card for card in seen
+    ]
+    film.show(TABLE + cards("4C", aside), frames / 15)
+    film.lens.spoil = None
+    film.show(PLAYER + cards("2S", DEALER) + cards("9H", aside), 2)
+    assert (film.names, film.counted) == ("2S 3D 9H KS", 4)

@@ -146,10 +146,10 @@ def test_a_card_that_is_read_while_something_moves_at_its_edge_is_not_hidden():
     film = dealt()
     film.retouch = fidgeting
     film.show(TABLE, 0.1)
-    film.show(second_king := TABLE + cards("KS", (480, 130)), 0.6)
+    film.show(with_a_queen := TABLE + cards("QS", (480, 130)), 0.6)
     assert "KS" in film.hidden
     film.configure(table={"discard": rectangle(0, 0, 0.1, 0.1)})  # which has the whole table read
-    film.show(second_king, 0.3)
+    film.show(with_a_queen, 0.3)
     assert (film.hidden, film.counted) == ([], 4)
 
 

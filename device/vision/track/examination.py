@@ -13,7 +13,7 @@ from device.vision.track.pairing import Pairing, joins_two
 from device.vision.track.portrait import Portrait
 from device.vision.track.presence import LEAST_OPEN, MOSTLY_BARE, Presence, Signs, presence
 from device.vision.track.scanner import WHOLE, Scanner
-from device.vision.track.things import NOT_BARE, PAPERY, Things
+from device.vision.track.things import BESIDE, NOT_BARE, PAPERY, Things
 from device.vision.track.tracks import READ_AGAIN, UNSEEN_WAIT, Track, piles, places_of
 
 # Shares of a card's place.
@@ -25,8 +25,8 @@ WHITE_TABLE = 0.6
 HELD = 0.04  # under an arm, from which an unread outline may be part of that arm
 UPON = 0.85  # from which an unread outline is the known card itself, not a card on it
 
+WIDEST, LONGEST = 1.35, 1.75  # card widths that a card can seem to have in the thumbnail
 MOST_MISSES = 2
-BESIDE = 3  # pixels of the thumbnail from a card to what shows of a thing that lies on it
 
 
 class Examination:
@@ -90,9 +90,10 @@ class Examination:
         return bool(moved) and not stayed
 
     def _check_contradicted(self, found: list[Detection]) -> None:
-        """A card with another face in its place is checked now, even if its pile has not come to rest."""
+        """A card that the reading contradicts is checked now, even if its pile has not come to rest."""
         for track in self.tracks:
-            if track not in self._changes and any(map(track.is_contradicted_by, found)):
+            is_in_doubt = track.shows_elsewhere(found) or any(map(track.is_contradicted_by, found))
+            if is_in_doubt and track not in self._changes:
                 change = Portrait(self._image, track.corners).change_since(track.portrait)
                 self._changes |= {track: change} if change else {}
 
@@ -105,17 +106,25 @@ class Examination:
         if not self._parts_read:
             return []
         due, named = self._agenda.due, [track for track in self.tracks if track.named]
-        touched = (track for track in named if track in self._changes and not track.is_in_plain_view)
-        disturbed = grown(self._places_of(touched), BESIDE)
+        touched = self._places_of(one for one in named if one in self._changes and not one.is_in_plain_view)
         beside = self._beside(named)
         given_up = due.again & beside if due.last_try else self._thumbnail.mask()
         known = [track.corners for track in self.tracks if not track.card.unread]
         known += [card.corners for card in found if not card.face_down or self._is_new_thing(card)]
         things = self._things.beside_only(self._thumbnail.mask(known))
-        whole = filter(things.may_be_one_card, things.card_like(disturbed | given_up))
-        parts = [part for part in whole if area(part & disturbed) or things.is_a_face(part)]
+        parts = [
+            part
+            for part in filter(things.may_be_one_card, things.card_like(grown(touched, BESIDE) | given_up))
+            if things.is_a_face(part) or (things.lies_on(part, touched) and self._fits_in_a_card(part))
+        ]
         parts += things.cut_cards(self._agenda.settled & beside)
         return [Detection(None, None, 0.0, self._thumbnail.outline(part), presumed=True) for part in parts]
+
+    def _fits_in_a_card(self, part: Mask) -> bool:
+        """A hand whose sleeve does not stand out may have a card's area, but not its shape."""
+        a, b, c, _ = self._scanner.survey.to_table.polygon(self._thumbnail.outline(part))
+        width, length = sorted((math.dist(a, b), math.dist(b, c)))
+        return width < WIDEST and length < LONGEST
 
     def _beside(self, tracks: list[Track]) -> Mask:
         return grown(self._places_of(tracks), self._things.card_width // 2)

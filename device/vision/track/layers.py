@@ -21,10 +21,12 @@ def is_crowded_out(track: Track, staying: list[Track], signs: Signs) -> bool:
 
 
 def is_anchored(track: Track, near: Mask, anchors: list[Track], now: float) -> bool:
-    """One of these cards, which are surely there, lay `near` it when it was last seen."""
+    """One of these cards lay `near` it when it was last seen. A hidden one vouches only for its own pile."""
     seen = track.last_seen(now)
     mates = [t for t in anchors if track.buried or (t.id and t.first_read < seen)]
-    return not track.card.face_down and any(area(near & mate.footprint) for mate in mates)
+    return not track.card.face_down and any(
+        area(mate.footprint & (near if mate.hidden_since is None else track.footprint)) for mate in mates
+    )
 
 
 def has_turned_up(track: Track, staying: list[Track], strangers: list[Detection], now: float) -> bool:

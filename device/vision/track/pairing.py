@@ -43,9 +43,8 @@ class Pairing:
 
     @cached_property
     def _moved(self) -> list[Track]:
-        """Named cards whose places have changed, with none of their indices found."""
-        changed = [track for track in self.changes if track.named and not track.buried]
-        return [track for track in changed if not any(map(track.card.shares_index, self.found))]
+        """Named cards whose places have changed, and whose faces show only elsewhere."""
+        return [track for track in self.changes if not track.buried and track.shows_elsewhere(self.found)]
 
     def _may_be(self, track: Track, card: Detection) -> bool:
         """Whether what was found in a known card's place can be that card."""

@@ -28,6 +28,7 @@ LEAST_FACE = 0.5
 
 NOT_BARE = 0.3  # of a card's place
 LEAST_INK = 2  # pixels
+BESIDE = 3  # pixels from a card to what shows of a thing that lies on it
 PAPERY = 0.3  # the share of a thing that is paper, for it to be a card's face
 
 
@@ -117,6 +118,12 @@ class Things:
     def may_be_one_card(self, part: Mask) -> bool:
         """Small enough, and in nobody's hand."""
         return area(part) < MOST_OVERLOOKED * self._card_area and not area(part & (self._border | self.arms))
+
+    def lies_on(self, part: Mask, cards: Mask) -> bool:
+        """It goes on over them, unlike chips beside them. Of paper on paper, only the meeting shows."""
+        if share(self.compared.paper, part) > PAPERY:
+            return area(part & grown(cards, BESIDE)) > 0
+        return area(self._over_cards(part) & grown(cards, -1)) > 0
 
     def is_a_face(self, part: Mask) -> bool:
         """It has more paper than a white chip."""

@@ -104,6 +104,11 @@ class Track:
     def is_contradicted_by(self, card: Detection) -> bool:
         return self.named and card.sure and not self.has_face_of(card) and card.offset(self.card) is not None
 
+    def shows_elsewhere(self, found: list[Detection]) -> bool:
+        """A like face was found, but none at its own index."""
+        like = [card for card in found if self.named and card.is_like(self.card)]
+        return bool(like) and not any(map(self.card.shares_index, like))
+
     def see(self, card: Detection, now: float, has_changed: bool = False) -> bool:
         """Take in a reading of it, and say whether that has moved it."""
         old, was_blank, was_named = self.card, not (self.votes.leader or self.card.face_down), self.named
