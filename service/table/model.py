@@ -95,6 +95,11 @@ class Card:
         return self.order == 0
 
     @property
+    def depth(self) -> float:
+        """How far it lies towards the players' side."""
+        return centre(self.corners)[1]
+
+    @property
     def has_moved(self) -> bool:
         return self.distance_to(self.placed_at) > SAME_SPOT
 

@@ -103,7 +103,10 @@ def _doubt_about(follower: Follower, hand: Hand, now: float) -> str | None:
         for holder in (hand, dealer)
     )
     has_a_stray = hand.is_contested or neighbours.may_own_a_stray(round_, follower.seats, hand, now)
-    return "unclear" if card_is_pending or has_a_stray or not hand.is_whole else None
+    may_be_the_upcard = any(
+        follower.seats.in_dealers_area(lone.first_place) for lone in neighbours.lone_hands(round_)
+    )
+    return "unclear" if card_is_pending or has_a_stray or may_be_the_upcard or not hand.is_whole else None
 
 
 def _outcome_is_in_doubt(follower: Follower, hand: Hand, now: float) -> bool:

@@ -9,11 +9,11 @@ from service.blackjack.rules import Rules
 from service.table.follow import clearing, closing, hands, missing
 from service.table.follow.matching import Matcher, Matches
 from service.table.follow.seats import Seats
-from service.table.legality import out_of_row
-from service.table.lifecycle import Phase, phase_of
+from service.table.lifecycle import Phase, is_swept, phase_of
 from service.table.model import NEAR, TOUCHING, WITHIN_REACH, Card, Round
 
 _MOST_CARDS = 104
+_A_DEAL = 3  # new faces on a swept table, which no covered card could explain
 # In seconds.
 _BRIEF_WAIT = 0.6  # that a card waits beside a hidden one with its face, before it is taken for that card
 _TWINS_WAIT = 1.0  # that a card waits on top of a buried one with its face, before it is a second card
@@ -37,10 +37,14 @@ class Arrivals:
         unknown = [one for one in scene.face_up.values() if one.id not in followed]
         new = [one for one in unknown if one.hidden_since is None]
         matches = matcher.match(new)
+        is_a_deal = sum(bool(one.rank) for one in new if one not in matches) >= _A_DEAL and is_swept(
+            matcher.round
+        )
         ready = [
             one
             for one in new
-            if matcher.now - self._first_seen[one.id] >= _patience(matcher, one, matches.get(one))
+            if is_a_deal
+            or matcher.now - self._first_seen[one.id] >= _patience(matcher, one, matches.get(one))
         ]
         self.waiting = [
             one for one in unknown if one not in ready and (one in new or one.id not in self._vacated)
@@ -90,8 +94,7 @@ def admit(round_: Round, rules: Rules, seats: Seats, fresh: list[TrackedCard], n
         card.follow(tracked)
     dealer_had_played = round_.dealer_has_played
     hands.place(round_, seats, cards + _dealt_upon(round_, cards))
-    if not seats.settings.find_dealer:  # a hand may reach over the dealer's line, and be read from its top
-        hands.place(round_, seats, out_of_row(round_.dealer))
+    hands.mend_dealers_row(round_, seats)
     if round_.dealer_has_played and not dealer_had_played:
         for hand in round_.hands:
             hand.cleared_early = not hand.lying

@@ -6,7 +6,7 @@ from device.geometry import Polygon, centre
 from service.blackjack.hands import VALUES, is_pair, total
 from service.table.follow.contested import may_be_anothers
 from service.table.follow.neighbours import part_two_hands
-from service.table.follow.seats import Seats
+from service.table.follow.seats import Seats, is_before_the_row
 from service.table.legality import hint_if_impossible
 from service.table.model import CLOSE, NEAR, ON_TOP, TOUCHING, WITHIN_REACH, Card, Hand, Round, nearest
 
@@ -23,8 +23,7 @@ def place(round_: Round, seats: Seats, cards: list[Card]) -> None:
     gaps = {card: nearest(round_.holders, card.corners)[0] for card in cards}
     # From the players' side and then outwards, so that a hand stepped up to the dealer's row stays whole.
     order = {
-        card: (seats.is_dealers(round_, card.corners), -round(centre(card.corners)[1]), card.corners)
-        for card in cards
+        card: (seats.is_dealers(round_, card.corners), -round(card.depth), card.corners) for card in cards
     }
     # A found dealer has no side of the table, so then every hand grows by its nearest card.
     far = math.inf if seats.settings.find_dealer else _GRAZING
@@ -44,6 +43,13 @@ def place(round_: Round, seats: Seats, cards: list[Card]) -> None:
         else:
             round_.new_hand(card)
         gaps = {other: min(gap, other.gap_to(card.corners)) for other, gap in gaps.items()}
+
+
+def mend_dealers_row(round_: Round, seats: Seats) -> None:
+    """A hand that reaches over the dealer's line passes for the dealer's until the real row shows."""
+    cards = sorted((card for card in round_.dealer.located if card.rank), key=lambda card: card.depth)
+    if not seats.settings.find_dealer and cards and is_before_the_row(round_, cards[-1].corners):
+        place(round_, seats, [card for card in cards[1:] if not card.pinned])
 
 
 def follow_moves(round_: Round, seats: Seats, moved: list[Card], most_hands: int) -> None:

@@ -11,6 +11,8 @@ from service.table.model import ON_TOP, WITHIN_REACH, Card, Hand, Round, nearest
 _REACH = 1.4  # from a found seat's centre to a first card that is still dealt to it
 _SQUARELY = 0.5
 _ZONE_HALF_SIDE = 0.9
+_LEEWAY = 1.5  # above the dealer's line, where a hand may still begin
+_CARD_LENGTH = 1.4
 
 _DRIFT = 0.3  # how far a found seat follows each round's first card
 
@@ -48,8 +50,13 @@ class Seats:
         """Whether a card that lay alone there would be the dealer's."""
         if self.settings.find_dealer:
             return round_.dealer.gap_to_place(outline) < min(WITHIN_REACH, _players_claim(round_, outline))
-        point = self.plane.to_picture.point(centre(outline))
-        if any(contains(zone, point) for zone in self.settings.seats if zone):
+        x, y = centre(outline)
+        is_at_the_line = not (self.settings.dealer_zone or self.in_dealers_area((x, y + _LEEWAY)))
+        return self.in_dealers_area((x, y)) and not (is_at_the_line and is_before_the_row(round_, outline))
+
+    def in_dealers_area(self, place: Point) -> bool:
+        point = self.plane.to_picture.point(place)
+        if self.settings.find_dealer or any(contains(zone, point) for zone in self.settings.seats if zone):
             return False
         if self.settings.dealer_zone:
             return contains(self.settings.dealer_zone, point)
@@ -124,6 +131,14 @@ class Seats:
             return free[0]
         unused = [seat for seat in range(1, MAX_SEATS + 1) if seat not in taken and seat not in distances]
         return (*unused, *free, MAX_SEATS)[0]
+
+
+def is_before_the_row(round_: Round, outline: Polygon) -> bool:
+    """Wholly on the players' side of the dealer's farthest card. Once the dealer plays, no hand begins."""
+    dealer = round_.dealer
+    if round_.dealer_has_played and any(len(hand.before(dealer.cards[1])) > 1 for hand in round_.hands):
+        return False
+    return any(card.rank and centre(outline)[1] - card.depth > _CARD_LENGTH for card in dealer.located)
 
 
 def _players_claim(round_: Round, outline: Polygon) -> float:
