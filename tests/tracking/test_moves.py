@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 from itertools import count
 
+import cv2
 import pytest
 
 from tests.tracking.film import arm
@@ -148,3 +149,17 @@ def test_a_card_that_is_slid_onto_an_unread_one_is_listed_once_whenever_that_is_
     film.lens.spoil = None
     film.show(PLAYER + cards("2S", DEALER) + cards("9H", aside), 2)
     assert (film.names, film.counted) == ("2S 3D 9H KS", 4)
+
+
+def test_a_card_that_lost_its_name_gets_it_back_although_a_like_one_is_covered():
+    film = dealt(table := cards("4C", DEALER) + cards("5H 4S", SEAT))
+    film.lens.spoil = lambda seen: [
+        replace(card, rank=None, suit=None, confidence=0) if card.suit == "S" else card for card in seen
+    ]
+    film.retouch = lambda image, number: cv2.circle(image.copy(), (335, 390), 9, (30, 30, 30), cv2.FILLED)
+    film.show(table, 1)
+    assert film.names == "4C 5H ?"
+    film.lens.spoil, film.retouch = None, lambda image, number: image
+    film.show([*table, arm(DEALER, nearness=1.4)], 1.5)
+    film.show(table, 2)
+    assert (film.names, film.counted) == ("4C 4S 5H", 3)

@@ -52,7 +52,8 @@ class Pairing:
         if not card.is_like(track.card):
             if change and any(one.is_like(track.card) for one in self._new):
                 return False  # its own face has turned up in another place
-            if not track.named and any(card.is_like(one.card) for one in self._moved):
+            is_strange = not track.named and track.lost_name != card.rank
+            if is_strange and any(card.is_like(one.card) for one in self._moved):
                 return False  # it is rather that card, slid onto this one's place
         if card.unread and (track.named or track.card.face_down):  # only if its index has become too soft
             return stayed_in_sight and card.shares_index(track.card)
