@@ -54,6 +54,23 @@ def test_overlapped_giants(face, step, known):
     assert names(read(render(faces.printed(cards, face), (360, 420)), scale_for(face, known))) == dealt(cards)
 
 
+@pytest.mark.parametrize("width", [130, 170])
+def test_one_card_that_fills_a_small_picture(width):
+    size = round(1.4 * width), round(1.7 * width)
+    cards = hand("6S", (size[0] / 2, size[1] / 2), width=width)
+    assert names(read(render(faces.printed(cards, faces.casino), size))) == ["6S"]
+
+
+def test_the_edges_are_found_in_the_thin_margin_round_a_giant_glyph():
+    cards = [DrawnCard("Q" + suit, (110 + 190 * k, 140), 9 * k - 14) for k, suit in enumerate(SUITS)]
+    reading = read(render(faces.printed(cards, faces.casino), (800, 280)))
+    assert names(reading) == dealt(cards)
+    assert (
+        max(misplacement(nearest(reading, card.centre).corners, card.corners) for card in cards)
+        < 0.03 * WIDTH
+    )
+
+
 def test_a_giant_index_can_be_checked_in_a_later_picture():
     six, eight = (
         render(faces.printed(hand(name, (150, 150)), faces.casino), (300, 300)) for name in ("6S", "8S")

@@ -29,6 +29,7 @@ SOME_CORNER = 0.3
 ANCHOR_CORNER = 0.4
 LEVEL_STEP = 3
 SMALLEST_LEVEL = 100  # pixels on the short side
+GIANT_GLYPH = 0.5  # of that side, where one card fills the picture
 LIKELIEST_PIXELS = 5e5
 MOST_ZOOM = 2.0
 
@@ -89,6 +90,8 @@ def search(bgr: Image, matcher: RankMatcher) -> View:
         views.append(_look(bgr, zoom, SURVEYED, matcher))
         if views[-1].certainty > ENOUGH:
             break
+    if not any(view.sure for view in views) and GIANT_GLYPH * min(bgr.shape[:2]) * zooms[-1] > SURVEYED[1]:
+        views.append(_look(bgr, zooms[-1] / LEVEL_STEP, SURVEYED, matcher))
     if not any(view.sure for view in views):
         views = [_again(view, SURVEYED, matcher) for view in views]
     best = max(views, key=lambda view: (view.certainty, len(view.anchors)))

@@ -20,6 +20,7 @@ CARD_LENGTHS = 4.0 * 1.13 ** np.arange(-5, 9)  # in glyph heights
 USUAL_LENGTH = 7.5
 ASPECT_OVER_GLYPH = 1.2  # the most by which a card is squatter than its glyph
 WIDE_GLYPHS = ("A", "10", "Q", "K")  # which are as squat as the card
+FARTHEST_EDGE = 0.225  # card widths; a wider search takes the rim of a giant glyph for an edge
 MOST_VOTERS = 6
 UNUSUAL_LENGTH = 0.6  # weights in the vote on a length
 UNUSUAL_SHAPE = 0.5
@@ -122,7 +123,11 @@ def round_groups(bgr: Image, groups: list[Group]) -> list[Outline]:
     if not groups:
         return []
     guesses = np.array([_guess(one) for one in groups])
-    edges = _sides(bgr, guesses, [next(iter(one.members.values())) for one in groups], reach=0.9)
+    indices = [next(iter(one.members.values())) for one in groups]
+    reach = np.minimum(
+        [0.9 * one.height for one in indices], FARTHEST_EDGE * np.abs(guesses[:, 1] - guesses[:, 0])
+    )
+    edges = sides_near(bgr, guesses, reach, np.array([one.paper for one in indices]))
     # Only a side with an index at one end is known to be uncovered.
     known = np.array([[k in one.members or (k + 1) % 4 in one.members for k in range(4)] for one in groups])
     support = edges.support.reshape(-1, 4)
