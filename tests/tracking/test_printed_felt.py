@@ -15,7 +15,7 @@ from device.vision.track.things import Things
 from service.demo.optics import Look
 from service.demo.scene import Stage
 from service.demo.things import Chip
-from tests.tracking.film import WIDTH
+from tests.tracking.film import WIDTH, Film, arm
 from tests.tracking.table import DEALER, PLAYER, SEAT, TABLE, UPCARD, cards, dealt
 
 SIZE = (1280, 720)
@@ -83,3 +83,28 @@ def test_a_mark_at_a_cards_edge_is_no_index_of_a_card_beneath_it(monkeypatch):
     monkeypatch.setattr(Scanner, "index_shows", lambda *_: True)
     film.show(TABLE, 2)
     assert film.line == "9 | 1: K 3 = hit"
+
+
+def test_print_that_the_first_cards_covered_is_no_arm_over_them():
+    def with_print(image, number):
+        image = image.copy()
+        image[345:365, 275:375], image[385:465, 265:340] = (30, 110, 220), (110, 30, 80)
+        return image
+
+    film = Film()
+    film.show(TABLE)
+    film.retouch = with_print
+    film.show([*UPCARD, arm((200, 200))], 1.5)
+    assert film.names == "9H"
+
+
+def test_on_a_table_that_was_seen_bare_what_lies_on_a_card_is_not_taken_for_print():
+    def with_a_plaque(image, number):
+        image = image.copy()
+        image[338:430, 249:300] = 140, 40, 30
+        return image
+
+    film = dealt(table := UPCARD + cards("KS 3D", SEAT, (0.5, 0)))
+    film.retouch = with_a_plaque
+    film.show(table, 1.5)
+    assert film.names == "3D 9H KS"

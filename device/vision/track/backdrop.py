@@ -84,7 +84,7 @@ class Comparison:
         self.image, self.thumbnail = image, thumbnail
         self.now, self.is_first = tones_of(colours), backdrop is None
         backdrop = backdrop or Backdrop(colours, thumbnail.mask(), 0.0)
-        self._table, self._trembling = backdrop.table, backdrop.trembling
+        self._table, self._trembling, self.guessed = backdrop.table, backdrop.trembling, backdrop.guessed
         change = self.now - self._table
         self.overall = medians(change)
         self.paper_colour = None if backdrop.paper is None else backdrop.paper + self.overall

@@ -201,11 +201,13 @@ class Examination:
         has_any_colour = track.card.may_be_back or (track.named and track not in self._changes)
         # A court card is half ink. Until paper is known, light print on the cloth would pass for one.
         paper = compared.paper if compared.paper_colour is None else closed(compared.paper)
+        paper = compared.foreign if has_any_colour else paper
+        bare = ~compared.foreign | (compared.guessed & ~paper & ~covers)  # where the table may have any print
         return Signs(
             under_cards=share(later_cards, place),
             open=share(telling, place),
-            bare=share(~compared.foreign, telling) if self.sees_table else 0.0,
-            paper=share(compared.foreign if has_any_colour else paper, telling),
+            bare=share(bare, telling) if self.sees_table else 0.0,
+            paper=share(paper, telling),
             under_cover=area(covers & track.footprint) > 0 or not self.sees_table,
         )
 
