@@ -212,3 +212,14 @@ def test_a_card_that_is_glimpsed_beside_a_new_hit_was_a_misreading(felt):
     felt.take("7C")
     felt.wait(1.2)
     assert (felt.line, felt.seen) == ("9 # | 1: K 3 2 = hit", 4)
+
+
+def test_a_lower_card_that_is_lost_from_a_hand_first_seen_whole_shows_as_unread():
+    felt = Felt()
+    for card in (("KS", 6), ("3D", 6.3), ("2C", 6.6), ("9H", 5.5, DEALER_Y)):
+        felt.put(*card)
+    felt.show()
+    felt.wait(2)
+    felt.take("3D")
+    felt.wait(6)
+    assert (felt.line, felt.seen) == ("9 | 1: K ? 2 = unread", 4)

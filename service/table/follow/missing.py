@@ -108,7 +108,7 @@ def _account_for(round_: Round, rules: Rules, holder: Hand, card: Card, now: flo
 def _lay_on(card: Card, others: list[Card]) -> Card | None:
     """The later card that lay on it when it was lost. A misdeal is lifted off the top, so this was none."""
     by_then = [own for own in others if own.arrived < (card.left_at or 0.0) + _PUT_DOWN_WITHIN]
-    later = [own for own in by_then if card.corners and own.order > card.order]
+    later = [own for own in by_then if card.corners and (own.order, own.id) > (card.order, card.id)]
     return next((own for own in later if own.gap_to(card.corners) < ON_TOP), None)
 
 
