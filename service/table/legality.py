@@ -26,13 +26,13 @@ def hint_if_impossible(round_: Round, settings: TableSettings) -> str | None:
     if round_.void:
         return None
     dealer = round_.dealer
-    in_two_rows = not settings.find_dealer and bool(_out_of_row(dealer))
+    in_two_rows = not settings.find_dealer and bool(out_of_row(dealer))
     if in_two_rows or _drew_when_done(dealer, dealer_may_draw) or _dealer_played_first(round_):
         return "check-cards" if settings.find_dealer else "find-dealer"
     seated = round_.holders if settings.find_dealer else round_.hands
     too_many_people = len({hand.family for hand in seated if hand.lying and hand.ranks}) > MAX_SEATS
     overdrew = any(_drew_when_done(hand, _player_may_draw) for hand in round_.hands)
-    out_of_place = bool(dealer.backs and _out_of_row(dealer, _ASIDE)) or _lies_in_two_places(dealer)
+    out_of_place = bool(dealer.backs and out_of_row(dealer, _ASIDE)) or _lies_in_two_places(dealer)
     has_anothers_card = out_of_place and not settings.find_dealer
     return "check-cards" if too_many_people or overdrew or has_anothers_card else None
 
@@ -57,7 +57,7 @@ def _form_a_row(places: list[Point]) -> bool:
     return all(place in row for place in places)
 
 
-def _out_of_row(dealer: Hand, step: float = _ROWS_APART) -> list[Card]:
+def out_of_row(dealer: Hand, step: float = _ROWS_APART) -> list[Card]:
     """The dealer's cards that lie past so wide a step towards the players."""
     depths = {card: card.depth for card in dealer.located if card.rank and not card.pinned}
     steps = itertools.pairwise(sorted(depths.values()))

@@ -23,6 +23,7 @@ CLOSE = 0.2
 NEAR = 0.5
 WITHIN_REACH = 1.5
 
+CARD_LENGTH = 1.4
 SAME_SPOT = 0.25  # how far a card's centre may be off without its having moved
 
 _gap = lru_cache(256)(separation)  # cards lie still, and every look at the table measures them again
@@ -277,6 +278,12 @@ class Round:
         return [
             card for card in self.spent if card.corners and card.is_put_aside and card.gap_to(outline) < 0
         ]
+
+    def is_past_the_row(self, outline: Polygon) -> bool:
+        """Wholly on the players' side of the dealer's farthest card."""
+        return any(
+            card.rank and centre(outline)[1] - card.depth > CARD_LENGTH for card in self.dealer.located
+        )
 
     def holder_of(self, card: Card) -> Hand:
         return next(holder for holder in self.holders if card in holder.cards)

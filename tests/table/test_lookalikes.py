@@ -118,7 +118,7 @@ class TestStrays:
     def test_a_hit_that_lands_on_the_dealers_side_while_the_hole_card_is_down(self):
         felt = Felt()
         felt.deal("9H", "KS 3D")
-        felt.lay("8C", 6.3, 2.5)
+        felt.lay("8C", 6.3, 2.7)
         felt.wait(2)
         assert [hand["outcome"] for hand in felt.state["hands"]] == [None]
         assert felt.state["led"] == "unsure"

@@ -150,7 +150,7 @@ def test_the_next_upcard_may_come_before_the_last_hole_card_has_gone(hole_card):
     assert felt.line == "5 | 1: 2 9 = double"
 
 
-def test_a_swept_face_that_shows_in_the_next_dealers_row_is_dealt_again():
+def test_a_swept_face_that_shows_in_the_next_dealers_row_may_be_dealt_again():
     felt = Felt()
     felt.deal("9H", "KS 3D")
     felt.reveal("8D")
@@ -159,29 +159,7 @@ def test_a_swept_face_that_shows_in_the_next_dealers_row_is_dealt_again():
     for card in (("QS", 6), ("9D", 6.3), ("10C", 6.2, DEALER_Y), ("8D", 7.6, DEALER_Y)):
         felt.put(*card)
     felt.show()
-    assert (felt.line, felt.seen) == ("10 8 | 1: Q 9 = win", 8)
-
-
-@pytest.mark.parametrize(("count", "number"), [(2, 1), (3, 2)])
-def test_three_new_faces_do_not_wait_for_an_arm_to_leave_the_old_upcard(count, number):
-    felt = Felt()
-    felt.deal("9H", "KS 3D")
-    felt.hide("9H")
-    felt.take("KS", "3D", "#")
-    for card in (("QS", 6), ("9D", 6.3), ("10C", 8, DEALER_Y))[:count]:
-        felt.put(*card)
-    felt.show()
-    assert felt.state["round"] == number
-
-
-def test_three_new_faces_wait_while_the_rest_of_the_round_may_lie_under_an_arm():
-    felt = Felt()
-    felt.deal("9H", "KS 3D", "5S 4D")
-    felt.hide("9H", "KS", "3D", "5S", "4D")
-    for card in (("QS", 6), ("9D", 6.3), ("10C", 8, DEALER_Y)):
-        felt.put(*card)
-    felt.show()
-    assert felt.seen == 5
+    assert (felt.line, felt.seen) == ("? 10 | 1: Q 9 = unread", 8)
 
 
 def test_a_discard_that_shows_with_the_next_deal_is_no_part_of_it():

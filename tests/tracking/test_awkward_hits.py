@@ -112,26 +112,7 @@ def test_the_chips_of_a_double_are_no_card_although_they_come_with_one(gap):
     assert (film.line, film.counted) == ("9 | 1: 5 6 9 x2", 4)
 
 
-@pytest.mark.parametrize(
-    ("boxes", "line"),
-    [
-        pytest.param([(350, 220, 470, 310)], "9 | 1: K 3 ? = unread", id="as a card"),
-        pytest.param([(350, 235, 630, 290)], "9 | 1: K 3 = hit", id="too long"),
-        pytest.param(
-            [(350, 245, 545, 285), (450, 190, 490, 345), (505, 190, 545, 345)],
-            "9 | 1: K 3 = hit",
-            id="too wide",
-        ),
-    ],
-)
-def test_a_loose_thing_on_a_hand_may_be_a_card_only_if_it_fits_in_one(boxes, line):
-    def with_the_thing(image, number):
-        image = image.copy()
-        for left, top, right, bottom in boxes:
-            image[top:bottom, left:right] = 70, 90, 190
-        return image
-
-    film = dealt(table := UPCARD + cards("KS 3D", (300, 300)))
-    film.retouch = with_the_thing
-    film.show(table, 2)
-    assert film.line == line
+def test_a_face_down_double_with_a_chip_against_it_still_closes_the_hand():
+    film = dealt(table := UPCARD + cards("5S 6D", SEAT))
+    film.show([*table, *cards("back", (402, 353)), Chip(5, (472, 391), card_width=WIDTH)], 2)
+    assert film.state["hands"][0]["advice"] is None

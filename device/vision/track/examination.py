@@ -25,7 +25,6 @@ WHITE_TABLE = 0.6
 HELD = 0.04  # under an arm, from which an unread outline may be part of that arm
 UPON = 0.85  # from which an unread outline is the known card itself, not a card on it
 
-WIDEST, LONGEST = 1.35, 1.75  # card widths that a card can seem to have in the thumbnail
 MOST_MISSES = 2
 
 
@@ -115,16 +114,10 @@ class Examination:
         parts = [
             part
             for part in filter(things.may_be_one_card, things.card_like(grown(touched, BESIDE) | given_up))
-            if things.is_a_face(part) or (things.lies_on(part, touched) and self._fits_in_a_card(part))
+            if things.is_a_face(part) or things.lies_on(part, touched)
         ]
         parts += things.cut_cards(self._agenda.settled & beside)
         return [Detection(None, None, 0.0, self._thumbnail.outline(part), presumed=True) for part in parts]
-
-    def _fits_in_a_card(self, part: Mask) -> bool:
-        """A hand whose sleeve does not stand out may have a card's area, but not its shape."""
-        a, b, c, _ = self._scanner.survey.to_table.polygon(self._thumbnail.outline(part))
-        width, length = sorted((math.dist(a, b), math.dist(b, c)))
-        return width < WIDEST and length < LONGEST
 
     def _beside(self, tracks: list[Track]) -> Mask:
         return grown(self._places_of(tracks), self._things.card_width // 2)
@@ -201,13 +194,15 @@ class Examination:
         has_any_colour = track.card.may_be_back or (track.named and track not in self._changes)
         # A court card is half ink. Until paper is known, light print on the cloth would pass for one.
         paper = compared.paper if compared.paper_colour is None else closed(compared.paper)
-        paper = compared.foreign if has_any_colour else paper
-        bare = ~compared.foreign | (compared.guessed & ~paper & ~covers)  # where the table may have any print
+        its_own = compared.foreign if has_any_colour else paper
+        bare = ~compared.foreign | (
+            compared.guessed & ~its_own & ~covers
+        )  # where the table may have any print
         return Signs(
             under_cards=share(later_cards, place),
             open=share(telling, place),
             bare=share(bare, telling) if self.sees_table else 0.0,
-            paper=share(paper, telling),
+            paper=share(its_own, telling),
             under_cover=area(covers & track.footprint) > 0 or not self.sees_table,
         )
 

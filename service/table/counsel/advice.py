@@ -103,10 +103,13 @@ def _doubt_about(follower: Follower, hand: Hand, now: float) -> str | None:
         for holder in (hand, dealer)
     )
     has_a_stray = hand.is_contested or neighbours.may_own_a_stray(round_, follower.seats, hand, now)
-    may_be_the_upcard = any(
-        follower.seats.in_dealers_area(lone.first_place) for lone in neighbours.lone_hands(round_)
-    )
-    return "unclear" if card_is_pending or has_a_stray or may_be_the_upcard or not hand.is_whole else None
+    is_unclear = card_is_pending or has_a_stray or not hand.is_whole or _dealer_is_in_doubt(follower)
+    return "unclear" if is_unclear else None
+
+
+def _dealer_is_in_doubt(follower: Follower) -> bool:
+    """If a hand began over the dealer's line, the picture may be askew, and a lone card the real upcard."""
+    return bool(neighbours.lone_hands(follower.round) and follower.seats.hands_over_the_line(follower.round))
 
 
 def _outcome_is_in_doubt(follower: Follower, hand: Hand, now: float) -> bool:
@@ -115,8 +118,10 @@ def _outcome_is_in_doubt(follower: Follower, hand: Hand, now: float) -> bool:
     outcome = round_.outcome_of(hand, follower.settings.rules)
     if outcome in (None, "void", "surrender") or hand.is_bust or not hand.located:
         return False
-    return hand.is_contested or (
-        outcome != "blackjack" and neighbours.may_own_a_stray(round_, follower.seats, hand, now)
+    return (
+        hand.is_contested
+        or _dealer_is_in_doubt(follower)
+        or (outcome != "blackjack" and neighbours.may_own_a_stray(round_, follower.seats, hand, now))
     )
 
 

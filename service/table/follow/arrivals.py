@@ -9,11 +9,10 @@ from service.blackjack.rules import Rules
 from service.table.follow import clearing, closing, hands, missing
 from service.table.follow.matching import Matcher, Matches
 from service.table.follow.seats import Seats
-from service.table.lifecycle import Phase, is_swept, phase_of
+from service.table.lifecycle import Phase, phase_of
 from service.table.model import NEAR, TOUCHING, WITHIN_REACH, Card, Round
 
 _MOST_CARDS = 104
-_A_DEAL = 3  # new faces on a swept table, which no covered card could explain
 # In seconds.
 _BRIEF_WAIT = 0.6  # that a card waits beside a hidden one with its face, before it is taken for that card
 _TWINS_WAIT = 1.0  # that a card waits on top of a buried one with its face, before it is a second card
@@ -37,14 +36,10 @@ class Arrivals:
         unknown = [one for one in scene.face_up.values() if one.id not in followed]
         new = [one for one in unknown if one.hidden_since is None]
         matches = matcher.match(new)
-        is_a_deal = sum(bool(one.rank) for one in new if one not in matches) >= _A_DEAL and is_swept(
-            matcher.round
-        )
         ready = [
             one
             for one in new
-            if is_a_deal
-            or matcher.now - self._first_seen[one.id] >= _patience(matcher, one, matches.get(one))
+            if matcher.now - self._first_seen[one.id] >= _patience(matcher, one, matches.get(one))
         ]
         self.waiting = [
             one for one in unknown if one not in ready and (one in new or one.id not in self._vacated)
@@ -139,13 +134,18 @@ def _dealt_upon(round_: Round, cards: list[Card]) -> list[Card]:
     """Spent cards under new ones may be part of the new hand.
 
     So is a spent face laid beside them: it passed for a discard, but was the first card of the deal.
+    One that came with them, a little farther off, may be either.
     """
     under, someone_has_two = [], any(len(hand.cards) > 1 for hand in round_.holders)
     for old in [old for old in round_.spent if old.watched and not old.removed]:
         was_left_lying = not old.is_put_aside
         reach = 0 if was_left_lying else -math.inf if someone_has_two else NEAR
-        if any(old.gap_to(new.corners) < reach for new in cards):
+        gap, came_with_them = (
+            min(old.gap_to(new.corners) for new in cards),
+            old.found_again_at == cards[0].arrived,
+        )
+        if gap < reach or (came_with_them and gap < WITHIN_REACH / 2):
             old.order, old.told, old.pinned = round_.last_order, None, False
-            old.doubted = was_left_lying
+            old.doubted = was_left_lying or gap >= reach
             under.append(old)
     return under

@@ -1,13 +1,14 @@
 """Which hand a card belongs to, from where it lies and who may still draw."""
 
 import math
+from collections.abc import Collection
 
 from device.geometry import Polygon, centre
 from service.blackjack.hands import VALUES, is_pair, total
 from service.table.follow.contested import may_be_anothers
 from service.table.follow.neighbours import part_two_hands
-from service.table.follow.seats import Seats, is_before_the_row
-from service.table.legality import hint_if_impossible
+from service.table.follow.seats import Seats
+from service.table.legality import hint_if_impossible, out_of_row
 from service.table.model import CLOSE, NEAR, ON_TOP, TOUCHING, WITHIN_REACH, Card, Hand, Round, nearest
 
 # In card widths.
@@ -16,8 +17,11 @@ _OUT_OF_TURN = 0.3  # added to the gap from a holder who cannot be drawing
 _SPLIT_SPREAD = 0.3  # how much further apart a pair must get
 
 
-def place(round_: Round, seats: Seats, cards: list[Card]) -> None:
-    """Give each card to the holder with the best claim to it, or else to a new hand."""
+def place(round_: Round, seats: Seats, cards: list[Card], players: Collection[Card] = ()) -> None:
+    """Give each card to the holder with the best claim to it, or else to a new hand.
+
+    The dealer gets one of the `players` cards only if it touches the row.
+    """
     for card in cards:
         round_.take_out(card)
     gaps = {card: nearest(round_.holders, card.corners)[0] for card in cards}
@@ -33,6 +37,8 @@ def place(round_: Round, seats: Seats, cards: list[Card]) -> None:
         del gaps[card]
         card.placed_at = centre(card.corners)
         claims = {one: _claim(round_, seats, one, card, alone) for one in (*round_.hands, round_.dealer)}
+        if card in players and round_.dealer.gap_to(card.corners) >= TOUCHING:
+            claims[round_.dealer] = math.inf
         holder = min(claims, key=claims.__getitem__)
         is_contested = claims[holder] > ON_TOP and may_be_anothers(round_, seats, card, holder)
         if claims[holder] > NEAR and (split := _resplit_by(round_, card)):
@@ -47,9 +53,22 @@ def place(round_: Round, seats: Seats, cards: list[Card]) -> None:
 
 def mend_dealers_row(round_: Round, seats: Seats) -> None:
     """A hand that reaches over the dealer's line passes for the dealer's until the real row shows."""
-    cards = sorted((card for card in round_.dealer.located if card.rank), key=lambda card: card.depth)
-    if not seats.settings.find_dealer and cards and is_before_the_row(round_, cards[-1].corners):
-        place(round_, seats, [card for card in cards[1:] if not card.pinned])
+    cards = sorted((one for one in round_.dealer.located if one.rank), key=lambda card: card.depth)
+    if seats.settings.find_dealer or not cards:
+        return
+    upcard, *others = cards
+    firsts = [
+        card
+        for card in others
+        if card.order <= upcard.order
+        and round_.is_past_the_row(card.corners)
+        and seats.is_near_the_line(card.placed_at)
+    ]
+    if firsts and all(
+        len(h.before(upcard)) < 2 and seats.is_near_the_line(h.first_place) for h in round_.hands
+    ):
+        place(round_, seats, [card for card in others if not card.pinned], players=firsts)
+    place(round_, seats, out_of_row(round_.dealer))  # a hand may also be read from its top card down
 
 
 def follow_moves(round_: Round, seats: Seats, moved: list[Card], most_hands: int) -> None:

@@ -8,7 +8,7 @@ import math
 from typing import NamedTuple
 
 from device.cards import are_alike
-from device.geometry import Polygon, centre, separation
+from device.geometry import Polygon, centre
 from device.vision.scene import TrackedCard
 from service.blackjack.rules import Rules
 from service.table.follow.seats import Seats
@@ -25,7 +25,6 @@ _BURIED = 0.05  # added, since of two like cards the upper is the likelier to sh
 CATCH_UP = 10.0  # seconds in which the camera may still find a card that was added by hand
 _NUDGED_WITHIN = 0.5  # seconds
 _STIRRED_FOR = 1.5  # seconds after one card of a hand has moved, in which the others may show
-_IN_A_ROW = 0.75  # card widths between cards that are laid side by side
 _START_REACH = 1.6  # card widths from where a hand began to where the next round's first card may land
 
 Matches = dict[TrackedCard, Card]
@@ -160,9 +159,6 @@ class Matcher(NamedTuple):
 
     def _is_discarded_at(self, card: Card, outline: Polygon, arrivals: list[TrackedCard]) -> bool:
         """A swept face is the same card if it was only nudged, or lies where nobody is dealt one."""
-        dealt = [one for one in arrivals if one.rank and not _count_like(self.round.known_cards(), [one])]
-        if len(dealt) > 1 and any(separation(one.corners, outline) < _IN_A_ROW for one in dealt):
-            return False  # it shows with the next deal, as part of it
         just_left = card.left_at is None or self.now - card.left_at < _NUDGED_WITHIN
         if just_left and card.distance_to(centre(outline)) < WITHIN_REACH:
             return True

@@ -11,8 +11,7 @@ from service.table.model import ON_TOP, WITHIN_REACH, Card, Hand, Round, nearest
 _REACH = 1.4  # from a found seat's centre to a first card that is still dealt to it
 _SQUARELY = 0.5
 _ZONE_HALF_SIDE = 0.9
-_LEEWAY = 1.5  # above the dealer's line, where a hand may still begin
-_CARD_LENGTH = 1.4
+_LEEWAY = 1.5  # from the dealer's line, within which the players' first cards may lie on either side
 
 _DRIFT = 0.3  # how far a found seat follows each round's first card
 
@@ -50,11 +49,22 @@ class Seats:
         """Whether a card that lay alone there would be the dealer's."""
         if self.settings.find_dealer:
             return round_.dealer.gap_to_place(outline) < min(WITHIN_REACH, _players_claim(round_, outline))
-        x, y = centre(outline)
-        is_at_the_line = not (self.settings.dealer_zone or self.in_dealers_area((x, y + _LEEWAY)))
-        return self.in_dealers_area((x, y)) and not (is_at_the_line and is_before_the_row(round_, outline))
+        is_at_a_hand = round_.is_past_the_row(outline) and any(
+            hand.gap_to_place(outline) < WITHIN_REACH for hand in self.hands_over_the_line(round_)
+        )
+        return self._in_dealers_area(centre(outline)) and not is_at_a_hand
 
-    def in_dealers_area(self, place: Point) -> bool:
+    def is_near_the_line(self, place: Point) -> bool:
+        """On either side of it. A drawn zone has no such leeway."""
+        above, below = (self._in_dealers_area((place[0], place[1] + by)) for by in (-_LEEWAY, _LEEWAY))
+        return above and not below and not self.settings.dealer_zone
+
+    def hands_over_the_line(self, round_: Round) -> list[Hand]:
+        """Those that began in the dealer's area."""
+        located = [hand for hand in round_.hands if hand.located and not hand.located[0].pinned]
+        return [hand for hand in located if self._in_dealers_area(hand.first_place)]
+
+    def _in_dealers_area(self, place: Point) -> bool:
         point = self.plane.to_picture.point(place)
         if self.settings.find_dealer or any(contains(zone, point) for zone in self.settings.seats if zone):
             return False
@@ -131,14 +141,6 @@ class Seats:
             return free[0]
         unused = [seat for seat in range(1, MAX_SEATS + 1) if seat not in taken and seat not in distances]
         return (*unused, *free, MAX_SEATS)[0]
-
-
-def is_before_the_row(round_: Round, outline: Polygon) -> bool:
-    """Wholly on the players' side of the dealer's farthest card. Once the dealer plays, no hand begins."""
-    dealer = round_.dealer
-    if round_.dealer_has_played and any(len(hand.before(dealer.cards[1])) > 1 for hand in round_.hands):
-        return False
-    return any(card.rank and centre(outline)[1] - card.depth > _CARD_LENGTH for card in dealer.located)
 
 
 def _players_claim(round_: Round, outline: Polygon) -> float:
