@@ -36,7 +36,12 @@ def test_a_later_card_that_falls_short_of_the_row_is_still_the_dealers():
 
 def test_a_dealers_row_may_step_towards_the_players():
     row = [(name, 6 + 0.3 * at, ROW + 0.55 * at) for at, name in enumerate(["2H", "3D", "4C", "KC"])]
-    assert laid([("KS", 3), ("QD", 3.3), *row], at_once=True).line == "2 3 4 K | 1: K Q = win"
+    assert laid([("KS", 3, 4), ("QD", 3.3, 4), *row], at_once=True).line == "2 3 4 K | 1: K Q = win"
+
+
+def test_a_dealers_row_may_lie_near_the_line_too():
+    table = ("KS", 3, 4), ("QD", 3.3, 4), ("9H", 6, OVER - 0.2), ("8D", 7.2, OVER)
+    assert laid(table, at_once=True).line == "9 8 | 1: K Q = win"
 
 
 def test_a_zone_that_was_drawn_for_the_dealer_has_no_leeway():

@@ -150,13 +150,14 @@ def test_the_next_upcard_may_come_before_the_last_hole_card_has_gone(hole_card):
     assert felt.line == "5 | 1: 2 9 = double"
 
 
-def test_a_swept_face_that_shows_in_the_next_dealers_row_may_be_dealt_again():
+@pytest.mark.parametrize(("upcard_x", "x"), [(6.2, 7.6), (5.5, 3.8)], ids=["near its place", "put aside"])
+def test_a_swept_face_that_shows_in_the_next_dealers_row_may_be_dealt_again(upcard_x, x):
     felt = Felt()
     felt.deal("9H", "KS 3D")
     felt.reveal("8D")
     felt.take()
     felt.wait(2)
-    for card in (("QS", 6), ("9D", 6.3), ("10C", 6.2, DEALER_Y), ("8D", 7.6, DEALER_Y)):
+    for card in (("QS", 6), ("9D", 6.3), ("10C", upcard_x, DEALER_Y), ("8D", x, DEALER_Y)):
         felt.put(*card)
     felt.show()
     assert (felt.line, felt.seen) == ("? 10 | 1: Q 9 = unread", 8)

@@ -116,3 +116,15 @@ def test_a_face_down_double_with_a_chip_against_it_still_closes_the_hand():
     film = dealt(table := UPCARD + cards("5S 6D", SEAT))
     film.show([*table, *cards("back", (402, 353)), Chip(5, (472, 391), card_width=WIDTH)], 2)
     assert film.state["hands"][0]["advice"] is None
+
+
+def test_fingers_that_reach_across_a_card_are_no_card_although_their_sleeve_does_not_show():
+    def with_a_hand(image, number):
+        image = image.copy()
+        image[60:220, 225:375] = image[220:450, 255:345] = 70, 90, 190
+        return image
+
+    film = dealt(table := UPCARD + cards("KS", (300, 300)))
+    film.retouch = with_a_hand
+    film.show(table, 2)
+    assert film.names == "9H KS"

@@ -25,6 +25,7 @@ LEAST_THING = 0.3  # of anything else, such as a back with no border
 LEAST_OVERLOOKED = 0.2
 MOST_OVERLOOKED = 1.2
 LEAST_FACE = 0.5
+LEAST_HAND = 0.7  # without its fingers
 
 NOT_BARE = 0.3  # of a card's place
 LEAST_INK = 2  # pixels
@@ -120,10 +121,15 @@ class Things:
         return area(part) < MOST_OVERLOOKED * self._card_area and not area(part & (self._border | self.arms))
 
     def lies_on(self, part: Mask, cards: Mask) -> bool:
-        """It goes on over them, unlike chips beside them. Of paper on paper, only the meeting shows."""
+        """It goes on over them, unlike chips beside them, and ends there, unlike fingers that reach across.
+
+        Of paper on paper, only the meeting shows.
+        """
         if share(self.compared.paper, part) > PAPERY:
             return area(part & grown(cards, BESIDE)) > 0
-        return area(self._over_cards(part) & grown(cards, -1)) > 0
+        whole = self._over_cards(part)
+        beyond = area(whole & self._foreign & ~grown(part, 2))
+        return area(whole & grown(cards, -1)) > 0 and beyond < LEAST_HAND * self._card_area
 
     def is_a_face(self, part: Mask) -> bool:
         """It has more paper than a white chip."""

@@ -61,8 +61,7 @@ class Seats:
 
     def hands_over_the_line(self, round_: Round) -> list[Hand]:
         """Those that began in the dealer's area."""
-        located = [hand for hand in round_.hands if hand.located and not hand.located[0].pinned]
-        return [hand for hand in located if self._in_dealers_area(hand.first_place)]
+        return [hand for hand in round_.hands if hand.located and self._in_dealers_area(hand.first_place)]
 
     def _in_dealers_area(self, place: Point) -> bool:
         point = self.plane.to_picture.point(place)
