@@ -195,9 +195,8 @@ class Examination:
         # A court card is half ink. Until paper is known, light print on the cloth would pass for one.
         paper = compared.paper if compared.paper_colour is None else closed(compared.paper)
         its_own = compared.foreign if has_any_colour else paper
-        bare = ~compared.foreign | (
-            compared.guessed & ~its_own & ~covers
-        )  # where the table may have any print
+        # A table that was only guessed may have any print.
+        bare = ~compared.foreign | (compared.guessed & ~its_own & ~covers)
         return Signs(
             under_cards=share(later_cards, place),
             open=share(telling, place),

@@ -13,6 +13,7 @@ from service.table.lifecycle import Phase, phase_of
 from service.table.model import NEAR, TOUCHING, WITHIN_REACH, Card, Round
 
 _MOST_CARDS = 104
+_NEXT_IN_A_ROW = 0.75  # card widths that a dealer may leave between two cards
 # In seconds.
 _BRIEF_WAIT = 0.6  # that a card waits beside a hidden one with its face, before it is taken for that card
 _TWINS_WAIT = 1.0  # that a card waits on top of a buried one with its face, before it is a second card
@@ -140,11 +141,9 @@ def _dealt_upon(round_: Round, cards: list[Card]) -> list[Card]:
     for old in [old for old in round_.spent if old.watched and not old.removed]:
         was_left_lying = not old.is_put_aside
         reach = 0 if was_left_lying else -math.inf if someone_has_two else NEAR
-        gap, came_with_them = (
-            min(old.gap_to(new.corners) for new in cards),
-            old.found_again_at == cards[0].arrived,
-        )
-        if gap < reach or (came_with_them and gap < WITHIN_REACH / 2):
+        gap = min(old.gap_to(new.corners) for new in cards)
+        came_with_them = old.found_again_at == cards[0].arrived
+        if gap < reach or (came_with_them and gap < _NEXT_IN_A_ROW):
             old.order, old.told, old.pinned = round_.last_order, None, False
             old.doubted = was_left_lying or gap >= reach
             under.append(old)

@@ -64,9 +64,8 @@ def mend_dealers_row(round_: Round, seats: Seats) -> None:
         and round_.is_past_the_row(card.corners)
         and seats.is_near_the_line(card.placed_at)
     ]
-    if firsts and all(
-        len(h.before(upcard)) < 2 and seats.is_near_the_line(h.first_place) for h in round_.hands
-    ):
+    in_the_deal = all(len(hand.before(upcard)) < 2 for hand in round_.hands)
+    if firsts and in_the_deal and all(seats.is_near_the_line(hand.first_place) for hand in round_.hands):
         place(round_, seats, [card for card in others if not card.pinned], players=firsts)
     place(round_, seats, out_of_row(round_.dealer))  # a hand may also be read from its top card down
 
