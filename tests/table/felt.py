@@ -121,3 +121,13 @@ class Felt:
         self.table.restore(saved)
         self.now = 0.0
         self.find_again()
+
+
+def laid(*cards, at_once=False, **sections):
+    """Each card is a name, an x and perhaps a y."""
+    felt = Felt(**sections)
+    for card in cards:
+        (felt.put if at_once else felt.lay)(*card)
+    if at_once:
+        felt.show()
+    return felt

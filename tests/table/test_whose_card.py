@@ -5,18 +5,10 @@ import itertools
 import pytest
 
 from service.table import commands
-from tests.table.felt import DEALER_Y, PLAYER_Y, Felt
+from tests.table.felt import DEALER_Y, PLAYER_Y, Felt, laid
 
 HALVES = [[[0, 0.5], [0.5, 0.5], [0.5, 1], [0, 1]], [[0.5, 0.5], [1, 0.5], [1, 1], [0.5, 1]]]
 TWO_ROWS = ("4S", 4), ("9D", 7.7), ("QH", 5.5, DEALER_Y), ("5S", 5.2), ("3H", 8.9)
-
-
-def laid(*cards, **sections):
-    """Each card is a name, an x and perhaps a y."""
-    felt = Felt(**sections)
-    for card in cards:
-        felt.lay(*card)
-    return felt
 
 
 class TestWhoMayStillDraw:

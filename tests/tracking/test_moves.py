@@ -139,12 +139,16 @@ def test_an_upcard_that_makes_way_for_the_hole_card_under_a_resting_arm_is_count
     assert (film.line, film.counted) == ("9 8 | 1: K 3 = lose", 4)
 
 
+def unread_if(is_spoilt):
+    return lambda seen: [
+        replace(card, rank=None, suit=None, confidence=0) if is_spoilt(card) else card for card in seen
+    ]
+
+
 @pytest.mark.parametrize("frames", range(5, 11), ids="after {} frames".format)
 def test_a_card_that_is_slid_onto_an_unread_one_is_listed_once_whenever_that_is_read_again(frames):
     film, aside = dealt(), (DEALER[0] + 135, DEALER[1])
-    film.lens.spoil = lambda seen: [
-        replace(card, rank=None, suit=None, confidence=0) if card.rank == "4" else card for card in seen
-    ]
+    film.lens.spoil = unread_if(lambda card: card.rank == "4")
     film.show(TABLE + cards("4C", aside), frames / 15)
     film.lens.spoil = None
     film.show(PLAYER + cards("2S", DEALER) + cards("9H", aside), 2)
@@ -153,9 +157,7 @@ def test_a_card_that_is_slid_onto_an_unread_one_is_listed_once_whenever_that_is_
 
 def test_a_card_that_lost_its_name_gets_it_back_although_a_like_one_is_covered():
     film = dealt(table := cards("4C", DEALER) + cards("5H 4S", SEAT))
-    film.lens.spoil = lambda seen: [
-        replace(card, rank=None, suit=None, confidence=0) if card.suit == "S" else card for card in seen
-    ]
+    film.lens.spoil = unread_if(lambda card: card.suit == "S")
     film.retouch = lambda image, number: cv2.circle(image.copy(), (335, 390), 9, (30, 30, 30), cv2.FILLED)
     film.show(table, 1)
     assert film.names == "4C 5H ?"

@@ -90,9 +90,8 @@ class Examination:
 
     def _check_contradicted(self, found: list[Detection]) -> None:
         """A card that the reading contradicts is checked now, even if its pile has not come to rest."""
-        for track in self.tracks:
-            is_in_doubt = track.shows_elsewhere(found) or any(map(track.is_contradicted_by, found))
-            if is_in_doubt and track not in self._changes:
+        for track in [track for track in self.tracks if track not in self._changes]:
+            if track.shows_elsewhere(found) or any(map(track.is_contradicted_by, found)):
                 change = Portrait(self._image, track.corners).change_since(track.portrait)
                 self._changes |= {track: change} if change else {}
 

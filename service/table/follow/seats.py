@@ -49,9 +49,10 @@ class Seats:
         """Whether a card that lay alone there would be the dealer's."""
         if self.settings.find_dealer:
             return round_.dealer.gap_to_place(outline) < min(WITHIN_REACH, _players_claim(round_, outline))
-        at_hands = (hand.gap_to_place(outline) < WITHIN_REACH for hand in self.hands_over_the_line(round_))
-        is_at_a_hand = any(at_hands) and round_.is_past_the_row(outline)
-        return self._in_dealers_area(centre(outline)) and not is_at_a_hand
+        if not self._in_dealers_area(centre(outline)):
+            return False
+        hands = self.hands_over_the_line(round_) if round_.is_past_the_row(outline) else []
+        return not any(hand.gap_to_place(outline) < WITHIN_REACH for hand in hands)
 
     def is_near_the_line(self, place: Point) -> bool:
         """On either side of it. A drawn zone has no such leeway."""

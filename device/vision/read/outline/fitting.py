@@ -110,13 +110,13 @@ def sides_near(bgr: Image, quads: Array, reach: Array, paper: Array) -> Edges:
     return find_edges(bgr, starts, ends, reach.repeat(4), paper.repeat(4, axis=0))
 
 
-def _sides(bgr: Image, quads: Array, indices: list[Sighting], reach: float) -> Edges:
-    """`reach` is in glyph heights."""
-    heights, paper = (
-        np.array([index.height for index in indices]),
-        np.array([index.paper for index in indices]),
-    )
-    return sides_near(bgr, quads, reach * heights, paper)
+def _sides(
+    bgr: Image, quads: Array, indices: list[Sighting], reach: float, at_most: Array | None = None
+) -> Edges:
+    """`reach` is in glyph heights, and `at_most` in pixels."""
+    pixels = reach * np.array([index.height for index in indices])
+    paper = np.array([index.paper for index in indices])
+    return sides_near(bgr, quads, pixels if at_most is None else np.minimum(pixels, at_most), paper)
 
 
 def round_groups(bgr: Image, groups: list[Group]) -> list[Outline]:
@@ -124,10 +124,8 @@ def round_groups(bgr: Image, groups: list[Group]) -> list[Outline]:
         return []
     guesses = np.array([_guess(one) for one in groups])
     indices = [next(iter(one.members.values())) for one in groups]
-    reach = np.minimum(
-        [0.9 * one.height for one in indices], FARTHEST_EDGE * np.abs(guesses[:, 1] - guesses[:, 0])
-    )
-    edges = sides_near(bgr, guesses, reach, np.array([one.paper for one in indices]))
+    widths = np.abs(guesses[:, 1] - guesses[:, 0])
+    edges = _sides(bgr, guesses, indices, reach=0.9, at_most=FARTHEST_EDGE * widths)
     # Only a side with an index at one end is known to be uncovered.
     known = np.array([[k in one.members or (k + 1) % 4 in one.members for k in range(4)] for one in groups])
     support = edges.support.reshape(-1, 4)
