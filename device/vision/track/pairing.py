@@ -72,11 +72,10 @@ class Pairing:
 
     def _repeats_an_index(self, card: Detection, matches: dict[Track, Detection]) -> bool:
         """Each index of one card may have been given an outline of its own, and even another name."""
-        sharing = [track for track in matches if card.shares_index(track.card)]
-        if any(card.is_like(track.card) or track not in self.changes for track in sharing):
+        if any(card.is_like(track.card) and card.shares_index(track.card) for track in matches):
             return True
         unchanged = [track for track in self.tracks if track.is_in_plain_view and track not in self.changes]
-        return any(track.named and card.is_an_index_of(track.card) for track in (*matches, *unchanged))
+        return any(track.card.rank and card.is_an_index_of(track.card) for track in (*matches, *unchanged))
 
     def _has_own_paper(self, card: Detection) -> bool:
         """As a card has that is dealt corner to corner, with its index just on another's."""
