@@ -128,3 +128,15 @@ def test_fingers_that_reach_across_a_card_are_no_card_although_their_sleeve_does
     film.retouch = with_a_hand
     film.show(table, 2)
     assert film.names == "9H KS"
+
+
+@pytest.mark.parametrize("surface", ["felt", "red-felt", "wood"])
+@pytest.mark.parametrize("beside", [(78, 20), (30, 95), (84, -50)])
+def test_a_chip_that_was_put_against_a_card_is_no_card_when_a_hit_comes(surface, beside):
+    table = UPCARD + cards("7S 3D", (300, 300), DOWNWARDS)
+    x, y = table[-1].centre
+    chip = Chip(10, (x + beside[0], y + beside[1]), card_width=WIDTH)
+    film = dealt(table, surface=surface)
+    film.reach(table, [*table, chip], chip.centre)
+    film.reach([*table, chip], [*table, chip, *cards("2C", (x - 10, y - 45))], (x, y))
+    assert (film.line, film.counted) == ("9 | 1: 7 3 2 = hit", 4)

@@ -1,5 +1,7 @@
 """Cards that cannot be seen, and cards that have gone."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -191,3 +193,11 @@ def test_a_hidden_card_does_not_keep_the_one_beside_it_buried_under_the_next_dea
     new = cards("5C", row[1].centre, angle=2) + cards("QH 4S", (SEAT[0] - 30, SEAT[1] + 20))
     film.show([*new, arm((DEALER[0] - 30, DEALER[1]))], 1.5)
     assert (film.line, film.hidden) == ("5 | 1: Q 4 = stand", ["9H"])
+
+
+def test_a_card_that_takes_anothers_very_place_under_a_new_one_does_not_take_its_name():
+    unread = {"rank": None, "suit": None, "confidence": 0.0, "indices": ()}
+    film = dealt(before := UPCARD + cards("2S", SEAT), surface="white")
+    film.lens.spoil = lambda seen: [replace(card, **unread) if card.rank == "8" else card for card in seen]
+    film.reach(before, UPCARD + cards("8C 3D", SEAT, (0.45, -0.3)), SEAT)
+    assert film.names == "3D 9H ?"

@@ -30,6 +30,12 @@ FOLLOWED_RIGHTLY = {
     "but the other suit at its very index is that card, misread": (80190, CALM),
     "nor is a suit that it was once read as": (120444, CALM),
     "a slid card that is read before its old place is checked is not buried under itself": (80163, RESTLESS),
+    "a whole card is new although one of its indices lies just on a known one": (300198, CALM),
+    "a court card keeps its outline when its frame passes for its side": (310128, CALM),
+    "a lone card whose outline still shows is buried under the second": (310358, CALM),
+    "a card that is not published yet explains the ink that it covers": (310833, RESTLESS),
+    "a sleeve that matches some of a cloth's checks is still a cover": (310843, RESTLESS),
+    "a card whose outline still shows was not slid, although a like face has come": (310809, RESTLESS),
 }
 
 
@@ -42,6 +48,11 @@ def test_the_table_is_right_after_every_step(rule):
 
 def test_a_card_that_is_slid_onto_the_place_of_an_unread_one_is_not_listed_twice():
     play = FreePlay(80078)
+    assert "misled" not in [play.verdict() for _ in play.steps()]
+
+
+def test_a_face_whose_index_shows_on_a_buried_cards_cover_is_a_second_card():
+    play = FreePlay(300258)
     assert "misled" not in [play.verdict() for _ in play.steps()]
 
 

@@ -138,8 +138,9 @@ class Comparison:
 
     def is_solid(self, thing: Mask, cards: Mask) -> bool:
         """Not a shadow, nor something that has left, whose outline is in the backdrop alone."""
-        around = grown(thing, 2) & ~thing & ~grown(cards)
-        rim = thing & grown(around, 2)
+        body = grown(grown(thing, 3), -3)  # a sleeve has holes where it matches a cloth's checks
+        around = grown(body, 2) & ~body & ~grown(cards)
+        rim = body & grown(around, 2)
         has_an_outline = _step(self.now, rim, around) > _step(self._table, rim, around)
         return has_an_outline and not self.shadows.is_only_light(thing)
 

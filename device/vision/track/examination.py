@@ -25,6 +25,7 @@ WHITE_TABLE = 0.6
 HELD = 0.04  # under an arm, from which an unread outline may be part of that arm
 UPON = 0.85  # from which an unread outline is the known card itself, not a card on it
 
+WIDEST_CHIP = 0.85  # card widths; a fifth of a card that sticks out from under others is longer
 MOST_MISSES = 2
 
 
@@ -113,10 +114,14 @@ class Examination:
         parts = [
             part
             for part in filter(things.may_be_one_card, things.card_like(grown(touched, BESIDE) | given_up))
-            if things.is_a_face(part) or things.lies_on(part, touched)
+            if things.is_a_face(part) or (things.lies_on(part, touched) and self._length(part) > WIDEST_CHIP)
         ]
         parts += things.cut_cards(self._agenda.settled & beside)
         return [Detection(None, None, 0.0, self._thumbnail.outline(part), presumed=True) for part in parts]
+
+    def _length(self, part: Mask) -> float:
+        a, b, c, _ = self._scanner.survey.to_table.polygon(self._thumbnail.outline(part))
+        return max(math.dist(a, b), math.dist(b, c))
 
     def _beside(self, tracks: list[Track]) -> Mask:
         return grown(self._places_of(tracks), self._things.card_width // 2)
@@ -125,7 +130,8 @@ class Examination:
         """A doubtful reading would be outvoted by the old ones, even if another card lies there now."""
         change = self._changes.get(track)
         if change and track.named and not track.buried and card.rank != track.votes.leader:
-            covers = self._things.arms | self._thumbnail.mask(one.corners for one in strangers)
+            new = [*strangers, *(other.card for other in self.tracks if not other.id)]
+            covers = self._things.arms | self._thumbnail.mask(one.corners for one in new)
             is_excused = card.unread or area(covers & track.footprint)
             if not (is_excused and change.is_explained_by(covers, self._thumbnail)):
                 track.forget_name(self._now)
@@ -172,6 +178,9 @@ class Examination:
             ):
                 anchored = is_anchored(track, self._beside([track]), anchors, self._now)
                 turned_up = has_turned_up(track, staying, strangers, self._now)
+                change, outline_shows = self._changes.get(track), len(new) < len(strangers)
+                if outline_shows and change and change.is_explained_by(upon, self._thumbnail):
+                    anchored, turned_up = True, False
                 self._accept_fate(track, presence(signs, index_shows, anchored, turned_up))
                 if track in self.tracks:
                     staying.append(track)

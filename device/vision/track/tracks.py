@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from device.geometry import Polygon, Transform
 from device.vision.plane.overhead import carried_card
@@ -28,6 +28,7 @@ class Track:
     votes: Votes = field(default_factory=Votes)
     id: int = 0  # until it is published
     readings: int = 0
+    outlined_by: int = 0  # indices; a reading with fewer has to guess more of the outline
     misses: int = 0  # readings in a row that did not find it, with nothing to explain that
     confirmed: bool = False  # its place looked the same in a frame after its latest reading
     needs_review: bool = True  # no pause has come since it got its name
@@ -88,7 +89,7 @@ class Track:
         self.lost_name = self.votes.leader if self.votes.sure else None
         self.card = self.card.unnamed()
         self.votes, self.readings, self.due_at = Votes(), 0, now + READ_AGAIN[0]
-        self.buried, self.hidden_since, self.misses = False, None, 0
+        self.buried, self.hidden_since, self.misses, self.outlined_by = False, None, 0, 0
 
     def confirm(self, index_shows: bool) -> None:
         self.confirmed = True
@@ -116,7 +117,8 @@ class Track:
         has_moved = not old.shares_index(card, within=UNMOVED)
         adds = has_moved or has_changed or card.rank != old.rank or len(card.indices) >= len(old.indices)
         if card.rank == self.votes.leader and adds:
-            self.place(card)
+            self.outlined_by = max(len(card.indices), 0 if has_moved else self.outlined_by)
+            self.place(replace(card, corners=old.corners) if len(card.indices) < self.outlined_by else card)
             self.still_since = now if has_moved else self.still_since
         if (was_blank and not card.unread) or (was_named and not self.named):
             self.readings = 0  # the votes begin here
