@@ -278,16 +278,12 @@ def test_a_track_keeps_the_pose_that_two_indices_gave_it_until_it_moves(by, foll
     assert track.card == (half if follows else whole)
 
 
-@pytest.mark.parametrize(
-    ("by", "name_is_lost", "is_kept"), [(0, False, True), (6, False, False), (0, True, False)]
-)
-def test_the_outline_that_two_indices_gave_outlasts_a_card_on_one_of_them(by, name_is_lost, is_kept):
+@pytest.mark.parametrize(("by", "is_kept"), [(0, True), (6, False)])
+def test_the_outline_that_two_indices_gave_outlasts_a_card_on_one_of_them(by, is_kept):
     outline, picture = rectangle(100, 100, 200, 240), np.zeros((360, 640, 3), np.uint8)
     whole = Detection("3", "D", 1.0, outline, (Index((112, 118), (0, -1), 20), Index((188, 222), (0, 1), 20)))
     track = Track(whole, Portrait(picture, outline), Thumbnail((640, 360)), 0.0)
     track.see(whole, 0.0)
-    if name_is_lost:
-        track.forget_name(0.5)
     half = Detection("3", "D", 1.0, rectangle(24, 100, 124, 240), (Index((112 + by, 118), (0, -1), 20),))
     for now in (1.0, 2.0):
         track.see(half, now, has_changed=True)

@@ -51,11 +51,6 @@ def test_a_card_that_is_slid_onto_the_place_of_an_unread_one_is_not_listed_twice
     assert "misled" not in [play.verdict() for _ in play.steps()]
 
 
-def test_a_face_whose_index_shows_on_a_buried_cards_cover_is_a_second_card():
-    play = FreePlay(300258)
-    assert "misled" not in [play.verdict() for _ in play.steps()]
-
-
 def test_a_card_that_lands_on_an_unreadable_one_does_not_take_its_place():
     play = FreePlay(10092)
     assert "misled" not in [play.verdict() for _ in play.steps()]

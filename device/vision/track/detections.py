@@ -47,9 +47,8 @@ class Detection(FaceUpCard):
         return are_alike((self.rank, self.suit), (other.rank, other.suit))
 
     def lies_over(self, other: "Detection") -> bool:
-        """The upper of two cards shows more indices, or one inside the other's outline."""
-        shows_more = overlap(self.corners, other.corners) > 0 and len(self.indices) > len(other.indices)
-        return shows_more or other.covers_an_index_of(self)
+        """The upper of two cards shows more indices."""
+        return overlap(self.corners, other.corners) > 0 and len(self.indices) > len(other.indices)
 
     def depth_of(self, index: Index) -> float:
         """How far inside its outline that glyph lies, in glyph heights."""

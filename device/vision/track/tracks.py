@@ -89,7 +89,7 @@ class Track:
         self.lost_name = self.votes.leader if self.votes.sure else None
         self.card = self.card.unnamed()
         self.votes, self.readings, self.due_at = Votes(), 0, now + READ_AGAIN[0]
-        self.buried, self.hidden_since, self.misses, self.outlined_by = False, None, 0, 0
+        self.buried, self.hidden_since, self.misses = False, None, 0
 
     def confirm(self, index_shows: bool) -> None:
         self.confirmed = True
