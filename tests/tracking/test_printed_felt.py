@@ -1,6 +1,7 @@
 """Bold print on the table is neither a card nor in a card's way."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -83,6 +84,44 @@ def test_a_mark_at_a_cards_edge_is_no_index_of_a_card_beneath_it(monkeypatch):
     monkeypatch.setattr(Scanner, "index_shows", lambda *_: True)
     film.show(TABLE, 2)
     assert film.line == "9 | 1: K 3 = hit"
+
+
+def read_by_one_index(monkeypatch, rank, shift=0):
+    """Only the topmost index of that rank is found, and its outline is so many pixels too high."""
+
+    def halved(card):
+        corners = tuple((x, y - shift) for x, y in card.corners)
+        return replace(card, corners=corners, indices=(min(card.indices, key=lambda one: one.centre[1]),))
+
+    def read(*given, read=Scanner.read):
+        return [halved(card) if card.rank == rank else card for card in read(*given)]
+
+    monkeypatch.setattr(Scanner, "read", read)
+
+
+def test_a_hit_that_lies_wholly_on_its_hand_is_no_print_although_its_outline_is_guessed_astray(monkeypatch):
+    film = dealt(table := UPCARD + cards("KS 3D", (300, 400), (0.9, 0)))
+    read_by_one_index(monkeypatch, "7", shift=100)
+    film.show(table + cards("7C", (345, 400)), 2)
+    assert film.line == "9 | 1: K 3 7 = stand"
+
+
+def test_a_hit_whose_index_lies_in_the_crack_between_two_cards_is_no_print(monkeypatch):
+    film = dealt(table := UPCARD + cards("KS 3D", (300, 400), (1.04, 0)))
+    read_by_one_index(monkeypatch, "7")
+    film.show(table + cards("7C", (394, 400)), 2)
+    assert film.line == "9 | 1: K 3 7 = stand"
+
+
+@pytest.mark.parametrize(("depth", "side", "is_print"), [(60, 12, True), (8, 12, False), (60, 4, False)])
+def test_a_place_is_known_by_its_print_only_if_that_is_bold_and_enough_of_it_shows(depth, side, is_print):
+    table = np.full((90, 160, 3), 110, np.uint8)
+    table[:, ::2] -= depth
+    place = THUMBNAIL.mask()
+    place[40 : 40 + side, 70 : 70 + side] = 255
+    now = np.where(place[..., None], table + np.uint8([90, 0, 0]), table)
+    compared = Comparison(now, THUMBNAIL, now, Backdrop(table, THUMBNAIL.mask(), 0.0))
+    assert compared.shows_table_print(place) == is_print
 
 
 def test_print_that_the_first_cards_covered_is_no_arm_over_them():
