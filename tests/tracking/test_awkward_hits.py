@@ -140,3 +140,18 @@ def test_a_chip_that_was_put_against_a_card_is_no_card_when_a_hit_comes(surface,
     film.reach(table, [*table, chip], chip.centre)
     film.reach([*table, chip], [*table, chip, *cards("2C", (x - 10, y - 45))], (x, y))
     assert (film.line, film.counted) == ("9 | 1: 7 3 2 = hit", 4)
+
+
+def test_the_corner_of_a_hit_that_is_not_read_is_no_chip():
+    film = dealt(table := UPCARD + cards("6S 5D", (300, 330)), surface="casino-felt")
+    film.lens.spoil = lambda seen: [card for card in seen if card.rank != "8"]
+    film.reach(table, table + cards("8C", (395, 306), angle=62), (395, 306))
+    assert film.line == "9 | 1: 6 5 ? = unread"
+
+
+def test_a_card_that_a_hit_turns_about_its_index_is_still_there_under_the_next():
+    film = dealt(table := UPCARD + cards("3C QS", (300, 320), (1.1, 0)))
+    turned = table[:-1] + cards("QS", (430, 305), angle=-18) + cards("3D", (471, 335), angle=-18)
+    film.reach(table, turned, (471, 335))
+    film.reach(turned, turned + cards("3C", (430, 298), angle=-18), (471, 335), then=5)
+    assert (film.line, film.counted) == ("9 | 1: 3 Q 3 3 = stand", 5)

@@ -1,7 +1,5 @@
 """Cards that cannot be seen, and cards that have gone."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
@@ -195,9 +193,9 @@ def test_a_hidden_card_does_not_keep_the_one_beside_it_buried_under_the_next_dea
     assert (film.line, film.hidden) == ("5 | 1: Q 4 = stand", ["9H"])
 
 
-def test_a_card_that_takes_anothers_very_place_under_a_new_one_does_not_take_its_name():
-    unread = {"rank": None, "suit": None, "confidence": 0.0, "indices": ()}
-    film = dealt(before := UPCARD + cards("2S", SEAT), surface="white")
-    film.lens.spoil = lambda seen: [replace(card, **unread) if card.rank == "8" else card for card in seen]
-    film.reach(before, UPCARD + cards("8C 3D", SEAT, (0.45, -0.3)), SEAT)
-    assert film.names == "3D 9H ?"
+def test_a_swept_card_is_not_kept_by_the_blank_margin_of_one_that_is_dealt_in_its_very_place():
+    film = dealt(before := cards("JH", DEALER) + cards("5S 3H", (300, 350), (0.2, 0)))
+    x, y = before[-1].centre
+    after = cards("5C", DEALER) + cards("2H", (x, y)) + cards("9D", (x - 8, y - 9), angle=-17)
+    film.reach(before, after, (300, 350), then=4)
+    assert film.names == "5C 9D ?"

@@ -32,7 +32,6 @@ FOLLOWED_RIGHTLY = {
     "a slid card that is read before its old place is checked is not buried under itself": (80163, RESTLESS),
     "a whole card is new although one of its indices lies just on a known one": (300198, CALM),
     "a court card keeps its outline when its frame passes for its side": (310128, CALM),
-    "a lone card whose outline still shows is buried under the second": (310358, CALM),
     "a card that is not published yet explains the ink that it covers": (310833, RESTLESS),
     "a sleeve that matches some of a cloth's checks is still a cover": (310843, RESTLESS),
     "a card whose outline still shows was not slid, although a like face has come": (310809, RESTLESS),

@@ -57,9 +57,11 @@ class Detection(FaceUpCard):
     def covers_an_index_of(self, other: "Detection") -> bool:
         return any(self.depth_of(index) > INSIDE for index in other.indices)
 
-    def shares_index(self, other: "Detection", within: float = SAME_INDEX) -> bool:
+    def shares_index(self, other: "Detection", within: float = SAME_INDEX, turned: float = math.inf) -> bool:
         return any(
-            math.dist(a.centre, b.centre) < within * a.height for a in self.indices for b in other.indices
+            math.dist(a.centre, b.centre) < within * a.height and math.dist(a.up, b.up) < turned
+            for a in self.indices
+            for b in other.indices
         )
 
     def is_whole_of(self, other: "Detection") -> bool:

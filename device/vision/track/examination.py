@@ -11,7 +11,7 @@ from device.vision.track.layers import has_turned_up, is_anchored, is_crowded_ou
 from device.vision.track.masks import Mask, area, closed, grown, opened, share, union
 from device.vision.track.pairing import Pairing, joins_two
 from device.vision.track.portrait import Portrait
-from device.vision.track.presence import LEAST_OPEN, MOSTLY_BARE, Presence, Signs, presence
+from device.vision.track.presence import LEAST_OPEN, MOSTLY_BARE, MOSTLY_PAPER, Presence, Signs, presence
 from device.vision.track.scanner import WHOLE, Scanner
 from device.vision.track.things import BESIDE, NOT_BARE, PAPERY, Things
 from device.vision.track.tracks import READ_AGAIN, UNSEEN_WAIT, Track, piles, places_of
@@ -25,7 +25,7 @@ WHITE_TABLE = 0.6
 HELD = 0.04  # under an arm, from which an unread outline may be part of that arm
 UPON = 0.85  # from which an unread outline is the known card itself, not a card on it
 
-WIDEST_CHIP = 0.85  # card widths; a fifth of a card that sticks out from under others is longer
+WIDEST_CHIP = 0.85  # card widths
 MOST_MISSES = 2
 
 
@@ -114,14 +114,16 @@ class Examination:
         parts = [
             part
             for part in filter(things.may_be_one_card, things.card_like(grown(touched, BESIDE) | given_up))
-            if things.is_a_face(part) or (things.lies_on(part, touched) and self._length(part) > WIDEST_CHIP)
+            if things.is_a_face(part) or (things.lies_on(part, touched) and not self._is_a_chip(part))
         ]
         parts += things.cut_cards(self._agenda.settled & beside)
         return [Detection(None, None, 0.0, self._thumbnail.outline(part), presumed=True) for part in parts]
 
-    def _length(self, part: Mask) -> float:
+    def _is_a_chip(self, part: Mask) -> bool:
+        """A card's corner may be as small, but is nearly all paper."""
         a, b, c, _ = self._scanner.survey.to_table.polygon(self._thumbnail.outline(part))
-        return max(math.dist(a, b), math.dist(b, c))
+        is_small = max(math.dist(a, b), math.dist(b, c)) < WIDEST_CHIP
+        return is_small and share(self._compared.paper, part) < MOSTLY_PAPER
 
     def _beside(self, tracks: list[Track]) -> Mask:
         return grown(self._places_of(tracks), self._things.card_width // 2)
@@ -166,8 +168,9 @@ class Examination:
         for track in sorted(lost, key=lambda track: share(others, track.footprint)):
             claims = [card for card in found if not card.unread and card.shares_index(track.card)]
             index_shows = not claims and self._things.may_be_at(track.footprint) and self._index_shows(track)
-            new = [one for one in strangers if not one.unread or overlap(one.corners, track.corners) < UPON]
-            later = [*new, *(other.card for other in showing if other.came_after(track))]
+            itself = [one for one in strangers if one.unread and overlap(one.corners, track.corners) >= UPON]
+            later = [one for one in strangers if one not in itself]
+            later += [other.card for other in showing if other.came_after(track)]
             upon = self._thumbnail.mask(card.corners for card in later)
             signs = self._signs(track, others | upon, upon, covers)
             wholes = [card for card in claims if card.is_whole_of(track.card)]
@@ -177,10 +180,7 @@ class Examination:
                 track in self._changes or track.buried or index_shows or is_crowded_out(track, staying, signs)
             ):
                 anchored = is_anchored(track, self._beside([track]), anchors, self._now)
-                turned_up = has_turned_up(track, staying, strangers, self._now)
-                change, outline_shows = self._changes.get(track), len(new) < len(strangers)
-                if outline_shows and change and change.is_explained_by(upon, self._thumbnail):
-                    anchored, turned_up = True, False
+                turned_up = not itself and has_turned_up(track, staying, strangers, self._now)
                 self._accept_fate(track, presence(signs, index_shows, anchored, turned_up))
                 if track in self.tracks:
                     staying.append(track)

@@ -17,6 +17,7 @@ UNSEEN_WAIT = 0.4  # seconds between tries at a new card that was covered before
 PROMPT_READINGS = 3  # after which it is published as unread
 SECOND_OPINION = 0.6  # seconds after which a card that was named with some doubt is read once more
 UNMOVED = 0.1  # glyph heights
+UNTURNED = 0.17  # radians
 
 
 @dataclass(eq=False)
@@ -117,7 +118,8 @@ class Track:
         has_moved = not old.shares_index(card, within=UNMOVED)
         adds = has_moved or has_changed or card.rank != old.rank or len(card.indices) >= len(old.indices)
         if card.rank == self.votes.leader and adds:
-            self.outlined_by = max(len(card.indices), 0 if has_moved else self.outlined_by)
+            lies_as_before = old.shares_index(card, within=UNMOVED, turned=UNTURNED)
+            self.outlined_by = max(len(card.indices), self.outlined_by if lies_as_before else 0)
             self.place(replace(card, corners=old.corners) if len(card.indices) < self.outlined_by else card)
             self.still_since = now if has_moved else self.still_since
         if (was_blank and not card.unread) or (was_named and not self.named):
