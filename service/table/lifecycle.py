@@ -19,7 +19,9 @@ class Phase(IntEnum):
 
 def phase_of(round_: Round, rules: Rules) -> Phase:
     if not (round_.void or round_.dealer_has_played):
-        return Phase.DEALERS_TURN if is_decided(round_, rules) else Phase.PLAYING
+        if not is_decided(round_, rules):
+            return Phase.PLAYING
+        return Phase.DEALERS_TURN if rules.peek else Phase.SETTLED  # a hole card may still be shown
     if _is_being_cleared(round_, rules):
         return Phase.CLEARING
     return Phase.SETTLED if _is_dealt_out(round_, rules) else Phase.DEALERS_TURN

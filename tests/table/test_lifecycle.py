@@ -44,6 +44,29 @@ def test_the_dealer_may_still_play_when_everyone_has_bust(felt):
     assert phase(felt) is Phase.DEALERS_TURN
 
 
+def bust_with_no_hole_card():
+    felt = Felt(rules={"peek": False})
+    for card in (("KS", 6), ("9H", 5.5, DEALER_Y), ("6D", 6.3), ("QH", 6.6)):
+        felt.lay(*card)
+    return felt
+
+
+def test_with_no_hole_card_a_bust_that_is_gathered_onto_the_upcard_is_counted_once():
+    felt = bust_with_no_hole_card()
+    assert phase(felt) is Phase.SETTLED
+    felt.take("KS", "6D", "QH")
+    felt.lay("QH", 5.6, DEALER_Y)
+    felt.take()
+    felt.wait(2)
+    assert (felt.seen, felt.state["round"]) == (4, 2)
+
+
+def test_a_dealer_with_no_hole_card_who_draws_on_a_bust_all_the_same_is_followed():
+    felt = bust_with_no_hole_card()
+    felt.reveal("4C", "5S")
+    assert (felt.line, felt.seen) == ("9 4 5 | 1: K 6 Q = lose", 6)
+
+
 def test_clearing_waits_while_the_dealer_may_hit_soft_17():
     felt = Felt(rules={"hit_soft_17": False})
     felt.deal("6H", "KS 8D", "10C 7S")
