@@ -4,7 +4,7 @@ import pytest
 
 from service.table import commands
 from service.table.lifecycle import Phase, phase_of
-from tests.table.felt import DEALER_Y, Felt
+from tests.table.felt import DEALER_Y, Felt, laid
 
 
 @pytest.fixture
@@ -45,10 +45,7 @@ def test_the_dealer_may_still_play_when_everyone_has_bust(felt):
 
 
 def bust_with_no_hole_card():
-    felt = Felt(rules={"peek": False})
-    for card in (("KS", 6), ("9H", 5.5, DEALER_Y), ("6D", 6.3), ("QH", 6.6)):
-        felt.lay(*card)
-    return felt
+    return laid(("KS", 6), ("9H", 5.5, DEALER_Y), ("6D", 6.3), ("QH", 6.6), rules={"peek": False})
 
 
 def test_with_no_hole_card_a_bust_that_is_gathered_onto_the_upcard_is_counted_once():

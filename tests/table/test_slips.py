@@ -3,7 +3,7 @@
 import pytest
 
 from service.table import commands
-from tests.table.felt import DEALER_Y, Felt
+from tests.table.felt import DEALER_Y, Felt, laid
 
 
 @pytest.fixture
@@ -215,10 +215,7 @@ def test_a_card_that_is_glimpsed_beside_a_new_hit_was_a_misreading(felt):
 
 
 def test_a_lower_card_that_is_lost_from_a_hand_first_seen_whole_shows_as_unread():
-    felt = Felt()
-    for card in (("KS", 6), ("3D", 6.3), ("2C", 6.6), ("9H", 5.5, DEALER_Y)):
-        felt.put(*card)
-    felt.show()
+    felt = laid(("KS", 6), ("3D", 6.3), ("2C", 6.6), ("9H", 5.5, DEALER_Y), at_once=True)
     felt.wait(2)
     felt.take("3D")
     felt.wait(6)

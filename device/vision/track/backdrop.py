@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from device.camera.base import Image
 from device.geometry import Transform
-from device.vision.track.masks import Mask, Thumbnail, above, area, contrast, grown
+from device.vision.track.masks import Mask, Thumbnail, above, area, closed, contrast, grown
 from device.vision.track.shadows import Shadows
 from device.vision.track.tones import brightness, dimming, has_tint, medians, noise_in, tones_of, within
 
@@ -138,7 +138,7 @@ class Comparison:
 
     def is_solid(self, thing: Mask, cards: Mask) -> bool:
         """Not a shadow, nor something that has left, whose outline is in the backdrop alone."""
-        body = grown(grown(thing, 3), -3)  # a sleeve has holes where it matches a cloth's checks
+        body = closed(thing, 3)  # a sleeve has holes where it matches a cloth's checks
         around = grown(body, 2) & ~body & ~grown(cards)
         rim = body & grown(around, 2)
         has_an_outline = _step(self.now, rim, around) > _step(self._table, rim, around)

@@ -70,9 +70,9 @@ def opened(mask: Mask) -> Mask:
     return grown(grown(mask, -1))
 
 
-def closed(mask: Mask) -> Mask:
+def closed(mask: Mask, by: int = 1) -> Mask:
     """Without its thin gaps."""
-    return grown(grown(mask), -1)
+    return grown(grown(mask, by), -by)
 
 
 def share(mask: Mask, of: Mask) -> float:
