@@ -1,5 +1,6 @@
-"""Untidy rounds through the pipeline: `python -m tests.benchmarks.free_play FIRST_SEED ROUNDS [shadows]`.
+"""Untidy rounds through the pipeline.
 
+Usage: python -m tests.benchmarks.free_play FIRST_SEED ROUNDS [shadows|brisk]
 Odd seeds move their hands more often. A round counts as its worst step.
 """
 
@@ -8,11 +9,12 @@ from collections import Counter
 
 import cv2
 
-from tests.tracking.free_play import CALM, RESTLESS, FreePlay
+from tests.tracking.free_play import CALM, RESTLESS, BriskPlay, FreePlay
 
 
-def worst_step(seed, shadows):
-    play, worst = FreePlay(seed, RESTLESS if seed % 2 else CALM, shadows), "right"
+def worst_step(seed, kinds):
+    events, worst = RESTLESS if seed % 2 else CALM, "right"
+    play = BriskPlay(seed) if "brisk" in kinds else FreePlay(seed, events, "shadows" in kinds)
     for step in play.steps():
         if (verdict := play.verdict()) == "misled":
             print(f"  seed {seed} ({play.setting}), after {step}: {play.film.line}", flush=True)
@@ -24,4 +26,4 @@ def worst_step(seed, shadows):
 if __name__ == "__main__":
     cv2.setNumThreads(1)
     first, rounds = map(int, sys.argv[1:3])
-    print(dict(Counter(worst_step(seed, "shadows" in sys.argv) for seed in range(first, first + rounds))))
+    print(dict(Counter(worst_step(seed, sys.argv[3:]) for seed in range(first, first + rounds))))

@@ -15,7 +15,7 @@ from tests.tracking.table import DEALER, PLAYER, SEAT, TABLE, UPCARD, cards, dea
 
 
 def doubtful(seen):
-    return [replace(card, confidence=min(card.confidence, 0.9)) for card in seen]
+    return [replace(card, confidence=min(card.confidence, 0.9), indices=card.indices[:1]) for card in seen]
 
 
 def unread(rank, **changes):

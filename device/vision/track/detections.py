@@ -11,7 +11,7 @@ from device.cards import are_alike
 from device.geometry import Polygon, centre
 from device.vision.reading import FaceUpCard, Index, Reading
 
-SURE_CONFIDENCE = 0.95
+CLEAR_CONFIDENCE = 0.95
 # In glyph heights. Indices are placed exactly; corners are partly guessed.
 SAME_INDEX = 0.5
 INSIDE = 0.3  # the depth of a glyph in an outline
@@ -40,8 +40,14 @@ class Detection(FaceUpCard):
         return replace(self, rank=None, suit=None, confidence=0.0)
 
     @property
+    def is_clear(self) -> bool:
+        """Enough to tell the suits of one colour apart."""
+        return self.confidence >= CLEAR_CONFIDENCE
+
+    @property
     def sure(self) -> bool:
-        return self.confidence >= SURE_CONFIDENCE
+        """Of its rank. No scrap or chip makes two indices that agree, however soft they are."""
+        return self.is_clear or (self.rank is not None and len(self.indices) > 1)
 
     def is_like(self, other: "Detection") -> bool:
         return are_alike((self.rank, self.suit), (other.rank, other.suit))
@@ -73,11 +79,12 @@ class Detection(FaceUpCard):
         """Its one index lies where the other card has one, or would have at its far end."""
         if len(self.indices) != 1:
             return False
-        (own,), middle = self.indices, complex(*centre(other.corners))
-        ends = [
-            end for one in other.indices for end in (complex(*one.centre), 2 * middle - complex(*one.centre))
-        ]
-        return any(abs(complex(*own.centre) - end) < SAME_INDEX * own.height for end in ends)
+        return self.shares_index(replace(other, indices=(*other.indices, *map(other.far_end, other.indices))))
+
+    def far_end(self, index: Index) -> Index:
+        """Where the index in the opposite corner would be."""
+        (x, y), (own_x, own_y) = centre(self.corners), index.centre
+        return index._replace(centre=(2 * x - own_x, 2 * y - own_y))
 
     def offset(self, other: "Detection") -> float | None:
         """None unless both are in the same place; the less, the surer."""
@@ -143,7 +150,9 @@ def _is_part_of(one: Detection, known: Detection) -> bool:
     if not one.indices:
         return bool(known.rank and one.rank) and overlap(one.corners, known.corners) > SAME_CARD
     if len(known.indices) > 1:  # of two cards, only the upper has its index inside the other
-        crossed = len(one.indices) == 1 and one.covers_an_index_of(known) and known.covers_an_index_of(one)
+        crossed = one.covers_an_index_of(known) and known.covers_an_index_of(one)
+        if len(one.indices) > 1:  # the two halves of a card with four
+            return crossed and one.is_like(known) and overlap(one.corners, known.corners) > SAME_CARD
         return crossed and not (one.sure and one.is_like(known))  # `known` may have taken one of its indices
     if one.sure and one.rank != known.rank:
         return False

@@ -9,23 +9,18 @@ from device.vision.track.backdrop import Comparison
 from device.vision.track.detections import Detection, overlap
 from device.vision.track.layers import has_turned_up, is_anchored, is_crowded_out
 from device.vision.track.masks import Mask, area, closed, grown, opened, share, union
+from device.vision.track.newcomers import Newcomers
 from device.vision.track.pairing import Pairing, joins_two
 from device.vision.track.portrait import Portrait
-from device.vision.track.presence import LEAST_OPEN, MOSTLY_BARE, MOSTLY_PAPER, Presence, Signs, presence
+from device.vision.track.presence import Presence, Signs, presence
 from device.vision.track.scanner import WHOLE, Scanner
-from device.vision.track.things import BESIDE, NOT_BARE, PAPERY, Things
+from device.vision.track.things import Things
 from device.vision.track.tracks import READ_AGAIN, UNSEEN_WAIT, Track, piles, places_of
 
 # Shares of a card's place.
-STANDS_OUT = 0.4  # for an outline with no index to be a new thing; the rest may happen to match the cloth
-ON_CARDS = 0.5  # from which a back is known by the print that it covers
-MOSTLY_OPEN = 0.65  # a narrower strip of a back may match a cloth's checks by chance
-SOME_RIM = 0.05  # beyond the other cards, for a lack of paper there to tell
 WHITE_TABLE = 0.6
-HELD = 0.04  # under an arm, from which an unread outline may be part of that arm
 UPON = 0.85  # from which an unread outline is the known card itself, not a card on it
 
-WIDEST_CHIP = 0.85  # card widths
 MOST_MISSES = 2
 
 
@@ -58,15 +53,15 @@ class Examination:
             found = self._read([self._scanner.picture])
         self._check_contradicted(found)
         self.sees_table = self._sees_table(found)
-        found += self._presumed(found)
+        if self._parts_read:
+            found += self._newcomers().presumed(found, self._scanner.survey.to_table)
         matches, strangers = Pairing(found, self.tracks, self._changes, self._compared).sort()
         for track, card in matches.items():
             self._update(track, card, strangers)
         if lost := [track for track in self._expected(matches) if track not in matches]:
             self._account_for(lost, found, strangers)
         for card in sorted(strangers, key=lambda card: card.unread):  # the others may explain an unread one
-            is_a_card = not self._is_table_print(card) if card.rank else self._is_new_thing(card)
-            if is_a_card:
+            if self._newcomers().is_a_card(card, strangers):
                 track = Track(card, Portrait(self._image, card.corners), self._thumbnail, self._now)
                 track.see(card, self._now)
                 self.tracks.append(track)
@@ -100,33 +95,11 @@ class Examination:
         untouched = any(track not in self._changes and track.hidden_since is None for track in self.tracks)
         return not self.tracks or untouched or any(card.rank for card in found) or self._compared.is_table
 
-    def _presumed(self, found: list[Detection]) -> list[Detection]:
-        """Unread cards that the reader says nothing of: what has landed on a card, and paper beside one."""
-        if not self._parts_read:
-            return []
-        due, named = self._agenda.due, [track for track in self.tracks if track.named]
-        touched = self._places_of(one for one in named if one in self._changes and not one.is_in_plain_view)
-        beside = self._beside(named)
-        given_up = due.again & beside if due.last_try else self._thumbnail.mask()
-        known = [track.corners for track in self.tracks if not track.card.unread]
-        known += [card.corners for card in found if not card.face_down or self._is_new_thing(card)]
-        things = self._things.beside_only(self._thumbnail.mask(known))
-        parts = [
-            part
-            for part in filter(things.may_be_one_card, things.card_like(grown(touched, BESIDE) | given_up))
-            if things.is_a_face(part) or (things.lies_on(part, touched) and not self._is_a_chip(part))
-        ]
-        parts += things.cut_cards(self._agenda.settled & beside)
-        return [Detection(None, None, 0.0, self._thumbnail.outline(part), presumed=True) for part in parts]
-
-    def _is_a_chip(self, part: Mask) -> bool:
-        """A card's corner may be as small, but is nearly all paper."""
-        a, b, c, _ = self._scanner.survey.to_table.polygon(self._thumbnail.outline(part))
-        is_small = max(math.dist(a, b), math.dist(b, c)) < WIDEST_CHIP
-        return is_small and share(self._compared.paper, part) < MOSTLY_PAPER
+    def _newcomers(self) -> Newcomers:
+        return Newcomers(self._things, self.tracks, self._changes, self._agenda)
 
     def _beside(self, tracks: list[Track]) -> Mask:
-        return grown(self._places_of(tracks), self._things.card_width // 2)
+        return self._things.near(self._places_of(tracks))
 
     def _update(self, track: Track, card: Detection, strangers: list[Detection]) -> None:
         """A doubtful reading would be outvoted by the old ones, even if another card lies there now."""
@@ -173,8 +146,8 @@ class Examination:
             later += [other.card for other in showing if other.came_after(track)]
             upon = self._thumbnail.mask(card.corners for card in later)
             signs = self._signs(track, others | upon, upon, covers)
-            wholes = [card for card in claims if card.is_whole_of(track.card)]
-            if any(card.is_like(track.card) and card not in strangers for card in wholes):
+            wholes = [card for card in claims if card.is_whole_of(track.card) and card not in strangers]
+            if not track.was_seen_whole and any(map(track.card.is_like, wholes)):
                 self._note_miss(track)  # it is a part of another track's card
             elif (
                 track in self._changes or track.buried or index_shows or is_crowded_out(track, staying, signs)
@@ -242,50 +215,6 @@ class Examination:
             self.tracks.remove(track)
             self.retracted.append(track)
 
-    def _is_table_print(self, card: Detection) -> bool:
-        """The table is unchanged at its one index and wherever it would show, as for a number on the felt.
-
-        The backdrop may hold a card that was missed, so little of that place may look like paper.
-        """
-        compared, place = self._compared, self._thumbnail.mask([card.corners])
-        if compared.paper_colour is None or len(card.indices) != 1:
-            return False
-        (index,), others = card.indices, self._places_of(self.tracks)
-        is_off_cards = all(track.card.depth_of(index) < 0 for track in self.tracks)
-        paper_may_show = area(place & ((compared.foreign & ~others) | compared.papery_table))
-        if is_off_cards and share(~others, place) > SOME_RIM and not paper_may_show:
-            return True  # an index beside the other cards would have some paper round it
-        showing = place & ~grown(others)
-        if share(showing, place) < LEAST_OPEN:
-            return False
-        (x, y), half = index.centre, index.height / 3
-        showing |= self._thumbnail.mask([rectangle(x - half, y - half, x + half, y + half)])
-        return not area(compared.foreign & showing) and share(compared.papery_table, place) < NOT_BARE
-
-    def _is_new_thing(self, card: Detection) -> bool:
-        """For a card that was not named: it must not be part of the table, of known cards, or of an arm."""
-        place, compared = self._thumbnail.mask([card.corners]), self._compared
-        if compared.is_first:  # with no card to compare it with, it may as well be print on the felt
-            return bool(card.indices) or any(track.card.rank for track in self.tracks)
-        inked = (track for track in self.tracks if track in self._changes and self._changes[track].is_of_ink)
-        if card.face_down and share(self._places_of(inked), place) > ON_CARDS:
-            return True  # the print that it has covered vouches for it
-        showing = place & ~grown(self._places_of(self.tracks))
-        is_open_back = card.face_down and share(showing, place) > MOSTLY_OPEN
-        if is_open_back and compared.shows_table_print(showing & grown(place, -1)):
-            return False
-        # Pale print may itself pass for a blank face, so a face is excused only well inside a white area.
-        white = compared.papery_table if card.face_down else grown(compared.papery_table, -1)
-        differs = compared.foreign | white
-        stands_out = share(differs, showing) > (LEAST_OPEN if card.face_down else MOSTLY_BARE)
-        came = self._agenda.settled & ~self._places_of(self._changes)  # and not a change that a card left
-        stands_out &= share(differs | came, showing) > STANDS_OUT
-        stands_out |= len(card.indices) > 1
-        signs_of_a_face = len(card.indices) + (share(compared.paper, showing) > PAPERY)
-        may_be_skin = card.unread and signs_of_a_face < 2
-        is_held = may_be_skin and share(opened(self._things.beside(place).arms), place) > HELD
-        return share(showing, place) > LEAST_OPEN and stands_out and not is_held
-
     def _drop_left_behind(self) -> None:
         """What was presumed to be a card of a hand is none if it stays when the hand has gone."""
         named = [track for track in self.tracks if track.named]
@@ -304,7 +233,7 @@ class Examination:
         for track, change in self._changes.items():
             stayed = track in self.tracks and overlap(track.corners, change.corners) > WHOLE
             if stayed and change.is_of_ink and not (track.card.unread or area(causes & track.footprint)):
-                self.unexplained |= grown(track.footprint, things.card_width // 2)
+                self.unexplained |= things.near(track.footprint)
 
     def _places_of(self, tracks: Iterable[Track]) -> Mask:
         return places_of(tracks, self._thumbnail)

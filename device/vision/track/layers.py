@@ -11,13 +11,14 @@ CLEAR_OF = -1.0  # the depth in an outline, in glyph heights, at which an index'
 def is_crowded_out(track: Track, staying: list[Track], signs: Signs) -> bool:
     """Later cards lie against its indices, which may therefore be read one time and not the next.
 
+    One such index is enough for a card that was seen whole, since that cannot have been a scrap.
     Or it has lost its name, and they leave too little of it open to show that it has gone.
     """
     if track.lost_name and not track.named:
         return signs.open < LEAST_OPEN < signs.under_cards
     later = [other.card for other in staying if other.first_read > track.first_read]
     crowded = [any(card.depth_of(index) > CLEAR_OF for card in later) for index in track.card.indices]
-    return track.card.sure and bool(crowded) and all(crowded)
+    return any(crowded) and (track.was_seen_whole or (track.card.sure and all(crowded)))
 
 
 def is_anchored(track: Track, near: Mask, anchors: list[Track], now: float) -> bool:

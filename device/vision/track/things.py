@@ -48,6 +48,10 @@ class Things:
     def beside_only(self, cards: Mask) -> "Things":
         return Things(self.compared, cards, self._card_area)
 
+    def near(self, places: Mask) -> Mask:
+        """Within half a card's width of them."""
+        return grown(places, self.card_width // 2)
+
     @cached_property
     def covers(self) -> Mask:
         """Things that reach well beyond the cards and have an outline of their own, and what they cover."""
@@ -80,7 +84,7 @@ class Things:
             where = where & grown(self.compared.papery_table)
         if not area(where):
             return where
-        return grown(larger_than(self._lying & where, LEAST_INK), self.card_width // 2)
+        return self.near(larger_than(self._lying & where, LEAST_INK))
 
     def card_like(self, where: Mask) -> Iterator[Mask]:
         """Each thing that reaches into these places and has a card's size or paper. Of an arm, only paper."""

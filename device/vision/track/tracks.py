@@ -55,6 +55,11 @@ class Track:
         return self.votes.face[0] is not None
 
     @property
+    def was_seen_whole(self) -> bool:
+        """As it lies now, with two indices or more."""
+        return self.outlined_by > 1
+
+    @property
     def is_believed(self) -> bool:
         if self.card.face_down:
             return self.confirmed
@@ -104,7 +109,8 @@ class Track:
         return card.is_like(self.card) and (card.suit in suits or not (suits and card.suit))
 
     def is_contradicted_by(self, card: Detection) -> bool:
-        return self.named and card.sure and not self.has_face_of(card) and card.offset(self.card) is not None
+        may_be_it = self.has_face_of(card) if card.is_clear else card.is_like(self.card)
+        return self.named and card.sure and not may_be_it and card.offset(self.card) is not None
 
     def shows_elsewhere(self, found: list[Detection]) -> bool:
         """A like face was found, but none at its own index."""
@@ -121,7 +127,7 @@ class Track:
             lies_as_before = old.shares_index(card, within=UNMOVED, turned=UNTURNED)
             self.outlined_by = max(len(card.indices), self.outlined_by if lies_as_before else 0)
             self.place(replace(card, corners=old.corners) if len(card.indices) < self.outlined_by else card)
-            self.still_since = now if has_moved else self.still_since
+            self.still_since = self.still_since if old.shares_index(card) else now
         if (was_blank and not card.unread) or (was_named and not self.named):
             self.readings = 0  # the votes begin here
         self.needs_review |= not was_named

@@ -1,0 +1,90 @@
+"""Small or soft cards never read clearly, but two indices that agree are enough to be sure of one."""
+
+from dataclasses import replace
+
+import pytest
+
+from device.geometry import Transform
+from service.demo.art.cards import Deck
+from tests.tracking.film import WIDTH, Film, arm
+from tests.tracking.free_play import BriskPlay
+from tests.tracking.table import DEALER, SEAT, TABLE, UPCARD, cards, dealt
+
+FOUR_INDICES = cards("9H", DEALER, deck=Deck("four-index"))
+ENDS_RIGHTLY = {
+    "a hit that is soft stays when the next one crowds its indices": 410529,
+    "an unread hit with two indices counts although it lies wholly on its hand": 410267,
+    "but the known indices of a card that has become unreadable are no such hit": 440189,
+    "a card that came later is kept when the reader gives its index to a like one": 410362,
+    "a card that has only drifted still buries the one under it": 410376,
+    "the number of a chip on a hand is no card": 440368,
+    "nor is that of a chip at its edge": 410515,
+}
+
+
+def soft(seen):
+    return [replace(card, confidence=min(card.confidence, 0.9)) for card in seen]
+
+
+@pytest.mark.parametrize("rule", ENDS_RIGHTLY)
+def test_a_brisk_round_ends_with_the_right_table(rule):
+    play = BriskPlay(ENDS_RIGHTLY[rule])
+    verdicts = [play.verdict() for _ in play.steps()]
+    assert ("misled" in verdicts, verdicts[-1]) == (False, "right"), play.film.line
+
+
+def test_the_colour_of_paper_is_learnt_from_soft_cards():
+    film = Film()
+    film.lens.spoil = soft
+    film.show([], 0.5)
+    film.show(TABLE, 2)
+    assert film.pipeline._watcher._tracker._backdrop.paper is not None
+
+
+def test_a_soft_card_that_is_uncovered_as_the_other_suit_of_its_colour_keeps_its_track():
+    film = dealt()
+    (three,) = [card.id for card in film.scene.cards if card.rank == "3"]
+    film.show([*TABLE, arm((SEAT[0] + 15, SEAT[1] + 120), card_width=2.2 * WIDTH)], 1.5)
+    assert "3D" in film.hidden
+    film.lens.spoil = soft
+    film.show(UPCARD + cards("KS 3H", SEAT, angle=2), 2)
+    assert [card.id for card in film.scene.cards if card.rank == "3"] == [three]
+
+
+def halves(by):
+    def spoil(seen):
+        for card in seen:
+            for indices, way in ((card.indices[:2], -1), (card.indices[2:], 1)):
+                aside = Transform.scaling(1, 1, (way * by * WIDTH, 0))
+                yield replace(card, indices=indices, corners=aside.polygon(card.corners))
+
+    return spoil
+
+
+def test_two_halves_of_a_card_with_four_indices_are_one_card():
+    film = Film()
+    film.lens.spoil = halves(by=0.02)
+    film.show(FOUR_INDICES)
+    assert film.names == "9H"
+
+
+def test_two_halves_that_were_taken_for_two_cards_become_one_when_it_is_read_whole():
+    film = Film()
+    film.lens.spoil = halves(by=0.2)
+    film.show(FOUR_INDICES)
+    assert film.names == "9H 9H"
+    film.lens.spoil = None
+    film.configure(table={"discard": [[0, 0], [0.1, 0], [0.1, 0.1]]})  # so everything is read again
+    film.show(FOUR_INDICES)
+    assert (film.names, film.counted) == ("9H", 1)
+
+
+@pytest.mark.parametrize(("dealt_on", "suitless"), [("KS 3D", "7"), ("KS", "3")], ids=["on top", "covered"])
+def test_a_card_with_one_index_and_no_suit_is_no_chip_if_the_rest_of_it_is_accounted_for(dealt_on, suitless):
+    film = dealt(UPCARD + cards(dealt_on, SEAT, step=(0.3, 0)))
+    film.lens.spoil = lambda seen: [
+        replace(card, suit=None, indices=(min(card.indices),)) if card.rank == suitless else card
+        for card in seen
+    ]
+    film.show(UPCARD + cards("KS 3D 7C", SEAT, step=(0.3, 0)), 2)
+    assert film.line == "9 | 1: K 3 7 = stand"
