@@ -6,6 +6,7 @@ import pytest
 
 from device.geometry import Transform
 from service.demo.art.cards import Deck
+from service.demo.things import Chip
 from tests.tracking.film import WIDTH, Film, arm
 from tests.tracking.free_play import BriskPlay
 from tests.tracking.table import DEALER, SEAT, TABLE, UPCARD, cards, dealt
@@ -16,9 +17,10 @@ ENDS_RIGHTLY = {
     "an unread hit with two indices counts although it lies wholly on its hand": 410267,
     "but the known indices of a card that has become unreadable are no such hit": 440189,
     "a card that came later is kept when the reader gives its index to a like one": 410362,
-    "a card that has only drifted still buries the one under it": 410376,
     "the number of a chip on a hand is no card": 440368,
     "nor is that of a chip at its edge": 410515,
+    "nor one that is first read when a hit lands beside it": 410312,
+    "a card with four indices is not listed again for the one at its other side": 410319,
 }
 
 
@@ -79,12 +81,28 @@ def test_two_halves_that_were_taken_for_two_cards_become_one_when_it_is_read_who
     assert (film.names, film.counted) == ("9H", 1)
 
 
-@pytest.mark.parametrize(("dealt_on", "suitless"), [("KS 3D", "7"), ("KS", "3")], ids=["on top", "covered"])
-def test_a_card_with_one_index_and_no_suit_is_no_chip_if_the_rest_of_it_is_accounted_for(dealt_on, suitless):
-    film = dealt(UPCARD + cards(dealt_on, SEAT, step=(0.3, 0)))
+@pytest.mark.parametrize(
+    ("dealt_on", "suitless", "step"),
+    [("KS 3D", "7", 0.3), ("KS 3D", "7", 0.9), ("KS", "3", 0.3)],
+    ids=["on top", "with paper of its own", "covered"],
+)
+def test_a_card_with_one_index_and_no_suit_is_no_chip_if_the_rest_of_it_is_explained(
+    dealt_on, suitless, step
+):
+    film = dealt(UPCARD + cards(dealt_on, SEAT, step=(step, 0)))
     film.lens.spoil = lambda seen: [
         replace(card, suit=None, indices=(min(card.indices),)) if card.rank == suitless else card
         for card in seen
     ]
-    film.show(UPCARD + cards("KS 3D 7C", SEAT, step=(0.3, 0)), 2)
+    film.show(UPCARD + cards("KS 3D 7C", SEAT, step=(step, 0)), 2)
     assert film.line == "9 | 1: K 3 7 = stand"
+
+
+def test_a_hit_with_a_chip_on_its_pip_and_another_on_its_far_end_is_known_by_the_print_that_it_covers():
+    def at(x, y):
+        return 300 + x * WIDTH, 390 + y * WIDTH
+
+    film = dealt(table := UPCARD + cards("5S 4H", at(0, 0), step=(0.7, -0.1)))
+    chips = [Chip(5, at(x, y), card_width=WIDTH) for x, y in ((-0.13, -0.1), (0.77, 0.55))]
+    film.reach(table, table + cards("7C", at(0.35, 0)) + chips, at(0.35, 0), rest=0.07, then=3)
+    assert film.line == "9 | 1: 5 4 7 = hit"

@@ -46,7 +46,7 @@ class Detection(FaceUpCard):
 
     @property
     def sure(self) -> bool:
-        """Of its rank. No scrap or chip makes two indices that agree, however soft they are."""
+        """Of its rank. No scrap or chip gives a named card a second index, however soft the print."""
         return self.is_clear or (self.rank is not None and len(self.indices) > 1)
 
     def is_like(self, other: "Detection") -> bool:
@@ -75,11 +75,18 @@ class Detection(FaceUpCard):
         has_all = all(self.shares_index(replace(other, indices=(index,))) for index in other.indices)
         return has_all and len(self.indices) > 1
 
-    def is_an_index_of(self, other: "Detection") -> bool:
-        """Its one index lies where the other card has one, or would have at its far end."""
-        if len(self.indices) != 1:
-            return False
-        return self.shares_index(replace(other, indices=(*other.indices, *map(other.far_end, other.indices))))
+    def is_an_index_of(self, other: "Detection", has_four: bool) -> bool:
+        """Its one index lies where the other card has one, or would have in another corner."""
+        near = [*other.indices, *(map(other.across_from, other.indices) if has_four else ())]
+        everywhere = replace(other, indices=(*near, *map(other.far_end, near)))
+        return len(self.indices) == 1 and self.shares_index(everywhere)
+
+    def across_from(self, index: Index) -> Index:
+        """Where a deck with four indices has the other one of that end."""
+        a, b, c, d = (complex(*corner) for corner in self.corners)
+        across, down, at = b - a + c - d, d - a + c - b, complex(*index.centre)
+        at -= 2 * across * ((at - (a + b + c + d) / 4) / down).imag / (across / down).imag
+        return index._replace(centre=(at.real, at.imag))
 
     def far_end(self, index: Index) -> Index:
         """Where the index in the opposite corner would be."""

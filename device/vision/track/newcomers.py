@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from device.geometry import Transform, rectangle
+from device.vision.reading import Index
 from device.vision.track.agenda import Agenda
 from device.vision.track.detections import Detection
 from device.vision.track.layers import CLEAR_OF
@@ -26,6 +27,8 @@ WIDEST_CHIP = 0.85  # card widths
 
 @dataclass(frozen=True)
 class Newcomers:
+    """For one moment's tracks: once a card has been added, make another."""
+
     things: Things
     tracks: list[Track]
     changes: dict[Track, Change]
@@ -54,7 +57,7 @@ class Newcomers:
             return self._is_new_thing(card)
         if len(card.indices) != 1:
             return True
-        return not (self._is_table_print(card) or self._is_a_chips_number(card, strangers))
+        return not (self._is_table_print(card) or self._is_number_on_a_hand(card, strangers))
 
     @cached_property
     def _known(self) -> Mask:
@@ -82,18 +85,22 @@ class Newcomers:
         showing = place & ~grown(self._known)
         if share(showing, place) < LEAST_OPEN:
             return False
-        (x, y), half = index.centre, index.height / 3
-        showing |= compared.thumbnail.mask([rectangle(x - half, y - half, x + half, y + half)])
+        showing |= self._place_of(index)
         return not area(compared.foreign & showing) and share(compared.papery_table, place) < NOT_BARE
 
-    def _is_a_chips_number(self, card: Detection, strangers: list[Detection]) -> bool:
-        """It stands at a known card, over no pip of its own colour, and the rest of it shows nowhere."""
-        compared, (index,) = self.things.compared, card.indices
+    def _is_number_on_a_hand(self, card: Detection, strangers: list[Detection]) -> bool:
+        """As a chip's is: it has no suit, and no more of a card shows or has changed the cards round it."""
+        compared, thumbnail, (index,) = self.things.compared, self.things.compared.thumbnail, card.indices
         if card.suit or all(track.card.depth_of(index) < CLEAR_OF for track in self.tracks):
             return False
-        is_covered = any(other.depth_of(card.far_end(index)) > 0 for other in strangers if other is not card)
-        own_paper = share(compared.paper & ~grown(self._known), compared.thumbnail.mask([card.corners]))
-        return not is_covered and own_paper < LEAST_OPEN
+        others, place = [other for other in strangers if other is not card], thumbnail.mask([card.corners])
+        causes = self.things.near(self._place_of(index)) | thumbnail.mask(other.corners for other in others)
+        changes = [change for track, change in self.changes.items() if area(track.footprint & place)]
+        return (
+            all(change.is_explained_by(causes, thumbnail) for change in changes)
+            and all(other.depth_of(card.far_end(index)) < 0 for other in others)
+            and share(compared.paper & ~grown(self._known), place) < LEAST_OPEN
+        )
 
     def _is_new_thing(self, card: Detection) -> bool:
         """For a card that was not named: it must not be part of the table, of known cards, or of an arm."""
@@ -120,3 +127,7 @@ class Newcomers:
         may_be_skin = card.unread and signs_of_a_face < 2
         is_held = may_be_skin and share(opened(self.things.beside(place).arms), place) > HELD
         return share(showing, place) > LEAST_OPEN and stands_out and not is_held
+
+    def _place_of(self, index: Index) -> Mask:
+        (x, y), half = index.centre, index.height / 3
+        return self.things.compared.thumbnail.mask([rectangle(x - half, y - half, x + half, y + half)])

@@ -75,7 +75,8 @@ class Pairing:
         if any(card.is_like(track.card) and card.shares_index(track.card) for track in matches):
             return True
         unchanged = [track for track in self.tracks if track.is_in_plain_view and track not in self.changes]
-        return any(track.card.rank and card.is_an_index_of(track.card) for track in (*matches, *unchanged))
+        named = [track for track in (*matches, *unchanged) if track.card.rank]
+        return any(card.is_an_index_of(track.card, has_four=track.outlined_by > 2) for track in named)
 
     def _has_own_paper(self, card: Detection) -> bool:
         """As a card has that is dealt corner to corner, with its index just on another's."""

@@ -127,7 +127,7 @@ class Track:
             lies_as_before = old.shares_index(card, within=UNMOVED, turned=UNTURNED)
             self.outlined_by = max(len(card.indices), self.outlined_by if lies_as_before else 0)
             self.place(replace(card, corners=old.corners) if len(card.indices) < self.outlined_by else card)
-            self.still_since = self.still_since if old.shares_index(card) else now
+            self.still_since = now if has_moved else self.still_since
         if (was_blank and not card.unread) or (was_named and not self.named):
             self.readings = 0  # the votes begin here
         self.needs_review |= not was_named
