@@ -11,6 +11,7 @@ from device.geometry import Transform
 from device.vision.plane.borders import measure
 from device.vision.track.backdrop import Backdrop, Comparison
 from device.vision.track.masks import Thumbnail
+from service.demo.art.cards import Deck
 from service.demo.optics import Look
 from service.demo.things import Mug
 from tests.tracking.film import WIDTH, Film, Lens
@@ -221,20 +222,36 @@ def test_a_card_that_is_slid_by_half_its_width_is_not_buried_under_itself_when_t
     assert film.names.count("9H") == 1
 
 
-def test_a_card_that_was_taken_for_two_becomes_one_when_it_is_read_whole():
-    def parted(seen):
-        for card in seen:
-            for index, by in zip(card.indices, (-0.2, 0.2), strict=False):
-                aside = Transform.scaling(1, 1, (by * WIDTH, 0))
-                yield replace(card, indices=(index,), corners=aside.polygon(card.corners))
+def in_halves(by):
+    """A spoiler that gives each half of a card's indices an outline of its own, so many card widths aside."""
 
+    def spoil(seen):
+        for card in seen:
+            half = (len(card.indices) + 1) // 2
+            for indices, way in ((card.indices[:half], -1), (card.indices[half:], 1)):
+                aside = Transform.scaling(1, 1, (way * by * WIDTH, 0))
+                if indices:
+                    yield replace(card, indices=indices, corners=aside.polygon(card.corners))
+
+    return spoil
+
+
+def test_two_halves_of_a_card_with_four_indices_are_one_card():
     film = Film()
-    film.lens.spoil = parted
-    film.show(UPCARD)
+    film.lens.spoil = in_halves(by=0.02)
+    film.show(cards("9H", DEALER, deck=Deck("four-index")))
+    assert film.names == "9H"
+
+
+@pytest.mark.parametrize("deck", [Deck(), Deck("four-index")], ids=["two indices", "four"])
+def test_a_card_that_was_taken_for_two_becomes_one_when_it_is_read_whole(deck):
+    film, upcard = Film(), cards("9H", DEALER, deck=deck)
+    film.lens.spoil = in_halves(by=0.2)
+    film.show(upcard)
     assert film.names == "9H 9H"
     film.lens.spoil = None
     film.configure(table={"discard": [[0, 0], [0.1, 0], [0.1, 0.1]]})  # so everything is read again
-    film.show(UPCARD)
+    film.show(upcard)
     assert (film.names, film.counted) == ("9H", 1)
 
 

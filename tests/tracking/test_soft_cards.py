@@ -4,14 +4,11 @@ from dataclasses import replace
 
 import pytest
 
-from device.geometry import Transform
-from service.demo.art.cards import Deck
 from service.demo.things import Chip
 from tests.tracking.film import WIDTH, Film, arm
 from tests.tracking.free_play import BriskPlay
-from tests.tracking.table import DEALER, SEAT, TABLE, UPCARD, cards, dealt
+from tests.tracking.table import SEAT, TABLE, UPCARD, cards, dealt
 
-FOUR_INDICES = cards("9H", DEALER, deck=Deck("four-index"))
 ENDS_RIGHTLY = {
     "a hit that is soft stays when the next one crowds its indices": 410529,
     "an unread hit with two indices counts although it lies wholly on its hand": 410267,
@@ -51,34 +48,6 @@ def test_a_soft_card_that_is_uncovered_as_the_other_suit_of_its_colour_keeps_its
     film.lens.spoil = soft
     film.show(UPCARD + cards("KS 3H", SEAT, angle=2), 2)
     assert [card.id for card in film.scene.cards if card.rank == "3"] == [three]
-
-
-def halves(by):
-    def spoil(seen):
-        for card in seen:
-            for indices, way in ((card.indices[:2], -1), (card.indices[2:], 1)):
-                aside = Transform.scaling(1, 1, (way * by * WIDTH, 0))
-                yield replace(card, indices=indices, corners=aside.polygon(card.corners))
-
-    return spoil
-
-
-def test_two_halves_of_a_card_with_four_indices_are_one_card():
-    film = Film()
-    film.lens.spoil = halves(by=0.02)
-    film.show(FOUR_INDICES)
-    assert film.names == "9H"
-
-
-def test_two_halves_that_were_taken_for_two_cards_become_one_when_it_is_read_whole():
-    film = Film()
-    film.lens.spoil = halves(by=0.2)
-    film.show(FOUR_INDICES)
-    assert film.names == "9H 9H"
-    film.lens.spoil = None
-    film.configure(table={"discard": [[0, 0], [0.1, 0], [0.1, 0.1]]})  # so everything is read again
-    film.show(FOUR_INDICES)
-    assert (film.names, film.counted) == ("9H", 1)
 
 
 @pytest.mark.parametrize(

@@ -77,9 +77,10 @@ class Detection(FaceUpCard):
 
     def is_an_index_of(self, other: "Detection", has_four: bool) -> bool:
         """Its one index lies where the other card has one, or would have in another corner."""
+        if len(self.indices) != 1:
+            return False
         near = [*other.indices, *(map(other.across_from, other.indices) if has_four else ())]
-        everywhere = replace(other, indices=(*near, *map(other.far_end, near)))
-        return len(self.indices) == 1 and self.shares_index(everywhere)
+        return self.shares_index(replace(other, indices=(*near, *map(other.far_end, near))))
 
     def across_from(self, index: Index) -> Index:
         """Where a deck with four indices has the other one of that end."""

@@ -11,8 +11,8 @@ CLEAR_OF = -1.0  # the depth in an outline, in glyph heights, at which an index'
 def is_crowded_out(track: Track, staying: list[Track], signs: Signs) -> bool:
     """Later cards lie against its indices, which may therefore be read one time and not the next.
 
-    One such index is enough for a card that was seen whole, since that cannot have been a scrap.
     Or it has lost its name, and they leave too little of it open to show that it has gone.
+    One crowded index is enough for a card that was seen whole, since that cannot have been a scrap.
     """
     if track.lost_name and not track.named:
         return signs.open < LEAST_OPEN < signs.under_cards
