@@ -89,6 +89,20 @@ def narrow_three(_name, _deck, stretch=1.05, pen=0.9):
     return canvas.image
 
 
+def curled_queen(_name, _deck):
+    """A Q whose tail curls up inside it, and whose right side is faint, as in a dark or smeared picture."""
+    canvas, x, y = _blank(), LEFT + 6.9, TOP + 9.2
+    right = [(0.5, -4.5), (2.8, -3.5), (3.3, 0), (2.8, 3.5), (0.5, 4.5)]
+    left = [(0.5, -4.5), (-1.5, -4), (-2.5, -2), (-2.5, 2.5), (-1.5, 4.3), (0, 4.5)]
+    tail = [(1, 3.5), (1, 0.8), (0, -0.2), (-2.5, 0.8)]
+    for _ in range(2):
+        for stroke, ink, pen in ((right, (90, 90, 90), 1.0), (left + tail, BLACK, 1.2)):
+            canvas.line("M" + " L".join(f"{x + across} {y + down}" for across, down in stroke), ink, pen)
+        canvas.pip("S", (x, TOP + 19), 6.6, BLACK)
+        canvas.turn_over()
+    return canvas.image
+
+
 def one_way(name, deck):
     """One glyph and one pip that fill the card."""
     canvas = _blank()

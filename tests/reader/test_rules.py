@@ -184,6 +184,7 @@ WITHOUT_FAULT = {
         "named wrongly",
         Layout("9C 6H 8S 3H", angle=7, typeface="serif", smear=(-5, 6)),
     ),
+    "the left of a Q with a curled tail is no 6": ("named wrongly", Layout("QS:curled_queen")),
     "a smeared 3 is no 5": ("named wrongly", Layout("5C AD AS 3S", angle=2, style="jumbo", smear=(1, 6))),
     "a 10 with a pip in glare is no 9": (
         "named wrongly",

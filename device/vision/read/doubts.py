@@ -6,13 +6,14 @@ from device.camera.base import Image
 from device.cards import RANKS
 from device.vision.read.index.ranks import RankMatcher, name_rank
 from device.vision.read.index.sharpening import sharpened_ranks, smear_of
-from device.vision.read.index.sightings import SHARP, SOFTEST, Sighting
+from device.vision.read.index.sightings import SHARP, SOFTEST, Sighting, glyph_boxes
 from device.vision.read.ink import Ink
 from device.vision.read.outline.evidence import PLAIN_GLYPH
-from device.vision.read.patches import GLYPH, Array
+from device.vision.read.patches import GLYPH, Array, grid, sample
 
 # Template scores.
 FAMILIAR = 0.95
+GOOD = 0.8
 FAIR = 0.72
 STRANGE = 0.66
 CRISP_PIP = 1.0
@@ -30,6 +31,11 @@ MADE_BY_PIPS = ("2", "4")
 BLOT, NO_CORNER = 0.9, 0.45  # a glyph's weight, and edge support
 STUMP, STUMP_OVER_PIP = 0.8, 1.25  # times the height of the deck's glyphs, and of the pip beneath
 FAMILIAR_STUMP = 0.7
+RUNS_ON = 0.5  # the darkness of a stroke that leaves a glyph's box, as a share of the darkest inside
+PAST_THE_BOX = np.array([0, 0.05, 0.1])  # glyph heights
+
+_UPPER_HALF = np.linspace(-1.1, 0, 12)  # lower down, a large pip may touch the glyph
+_INSIDE = grid(np.linspace(-0.9, 0.9, 11), np.linspace(-0.7, 0.7, 15))
 
 
 def may_mislead(
@@ -41,6 +47,7 @@ def may_mislead(
         or _is_strange(index)
         or _is_blot(index, rank)
         or _is_stump(index, glyph_height)
+        or _is_part_of_a_sign(ink, index, rank)
         or _is_smear(ink, index, rank)
         or _changes_when_sharpened(ink, index, rank, blur, matcher)
     )
@@ -71,6 +78,16 @@ def _is_stump(index: Sighting, glyph_height: float) -> bool:
     """A 9 without its tail makes a fair Q, and half a 3 a good J. Both are short for their deck and pip."""
     least = STUMP if index.score < FAMILIAR else FAMILIAR_STUMP
     return index.height < min(least * glyph_height, STUMP_OVER_PIP * index.pip_height)
+
+
+def _is_part_of_a_sign(ink: Ink, index: Sighting, rank: str) -> bool:
+    """The left of a Q with a curled tail makes a poor 6. Its strokes run on through the side of its box."""
+    if not rank.isdigit() or index.score >= GOOD:  # a letter may touch its court card's frame
+        return False
+    box, past = glyph_boxes([index]), 1 + 2 * PAST_THE_BOX * index.height / index.width
+    darkest = 255 - int(sample(ink.flat, box, _INSIDE).min())
+    sides = (255 - sample(ink.flat, box, grid(way * past, _UPPER_HALF)) for way in (-1, 1))
+    return any(side.reshape(-1, len(past)).min(axis=1).max() > RUNS_ON * darkest for side in sides)
 
 
 def _is_smear(ink: Ink, index: Sighting, rank: str) -> bool:
