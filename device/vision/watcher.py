@@ -68,7 +68,7 @@ class Watcher:
         now = frame.time
         looking = now - self._looked_at >= BUSY_LOOK_EVERY and now - self._looked_at >= self._look_every(now)
         if looking:
-            self._look(frame.small(), now)
+            self._look(frame, now)
         if self._gate and not self._scene.dark:
             self._tracker.step(frame, self._gate, looking)
             if scene := self._tracker.scene(self._scene, now):
@@ -83,8 +83,8 @@ class Watcher:
             return BUSY_LOOK_EVERY
         return STILL_LOOK_EVERY if now - self._active_at < IDLE_AFTER else IDLE_LOOK_EVERY
 
-    def _look(self, grey: Image, now: float) -> None:
-        self._looked_at, size = now, self._thumbnail.size
+    def _look(self, frame: Frame, now: float) -> None:
+        self._looked_at, size, grey = now, self._thumbnail.size, frame.small()
         if grey.shape[::-1] != size:
             how = cv2.INTER_AREA if grey.shape[1] >= 1.5 * size[0] else cv2.INTER_LINEAR
             grey = cv2.resize(grey, size, interpolation=how)
@@ -95,7 +95,7 @@ class Watcher:
             self._tracker.read_everything()
         if not dark:
             self._gate = self._gate or Gate(grey, self._watched)
-            self._gate.look(grey, now)
+            self._gate.look(grey, now, self._tracker.shake_in(frame, self._gate))
 
     def _is_dark(self, grey: Image) -> bool:
         """Too dark to read a card. Black felt with nothing on it is dim too, but card paper on it is not."""

@@ -173,7 +173,7 @@ def test_cards_that_came_while_a_hand_was_hidden_do_not_keep_it_buried(by, step,
 
 def test_a_sheet_that_is_drawn_over_most_of_the_table_is_not_taken_for_new_light():
     film = dealt()
-    table = film.pipeline._watcher._tracker._backdrop.table.copy()
+    table = film.pipeline._watcher._tracker._backdrop.table.tones.copy()
 
     def under_a_sheet(image, number):
         image = image.copy()
@@ -182,7 +182,7 @@ def test_a_sheet_that_is_drawn_over_most_of_the_table_is_not_taken_for_new_light
 
     film.retouch = under_a_sheet
     film.show(TABLE, 4)
-    assert np.abs(film.pipeline._watcher._tracker._backdrop.table - table)[:, 120:].mean() < 0.01
+    assert np.abs(film.pipeline._watcher._tracker._backdrop.table.tones - table)[:, 120:].mean() < 0.01
 
 
 def test_a_hidden_card_does_not_keep_the_one_beside_it_buried_under_the_next_deal():

@@ -31,7 +31,7 @@ def test_the_backdrop_keeps_its_print_through_a_long_drift():
         backdrop.follow(Transform.scaling(1, 1, (to - at, (to - at) / 2)))
         at = to
     foreign = Comparison(table, THUMBNAIL, table, backdrop).foreign[8:-8, 8:-8]
-    assert area(foreign) < 0.03 * foreign.size
+    assert not area(foreign)
 
 
 def test_a_betting_spot_with_chips_on_it_is_no_back(monkeypatch):

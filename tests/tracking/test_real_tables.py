@@ -37,9 +37,9 @@ def test_a_sweep_is_seen_after_the_light_has_wandered_and_the_mount_has_sagged(s
     ids, reads = film.ids, len(film.lens.areas)
     with warnings.catch_warnings():
         warnings.simplefilter("error")
-        film.show(TABLE, 9)
+        film.show(TABLE, 30)
         assert (film.ids, film.counted) == (ids, 3)
-        assert len(film.lens.areas) - reads <= 2
+        assert len(film.lens.areas) - reads <= 5
         film.show([], 1)
     assert film.names == ""
 

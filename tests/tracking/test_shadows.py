@@ -162,10 +162,10 @@ class TestBesideTheBackdrop:
     @pytest.mark.parametrize("light", [0.55, 0.7, 0.82])
     def test_it_becomes_part_of_the_table_only_after_half_a_minute(self, light):
         backdrop, nowhere, learnt_at = self.backdrop(self.FELT), self.THUMBNAIL.mask(), []
-        lit = backdrop.table[45, 5, 1]
+        lit = backdrop.table.tones[45, 5, 1]
         for now in (60, 63, 69, 93):
             backdrop.learn_table(
                 self.compare(backdrop, self.FELT, light=light), ~nowhere, nowhere, nowhere, now
             )
-            learnt_at += [now] * bool(backdrop.table[45, 5, 1] < lit - 0.1)
+            learnt_at += [now] * bool(backdrop.table.tones[45, 5, 1] < lit - 0.1)
         assert learnt_at == [93]

@@ -4,6 +4,7 @@ Pictures here are tones. Light changes smoothly from place to place; a thing has
 """
 
 from functools import cached_property
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -32,21 +33,37 @@ DIM_PAPER_SHADE = 1.2
 _OTHER = np.array((OTHER_TINT, OTHER_BRIGHTNESS, OTHER_TINT))
 
 
+class _Table(NamedTuple):
+    tones: NDArray
+    trembling: NDArray
+    dimming: NDArray
+
+    @classmethod
+    def of(cls, tones: NDArray) -> "_Table":
+        return cls(tones, EDGE_SHARE * contrast(tones), dimming(tones))
+
+
 class Backdrop:
     def __init__(self, colours: Image, cards: Mask, now: float) -> None:
         """The table under cards that are there from the start is guessed from what lies round them."""
         bare = cv2.inpaint(colours, grown(cards), 2, cv2.INPAINT_TELEA) if area(cards) else colours
-        self._last = tones_of(bare)
-        self._set_table(self._last)
+        self._last = self._learnt = tones_of(bare)
+        self._moved = Transform()  # the camera's motion since those two
+        self._seen: _Table | None = None
         self.guessed = grown(cards)  # until it has been seen bare
         self._shadows = np.zeros_like(cards)
         self._steady_since = np.full(cards.shape, now)
         self.paper: NDArray | None = None  # the colour of card paper, in the same light
 
+    @property
+    def table(self) -> _Table:
+        """As the camera sees it now."""
+        self._seen = self._seen or _Table.of(self._carried(self._learnt))
+        return self._seen
+
     def follow(self, motion: Transform) -> None:
-        """A drift calls for this again and again. Then a linear warp blurs print, and a cubic one rings."""
-        shift, size, how = np.array(motion.rows[:2]), self.table.shape[1::-1], cv2.INTER_LANCZOS4
-        self._set_table(cv2.warpAffine(self.table, shift, size, flags=how, borderMode=cv2.BORDER_REPLICATE))
+        """Moves are added up, since every warp blurs print a little."""
+        self._moved, self._seen = motion @ self._moved, None
 
     def learn_paper(self, compared: "Comparison", faces: Mask) -> bool:
         """From face-up cards in plain view. True if its tint was so wrong that cards were perhaps missed."""
@@ -61,7 +78,9 @@ class Backdrop:
 
         Whatever is `spared` only follows the light round it.
         """
-        steady = cv2.inRange(compared.now - self._last - compared.light, -2 * _OTHER, 2 * _OTHER)
+        steady = cv2.inRange(
+            compared.now - self._carried(self._last) - compared.light, -2 * _OTHER, 2 * _OTHER
+        )
         shadows, earlier = compared.shadows.mask, self._shadows
         self._steady_since[grown(steady & ~(shadows & ~earlier), -1) == 0] = now
         steady_for = now - self._steady_since
@@ -70,11 +89,16 @@ class Backdrop:
         # A dealer's hand is often in one place at two looks, but it is not calm there.
         is_table: Mask = calm & (self.guessed | ~grown(compared.foreign | shadows) | fixtures) & ~spared
         self.guessed, self._shadows = self.guessed & ~is_table, shadows
-        self._set_table(cv2.copyTo(compared.now, is_table, self.table + compared.light))
+        self._learnt = cv2.copyTo(compared.now, is_table, self.table.tones + compared.light)
+        self._moved, self._seen = Transform(), None
         self._last, self.paper = compared.now, None if self.paper is None else self.paper + compared.overall
 
-    def _set_table(self, table: NDArray) -> None:
-        self.table, self.trembling, self.dimming = table, EDGE_SHARE * contrast(table), dimming(table)
+    def _carried(self, picture: NDArray) -> NDArray:
+        """A linear warp would blur print more, and a cubic one rings."""
+        if self._moved == Transform():
+            return picture
+        shift, size, how = np.array(self._moved.rows[:2]), picture.shape[1::-1], cv2.INTER_LANCZOS4
+        return cv2.warpAffine(picture, shift, size, flags=how, borderMode=cv2.BORDER_REPLICATE)
 
 
 class Comparison:
@@ -84,12 +108,12 @@ class Comparison:
         self.image, self.thumbnail = image, thumbnail
         self.now, self.is_first = tones_of(colours), backdrop is None
         backdrop = backdrop or Backdrop(colours, thumbnail.mask(), 0.0)
-        self._table, self._trembling, self.guessed = backdrop.table, backdrop.trembling, backdrop.guessed
+        (self._table, self._trembling, shade), self.guessed = backdrop.table, backdrop.guessed
         change = self.now - self._table
         self.overall = medians(change)
         self.paper_colour = None if backdrop.paper is None else backdrop.paper + self.overall
         local = cv2.subtract(change, np.append(self.overall, 0))  # far quicker than numpy
-        self.shadows = Shadows(local, backdrop.dimming, self._trembling, thumbnail.border)
+        self.shadows = Shadows(local, shade, self._trembling, thumbnail.border)
         # A card in a shadow may look just as the lit table did.
         self.light = _smooth_part(change, self.overall, ~self.shadows.reach)
         self._unlit = change - self.light

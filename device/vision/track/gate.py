@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from device.camera.base import Image
+from device.geometry import Transform
 from device.vision.track.masks import Mask, above, area, contrast, grown, joined_to, middle
 
 # A pixel has changed when it differs by more than the sum of these three.
@@ -31,15 +32,18 @@ class Gate:
         self._noise = 0.0
         self._moved_at = np.full(grey.shape, -np.inf)
         self._waiting_since = np.full(grey.shape, np.inf)
-        self._waiting = self.moving = np.zeros_like(grey)
+        self.waiting = self.moving = np.zeros_like(grey)
         self.active = False  # something moves, or waits to be examined
 
-    def look(self, grey: Image, now: float) -> None:
+    def look(self, grey: Image, now: float, shake: Transform | None = None) -> None:
+        """`shake` is how the camera has moved since the last look."""
+        if shake:
+            self._grey, self._rest = (_carried(old, shake, grey) for old in (self._grey, self._rest))
         before, self._grey = self._grey, grey
-        edges_before, self._edges = self._edges, None
+        edges_before, self._edges = None if shake else self._edges, None
         gain = middle((grey[SAMPLES] + np.float32(1)) / (before[SAMPLES] + np.float32(1)))
         motion = cv2.absdiff(grey, cv2.convertScaleAbs(before, alpha=gain))
-        if not self.active and area(cv2.subtract(motion, self._allowed)) < 2:
+        if not (self.active or shake) and area(cv2.subtract(motion, self._allowed)) < 2:
             self._rest = grey.copy()
             return
         self._noise += 0.2 * (min(middle(motion[SAMPLES]), self._noise + 2) - self._noise)
@@ -51,25 +55,25 @@ class Gate:
         self._allowed = cv2.addWeighted(grey, LEVEL_SHARE, edges, EDGE_SHARE, least)
         self.moving = self._beyond_allowed(motion)
         self._moved_at[self.moving > 0] = now
-        waiting = self.moving | (self._waiting & self._beyond_allowed(cv2.absdiff(grey, self._rest)))
-        self._waiting_since[waiting > self._waiting] = now
+        waiting = self.moving | (self.waiting & self._beyond_allowed(cv2.absdiff(grey, self._rest)))
+        self._waiting_since[waiting > self.waiting] = now
         self._set_waiting(waiting)
 
     def settled(self, now: float) -> Mask:
         """What has changed and is worth examining now."""
         if not area(self.moving):
-            return self._waiting
-        apart = self._waiting & ~joined_to(self.moving, grown(self._waiting))
+            return self.waiting
+        apart = self.waiting & ~joined_to(self.moving, grown(self.waiting))
         waited = grown(self.still_for(CROWDED_WAIT, now), -2) | above(
             now - RESTLESS_WAIT, self._waiting_since
         )
-        return self._waiting & ((waited | apart) if area(apart) > ONLY_SPECKS else waited)
+        return self.waiting & ((waited | apart) if area(apart) > ONLY_SPECKS else waited)
 
     def still_for(self, seconds: float, now: float) -> Mask:
         return above(now - seconds, self._moved_at)
 
     def accept(self, examined: Mask) -> None:
-        self._set_waiting(self._waiting & ~examined)
+        self._set_waiting(self.waiting & ~examined)
 
     def has_crept(self) -> bool:
         """Whether the picture has changed since this was last true, however slowly."""
@@ -79,7 +83,7 @@ class Gate:
         return crept
 
     def _set_waiting(self, waiting: Mask) -> None:
-        self._waiting = waiting
+        self.waiting = waiting
         cv2.copyTo(self._grey, ~waiting, self._rest)
         self.active = area(waiting | self.moving) > 0
 
@@ -87,3 +91,9 @@ class Gate:
         """One pixel alone is noise."""
         crowd = cv2.blur(cv2.compare(difference, self._allowed, cv2.CMP_GT), (3, 3))
         return above(crowd, round(255 * 1.5 / 9)) & self.watched
+
+
+def _carried(old: Image, motion: Transform, new: Image) -> Image:
+    """What has come into view at the border is taken from the new picture."""
+    shift, how = np.array(motion.rows[:2]), cv2.INTER_LINEAR
+    return cv2.warpAffine(old, shift, new.shape[::-1], new.copy(), how, cv2.BORDER_TRANSPARENT)

@@ -1,10 +1,15 @@
-"""Tells a camera that drifts or is bumped from things moving on the table."""
+"""Tells a camera that drifts, wobbles or is bumped from things moving on the table."""
+
+import math
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from device.camera.base import Image
 from device.geometry import Transform
+from device.vision.track.masks import Mask, area, grown
 
 MOST_LANDMARKS = 40
 LEAST_LANDMARKS = 8
@@ -12,50 +17,99 @@ LEAST_SPREAD = 0.3  # of the picture's longer side: wider than one hand of cards
 LEAST_AGREEMENT = 0.5  # of the landmarks found again
 MOST_UNMOVED = 0.15  # of them: with more, it is something large on the table that moved
 WORN = 0.7  # with fewer agreeing, landmarks are chosen afresh
+STIRRED = 0.5  # the share of them at which a change may mean that the camera moved
+STEADY_AFTER = 4.0  # seconds
 # In pixels of the thumbnail.
 LEAST_MOVE = 0.2
 FIT = 0.5
 BUMP = 1.0
 
+_FLOW: dict[str, Any] = {"winSize": (13, 13), "maxLevel": 3, "flags": cv2.OPTFLOW_USE_INITIAL_FLOW}
+
+
+class _Fit(NamedTuple):
+    matrix: NDArray
+    move: float  # how far it carries the landmarks that agree
+    agreeing: int
+
 
 class Mount:
-    def __init__(self, grey: Image) -> None:
+    """Landmarks are always matched with the picture that they were chosen in, so errors do not add up."""
+
+    def __init__(self) -> None:
         self.bumps = 0
-        self._choose_landmarks(grey)
+        self.measured_at = self._moved_at = self._looked_at = -math.inf
+        self._since_look: Transform | None = None  # unknown unless the frame of that look was measured
+        self._is_worn = True
+        self._picture = self._latest = np.empty(0, np.uint8)
+        self._chosen: NDArray = np.empty((0, 2), np.float32)  # in that first picture
+        self._landmarks = self._chosen  # where the motion told so far puts them
 
-    def motion(self, grey: Image) -> Transform | None:
+    def may_have_moved(self, changed: Mask, now: float) -> bool:
+        """It has done so lately, or the picture has changed at most landmarks."""
+        if now - self._moved_at < STEADY_AFTER:
+            return True
+        x, y = self._chosen.T.astype(int)
+        return area(changed) > 0 and int(np.count_nonzero(grown(changed)[y, x])) > STIRRED * len(x)
+
+    def motion(self, grey: Image, now: float) -> Transform | None:
         """The one shift, turn and zoom that has carried most landmarks since it was last told, if any."""
-        start = self._landmarks
-        if len(start) < LEAST_LANDMARKS:
-            self._choose_landmarks(grey)
-            return None
-        end, found, _ = cv2.calcOpticalFlowPyrLK(
-            self._picture, _evened(grey), start, start.copy(), winSize=(13, 13), maxLevel=3
-        )
-        start, end = start[found.ravel() > 0], end[found.ravel() > 0]
-        moves = np.hypot(*(end - start).T)
-        if np.count_nonzero(moves < LEAST_MOVE) > WORN * len(self._landmarks):
-            return None
-        self._choose_landmarks(grey)
-        if len(start) < LEAST_LANDMARKS:
-            return None
-        fitted, fits = cv2.estimateAffinePartial2D(start, end, ransacReprojThreshold=FIT, maxIters=100)
-        agreeing = fits.ravel() > 0
-        if fitted is None or agreeing.sum() < max(LEAST_LANDMARKS, LEAST_AGREEMENT * len(start)):
-            return None
-        move = moves[agreeing].mean()
-        if move < LEAST_MOVE or (moves < move / 5).mean() > MOST_UNMOVED:
-            return None
-        if np.ptp(start[agreeing], axis=0).max() < LEAST_SPREAD * max(grey.shape):
-            return None
-        self.bumps += bool(move > BUMP)
-        return Transform.of([*fitted.tolist(), (0, 0, 1)])
+        self._latest, self.measured_at = _evened(grey), now
+        motion = self._measure(now)
+        if now == self._looked_at:
+            self._since_look = Transform()
+        elif motion and self._since_look:
+            self._since_look = motion @ self._since_look
+        return motion
 
-    def _choose_landmarks(self, grey: Image) -> None:
-        self._picture = _evened(grey)
-        # A low quality level keeps faint marks on the table, which stay put when only the cards move.
-        found = cv2.goodFeaturesToTrack(self._picture, MOST_LANDMARKS, 0.004, 7)
-        self._landmarks = np.empty((0, 2), np.float32) if found is None else found.reshape(-1, 2)
+    def since_last_look(self, now: float) -> Transform | None:
+        """To be asked at each of the gate's looks. None if the camera has not moved, or was not measured."""
+        motion, self._looked_at = self._since_look, now
+        self._since_look = Transform() if now == self.measured_at else None
+        return None if motion == Transform() else motion
+
+    def renew(self) -> None:
+        """Choose landmarks in the latest picture, if too few of the old ones served there."""
+        if self._is_worn:
+            # A low quality level keeps faint marks on the table, which stay put when only the cards move.
+            found = cv2.goodFeaturesToTrack(self._latest, MOST_LANDMARKS, 0.004, 7)
+            self._landmarks = self._chosen = self._chosen[:0] if found is None else found.reshape(-1, 2)
+            self._picture, self._is_worn = self._latest, False
+
+    def _measure(self, now: float) -> Transform | None:
+        self._is_worn = False
+        (start, end), enough = self._found_again(), WORN * len(self._landmarks)
+        if np.count_nonzero(np.hypot(*(end - start).T) < LEAST_MOVE) > enough:
+            return None
+        fit = _camera_motion(start, end, max(self._latest.shape))
+        self._is_worn = fit is None or fit.agreeing <= enough
+        if fit is None or fit.move < LEAST_MOVE:
+            return None
+        self._landmarks = cv2.transform(self._landmarks[None], fit.matrix)[0]
+        self._moved_at, self.bumps = now, self.bumps + (fit.move > BUMP)
+        return Transform.of([*fit.matrix.tolist(), (0, 0, 1)])
+
+    def _found_again(self) -> tuple[NDArray, NDArray]:
+        """Where they were expected, and where they are."""
+        start, pictures = self._landmarks, (self._picture, self._latest)
+        if len(start) < LEAST_LANDMARKS:
+            return start[:0], start[:0]
+        end, found, _ = cv2.calcOpticalFlowPyrLK(*pictures, self._chosen, start.copy(), **_FLOW)
+        return start[found.ravel() > 0], end[found.ravel() > 0]
+
+
+def _camera_motion(start: NDArray, end: NDArray, longer_side: int) -> _Fit | None:
+    """None if the landmarks do not agree, or if it is rather something on the table that carried them."""
+    if len(start) < LEAST_LANDMARKS:
+        return None
+    matrix, fits = cv2.estimateAffinePartial2D(start, end, ransacReprojThreshold=FIT, maxIters=100)
+    agreeing = start[fits.ravel() > 0]
+    if matrix is None or len(agreeing) < max(LEAST_LANDMARKS, LEAST_AGREEMENT * len(start)):
+        return None
+    move = float(np.hypot(*(cv2.transform(agreeing[None], matrix)[0] - agreeing).T).mean())
+    some_stayed = (np.hypot(*(end - start).T) < move / 5).mean() > MOST_UNMOVED
+    is_narrow = np.ptp(agreeing, axis=0).max() < LEAST_SPREAD * longer_side
+    return None if some_stayed or is_narrow else _Fit(matrix, move, len(agreeing))
 
 
 def _evened(grey: Image) -> Image:

@@ -4,7 +4,7 @@ import itertools
 import math
 
 from device.camera.base import Frame, Image
-from device.geometry import Polygon, centre, contains, scaled
+from device.geometry import Polygon, Transform, centre, contains, scaled
 from device.vision.reader import Reader
 from device.vision.scene import Scene, TrackedCard
 from device.vision.track.agenda import Agenda
@@ -22,8 +22,6 @@ from device.vision.track.tracks import PROMPT_READINGS, SECOND_OPINION, Track, p
 # In seconds.
 CALM = 0.5  # stillness after which bare table is learnt afresh
 WAIT_FOR_VOTES = 0.4  # that news waits for the other cards of the same event
-DRIFT_LASTS = 4.0  # after the camera last moved, in which it is taken to be moving still
-WIDESPREAD = 0.04  # the share of the picture whose change may mean that the camera moved
 NEAR_MOTION = 4  # pixels of the thumbnail, within which a card may still be on its way
 TOUCHED = 0.25  # the share of a new card over which something may move while it gets its votes
 CERTAIN = 0.98  # the confidence that needs no second opinion
@@ -41,8 +39,8 @@ class Tracker:
         self._tracks: list[Track] = []
         self._retracted: set[int] = set()
         self._backdrop: Backdrop | None = None
-        self._mount: Mount | None = None
-        self._camera_moved_at = -math.inf
+        self._mount = Mount()
+        self._colours: Image = thumbnail.mask()  # the thumbnail that the mount last measured
         self._region: Polygon = ()
         self._ignore: Polygon = ()
         self._paper_level: float | None = None
@@ -69,6 +67,12 @@ class Tracker:
 
     def read_everything(self) -> None:
         self._schedule.read_everything()
+
+    def shake_in(self, frame: Frame, gate: Gate) -> Transform | None:
+        """Follow the camera before the gate looks. Gives its motion in the thumbnail since the last look."""
+        if self._mount.may_have_moved(gate.waiting, frame.time):
+            self._follow_camera(frame.image(), frame.time)
+        return self._mount.since_last_look(frame.time)
 
     def step(self, frame: Frame, gate: Gate, looked: bool) -> None:
         """`looked` says that the gate has seen this frame. Otherwise only a vote may be due."""
@@ -128,7 +132,7 @@ class Tracker:
             blurred=self._blur.persists,
             cluttered=bool(self._scanner.unfinished),
             mirrored=self._scanner.mirrored,
-            bumps=self._mount.bumps if self._mount else 0,
+            bumps=self._mount.bumps,
             scale=survey.scale,
             paper_level=paper,
         )
@@ -137,20 +141,18 @@ class Tracker:
         self, image: Image, gate: Gate, now: float, checked: list[Track], settled: Mask, due: Due
     ) -> Mask:
         """Gives what it has left unexplained, but for things that only the routine search came upon."""
-        colours = None
         # A card that is read on a drift that has not been followed yet would later be moved by it again.
-        drifting = area(settled) and now - self._camera_moved_at < DRIFT_LASTS
-        all_stirred = len(self._tracks) > 1 and all(area(settled & t.footprint) for t in self._tracks)
-        jolted = (all_stirred or area(settled) > WIDESPREAD * settled.size) and not area(gate.moving)
-        if due.routine or drifting or jolted:
-            self._follow_camera(colours := self._thumbnail.of(image), now)
+        if (has_settled := due.routine or area(settled) > 0) or self._mount.may_have_moved(settled, now):
+            self._follow_camera(image, now)
+        if has_settled:  # at other times most landmarks would be on an arm
+            self._mount.renew()
         changes = {track: change for track in checked if (change := self._check(track, image, now))}
         if due.pause:
             self._review([track for track in checked if track not in changes], image, now)
         cards = [track for track in checked if track.is_due(now) or (due.backstop and not track.buried)]
         if not (changes or cards or due or area(settled)):
             return self._thumbnail.mask()
-        colours = self._thumbnail.of(image) if colours is None else colours
+        colours = self._colours if now == self._mount.measured_at else self._thumbnail.of(image)
         compared = Comparison(image, self._thumbnail, colours, self._backdrop)
         calm = gate.still_for(CALM, now) if due.routine else self._thumbnail.mask()
         searched = grown(calm, -NEAR_MOTION) & gate.watched
@@ -181,13 +183,13 @@ class Tracker:
         self._scanner.unfinished = [place for place in unfinished if place not in stirred]
         return stirred
 
-    def _follow_camera(self, colours: Image, now: float) -> None:
-        grey = colours[..., 1].copy()
-        if self._mount is None:
-            self._mount = Mount(grey)
-        elif self._backdrop and (motion := self._mount.motion(grey)):
-            self._camera_moved_at = now
-            self._backdrop.follow(motion)
+    def _follow_camera(self, image: Image, now: float) -> None:
+        if now == self._mount.measured_at:
+            return
+        self._colours = self._thumbnail.of(image)
+        if motion := self._mount.motion(self._colours[..., 1].copy(), now):
+            if self._backdrop:
+                self._backdrop.follow(motion)
             motion = self._thumbnail.from_pixels.inverse @ motion @ self._thumbnail.from_pixels
             self._scanner.survey.follow(motion)
             for track in self._tracks:
