@@ -2,7 +2,7 @@
 
 from device.vision.track.detections import Detection, overlap
 from device.vision.track.masks import Mask, area
-from device.vision.track.presence import LEAST_OPEN, Signs
+from device.vision.track.presence import LEAST_OPEN, UNDER_CARDS, Signs
 from device.vision.track.tracks import Track
 
 CLEAR_OF = -1.0  # the depth in an outline, in glyph heights, at which an index's pip is outside it too
@@ -12,13 +12,15 @@ def is_crowded_out(track: Track, staying: list[Track], signs: Signs) -> bool:
     """Later cards lie against its indices, which may therefore be read one time and not the next.
 
     Or it has lost its name, and they leave too little of it open to show that it has gone.
-    One crowded index is enough for a card that was seen whole, since that cannot have been a scrap.
+    For a card that was seen whole, and so cannot have been a scrap, it is enough that they lie on it.
     """
     if track.lost_name and not track.named:
         return signs.open < LEAST_OPEN < signs.under_cards
     later = [other.card for other in staying if other.first_read > track.first_read]
     crowded = [any(card.depth_of(index) > CLEAR_OF for card in later) for index in track.card.indices]
-    return any(crowded) and (track.was_seen_whole or (track.card.sure and all(crowded)))
+    if track.was_seen_whole:
+        return any(crowded) or any(overlap(track.corners, card.corners) > UNDER_CARDS for card in later)
+    return any(crowded) and all(crowded)
 
 
 def is_anchored(track: Track, near: Mask, anchors: list[Track], now: float) -> bool:
