@@ -10,9 +10,11 @@ from device.geometry import Transform
 from device.vision.track.gate import Gate
 from device.vision.track.masks import area
 from device.vision.track.mount import Mount
-from tests.tracking.table import SEAT, TABLE, UPCARD, cards, dealt
+from tests.tracking.free_play import BriskPlay
+from tests.tracking.table import SEAT, TABLE, UPCARD, cards, dealt, shifted
 
 MIDDLE = (80, 45)
+NOWHERE = np.zeros((90, 160), np.uint8)
 
 
 def speckled(seed=1):
@@ -27,7 +29,7 @@ def slid(picture, by, down=0):
 
 def mounted(picture):
     mount = Mount()
-    mount.motion(picture, 0)
+    mount.motion(picture, NOWHERE, 0)
     mount.renew()
     return mount
 
@@ -35,26 +37,26 @@ def mounted(picture):
 @pytest.mark.parametrize(("by", "bumps"), [(0.5, 0), (3, 1)])
 def test_a_drift_is_followed_and_only_a_jolt_is_a_bump(by, bumps):
     mount = mounted(speckled())
-    assert mount.motion(slid(speckled(), by), 1).point(MIDDLE) == pytest.approx((80 + by, 45), abs=0.15)
+    assert mount.motion(slid(speckled(), by), NOWHERE, 1).point(MIDDLE) == pytest.approx((80 + by, 45), abs=0.15)
     assert mount.bumps == bumps
 
 
 def test_a_large_thing_that_slides_over_a_marked_table_is_no_bump():
     moved = np.hstack([slid(speckled(), 3)[:, :115], speckled()[:, 115:]])
-    assert mounted(speckled()).motion(moved, 1) is None
+    assert mounted(speckled()).motion(moved, NOWHERE, 1) is None
 
 
 def test_one_hand_that_slides_over_a_plain_table_is_no_bump():
     table = np.full((90, 160), 130, np.uint8)
     table[20:65, 50:90] = speckled()[:45, :40]
-    assert mounted(table).motion(slid(table, 3), 1) is None
+    assert mounted(table).motion(slid(table, 3), NOWHERE, 1) is None
 
 
 def test_a_long_wobble_leaves_no_error_behind():
     mount, middle, random = mounted(speckled()), MIDDLE, np.random.default_rng(2)
     for step, shift in enumerate([*random.uniform(-1.5, 1.5, (150, 2)), (0, 0)]):
         grain = random.normal(0, 2, (90, 160))
-        if motion := mount.motion(np.uint8(slid(speckled(), *shift) + grain), step / 5):
+        if motion := mount.motion(np.uint8(slid(speckled(), *shift) + grain), NOWHERE, step / 5):
             middle = motion.point(middle)
         mount.renew()
     assert middle == pytest.approx(MIDDLE, abs=0.1)
@@ -62,26 +64,26 @@ def test_a_long_wobble_leaves_no_error_behind():
 
 def test_landmarks_that_are_gone_are_chosen_afresh():
     mount = mounted(speckled())
-    assert mount.motion(speckled(2), 1) is None
+    assert mount.motion(speckled(2), NOWHERE, 1) is None
     mount.renew()
-    assert mount.motion(slid(speckled(2), 2), 2).point(MIDDLE) == pytest.approx((82, 45), abs=0.15)
+    assert mount.motion(slid(speckled(2), 2), NOWHERE, 2).point(MIDDLE) == pytest.approx((82, 45), abs=0.15)
 
 
 def test_the_camera_is_suspected_after_a_move_or_a_change_at_most_landmarks():
-    mount, nowhere = mounted(speckled()), np.zeros((90, 160), np.uint8)
-    an_arm, nearly_all = nowhere.copy(), nowhere.copy()
+    mount = mounted(speckled())
+    an_arm, nearly_all = NOWHERE.copy(), NOWHERE.copy()
     an_arm[:, :30], nearly_all[:, :130] = 255, 255
     assert [mount.may_have_moved(changed, 1) for changed in (an_arm, nearly_all)] == [False, True]
-    mount.motion(slid(speckled(), 2), 1)
-    assert [mount.may_have_moved(nowhere, now) for now in (4.5, 5.5)] == [True, False]
+    mount.motion(slid(speckled(), 2), NOWHERE, 1)
+    assert [mount.may_have_moved(NOWHERE, now) for now in (4.5, 5.5)] == [True, False]
 
 
 def test_the_gate_is_told_only_of_motion_since_its_last_look():
     mount, looks = mounted(speckled()), []
     mount.since_last_look(1)  # a frame that was not measured
     for now, by in ((2, 1), (3, 3), (4, 3)):
-        mount.motion(slid(speckled(), by - 0.5), now - 0.5)
-        mount.motion(slid(speckled(), by), now)
+        mount.motion(slid(speckled(), by - 0.5), NOWHERE, now - 0.5)
+        mount.motion(slid(speckled(), by), NOWHERE, now)
         looks.append(mount.since_last_look(now))
     assert looks[0] is None
     assert [look.point(MIDDLE)[0] - 80 for look in looks[1:]] == pytest.approx([2, 0], abs=0.1)
@@ -103,3 +105,24 @@ def test_play_is_followed_on_a_mount_that_wobbles():
     film.show(table, 3)
     film.reach(table, UPCARD + cards("KS 3D 7C", SEAT) + other, SEAT, then=1)
     assert (film.line, film.counted) == ("9 | 1: K 3 7 = stand | 2: 7 Q = stand", 6)
+
+
+def test_a_far_move_is_followed_only_once_it_is_over():
+    mount, far = mounted(speckled()), slid(speckled(), 6)
+    assert mount.motion(far, ~NOWHERE, 1) is None
+    mount.renew()
+    assert mount.motion(far, NOWHERE, 1).point(MIDDLE) == pytest.approx((86, 45), abs=0.15)
+
+
+@pytest.mark.parametrize(("surface", "way"), [("wood", (-900, 0)), ("white", (-630, -270))])
+def test_cards_that_are_slid_off_a_plain_table_together_are_no_camera_move(surface, way):
+    film = dealt(table := UPCARD + cards("KS 3D", (620, 410)), surface=surface)
+    film.show(table, 1)
+    film.play(lambda t: shifted(table, t * way[0], t * way[1]), 2.5)
+    film.show([], 1)
+    assert (film.line, film.scene.bumps) == ("-", 0)
+
+
+def test_play_is_followed_on_printed_felt_after_a_drift_that_no_routine_check_has_seen():
+    play = BriskPlay(500144)
+    assert {play.verdict() for _ in play.steps()} == {"right"}

@@ -23,6 +23,7 @@ STEADY_AFTER = 4.0  # seconds
 LEAST_MOVE = 0.2
 FIT = 0.5
 BUMP = 1.0
+WOBBLE = 4.0  # the farthest that landmarks are followed while they are still moving
 
 _FLOW: dict[str, Any] = {"winSize": (13, 13), "maxLevel": 3, "flags": cv2.OPTFLOW_USE_INITIAL_FLOW}
 
@@ -49,13 +50,24 @@ class Mount:
         """It has done so lately, or the picture has changed at most landmarks."""
         if now - self._moved_at < STEADY_AFTER:
             return True
-        x, y = self._chosen.T.astype(int)
-        return area(changed) > 0 and int(np.count_nonzero(grown(changed)[y, x])) > STIRRED * len(x)
+        return _holds_most(changed, self._chosen)
 
-    def motion(self, grey: Image, now: float) -> Transform | None:
-        """The one shift, turn and zoom that has carried most landmarks since it was last told, if any."""
-        self._latest, self.measured_at = _evened(grey), now
-        motion = self._measure(now)
+    def motion(self, grey: Image, moving: Mask, now: float) -> Transform | None:
+        """The one shift, turn and zoom that has carried most landmarks since it was last told, if any.
+
+        Beyond a wobble, it waits until they have stopped `moving`, since a sweep also carries them all.
+        """
+        self._latest = _evened(grey)
+        fit, is_worn = self._measure()
+        landmarks = cv2.transform(self._landmarks[None], fit.matrix)[0] if fit else self._landmarks
+        is_far = fit is not None and _distances(self._chosen, landmarks).mean() > WOBBLE
+        self._is_worn = False
+        if is_far and _holds_most(moving, landmarks):
+            return None
+        self._landmarks, self._is_worn, self.measured_at = landmarks, is_worn or is_far, now
+        motion = fit and Transform.of([*fit.matrix.tolist(), (0, 0, 1)])
+        if fit:
+            self._moved_at, self.bumps = now, self.bumps + (fit.move > BUMP)
         if now == self._looked_at:
             self._since_look = Transform()
         elif motion and self._since_look:
@@ -76,18 +88,13 @@ class Mount:
             self._landmarks = self._chosen = self._chosen[:0] if found is None else found.reshape(-1, 2)
             self._picture, self._is_worn = self._latest, False
 
-    def _measure(self, now: float) -> Transform | None:
-        self._is_worn = False
+    def _measure(self) -> tuple[_Fit | None, bool]:
+        """The camera's move, and whether too few landmarks served."""
         (start, end), enough = self._found_again(), WORN * len(self._landmarks)
-        if np.count_nonzero(np.hypot(*(end - start).T) < LEAST_MOVE) > enough:
-            return None
+        if np.count_nonzero(_distances(start, end) < LEAST_MOVE) > enough:
+            return None, False
         fit = _camera_motion(start, end, max(self._latest.shape))
-        self._is_worn = fit is None or fit.agreeing <= enough
-        if fit is None or fit.move < LEAST_MOVE:
-            return None
-        self._landmarks = cv2.transform(self._landmarks[None], fit.matrix)[0]
-        self._moved_at, self.bumps = now, self.bumps + (fit.move > BUMP)
-        return Transform.of([*fit.matrix.tolist(), (0, 0, 1)])
+        return fit if fit and fit.move >= LEAST_MOVE else None, fit is None or fit.agreeing <= enough
 
     def _found_again(self) -> tuple[NDArray, NDArray]:
         """Where they were expected, and where they are."""
@@ -106,10 +113,19 @@ def _camera_motion(start: NDArray, end: NDArray, longer_side: int) -> _Fit | Non
     agreeing = start[fits.ravel() > 0]
     if matrix is None or len(agreeing) < max(LEAST_LANDMARKS, LEAST_AGREEMENT * len(start)):
         return None
-    move = float(np.hypot(*(cv2.transform(agreeing[None], matrix)[0] - agreeing).T).mean())
-    some_stayed = (np.hypot(*(end - start).T) < move / 5).mean() > MOST_UNMOVED
+    move = float(_distances(agreeing, cv2.transform(agreeing[None], matrix)[0]).mean())
+    some_stayed = (_distances(start, end) < move / 5).mean() > MOST_UNMOVED
     is_narrow = np.ptp(agreeing, axis=0).max() < LEAST_SPREAD * longer_side
     return None if some_stayed or is_narrow else _Fit(matrix, move, len(agreeing))
+
+
+def _distances(start: NDArray, end: NDArray) -> NDArray:
+    return np.linalg.norm(end - start, axis=1)
+
+
+def _holds_most(mask: Mask, landmarks: NDArray) -> bool:
+    x, y = np.clip(landmarks.astype(int), 0, np.subtract(mask.shape[::-1], 1)).T
+    return area(mask) > 0 and int(np.count_nonzero(grown(mask)[y, x])) > STIRRED * len(x)
 
 
 def _evened(grey: Image) -> Image:

@@ -71,7 +71,7 @@ class Tracker:
     def shake_in(self, frame: Frame, gate: Gate) -> Transform | None:
         """Follow the camera before the gate looks. Gives its motion in the thumbnail since the last look."""
         if self._mount.may_have_moved(gate.waiting, frame.time):
-            self._follow_camera(frame.image(), frame.time)
+            self._follow_camera(frame.image(), ~self._thumbnail.mask(), frame.time)
         return self._mount.since_last_look(frame.time)
 
     def step(self, frame: Frame, gate: Gate, looked: bool) -> None:
@@ -143,7 +143,7 @@ class Tracker:
         """Gives what it has left unexplained, but for things that only the routine search came upon."""
         # A card that is read on a drift that has not been followed yet would later be moved by it again.
         if (has_settled := due.routine or area(settled) > 0) or self._mount.may_have_moved(settled, now):
-            self._follow_camera(image, now)
+            self._follow_camera(image, gate.moving, now)
         if has_settled:  # at other times most landmarks would be on an arm
             self._mount.renew()
         changes = {track: change for track in checked if (change := self._check(track, image, now))}
@@ -183,11 +183,11 @@ class Tracker:
         self._scanner.unfinished = [place for place in unfinished if place not in stirred]
         return stirred
 
-    def _follow_camera(self, image: Image, now: float) -> None:
+    def _follow_camera(self, image: Image, moving: Mask, now: float) -> None:
         if now == self._mount.measured_at:
             return
         self._colours = self._thumbnail.of(image)
-        if motion := self._mount.motion(self._colours[..., 1].copy(), now):
+        if motion := self._mount.motion(self._colours[..., 1].copy(), moving, now):
             if self._backdrop:
                 self._backdrop.follow(motion)
             motion = self._thumbnail.from_pixels.inverse @ motion @ self._thumbnail.from_pixels
