@@ -113,6 +113,21 @@ def test_a_picture_that_goes_soft_just_after_a_hit_loses_no_card(blur):
     assert (film.line, film.counted) == ("9 | 1: K 3 7 = stand", 4)
 
 
+@pytest.mark.parametrize(("surface", "at"), [("felt", (300, 530)), ("wood", (935, 400))])
+def test_the_place_of_a_card_taken_from_the_edge_of_the_picture_is_no_blur_of_it(surface, at):
+    film = dealt(cards("9H", at), surface=surface)
+    assert film.names == "9H"
+    film.show([], 1)
+    assert (film.names, film.scene.blurred) == ("", False)
+
+
+def test_a_card_at_the_edge_of_the_picture_still_shows_a_loss_of_focus():
+    film = dealt(table := cards("9H", (300, 505)))
+    film.look = Look(blur=4)
+    film.show(table, 2.5)
+    assert (film.names, film.scene.blurred) == ("9H", True)
+
+
 def test_a_covered_card_whose_last_index_is_lost_under_a_chip_stays_in_its_hand():
     play = BriskPlay(549, drifts=True)
     assert "misled" not in [play.verdict() for _ in play.steps()]

@@ -16,6 +16,7 @@ SLACK = 3  # pixels that the card may have crept
 FEW_PIXELS = 4  # less than a pip
 SAMPLE_EVERY = 1.3  # pixels of the picture, at most; or fine print would flicker
 MOST_SAMPLES = 4  # along each side of a portrait's pixel
+BELL_REACH = 5  # pixels over which fine detail is smoothed away
 BLURRED = 0.75  # the share of its fine detail that a place keeps
 ALIKE = 0.9  # the correlation of two looks at one card, with their fine detail left out
 # In grey levels, with the paper made PAPER.
@@ -23,7 +24,7 @@ PAPER = 200
 CHANGE = 45
 INK = 80
 
-_BELL = cv2.getGaussianKernel(11, 1.5, cv2.CV_32F)
+_BELL = cv2.getGaussianKernel(2 * BELL_REACH + 1, 1.5, cv2.CV_32F)
 _FRAMED = (WIDTH + 2 * SLACK, HEIGHT + 2 * SLACK)
 _INNER = np.s_[SLACK:-SLACK, SLACK:-SLACK]
 
@@ -55,7 +56,7 @@ class Change(NamedTuple):
 
 class Portrait:
     def __init__(self, bgr: Image, corners: Polygon) -> None:
-        self._corners = corners
+        self._corners, self._picture_shape = corners, bgr.shape[:2]
         samples = min(MOST_SAMPLES, math.ceil(math.dist(*corners[:2]) / WIDTH / SAMPLE_EVERY) or 1)
         grey = cv2.resize(_flattened(bgr, corners, samples, SLACK), _FRAMED, interpolation=cv2.INTER_AREA)
         levels = np.sort(grey[_INNER][::3, ::3], axis=None)
@@ -79,7 +80,11 @@ class Portrait:
         """Whether it shows the same thing, but out of focus."""
         if self.is_as_sharp_as(earlier):
             return False
-        return cv2.matchTemplate(self._soft, earlier._soft[_INNER], cv2.TM_CCOEFF_NORMED).max() > ALIKE
+        # What lies outside the picture is black, and would make any two looks alike.
+        picture = np.broadcast_to(np.uint8(255), self._picture_shape)
+        inside = grown(above(_flattened(picture, self._corners, 1, SLACK), 254), -BELL_REACH)[_INNER]
+        scores = cv2.matchTemplate(self._soft, earlier._soft[_INNER], cv2.TM_CCOEFF_NORMED, mask=inside)
+        return bool((scores[np.isfinite(scores)] > ALIKE).any())
 
     @cached_property
     def _soft(self) -> Image:
