@@ -10,9 +10,9 @@ from tests.tracking.free_play import BriskPlay
 from tests.tracking.table import SEAT, TABLE, UPCARD, cards, dealt
 
 ENDS_RIGHTLY = {
-    "a hit that is soft stays when the next one crowds its indices": 410529,
-    "an unread hit with two indices counts although it lies wholly on its hand": 410267,
-    "but the known indices of a card that has become unreadable are no such hit": 440189,
+    "a card that was seen whole stays when a later one lies on it": 450135,
+    "a doubtful card stays when later ones crowd all its indices": 450173,
+    "the known indices of a card that has become unreadable are no hit": 450194,
     "a card that came later is kept when the reader gives its index to a like one": 410362,
     "the number of a chip on a hand is no card": 440368,
     "nor is that of a chip at its edge": 410515,
@@ -30,6 +30,11 @@ def test_a_brisk_round_ends_with_the_right_table(rule):
     play = BriskPlay(ENDS_RIGHTLY[rule])
     verdicts = [play.verdict() for _ in play.steps()]
     assert ("misled" in verdicts, verdicts[-1]) == (False, "right"), play.film.line
+
+
+def test_an_unread_hit_with_two_indices_stops_the_advice_although_it_lies_wholly_on_its_hand():
+    play = BriskPlay(450186)
+    assert "misled" not in [play.verdict() for _ in play.steps()]
 
 
 def test_the_colour_of_paper_is_learnt_from_soft_cards():

@@ -143,7 +143,7 @@ class Examination:
             index_shows = not claims and self._things.may_be_at(track.footprint) and self._index_shows(track)
             itself = [one for one in strangers if one.unread and overlap(one.corners, track.corners) >= UPON]
             later = [one for one in strangers if one not in itself]
-            later += [t.card for t in staying if t.came_after(track) and (t in showing or t.buried)]
+            later += [other.card for other in showing if other.came_after(track)]
             upon = self._thumbnail.mask(card.corners for card in later)
             signs = self._signs(track, others | upon, upon, covers)
             wholes = [card for card in claims if card.is_whole_of(track.card) and card not in strangers]

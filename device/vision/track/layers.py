@@ -18,9 +18,8 @@ def is_crowded_out(track: Track, staying: list[Track], signs: Signs) -> bool:
         return signs.open < LEAST_OPEN < signs.under_cards
     later = [other.card for other in staying if other.first_read > track.first_read]
     crowded = [any(card.depth_of(index) > CLEAR_OF for card in later) for index in track.card.indices]
-    if track.was_seen_whole:
-        return any(crowded) or any(overlap(track.corners, card.corners) > UNDER_CARDS for card in later)
-    return any(crowded) and all(crowded)
+    is_under = any(overlap(track.corners, card.corners) > UNDER_CARDS for card in later)
+    return (any(crowded) and all(crowded)) or (track.was_seen_whole and is_under)
 
 
 def is_anchored(track: Track, near: Mask, anchors: list[Track], now: float) -> bool:
