@@ -155,3 +155,9 @@ def test_a_card_that_a_hit_turns_about_its_index_is_still_there_under_the_next()
     film.reach(table, turned, (471, 335))
     film.reach(turned, turned + cards("3C", (430, 298), angle=-18), (471, 335), then=5)
     assert (film.line, film.counted) == ("9 | 1: 3 Q 3 3 = stand", 5)
+
+
+def test_a_card_keeps_its_name_when_a_hit_covers_nearly_all_of_it_and_half_of_its_index():
+    film = dealt(table := UPCARD + cards("4C AH", (370, 407), step=(0.34, -0.12)))
+    film.show(table + cards("5S", (415, 370)))
+    assert film.line == "9 | 1: 4 A 5 = stand"

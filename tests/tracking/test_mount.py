@@ -37,7 +37,9 @@ def mounted(picture):
 @pytest.mark.parametrize(("by", "bumps"), [(0.5, 0), (3, 1)])
 def test_a_drift_is_followed_and_only_a_jolt_is_a_bump(by, bumps):
     mount = mounted(speckled())
-    assert mount.motion(slid(speckled(), by), NOWHERE, 1).point(MIDDLE) == pytest.approx((80 + by, 45), abs=0.15)
+    assert mount.motion(slid(speckled(), by), NOWHERE, 1).point(MIDDLE) == pytest.approx(
+        (80 + by, 45), abs=0.15
+    )
     assert mount.bumps == bumps
 
 

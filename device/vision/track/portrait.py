@@ -33,6 +33,7 @@ class Change(NamedTuple):
     difference: Image
     corners: Polygon
     creep: tuple[int, int]  # in pixels of the portrait
+    in_place: Image  # the difference with no creep, which a card on top may have faked
 
     def __bool__(self) -> bool:
         return area(above(self.difference, CHANGE)) > FEW_PIXELS
@@ -51,7 +52,8 @@ class Change(NamedTuple):
     def is_explained_by(self, things: Mask, thumbnail: Thumbnail) -> bool:
         """Whether all ink that has come or gone is under these things. Their shadows may reach farther."""
         under = _flattened(things, thumbnail.from_pixels.polygon(self.corners), zoom=1, slack=0)
-        return area(above(self.difference, INK) & ~grown(under, 3)) <= FEW_PIXELS
+        bare = ~grown(under, 3)
+        return any(area(above(one, INK) & bare) <= FEW_PIXELS for one in (self.difference, self.in_place))
 
 
 class Portrait:
@@ -65,13 +67,12 @@ class Portrait:
 
     def change_since(self, earlier: "Portrait") -> Change:
         then, x, y = earlier._grey[_INNER], SLACK, SLACK
-        difference = cv2.absdiff(then, self._grey[_INNER])
+        difference = in_place = cv2.absdiff(then, self._grey[_INNER])
         if difference.max() > CHANGE:
             x, y = cv2.minMaxLoc(cv2.matchTemplate(self._grey, then, cv2.TM_SQDIFF))[2]
-            now = self._grey[y : y + HEIGHT, x : x + WIDTH]
-            # Ink that has come or gone has no ink beside it in the other picture.
-            difference = cv2.max(cv2.subtract(grown(then, -1), now), cv2.subtract(grown(now, -1), then))
-        return Change(difference, self._corners, (x - SLACK, y - SLACK))
+            difference = _ink_between(then, self._grey[y : y + HEIGHT, x : x + WIDTH])
+            in_place = _ink_between(then, self._grey[_INNER])
+        return Change(difference, self._corners, (x - SLACK, y - SLACK), in_place)
 
     def is_as_sharp_as(self, earlier: "Portrait") -> bool:
         return self._fine_detail > BLURRED * earlier._fine_detail
@@ -93,6 +94,11 @@ class Portrait:
     @cached_property
     def _fine_detail(self) -> float:
         return cv2.norm(self._soft, self._grey, cv2.NORM_L1)
+
+
+def _ink_between(then: Image, now: Image) -> Image:
+    """Ink that has come or gone has no ink beside it in the other picture."""
+    return cv2.max(cv2.subtract(grown(then, -1), now), cv2.subtract(grown(now, -1), then))
 
 
 def _flattened(picture: Image, corners: Polygon, zoom: int, slack: int) -> Image:
