@@ -1,6 +1,7 @@
 """Copies of labelled videos, as if the camera had stood elsewhere in other light. Needs ffmpeg.
 
-Usage: python -m tests.benchmarks.viewpoints FIRST_SEED COPIES FOLDER VIDEO...
+Usage: python -m tests.benchmarks.viewpoints [--wobble] FIRST_SEED COPIES FOLDER VIDEO...
+With --wobble the camera stays where it was, on a mount that never stops shaking.
 Each copy gets its video's truth file, so that `score play FOLDER` can judge them all.
 """
 
@@ -13,9 +14,10 @@ from pathlib import Path
 
 MOST_ROLL = 0.14  # radians
 MOST_SHIFT, MOST_KEYSTONE = 0.08, 0.1  # of the picture
+WOBBLE = 0.008  # of the picture, each way
 
 
-def filters(seed):
+def elsewhere(seed):
     draw = random.Random(seed)
 
     def within(most):
@@ -34,10 +36,19 @@ def filters(seed):
     )
 
 
+def wobbling(seed):
+    draw = random.Random(seed)
+    x, y = (f"{side}*{WOBBLE}*(1+sin(2*PI*{draw.uniform(1, 2.5)}*t))" for side in ("iw", "ih"))
+    width, height = (f"2*trunc({side}*{0.5 - WOBBLE})" for side in ("iw", "ih"))
+    return f"crop={width}:{height}:{x}:{y}:exact=1"
+
+
 if __name__ == "__main__":
-    first, copies, folder = int(sys.argv[1]), int(sys.argv[2]), Path(sys.argv[3])
+    filters = wobbling if "--wobble" in sys.argv else elsewhere
+    arguments = [one for one in sys.argv[1:] if one != "--wobble"]
+    first, copies, folder = int(arguments[0]), int(arguments[1]), Path(arguments[2])
     folder.mkdir(parents=True, exist_ok=True)
-    for video in map(Path, sys.argv[4:]):
+    for video in map(Path, arguments[3:]):
         for seed in range(first, first + copies):
             copy = folder / f"{video.stem}-{seed}.mp4"
             options = f"-vf {filters(seed)} -fps_mode passthrough -preset ultrafast -crf 22 -pix_fmt yuv420p"
