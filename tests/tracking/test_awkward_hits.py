@@ -161,3 +161,17 @@ def test_a_card_keeps_its_name_when_a_hit_covers_nearly_all_of_it_and_half_of_it
     film = dealt(table := UPCARD + cards("4C AH", (370, 407), step=(0.34, -0.12)))
     film.show(table + cards("5S", (415, 370)))
     assert film.line == "9 | 1: 4 A 5 = stand"
+
+
+@pytest.mark.parametrize(
+    ("surface", "old", "new", "at", "hit", "line"),
+    [
+        ("wood", "7H", "AH", (400, 400), (412, 397), "9 | 1: 5 A 2 = hit"),
+        ("felt", "6S", "10S", (398, 402), (425, 395), "9 | 1: 5 10 2 = stand"),
+    ],
+)
+def test_a_card_that_is_swapped_as_a_hit_lands_on_it_gets_its_new_name(surface, old, new, at, hit, line):
+    first = UPCARD + cards("5D", (330, 410))
+    film = dealt(table := first + cards(old, (400, 400)), surface=surface)
+    film.reach(table, first + cards(new, at) + cards("2C", hit), (400, 400), rest=0.07, then=1.2)
+    assert (film.line, film.counted) == (line, 4)

@@ -108,7 +108,9 @@ class Examination:
             new = [*strangers, *(other.card for other in self.tracks if not other.id)]
             covers = self._things.arms | self._thumbnail.mask(one.corners for one in new)
             is_excused = card.unread or area(covers & track.footprint)
-            if not (is_excused and change.is_explained_by(covers, self._thumbnail)):
+            if not (
+                is_excused and change.is_explained_by(covers, self._thumbnail, trust_creep=not card.unread)
+            ):
                 track.forget_name(self._now)
         is_current = not track.buried and (track.touched_at is None or track in self._agenda.checked)
         is_telling = card.sure or not (track.named or card.unread)

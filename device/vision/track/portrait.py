@@ -49,11 +49,11 @@ class Change(NamedTuple):
         x, y = ((b - a) * self.creep[0] / WIDTH + (d - a) * self.creep[1] / HEIGHT).tolist()
         return Transform.scaling(1, 1, (x, y))
 
-    def is_explained_by(self, things: Mask, thumbnail: Thumbnail) -> bool:
+    def is_explained_by(self, things: Mask, thumbnail: Thumbnail, trust_creep: bool = False) -> bool:
         """Whether all ink that has come or gone is under these things. Their shadows may reach farther."""
         under = _flattened(things, thumbnail.from_pixels.polygon(self.corners), zoom=1, slack=0)
-        bare = ~grown(under, 3)
-        return any(area(above(one, INK) & bare) <= FEW_PIXELS for one in (self.difference, self.in_place))
+        differences = [self.difference] if trust_creep else [self.difference, self.in_place]
+        return any(area(above(one, INK) & ~grown(under, 3)) <= FEW_PIXELS for one in differences)
 
 
 class Portrait:
