@@ -58,16 +58,18 @@ class Mount:
         Beyond a wobble, it waits until they have stopped `moving`, since a sweep also carries them all.
         """
         self._latest = _evened(grey)
-        fit, is_worn = self._measure()
-        landmarks = cv2.transform(self._landmarks[None], fit.matrix)[0] if fit else self._landmarks
-        is_far = fit is not None and _distances(self._chosen, landmarks).mean() > WOBBLE
-        self._is_worn = False
-        if is_far and _holds_most(moving, landmarks):
-            return None
-        self._landmarks, self._is_worn, self.measured_at = landmarks, is_worn or is_far, now
-        motion = fit and Transform.of([*fit.matrix.tolist(), (0, 0, 1)])
+        fit, self._is_worn = self._measure()
+        motion = None
         if fit:
+            landmarks = cv2.transform(self._landmarks[None], fit.matrix)[0]
+            is_far = _distances(self._chosen, landmarks).mean() > WOBBLE
+            if is_far and _holds_most(moving, landmarks):
+                self._is_worn = False  # these landmarks must measure the move once it is over
+                return None
+            self._landmarks, self._is_worn = landmarks, self._is_worn or is_far
             self._moved_at, self.bumps = now, self.bumps + (fit.move > BUMP)
+            motion = Transform.of([*fit.matrix.tolist(), (0, 0, 1)])
+        self.measured_at = now
         if now == self._looked_at:
             self._since_look = Transform()
         elif motion and self._since_look:
@@ -94,7 +96,9 @@ class Mount:
         if np.count_nonzero(_distances(start, end) < LEAST_MOVE) > enough:
             return None, False
         fit = _camera_motion(start, end, max(self._latest.shape))
-        return fit if fit and fit.move >= LEAST_MOVE else None, fit is None or fit.agreeing <= enough
+        if fit is None:
+            return None, True
+        return (fit if fit.move >= LEAST_MOVE else None), fit.agreeing <= enough
 
     def _found_again(self) -> tuple[NDArray, NDArray]:
         """Where they were expected, and where they are."""

@@ -52,8 +52,9 @@ class Change(NamedTuple):
     def is_explained_by(self, things: Mask, thumbnail: Thumbnail, trust_creep: bool = False) -> bool:
         """Whether all ink that has come or gone is under these things. Their shadows may reach farther."""
         under = _flattened(things, thumbnail.from_pixels.polygon(self.corners), zoom=1, slack=0)
+        bare = ~grown(under, 3)
         differences = [self.difference] if trust_creep else [self.difference, self.in_place]
-        return any(area(above(one, INK) & ~grown(under, 3)) <= FEW_PIXELS for one in differences)
+        return any(area(above(one, INK) & bare) <= FEW_PIXELS for one in differences)
 
 
 class Portrait:
@@ -71,7 +72,7 @@ class Portrait:
         if difference.max() > CHANGE:
             x, y = cv2.minMaxLoc(cv2.matchTemplate(self._grey, then, cv2.TM_SQDIFF))[2]
             difference = _ink_between(then, self._grey[y : y + HEIGHT, x : x + WIDTH])
-            in_place = _ink_between(then, self._grey[_INNER])
+            in_place = difference if x == y == SLACK else _ink_between(then, self._grey[_INNER])
         return Change(difference, self._corners, (x - SLACK, y - SLACK), in_place)
 
     def is_as_sharp_as(self, earlier: "Portrait") -> bool:

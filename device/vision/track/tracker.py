@@ -71,7 +71,8 @@ class Tracker:
     def shake_in(self, frame: Frame, gate: Gate) -> Transform | None:
         """Follow the camera before the gate looks. Gives its motion in the thumbnail since the last look."""
         if self._mount.may_have_moved(gate.waiting, frame.time):
-            self._follow_camera(frame.image(), ~self._thumbnail.mask(), frame.time)
+            moving = ~self._thumbnail.mask()  # anything may be, since the gate has not looked yet
+            self._follow_camera(frame.image(), moving, frame.time)
         return self._mount.since_last_look(frame.time)
 
     def step(self, frame: Frame, gate: Gate, looked: bool) -> None:
