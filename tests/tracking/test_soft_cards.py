@@ -10,6 +10,8 @@ from tests.tracking.free_play import BriskPlay
 from tests.tracking.table import SEAT, TABLE, UPCARD, cards, dealt
 
 ENDS_RIGHTLY = {
+    "a hit that is soft stays when the next one crowds its indices": 410529,
+    "an unread hit with two indices counts although it lies wholly on its hand": 410267,
     "a card that was seen whole stays when a later one lies on it": 450135,
     "a doubtful card stays when later ones crowd all its indices": 450173,
     "the known indices of a card that has become unreadable are no hit": 450194,
@@ -34,6 +36,11 @@ def test_a_brisk_round_ends_with_the_right_table(rule):
 
 def test_an_unread_hit_with_two_indices_stops_the_advice_although_it_lies_wholly_on_its_hand():
     play = BriskPlay(450186)
+    assert "misled" not in [play.verdict() for _ in play.steps()]
+
+
+def test_a_soft_card_that_becomes_unreadable_beside_an_arm_draws_no_wrong_advice():
+    play = BriskPlay(440189)
     assert "misled" not in [play.verdict() for _ in play.steps()]
 
 
