@@ -7,7 +7,7 @@ from device.geometry import Polygon, rectangle
 from device.vision.track.agenda import Agenda
 from device.vision.track.backdrop import Comparison
 from device.vision.track.detections import Detection, overlap
-from device.vision.track.layers import has_turned_up, is_anchored, is_crowded_out
+from device.vision.track.layers import has_lost_its_indices, has_turned_up, is_anchored, is_crowded_out
 from device.vision.track.masks import Mask, area, closed, grown, opened, share, union
 from device.vision.track.newcomers import Newcomers
 from device.vision.track.pairing import Pairing, joins_two
@@ -122,7 +122,7 @@ class Examination:
     def _portray(self, track: Track, has_moved: bool = False) -> None:
         """Not under an arm, since what the arm leaves behind must count as a change."""
         if has_moved or not area(self._things.arms & track.footprint):
-            track.portrait = Portrait(self._image, track.corners)
+            track.portrait, track.portrayed_at = Portrait(self._image, track.corners), self._now
 
     def _expected(self, matches: dict[Track, Detection]) -> list[Track]:
         """The cards that must be found or accounted for."""
@@ -144,10 +144,8 @@ class Examination:
             claims = [card for card in found if not card.unread and card.shares_index(track.card)]
             index_shows = not claims and self._things.may_be_at(track.footprint) and self._index_shows(track)
             itself = [one for one in strangers if one.unread and overlap(one.corners, track.corners) >= UPON]
-            later = [one for one in strangers if one not in itself]
-            later += [other.card for other in showing if other.came_after(track)]
-            upon = self._thumbnail.mask(card.corners for card in later)
-            signs = self._signs(track, others | upon, upon, covers)
+            new = [one for one in strangers if one not in itself]
+            signs = self._signs(track, new, showing, others, covers)
             wholes = [card for card in claims if card.is_whole_of(track.card) and card not in strangers]
             if not track.was_seen_whole and any(map(track.card.is_like, wholes)):
                 self._note_miss(track)  # it is a part of another track's card
@@ -169,26 +167,33 @@ class Examination:
         """Only for a card that was read surely: a scrap that once passed for an index would pass for ever."""
         return track.votes.sure and self._scanner.index_shows(self._image, track.card, track.votes.leader)
 
-    def _signs(self, track: Track, cards: Mask, later_cards: Mask, covers: Mask) -> Signs:
-        compared, place = self._compared, grown(track.footprint, -1)
-        telling = place & ~grown(cards) & ~compared.papery_table
+    def _signs(
+        self, track: Track, new: list[Detection], showing: list[Track], others: Mask, covers: Mask
+    ) -> Signs:
+        compared, place, change = self._compared, grown(track.footprint, -1), self._changes.get(track)
+        later = [other for other in self.tracks if other.came_after(track)]
+        upon = self._thumbnail.mask(one.corners for one in new + [t.card for t in later if t in showing])
+        telling = place & ~grown(others | upon) & ~compared.papery_table
         if share(compared.papery_table, place) > WHITE_TABLE:  # on which a white sleeve may not show either
             covers = grown(covers, self._things.card_width)
-        has_any_colour = track.card.may_be_back or (track.named and track not in self._changes)
+        has_any_colour = track.card.may_be_back or (track.named and not change)
         # A court card is half ink. Until paper is known, light print on the cloth would pass for one.
         paper = compared.paper if compared.paper_colour is None else closed(compared.paper)
         its_own = compared.foreign if has_any_colour else paper
         # A table that was only guessed may have any print.
         bare = ~compared.foreign | (compared.guessed & ~its_own & ~covers)
         return Signs(
-            under_cards=share(later_cards, place),
+            under_cards=share(upon, place),
             open=share(telling, place),
             bare=share(bare, telling) if self.sees_table else 0.0,
             paper=share(its_own, telling),
             under_cover=area(covers & track.footprint) > 0 or not self.sees_table,
+            lost_indices=bool(change and has_lost_its_indices(track, change, later, new, self._things)),
         )
 
     def _accept_fate(self, track: Track, fate: Presence) -> None:
+        if fate is Presence.UNEXPLAINED:  # until the next pause, a hit that was overlooked may yet be read
+            fate = Presence.GONE if self._agenda.due.routine else Presence.HIDDEN
         if fate is Presence.UNREADABLE and track.named and track.id:
             self._note_miss(track, shows_a_card=True)
         elif fate in (Presence.GONE, Presence.UNREADABLE):

@@ -1,11 +1,14 @@
 """What the cards round a missing one say about whether it lies under them."""
 
 from device.vision.track.detections import Detection, overlap
-from device.vision.track.masks import Mask, area
+from device.vision.track.masks import Mask, area, share, union
+from device.vision.track.portrait import Change
 from device.vision.track.presence import LEAST_OPEN, UNDER_CARDS, Signs
+from device.vision.track.things import Things
 from device.vision.track.tracks import Track
 
 CLEAR_OF = -1.0  # the depth in an outline, in glyph heights, at which an index's pip is outside it too
+ONLY_PRINT = 0.24  # the share of the place round a glyph that is not paper, above which a chip may lie there
 
 
 def is_crowded_out(track: Track, staying: list[Track], signs: Signs) -> bool:
@@ -20,6 +23,26 @@ def is_crowded_out(track: Track, staying: list[Track], signs: Signs) -> bool:
     crowded = [any(card.depth_of(index) > CLEAR_OF for card in later) for index in track.card.indices]
     is_under = any(overlap(track.corners, card.corners) > UNDER_CARDS for card in later)
     return (any(crowded) and all(crowded)) or (track.was_seen_whole and is_under)
+
+
+def has_lost_its_indices(
+    track: Track, change: Change, later: list[Track], strangers: list[Detection], things: Things
+) -> bool:
+    """Each glyph that later cards leave open has changed, and not for a chip that has landed on it.
+
+    A card that has lain still since the portrait explains no change, however close it is.
+    """
+    compared, thumbnail = things.compared, things.compared.thumbnail
+    depths = {one.card: 0.0 if one.still_since <= track.portrayed_at else CLEAR_OF for one in later}
+    depths |= dict.fromkeys(strangers, CLEAR_OF)
+    clear = [one for one in track.card.indices if all(c.depth_of(one) < most for c, most in depths.items())]
+    glyphs = [thumbnail.square(index.centre, index.height / 2) for index in clear]
+    if not (glyphs and all(change.is_of_ink_in(glyph, thumbnail) for glyph in glyphs)):
+        return False
+    round_glyphs = (thumbnail.square(index.centre, index.height) for index in clear)
+    chips = [place for place in round_glyphs if share(compared.foreign & ~compared.paper, place) > ONLY_PRINT]
+    causes = union(map(things.near, chips), thumbnail.mask(card.corners for card in depths))
+    return not (chips and change.is_explained_by(causes, thumbnail))
 
 
 def is_anchored(track: Track, near: Mask, anchors: list[Track], now: float) -> bool:

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from device.geometry import Polygon, Transform
+from device.geometry import Point, Polygon, Transform, rectangle
 
 Mask = NDArray[Any]  # uint8, 0 or 255
 
@@ -38,6 +38,10 @@ class Thumbnail:
             sixteenths = [[int(16 * max(-1e3, min(value, 1e3))) for value in point] for point in outline]
             cv2.fillPoly(mask, [np.array(sixteenths, np.int32)], (255,), shift=4)
         return mask
+
+    def square(self, centre: Point, reach: float) -> Mask:
+        x, y = centre
+        return self.mask([rectangle(x - reach, y - reach, x + reach, y + reach)])
 
     def outline(self, mask: Mask) -> Polygon:
         """The smallest rectangle round a mask, in pixels of the picture, from a short side on."""

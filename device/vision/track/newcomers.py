@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 
-from device.geometry import Transform, rectangle
+from device.geometry import Transform
 from device.vision.reading import Index
 from device.vision.track.agenda import Agenda
 from device.vision.track.detections import Detection
@@ -129,5 +129,4 @@ class Newcomers:
         return share(showing, place) > LEAST_OPEN and stands_out and not is_held
 
     def _place_of(self, index: Index) -> Mask:
-        (x, y), half = index.centre, index.height / 3
-        return self.things.compared.thumbnail.mask([rectangle(x - half, y - half, x + half, y + half)])
+        return self.things.compared.thumbnail.square(index.centre, index.height / 3)

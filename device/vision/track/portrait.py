@@ -43,6 +43,9 @@ class Change(NamedTuple):
         """More than a shadow makes."""
         return area(above(self.difference, INK)) > FEW_PIXELS
 
+    def is_of_ink_in(self, place: Mask, thumbnail: Thumbnail) -> bool:
+        return area(above(self.difference, INK) & self._part_under(place, thumbnail)) > FEW_PIXELS
+
     def motion(self) -> Transform:
         """How the card has crept in the picture, if it is much as it was."""
         a, b, _, d = np.array(self.corners)
@@ -51,10 +54,12 @@ class Change(NamedTuple):
 
     def is_explained_by(self, things: Mask, thumbnail: Thumbnail, trust_creep: bool = False) -> bool:
         """Whether all ink that has come or gone is under these things. Their shadows may reach farther."""
-        under = _flattened(things, thumbnail.from_pixels.polygon(self.corners), zoom=1, slack=0)
-        bare = ~grown(under, 3)
+        bare = ~grown(self._part_under(things, thumbnail), 3)
         differences = [self.difference] if trust_creep else [self.difference, self.in_place]
         return any(area(above(one, INK) & bare) <= FEW_PIXELS for one in differences)
+
+    def _part_under(self, mask: Mask, thumbnail: Thumbnail) -> Mask:
+        return _flattened(mask, thumbnail.from_pixels.polygon(self.corners), zoom=1, slack=0)
 
 
 class Portrait:

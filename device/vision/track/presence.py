@@ -15,6 +15,7 @@ class Presence(Enum):
     BURIED = "buried"
     HIDDEN = "hidden"
     UNREADABLE = "unreadable"
+    UNEXPLAINED = "unexplained"  # later cards lie on it, but not where it has vanished
     GONE = "gone"
 
 
@@ -24,6 +25,7 @@ class Signs(NamedTuple):
     bare: float  # the share of that which shows the table
     paper: float  # and the share that shows card paper
     under_cover: bool  # something that is no card reaches over it
+    lost_indices: bool = False  # where nothing lies that could hide them
 
     @property
     def shows_a_card(self) -> bool:
@@ -46,5 +48,5 @@ def presence(signs: Signs, index_shows: bool, anchored: bool, turned_up: bool = 
         return Presence.HIDDEN if anchored or signs.under_cards < REPLACED else Presence.GONE
     paper_shows = signs.paper > (MOSTLY_PAPER if turned_up else SOME_PAPER)
     if signs.under_cards > UNDER_CARDS and (paper_shows if in_part_open else anchored):
-        return Presence.BURIED
+        return Presence.UNEXPLAINED if signs.lost_indices else Presence.BURIED
     return Presence.UNREADABLE if signs.shows_a_card else Presence.GONE

@@ -40,10 +40,11 @@ class Track:
     due_at: float = math.inf  # when it is to be read again
     lost_name: str | None = None  # the rank that it was surely read as, before it became unreadable
     still_since: float = field(init=False)  # when it came, or last moved
+    portrayed_at: float = field(init=False)
     footprint: Mask = field(init=False)
 
     def __post_init__(self) -> None:
-        self.still_since = self.first_read
+        self.still_since = self.portrayed_at = self.first_read
         self.place(self.card)
 
     @property
