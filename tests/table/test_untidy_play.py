@@ -128,6 +128,16 @@ class TestSlowSweeps:
         bust.wait(2)
         assert bust.table.take_closed_rounds()[0]["hands"][0]["outcome"] == "lose"
 
+    def test_a_bust_that_is_squared_up_is_listed_whole(self, bust):
+        del bust.cards["6D"]
+        bust.slide("10H", 6.4)
+        bust.slide("9C", 6.7)
+        bust.show()
+        bust.wait(6)
+        assert (bust.line, bust.seen) == ("10 # | 1: 10 6 9 = lose", 4)
+        bust.take("10H", "9C")
+        assert bust.line == "10 #"
+
     def test_the_old_upcard_is_not_the_next_rounds(self, bust):
         bust.take("10H", "6D", "9C")
         bust.wait(3)

@@ -89,7 +89,8 @@ def _account_for(round_: Round, rules: Rules, holder: Hand, card: Card, now: flo
         card.corners and not is_all_new and any(c.distance_to(card.placed_at) < SAME_SPOT for c in later)
     )
     was_misread = not hand_moved and (replaced or card.left_at - card.arrived < GLIMPSE)
-    if mates and (not card.corners or (hand_moved and card.buried)):
+    has_ended_early = not (is_dealer or round_.dealer_has_played) and round_.outcome_of(holder, rules)
+    if mates and (not card.corners or (hand_moved and (card.buried or has_ended_early))):
         _put_under(card, mates[-1])
     elif was_misread and away > GLIMPSE and phase_of(round_, rules) < Phase.SETTLED:
         round_.take_out(card)
