@@ -138,6 +138,11 @@ class TestSlowSweeps:
         bust.take("10H", "9C")
         assert bust.line == "10 #"
 
+    def test_a_bust_keeps_a_card_that_is_lost_under_a_later_one(self, bust):
+        bust.take("6D")
+        bust.wait(6)
+        assert (bust.line, bust.seen) == ("10 # | 1: 10 6 9 = lose", 4)
+
     def test_the_old_upcard_is_not_the_next_rounds(self, bust):
         bust.take("10H", "6D", "9C")
         bust.wait(3)

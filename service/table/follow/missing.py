@@ -90,7 +90,8 @@ def _account_for(round_: Round, rules: Rules, holder: Hand, card: Card, now: flo
     )
     was_misread = not hand_moved and (replaced or card.left_at - card.arrived < GLIMPSE)
     has_ended_early = not (is_dealer or round_.dealer_has_played) and round_.outcome_of(holder, rules)
-    if mates and (not card.corners or (hand_moved and (card.buried or has_ended_early))):
+    is_under = (hand_moved or _lay_on(card, mates)) if has_ended_early else (hand_moved and card.buried)
+    if mates and (not card.corners or is_under):
         _put_under(card, mates[-1])
     elif was_misread and away > GLIMPSE and phase_of(round_, rules) < Phase.SETTLED:
         round_.take_out(card)
