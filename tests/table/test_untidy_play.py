@@ -143,6 +143,15 @@ class TestSlowSweeps:
         bust.wait(6)
         assert (bust.line, bust.seen) == ("10 # | 1: 10 6 9 = lose", 4)
 
+    def test_a_hand_is_settled_with_a_card_that_was_lost_just_before_the_dealer_played(self):
+        felt = Felt()
+        felt.deal("10S", "10H 8D")
+        felt.take("10H")
+        felt.wait(1)
+        felt.reveal("7C")
+        felt.wait(6)
+        assert felt.line == "10 7 | 1: 10 8 = win"
+
     def test_the_old_upcard_is_not_the_next_rounds(self, bust):
         bust.take("10H", "6D", "9C")
         bust.wait(3)

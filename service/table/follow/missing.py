@@ -89,8 +89,9 @@ def _account_for(round_: Round, rules: Rules, holder: Hand, card: Card, now: flo
         card.corners and not is_all_new and any(c.distance_to(card.placed_at) < SAME_SPOT for c in later)
     )
     was_misread = not hand_moved and (replaced or card.left_at - card.arrived < GLIMPSE)
-    has_ended_early = not (is_dealer or round_.dealer_has_played) and round_.outcome_of(holder, rules)
-    is_under = (hand_moved or _lay_on(card, mates)) if has_ended_early else (hand_moved and card.buried)
+    is_under = (hand_moved and card.buried) or (
+        _was_lost_in_play(round_, rules, holder, card) and (hand_moved or _lay_on(card, mates))
+    )
     if mates and (not card.corners or is_under):
         _put_under(card, mates[-1])
     elif was_misread and away > GLIMPSE and phase_of(round_, rules) < Phase.SETTLED:
@@ -105,6 +106,13 @@ def _account_for(round_: Round, rules: Rules, holder: Hand, card: Card, now: flo
             _doubt_under(card, top)
         else:
             round_.take_back(card)
+
+
+def _was_lost_in_play(round_: Round, rules: Rules, holder: Hand, card: Card) -> bool:
+    """Its hand has an outcome, which rests on it, and it went too early for that to be the sweep."""
+    dealt_since = any(own.arrived > (card.left_at or 0.0) for own in round_.dealer.cards)
+    has_outcome = holder is not round_.dealer and round_.outcome_of(holder, rules) is not None
+    return has_outcome and (dealt_since or not round_.dealer_has_played)
 
 
 def _lay_on(card: Card, others: list[Card]) -> Card | None:
