@@ -29,6 +29,7 @@ WITHOUT_PIPS = 0.7  # what both glyphs of a card must score if no pip vouches fo
 
 PLAINLY_BLACK, PLAINLY_RED = 0.1, 0.5  # a glyph's redness
 STROKE_SAMPLES = 40
+COLOUR_LEAD = 0.6  # in suit scores; less than a clear pip's shape gives, even in a grey picture
 
 ON_PAPER = 0.3  # of the margins of a card that is not plain
 USUAL_GLYPH = 0.125  # of a card's length
@@ -69,11 +70,14 @@ def by_indices(ink: Ink, card: Outline, glyph_height: float, matcher: RankMatche
 
 
 def _suit(ink: Ink, indices: list[Sighting]) -> str | None:
-    """None if a lone pip has not the colour of its glyph: it may be part of a chip or of another card.
+    """None if its colour is in doubt, or if a lone pip has not the colour of its glyph.
 
-    Some decks print every glyph in black, so a clear red pip is believed.
+    Such a pip may be part of a chip or of another card. But some decks print every glyph in black, so a clear
+    red pip is believed.
     """
-    best = suit_scores(indices).argmax()
+    best = (scores := suit_scores(indices)).argmax()
+    if abs(scores[_IS_RED].max() - scores[~_IS_RED].max()) < COLOUR_LEAD:
+        return None
     if len(indices) > 1 or (_IS_RED[best] and indices[0].pip_score > CLEAR_PIP):
         return SUITS[best]
     colours = sample(ink.bgr, glyph_boxes(indices), GLYPH.points)[0]
