@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from device.camera.base import Image
 from device.geometry import Transform
-from device.vision.track.masks import Mask, Thumbnail, above, area, closed, contrast, grown
+from device.vision.track.masks import Mask, Thumbnail, above, area, closed, contrast, grown, joined_to, opened
 from device.vision.track.shadows import Shadows
 from device.vision.track.tones import brightness, dimming, has_tint, medians, noise_in, tones_of, within
 
@@ -26,9 +26,11 @@ LIKENESS = 0.5  # the correlation that shows it
 SAME_PRINT = 0.35  # the same for one place, which may have chips on it
 PATTERNED, LEAST_PIXELS = 0.12, 20  # the spread of a place's tones, and its size, to be known by its print
 PART_OF_TABLE, ARM_AT_REST = 4.0, 30.0  # seconds; what reaches in from the border is most often an arm
+PLAIN = 0.02  # the trembling of a table with no edge there
 PAPER_TINT = 0.16
 PAPER_SHADE = 0.5  # how much darker paper may be
 DIM_PAPER_SHADE = 1.2
+OFF_WHITE_SHADE, OFF_WHITE_TINT = 0.15, 0.06  # paper may have either, but pale skin has both
 
 _OTHER = np.array((OTHER_TINT, OTHER_BRIGHTNESS, OTHER_TINT))
 
@@ -141,14 +143,17 @@ class Comparison:
         """What is foreign and could be card paper. Until a card has been read, that is anything lighter."""
         if self.paper_colour is None:
             return self.foreign & above(self._unlit[..., 1], 0)
-        return self._paper_within(PAPER_SHADE)
+        whitish = self._paper_within(PAPER_SHADE)
+        white = self._paper_within(OFF_WHITE_SHADE) | has_tint(self.now, self.paper_colour, OFF_WHITE_TINT)
+        return whitish & ~opened(whitish & ~white)  # a blurred pip is off-white too, but small
 
     @cached_property
     def dim_paper(self) -> Mask:
-        """The same, and what could be paper far from the lamp. So could a grey sleeve."""
+        """The same, and what could be paper far from the lamp or under another. So could a sleeve or skin."""
         if self.paper_colour is None:
             return self.paper
-        return self.paper | (self._paper_within(DIM_PAPER_SHADE) & above(self._unlit[..., 1], PAPER_SHADE))
+        dim = self._paper_within(DIM_PAPER_SHADE) & above(self._unlit[..., 1], PAPER_SHADE)
+        return self._paper_within(PAPER_SHADE) | dim
 
     @cached_property
     def papery_table(self) -> Mask:
@@ -158,7 +163,10 @@ class Comparison:
         paper = self.paper_colour - self.overall
         on_cards = cv2.copyTo(self.shadows.loss, ~self.shadows.mask)  # shaded paper may match a darker table
         off = np.abs(brightness(self._table) - float(paper[1])) - on_cards
-        return has_tint(self._table, paper, 1.3 * OTHER_TINT) & above(1.3 * OTHER_BRIGHTNESS, off)
+        alike = has_tint(self._table, paper, 1.3 * OTHER_TINT) & above(1.3 * OTHER_BRIGHTNESS, off)
+        # With no edge on the way, the same table goes on into other light, where paper would match it too.
+        pale = has_tint(self._table, paper, 2 * PAPER_TINT) & above(DIM_PAPER_SHADE, off)
+        return alike | joined_to(alike, pale & above(PLAIN, brightness(self._trembling)))
 
     def is_solid(self, thing: Mask, cards: Mask) -> bool:
         """Not a shadow, nor something that has left, whose outline is in the backdrop alone."""
@@ -167,14 +175,6 @@ class Comparison:
         rim = body & grown(around, 2)
         has_an_outline = _step(self.now, rim, around) > _step(self._table, rim, around)
         return has_an_outline and not self.shadows.is_only_light(thing)
-
-    def has_papers_tint(self, thing: Mask) -> bool:
-        """Stricter than `paper`, which pale skin passes for."""
-        if self.paper_colour is None:
-            return False
-        inside: Mask = grown(thing, -1) & self.paper
-        off = cv2.mean(self.now, inside)[:3] - self.paper_colour
-        return bool(np.abs(off)[::2].max() < OTHER_TINT)
 
     def _paper_within(self, darker: float) -> Mask:
         assert self.paper_colour is not None

@@ -112,8 +112,11 @@ class Things:
         if not area(self._foreign & settled):
             return
         for part in parts(joined_to(self._border, self._foreign), LEAST_NEW * self._card_area):
-            is_paper = share(self._paper, part) > MOSTLY_PAPER and self.compared.has_papers_tint(part)
-            if is_paper and area(part) < self._card_area and area(part & settled):
+            if (
+                share(self._paper, part) > MOSTLY_PAPER
+                and area(part) < self._card_area
+                and area(part & settled)
+            ):
                 yield part
 
     def may_be_at(self, place: Mask) -> bool:
