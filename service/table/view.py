@@ -5,6 +5,7 @@ from service.blackjack.hands import is_charlie, is_natural, total
 from service.settings.schema import Settings
 from service.table.counsel.advice import Counsel
 from service.table.doubles import is_doubled
+from service.table.follow.missing import may_be_under_its_hand
 from service.table.follow.seats import Seats
 from service.table.model import Card, Hand, Round
 from service.table.state import CardState, DealerState, HandState, ShoeState, TableState
@@ -28,7 +29,7 @@ def describe(
         "led": _led([hand for hand in hands if hand["seat"] == seat], counsel, now),
         "round": round_.number,
         "insurance": counsel.insurance,
-        "dealer": _dealer_state(round_.dealer, counsel, to_picture),
+        "dealer": _dealer_state(round_, counsel, to_picture),
         "hands": hands,
         "seats": [{"seat": seat, "zone": _rounded(zone)} for seat, zone in sorted(seats.zones.items())],
         "shoe": shoe,
@@ -41,12 +42,20 @@ def _rounded(polygon: Polygon) -> Polygon:
     return tuple((round(x, 4), round(y, 4)) for x, y in polygon)
 
 
-def _dealer_state(dealer: Hand, counsel: Counsel, to_picture: Transform) -> DealerState:
+def _listed(round_: Round, holder: Hand, is_over: bool) -> list[Card]:
+    """An outcome rests on all of a hand's cards, so one that may be out of sight is still shown with it."""
+    return [c for c in holder.cards if c.present or (is_over and may_be_under_its_hand(round_, holder, c))]
+
+
+def _dealer_state(round_: Round, counsel: Counsel, to_picture: Transform) -> DealerState:
+    dealer = round_.dealer
     ranks = dealer.ranks if dealer.lying else None
     points, soft = total(ranks) if ranks else (None, False)
     return {
         "seat": dealer.seat or None,
-        "cards": [_card_state(card, to_picture) for card in dealer.lying],
+        "cards": [
+            _card_state(card, to_picture) for card in _listed(round_, dealer, round_.dealer_has_played)
+        ],
         "face_down": len(dealer.backs),
         "backs": [_rounded(to_picture.polygon(back)) for back in dealer.backs],
         "total": points,
@@ -66,7 +75,7 @@ def _hand_state(
         "id": hand.id,
         "seat": hand.seat,
         "active": hand is active_hand(round_, hand.seat, settings),
-        "cards": [_card_state(card, to_picture) for card in hand.lying],
+        "cards": [_card_state(card, to_picture) for card in _listed(round_, hand, outcome is not None)],
         "total": points,
         "soft": soft,
         "natural": is_natural(hand.ranks or [], len(round_.family_of(hand))),

@@ -2,6 +2,7 @@
 
 import pytest
 
+from device.geometry import centre
 from service.table import commands
 from tests.table.felt import DEALER_Y, Felt
 
@@ -151,6 +152,26 @@ class TestSlowSweeps:
         felt.reveal("7C")
         felt.wait(6)
         assert felt.line == "10 7 | 1: 10 8 = win"
+
+    def test_the_dealer_is_listed_with_a_card_that_is_lost_under_a_later_one(self):
+        felt = Felt()
+        felt.deal("9S", "10H 8D")
+        x, y = centre(felt.cards["9S"].corners)
+        felt.lay("5C", x + 0.3, y)
+        felt.lay("6C", x + 0.6, y)
+        felt.take("5C")
+        felt.wait(6)
+        assert felt.line == "9 5 6 | 1: 10 8 = lose"
+
+    def test_a_bust_card_that_was_lifted_off_a_straightened_hand_does_not_settle_it(self, bust):
+        del bust.cards["9C"]
+        bust.slide("10H", 6.4)
+        bust.slide("6D", 6.7)
+        bust.show()
+        bust.wait(2)
+        bust.lay("2C", 7.0)
+        bust.wait(6)
+        assert bust.line == "10 # | 1: 10 6 ? 2 = unread"
 
     def test_the_old_upcard_is_not_the_next_rounds(self, bust):
         bust.take("10H", "6D", "9C")

@@ -84,15 +84,12 @@ def _account_for(round_: Round, rules: Rules, holder: Hand, card: Card, now: flo
     is_all_new = not (mates or is_dealer)  # its player holds the rest, and was dealt these meanwhile
     if is_all_new and len(holder.cards) > len(later) + 1:
         return  # a lone first card, unlike a hand, may have been exchanged
-    hand_moved = any(own.found_again_at > card.left_at - _PUT_DOWN_WITHIN for own in mates)
+    hand_moved = _were_moved(mates, card.left_at)
     replaced = (
         card.corners and not is_all_new and any(c.distance_to(card.placed_at) < SAME_SPOT for c in later)
     )
     was_misread = not hand_moved and (replaced or card.left_at - card.arrived < GLIMPSE)
-    is_under = (hand_moved and card.buried) or (
-        _was_lost_in_play(round_, rules, holder, card) and (hand_moved or _lay_on(card, mates))
-    )
-    if mates and (not card.corners or is_under):
+    if mates and (not card.corners or (hand_moved and card.buried)):
         _put_under(card, mates[-1])
     elif was_misread and away > GLIMPSE and phase_of(round_, rules) < Phase.SETTLED:
         round_.take_out(card)
@@ -108,11 +105,15 @@ def _account_for(round_: Round, rules: Rules, holder: Hand, card: Card, now: flo
             round_.take_back(card)
 
 
-def _was_lost_in_play(round_: Round, rules: Rules, holder: Hand, card: Card) -> bool:
-    """Its hand has an outcome, which rests on it, and it went too early for that to be the sweep."""
-    dealt_since = any(own.arrived > (card.left_at or 0.0) for own in round_.dealer.cards)
-    has_outcome = holder is not round_.dealer and round_.outcome_of(holder, rules) is not None
-    return has_outcome and (dealt_since or not round_.dealer_has_played)
+def may_be_under_its_hand(round_: Round, holder: Hand, card: Card) -> bool:
+    """For a card that has left. Once the dealer has played, cards that move are rather being gathered."""
+    followed = [own for own in holder.cards if own.in_place]
+    was_squared_up = not round_.dealer_has_played and _were_moved(followed, card.left_at or 0.0)
+    return was_squared_up or _lay_on(card, followed) is not None
+
+
+def _were_moved(cards: list[Card], since: float) -> bool:
+    return any(card.found_again_at > since - _PUT_DOWN_WITHIN for card in cards)
 
 
 def _lay_on(card: Card, others: list[Card]) -> Card | None:
