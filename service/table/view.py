@@ -29,7 +29,7 @@ def describe(
         "led": _led([hand for hand in hands if hand["seat"] == seat], counsel, now),
         "round": round_.number,
         "insurance": counsel.insurance,
-        "dealer": _dealer_state(round_, counsel, to_picture),
+        "dealer": _dealer_state(round_, hands, counsel, to_picture),
         "hands": hands,
         "seats": [{"seat": seat, "zone": _rounded(zone)} for seat, zone in sorted(seats.zones.items())],
         "shoe": shoe,
@@ -47,15 +47,15 @@ def _listed(round_: Round, holder: Hand, is_over: bool) -> list[Card]:
     return [c for c in holder.cards if c.present or (is_over and may_be_under_its_hand(round_, holder, c))]
 
 
-def _dealer_state(round_: Round, counsel: Counsel, to_picture: Transform) -> DealerState:
-    dealer = round_.dealer
+def _dealer_state(
+    round_: Round, hands: list[HandState], counsel: Counsel, to_picture: Transform
+) -> DealerState:
+    dealer, is_over = round_.dealer, round_.dealer_has_played and any(hand["outcome"] for hand in hands)
     ranks = dealer.ranks if dealer.lying else None
     points, soft = total(ranks) if ranks else (None, False)
     return {
         "seat": dealer.seat or None,
-        "cards": [
-            _card_state(card, to_picture) for card in _listed(round_, dealer, round_.dealer_has_played)
-        ],
+        "cards": [_card_state(card, to_picture) for card in _listed(round_, dealer, is_over)],
         "face_down": len(dealer.backs),
         "backs": [_rounded(to_picture.polygon(back)) for back in dealer.backs],
         "total": points,

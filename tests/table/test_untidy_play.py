@@ -161,7 +161,7 @@ class TestSlowSweeps:
         felt.lay("6C", x + 0.6, y)
         felt.take("5C")
         felt.wait(6)
-        assert felt.line == "9 5 6 | 1: 10 8 = lose"
+        assert felt.line == "9 5 6 # | 1: 10 8 = lose"
 
     def test_a_bust_card_that_was_lifted_off_a_straightened_hand_does_not_settle_it(self, bust):
         del bust.cards["9C"]
