@@ -18,10 +18,12 @@ def piled(step, surface):
 
 @pytest.mark.parametrize("surface", ["felt", "wood", "white"])
 @pytest.mark.parametrize("step", [(0.45, 0), (0.24, 0), (0.34, -0.15)])
-def test_a_card_that_is_pulled_from_the_middle_of_a_hand_has_gone(step, surface):
+def test_a_hand_gets_no_advice_from_a_card_that_was_pulled_from_its_middle(step, surface):
     film, (first, middle, last) = piled(step, surface)
     film.reach([*UPCARD, first, middle, last], [*UPCARD, first, last], middle.centre)
     assert film.line == "9 | 1: 6 2 = unclear"
+    film.show([*UPCARD, first, last], 6)
+    assert film.line == "9 | 1: 6 ? 2 = unread"  # it may as well have been pushed under
 
 
 @pytest.mark.parametrize("surface", ["felt", "white"])

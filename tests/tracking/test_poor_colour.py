@@ -1,5 +1,7 @@
 """Light that falls off across the table, and a camera that gives little colour."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
@@ -9,10 +11,10 @@ from tests.tracking.free_play import CALM, RESTLESS, FreePlay
 from tests.tracking.table import DEALER, TABLE, UPCARD, cards, dealt
 
 
-def lamp(side, tint):
-    """The far side gets less than half of the light."""
+def lamp(side, tint, fall=0.8):
+    """`fall` and `tint` are logarithms, for the far side."""
     away = np.linspace(0, 1, SIZE[0])[:: 1 if side == "left" else -1, None]
-    row = 255 * np.exp(-away * (0.8 + tint * np.array((-1, 0, 1))))
+    row = 255 * np.exp(-away * (fall + tint * np.array((-1, 0, 1))))
     light = np.repeat(row[None].astype(np.uint8), SIZE[1], axis=0)
     return lambda image, number: cv2.multiply(image, light, scale=1 / 255)
 
@@ -54,3 +56,16 @@ def test_what_is_both_darker_than_paper_and_tinted_is_no_card(colour, line):
     )
     film.show(TABLE, 2)
     assert film.line == line
+
+
+@pytest.mark.parametrize("tint", [-0.11, 0.11])
+def test_a_hit_with_no_index_in_view_is_noticed_under_a_second_lamp(tint):
+    film, laid = Film(), []
+    film.retouch = lamp("left", tint, fall=0.35)
+    film.show([], 0.5)
+    near, far = cards("4S 5D", (110, 400)), cards("10S 3D", (790, 420), (0.4, 0))
+    for card in (near[0], far[0], *cards("9H", (400, 120)), near[1], far[1]):
+        film.reach(laid, laid := [*laid, card], card.centre, then=0.6)
+    hit = replace(cards("7C", (999, 420))[0], angle=55)
+    film.reach(laid, [*laid, hit], (900, 420), then=7)
+    assert film.line == "9 | 1: 4 5 = hit | 2: 10 3 ? = unread"

@@ -36,7 +36,7 @@ def test_the_white_of_a_checked_cloth_does_not_keep_a_slid_card_buried_under_its
     assert presence(place(cards=0.5, bare=0.2, paper=paper), False, True, turned_up=True) is fate
 
 
-@pytest.mark.parametrize(("index_shows", "fate"), [(False, Presence.UNEXPLAINED), (True, Presence.SEEN)])
+@pytest.mark.parametrize(("index_shows", "fate"), [(False, Presence.VANISHED), (True, Presence.SEEN)])
 def test_later_cards_do_not_explain_an_index_that_they_leave_open(index_shows, fate):
     signs = place(cards=0.7, paper=0.8)._replace(lost_indices=True)
     assert presence(signs, index_shows, anchored=True) is fate

@@ -12,7 +12,18 @@ from numpy.typing import NDArray
 
 from device.camera.base import Image
 from device.geometry import Transform
-from device.vision.track.masks import Mask, Thumbnail, above, area, closed, contrast, grown, joined_to, opened
+from device.vision.track.masks import (
+    Mask,
+    Thumbnail,
+    above,
+    area,
+    closed,
+    contrast,
+    grown,
+    joined_to,
+    opened,
+    parts,
+)
 from device.vision.track.shadows import Shadows
 from device.vision.track.tones import brightness, dimming, has_tint, medians, noise_in, tones_of, within
 
@@ -30,6 +41,7 @@ PLAIN = 0.02  # the trembling of a table with no edge there
 PAPER_TINT = 0.16
 PAPER_SHADE = 0.5  # how much darker paper may be
 DIM_PAPER_SHADE = 1.2
+SAME_LAMP = 20  # pixels round a card
 OFF_WHITE_SHADE, OFF_WHITE_TINT = 0.15, 0.06  # paper may have either, but pale skin has both
 
 _OTHER = np.array((OTHER_TINT, OTHER_BRIGHTNESS, OTHER_TINT))
@@ -56,6 +68,7 @@ class Backdrop:
         self._shadows = np.zeros_like(cards)
         self._steady_since = np.full(cards.shape, now)
         self.paper: NDArray | None = None  # the colour of card paper, in the same light
+        self.nearest_paper = np.full_like(self._last, np.inf)  # that of the cards last read near each place
 
     @property
     def table(self) -> _Table:
@@ -71,8 +84,9 @@ class Backdrop:
         """From face-up cards in plain view. True if its tint was so wrong that cards were perhaps missed."""
         if not area(faces := faces if self.paper is None else faces & ~compared.shadows.reach):
             return False
-        colours, before = compared.now.reshape(-1, 3)[np.flatnonzero(faces)[::3]], self.paper
-        self.paper = colours[np.argsort(colours[:, 1])[-1 - len(colours) // 3 :]].mean(0) - compared.overall
+        before, self.paper = self.paper, compared.lightest_in(faces)
+        for pile in parts(faces):
+            self.nearest_paper[grown(pile, SAME_LAMP) > 0] = compared.lightest_in(pile)
         return before is not None and bool(np.abs(self.paper - before)[::2].max() > PAPER_TINT)
 
     def learn_table(self, compared: "Comparison", calm: Mask, spared: Mask, arms: Mask, now: float) -> None:
@@ -94,6 +108,7 @@ class Backdrop:
         self._learnt = cv2.copyTo(compared.now, is_table, self.table.tones + compared.light)
         self._moved, self._seen = Transform(), None
         self._last, self.paper = compared.now, None if self.paper is None else self.paper + compared.overall
+        self.nearest_paper += compared.overall
 
     def _carried(self, picture: NDArray) -> NDArray:
         """A linear warp would blur print more, and a cubic one rings."""
@@ -114,6 +129,7 @@ class Comparison:
         change = self.now - self._table
         self.overall = medians(change)
         self.paper_colour = None if backdrop.paper is None else backdrop.paper + self.overall
+        self._nearest_paper = backdrop.nearest_paper
         local = cv2.subtract(change, np.append(self.overall, 0))  # far quicker than numpy
         self.shadows = Shadows(local, shade, self._trembling, thumbnail.border)
         # A card in a shadow may look just as the lit table did.
@@ -145,6 +161,7 @@ class Comparison:
             return self.foreign & above(self._unlit[..., 1], 0)
         whitish = self._paper_within(PAPER_SHADE)
         white = self._paper_within(OFF_WHITE_SHADE) | has_tint(self.now, self.paper_colour, OFF_WHITE_TINT)
+        white |= has_tint(self.now - self._nearest_paper, self.overall, OFF_WHITE_TINT)
         return whitish & ~opened(whitish & ~white)  # a blurred pip is off-white too, but small
 
     @cached_property
@@ -175,6 +192,11 @@ class Comparison:
         rim = body & grown(around, 2)
         has_an_outline = _step(self.now, rim, around) > _step(self._table, rim, around)
         return has_an_outline and not self.shadows.is_only_light(thing)
+
+    def lightest_in(self, place: Mask) -> NDArray:
+        """The colour of a card's paper, in the backdrop's light."""
+        colours = self.now.reshape(-1, 3)[np.flatnonzero(place)[::3]]
+        return colours[np.argsort(colours[:, 1])[-1 - len(colours) // 3 :]].mean(0) - self.overall
 
     def _paper_within(self, darker: float) -> Mask:
         assert self.paper_colour is not None

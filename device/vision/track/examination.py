@@ -192,7 +192,7 @@ class Examination:
         )
 
     def _accept_fate(self, track: Track, fate: Presence) -> None:
-        if fate is Presence.UNEXPLAINED:  # until the next pause, a hit that was overlooked may yet be read
+        if fate is Presence.VANISHED:  # until the next pause, a hit that was overlooked may yet be read
             fate = Presence.GONE if self._agenda.due.routine else Presence.HIDDEN
         if fate is Presence.UNREADABLE and track.named and track.id:
             self._note_miss(track, shows_a_card=True)

@@ -1,5 +1,6 @@
 """What the cards round a missing one say about whether it lies under them."""
 
+from device.vision.reading import Index
 from device.vision.track.detections import Detection, overlap
 from device.vision.track.masks import Mask, area, share, union
 from device.vision.track.portrait import Change
@@ -28,21 +29,24 @@ def is_crowded_out(track: Track, staying: list[Track], signs: Signs) -> bool:
 def has_lost_its_indices(
     track: Track, change: Change, later: list[Track], strangers: list[Detection], things: Things
 ) -> bool:
-    """Each glyph that later cards leave open has changed, and not for a chip that has landed on it.
-
-    A card that has lain still since the portrait explains no change, however close it is.
-    """
-    compared, thumbnail = things.compared, things.compared.thumbnail
+    """Each glyph that later cards leave open has changed, and not for a chip that has landed on it."""
+    thumbnail = things.compared.thumbnail
+    # A card that has lain still since the portrait explains no change, however close it is.
     depths = {one.card: 0.0 if one.still_since <= track.portrayed_at else CLEAR_OF for one in later}
     depths |= dict.fromkeys(strangers, CLEAR_OF)
     clear = [one for one in track.card.indices if all(c.depth_of(one) < most for c, most in depths.items())]
     glyphs = [thumbnail.square(index.centre, index.height / 2) for index in clear]
     if not (glyphs and all(change.is_of_ink_in(glyph, thumbnail) for glyph in glyphs)):
         return False
-    round_glyphs = (thumbnail.square(index.centre, index.height) for index in clear)
-    chips = [place for place in round_glyphs if share(compared.foreign & ~compared.paper, place) > ONLY_PRINT]
-    causes = union(map(things.near, chips), thumbnail.mask(card.corners for card in depths))
-    return not (chips and change.is_explained_by(causes, thumbnail))
+    chips, cards = _chips_on(clear, things), thumbnail.mask(card.corners for card in depths)
+    return not (area(chips) and change.is_explained_by(chips | cards, thumbnail))
+
+
+def _chips_on(indices: list[Index], things: Things) -> Mask:
+    """As far as a chip could reach from each index round which too much is neither paper nor table."""
+    thumbnail, coloured = things.compared.thumbnail, things.compared.foreign & ~things.compared.paper
+    places = (thumbnail.square(index.centre, index.height) for index in indices)
+    return things.near(union((one for one in places if share(coloured, one) > ONLY_PRINT), thumbnail.mask()))
 
 
 def is_anchored(track: Track, near: Mask, anchors: list[Track], now: float) -> bool:

@@ -15,7 +15,7 @@ class Presence(Enum):
     BURIED = "buried"
     HIDDEN = "hidden"
     UNREADABLE = "unreadable"
-    UNEXPLAINED = "unexplained"  # later cards lie on it, but not where it has vanished
+    VANISHED = "vanished"  # later cards lie on its place, but not where its indices were
     GONE = "gone"
 
 
@@ -48,5 +48,5 @@ def presence(signs: Signs, index_shows: bool, anchored: bool, turned_up: bool = 
         return Presence.HIDDEN if anchored or signs.under_cards < REPLACED else Presence.GONE
     paper_shows = signs.paper > (MOSTLY_PAPER if turned_up else SOME_PAPER)
     if signs.under_cards > UNDER_CARDS and (paper_shows if in_part_open else anchored):
-        return Presence.UNEXPLAINED if signs.lost_indices else Presence.BURIED
+        return Presence.VANISHED if signs.lost_indices else Presence.BURIED
     return Presence.UNREADABLE if signs.shows_a_card else Presence.GONE
