@@ -86,7 +86,9 @@ class Backdrop:
             return False
         before, self.paper = self.paper, compared.lightest_in(faces)
         for pile in parts(faces):
-            self.nearest_paper[grown(pile, SAME_LAMP) > 0] = compared.lightest_in(pile)
+            x, y, width, height = cv2.boundingRect(pile)
+            round_it = (x - SAME_LAMP, y - SAME_LAMP, width + 2 * SAME_LAMP, height + 2 * SAME_LAMP)
+            cv2.rectangle(self.nearest_paper, round_it, compared.lightest_in(pile).tolist(), cv2.FILLED)
         return before is not None and bool(np.abs(self.paper - before)[::2].max() > PAPER_TINT)
 
     def learn_table(self, compared: "Comparison", calm: Mask, spared: Mask, arms: Mask, now: float) -> None:
@@ -195,7 +197,7 @@ class Comparison:
 
     def lightest_in(self, place: Mask) -> NDArray:
         """The colour of a card's paper, in the backdrop's light."""
-        colours = self.now.reshape(-1, 3)[np.flatnonzero(place)[::3]]
+        colours = self.now.reshape(-1, 3)[np.flatnonzero(place > 0)[::3]]
         return colours[np.argsort(colours[:, 1])[-1 - len(colours) // 3 :]].mean(0) - self.overall
 
     def _paper_within(self, darker: float) -> Mask:
