@@ -161,10 +161,9 @@ class Comparison:
         """What is foreign and could be card paper. Until a card has been read, that is anything lighter."""
         if self.paper_colour is None:
             return self.foreign & above(self._unlit[..., 1], 0)
-        whitish = self._paper_within(PAPER_SHADE)
         white = self._paper_within(OFF_WHITE_SHADE) | has_tint(self.now, self.paper_colour, OFF_WHITE_TINT)
         white |= has_tint(self.now - self._nearest_paper, self.overall, OFF_WHITE_TINT)
-        return whitish & ~opened(whitish & ~white)  # a blurred pip is off-white too, but small
+        return self._whitish & ~opened(self._whitish & ~white)  # a blurred pip is off-white too, but small
 
     @cached_property
     def dim_paper(self) -> Mask:
@@ -172,7 +171,7 @@ class Comparison:
         if self.paper_colour is None:
             return self.paper
         dim = self._paper_within(DIM_PAPER_SHADE) & above(self._unlit[..., 1], PAPER_SHADE)
-        return self._paper_within(PAPER_SHADE) | dim
+        return self._whitish | dim
 
     @cached_property
     def papery_table(self) -> Mask:
@@ -199,6 +198,10 @@ class Comparison:
         """The colour of a card's paper, in the backdrop's light."""
         colours = self.now.reshape(-1, 3)[np.flatnonzero(place > 0)[::3]]
         return colours[np.argsort(colours[:, 1])[-1 - len(colours) // 3 :]].mean(0) - self.overall
+
+    @cached_property
+    def _whitish(self) -> Mask:
+        return self._paper_within(PAPER_SHADE)
 
     def _paper_within(self, darker: float) -> Mask:
         assert self.paper_colour is not None
