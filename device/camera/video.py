@@ -10,6 +10,7 @@ from device.camera.containers import Container
 from device.camera.frames import LazyFrame, rotated
 from device.errors import BadInput, CameraError
 from device.system.heap import return_free_memory
+from device.system.libraries import unmap_libraries
 
 # Decoder threads cost more CPU than they save, and delay each frame. OpenCV 4.6 has no such setting.
 ONE_THREAD = [cv2.CAP_PROP_N_THREADS, 1] if hasattr(cv2, "CAP_PROP_N_THREADS") else []
@@ -88,6 +89,7 @@ class Video:
             self._open()  # not every format can seek
         except BadInput as error:
             raise CameraError(str(error)) from None
+        unmap_libraries()  # opening a file runs a little of every format's code
 
     def close(self) -> None:
         self._capture.release()

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 import click
 
 from device.camera.address import without_secrets
+from device.system.libraries import note_libraries, unmap_libraries
 from device.system.processes import move_flag_to_environment
 from service.commands.options import find_dealer_option, given, rotate_option, rule_options
 from service.daemon.core import Daemon
@@ -50,6 +51,7 @@ def command(
         "table": given({"find_dealer": find_dealer}),
         "web": given({"host": host, "port": port}),
     }
+    note_libraries()
     with ExitStack() as closing:
         daemon = Daemon(data_home(), flags)
         closing.callback(daemon.loop.close)
@@ -66,4 +68,5 @@ def command(
         for address in addresses(web.host, server.port):
             click.echo(f"  {address}")
         click.echo("To let a phone in, run: upcard pair")
+        unmap_libraries()
         daemon.loop.run()
