@@ -128,8 +128,10 @@ def _distances(start: NDArray, end: NDArray) -> NDArray:
 
 
 def _holds_most(mask: Mask, landmarks: NDArray) -> bool:
-    x, y = np.clip(landmarks.astype(int), 0, np.subtract(mask.shape[::-1], 1)).T
-    return area(mask) > 0 and int(np.count_nonzero(grown(mask)[y, x])) > STIRRED * len(x)
+    if not (area(mask) and len(landmarks)):
+        return False
+    held = cv2.remap(grown(mask), landmarks[None], np.empty(0), cv2.INTER_NEAREST, None, cv2.BORDER_REPLICATE)
+    return area(held) > STIRRED * len(landmarks)
 
 
 def _evened(grey: Image) -> Image:
