@@ -172,3 +172,48 @@ def test_a_discard_that_shows_with_the_next_deal_is_no_part_of_it():
         felt.put(*card)
     felt.show()
     assert (felt.line, felt.seen) == ("10 | 1: Q 9 = stand", 7)
+
+
+@pytest.fixture
+def swept_unseen():
+    """An unfinished round has gone, but an arm lies on the upcard's place."""
+    felt = Felt()
+    felt.deal("AC", "QH 7S")
+    felt.wait(2)
+    felt.hide("AC")
+    felt.take("QH", "7S", "#")
+    return felt
+
+
+@pytest.mark.parametrize("first", ["3D", "QH", "QD"], ids=["new", "the same face", "its other suit"])
+def test_two_new_faces_begin_the_next_round_although_an_old_place_is_covered(swept_unseen, first):
+    felt = swept_unseen
+    for card in ((first, 6), ("9S", 6.3), ("6H", 6.5, DEALER_Y)):
+        felt.put(*card)
+    felt.show()
+    assert (felt.line.split(" = ")[0], felt.seen) == (f"6 | 1: {first[0]} 9", 6)
+
+
+def test_a_like_face_does_not_bring_a_swept_round_back(swept_unseen):
+    felt = swept_unseen
+    felt.lay("AS", 6, 4)
+    felt.wait(4)
+    assert (felt.line, felt.seen) == ("- | 2: A", 4)
+
+
+def test_a_suit_may_be_misread_when_another_card_of_the_round_is_back(swept_unseen):
+    felt = swept_unseen
+    felt.put("QD", 6)
+    felt.lay("7S", 6.3)
+    felt.change("AC", hidden_since=None)
+    felt.show()
+    assert (felt.line, felt.seen) == ("A | 1: Q 7 = stand", 3)
+
+
+def test_a_table_that_would_look_empty_is_blocked_while_its_one_new_card_waits(swept_unseen):
+    felt = swept_unseen
+    assert felt.state["status"] == "ok"
+    felt.lay("9S", 6)
+    assert (felt.line, felt.state["status"]) == ("-", "blocked")
+    felt.take("AC")
+    assert (felt.line, felt.state["status"]) == ("- | 1: 9", "ok")

@@ -70,9 +70,8 @@ def consult(
             counsel.withheld[hand], trouble = answer, trouble if answer == "thinking" else answer
         else:
             counsel.advice[hand] = answer
-    counsel.status = trouble or (
-        "blocked" if any(_is_blocked(holder, now) for holder in round_.holders) else "ok"
-    )
+    is_blocked = any(_is_blocked(holder, now) for holder in round_.holders)
+    counsel.status = trouble or ("blocked" if is_blocked or _nothing_can_be_placed(follower) else "ok")
     counsel.insurance = None if trouble else _insurance(follower, seen, now)
     known = not trouble and shoe.confirmed and _edge_is_due(round_, settings)
     counsel.edge = advisor.edge(NextRound(settings.rules, tuple(sorted(seen))) if known else None)
@@ -129,6 +128,11 @@ def _is_blocked(holder: Hand, now: float) -> bool:
     return any(
         card.hidden_since is not None and now - card.hidden_since > BLOCKED_AFTER for card in holder.lying
     )
+
+
+def _nothing_can_be_placed(follower: Follower) -> bool:
+    """The table would look empty, although a card is in view."""
+    return is_swept(follower.round) and any(one.hidden_since is None for one in follower.arrivals.waiting)
 
 
 def _question(follower: Follower, hand: Hand, seen: list[str]) -> TableQuestion:

@@ -9,7 +9,7 @@ from service.blackjack.rules import Rules
 from service.table.follow import clearing, closing, hands, missing
 from service.table.follow.matching import Matcher, Matches
 from service.table.follow.seats import Seats
-from service.table.lifecycle import Phase, phase_of
+from service.table.lifecycle import Phase, is_swept, phase_of
 from service.table.model import NEAR, TOUCHING, WITHIN_REACH, Card, Round
 
 _MOST_CARDS = 104
@@ -37,10 +37,12 @@ class Arrivals:
         unknown = [one for one in scene.face_up.values() if one.id not in followed]
         new = [one for one in unknown if one.hidden_since is None]
         matches = matcher.match(new)
+        is_a_deal = is_swept(matcher.round) and sum(bool(one.rank) and one not in matches for one in new) > 1
         ready = [
             one
             for one in new
-            if matcher.now - self._first_seen[one.id] >= _patience(matcher, one, matches.get(one))
+            if is_a_deal
+            or matcher.now - self._first_seen[one.id] >= _patience(matcher, one, matches.get(one))
         ]
         self.waiting = [
             one for one in unknown if one not in ready and (one in new or one.id not in self._vacated)
@@ -74,7 +76,7 @@ def take_up_again(round_: Round, rules: Rules, seats: Seats, matches: Matches, n
 
 def admit(round_: Round, rules: Rules, seats: Seats, fresh: list[TrackedCard], now: float) -> None:
     """Deal new cards into the round, all with one order."""
-    discards = [one for one in fresh if clearing.is_an_unknown_discard(round_, rules, seats, one.corners)]
+    discards = [one for one in fresh if clearing.is_an_unknown_discard(round_, rules, seats, one)]
     for tracked in discards:
         round_.spent.append(Card(round_.new_id(), 0, now, placed_at=round_.dealer.first_place))
         round_.spent[-1].follow(tracked)

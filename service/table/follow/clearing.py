@@ -33,10 +33,11 @@ def is_discarded(round_: Round, rules: Rules, card: Card, outline: Polygon) -> b
     return any(card in holder.cards for holder in finished) and _lies_apart(round_, outline)
 
 
-def is_an_unknown_discard(round_: Round, rules: Rules, seats: Seats, outline: Polygon) -> bool:
-    """Once a hand is over, what shows far out of the dealer's row is one, whatever it is read as."""
+def is_an_unknown_discard(round_: Round, rules: Rules, seats: Seats, tracked: TrackedCard) -> bool:
+    """What shows far out of the dealer's row is one if a hand is over, or if only the row can be read."""
+    outline, is_a_scrap = tracked.corners, not tracked.rank and round_.dealer.ranks
     is_far = _OUT_OF_THE_ROW < round_.dealer.gap_to(outline) < math.inf and _lies_apart(round_, outline)
-    return is_far and bool(_finished_hands(round_, rules)) and seats.is_dealers(round_, outline)
+    return is_far and bool(is_a_scrap or _finished_hands(round_, rules)) and seats.is_dealers(round_, outline)
 
 
 def mistaken_discards(round_: Round) -> list[Card]:
