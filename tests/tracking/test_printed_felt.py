@@ -137,6 +137,21 @@ def test_print_that_the_first_cards_covered_is_no_arm_over_them():
     assert film.names == "9H"
 
 
+def test_nor_is_it_part_of_an_arm_that_touches_it():
+    def with_lettering(image, number):
+        image = image.copy()
+        for top in range(312, 480, 24):
+            image[top : top + 11, 250:385] = 30, 110, 220
+        image[312:480, 300:311] = 30, 110, 220
+        return image
+
+    film = Film()
+    film.show(TABLE)
+    film.retouch = with_lettering
+    film.show([*UPCARD, arm((310, 200))], 1.5)
+    assert film.names == "9H"
+
+
 def test_on_a_table_that_was_seen_bare_what_lies_on_a_card_is_not_taken_for_print():
     def with_a_plaque(image, number):
         image = image.copy()

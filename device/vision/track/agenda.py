@@ -1,5 +1,6 @@
 """What one frame's closer look is to attend to, and which places that makes worth reading."""
 
+import math
 from typing import NamedTuple
 
 from device.geometry import Polygon
@@ -30,6 +31,8 @@ class Agenda(NamedTuple):
             suspects.append(things.round_ink(self.searched & grown(things.compared.papery_table, -2)))
         news = union(suspects, things.news(self.settled, changed) | self.due.again)
         wanted = self.cards + [track for track in self.changes if self._is_worth_reading(track, things)]
+        if self.due.pause:  # the next deal's card may have come under the arm that hides one of these
+            wanted += [track for track in _left_over(tracks) if area(things.compared.paper & track.footprint)]
         unclear = grown(news | places_of((t for t in wanted if t.card.unread or t.misses), thumbnail), 2)
         wanted += [track for track in tracks if area(unclear & track.footprint)]
         return [*self.places, *map(thumbnail.outline, parts(grown(news))), *(one.corners for one in wanted)]
@@ -49,3 +52,11 @@ class Agenda(NamedTuple):
             return things.may_be_at(track.footprint)
         paper_shows = share(things.compared.paper, track.footprint) > PAPERY
         return paper_shows and not self.changes[track].is_explained_by(things.arms, things.compared.thumbnail)
+
+
+def _left_over(tracks: list[Track]) -> list[Track]:
+    """The hidden cards, if none of those that lay on the table with them is in view."""
+    first_in_view = min(
+        (track.first_read for track in tracks if track.hidden_since is None), default=math.inf
+    )
+    return [one for one in tracks if one.hidden_since is not None and one.hidden_since <= first_in_view]
