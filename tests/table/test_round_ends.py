@@ -217,3 +217,14 @@ def test_a_table_that_would_look_empty_is_blocked_while_its_one_new_card_waits(s
     assert (felt.line, felt.state["status"]) == ("-", "blocked")
     felt.take("AC")
     assert (felt.line, felt.state["status"]) == ("- | 1: 9", "ok")
+
+
+def test_an_old_card_that_an_arm_hid_for_long_stays_out_of_the_next_round(felt):
+    felt.reveal("8D")
+    felt.hide("5S")
+    felt.take("9H", "8D", "KS", "3D", "4D")
+    felt.deal("7C", "2S 3S", places=[3])
+    felt.wait(8)
+    felt.change("5S", hidden_since=None)
+    felt.show()
+    assert (felt.line, felt.seen) == ("7 # | 1: 2 3 = hit", 9)

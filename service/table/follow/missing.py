@@ -44,7 +44,7 @@ def follow_tracks(round_: Round, rules: Rules, scene: Scene, now: float) -> None
         if card.track:  # a sweep takes every card, so then one under an arm is presumed gone
             card.left_at = (card.left_at or now) if swept and not card.watched else None
     if all(card.left_at is None or now - card.left_at > clearing.GATHERED_WITHIN for card in round_.spent):
-        round_.spent = [card for card in round_.spent if card.present]
+        round_.spent = [card for card in round_.spent if card.present or card.track]
 
 
 def _was_known_by_its_edge(card: Card) -> bool:
