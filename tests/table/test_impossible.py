@@ -82,10 +82,13 @@ def test_a_stray_card_that_came_after_the_deal_is_no_player():
     assert (felt.state["status"], felt.state["hands"][0]["outcome"]) == ("ok", "win")
 
 
-@pytest.mark.parametrize(("x", "line"), [(11, "9 | 1: K 3 = hit"), (7.5, "9 ? | 1: K 3 = unread")])
-def test_something_unread_is_the_dealers_only_near_the_row(x, line):
-    felt = laid(("KS", 6), ("9H", 5.5, DEALER_Y), ("3D", 6.3), ("?", x, DEALER_Y))
-    assert felt.line == line
+@pytest.mark.parametrize("comes", [0, 3], ids=["first", "last"])
+@pytest.mark.parametrize(("x", "advised", "seen"), [(11, True, 3), (9, False, 4)])
+def test_something_unread_is_the_dealers_unless_it_lies_far_from_the_row(comes, x, advised, seen):
+    cards = [("KS", 6), ("9H", 5.5, DEALER_Y), ("3D", 6.3)]
+    cards.insert(comes, ("?", x, DEALER_Y))
+    felt = laid(*cards)
+    assert (felt.line == "9 | 1: K 3 = hit", felt.seen) == (advised, seen)
 
 
 def test_a_card_far_from_the_row_is_in_play_once_it_is_read():

@@ -76,10 +76,10 @@ def take_up_again(round_: Round, rules: Rules, seats: Seats, matches: Matches, n
 
 def admit(round_: Round, rules: Rules, seats: Seats, fresh: list[TrackedCard], now: float) -> None:
     """Deal new cards into the round, all with one order."""
-    discards = [one for one in fresh if clearing.is_an_unknown_discard(round_, rules, seats, one)]
+    discards = [one for one in fresh if clearing.is_an_unknown_discard(round_, rules, seats, one.corners)]
     for tracked in discards:
-        round_.spent.append(Card(round_.new_id(), 0, now, placed_at=round_.dealer.first_place))
-        round_.spent[-1].follow(tracked)
+        clearing.set_aside(round_, card := Card(round_.new_id(), 0, now))
+        card.follow(tracked)
     fresh = [one for one in fresh if not (one in discards or clearing.is_being_gathered(round_, rules, one))]
     fresh = fresh[: max(0, _MOST_CARDS - len(round_.seen()))]
     if not fresh:
@@ -100,6 +100,8 @@ def admit(round_: Round, rules: Rules, seats: Seats, fresh: list[TrackedCard], n
                 round_.take_back(hand.cards[0])
     for card in cards:
         card.doubted = any(_may_be_the_same(own, card) for own in round_.holder_of(card).cards)
+    for card in clearing.scraps(round_.dealer):
+        clearing.set_aside(round_, card)
 
 
 def _may_be_the_same(known: Card, new: Card) -> bool:

@@ -33,11 +33,28 @@ def is_discarded(round_: Round, rules: Rules, card: Card, outline: Polygon) -> b
     return any(card in holder.cards for holder in finished) and _lies_apart(round_, outline)
 
 
-def is_an_unknown_discard(round_: Round, rules: Rules, seats: Seats, tracked: TrackedCard) -> bool:
-    """What shows far out of the dealer's row is one if a hand is over, or if only the row can be read."""
-    outline, is_a_scrap = tracked.corners, not tracked.rank and round_.dealer.ranks
+def is_an_unknown_discard(round_: Round, rules: Rules, seats: Seats, outline: Polygon) -> bool:
+    """Once a hand is over, what shows far out of the dealer's row is one, whatever it is read as."""
     is_far = _OUT_OF_THE_ROW < round_.dealer.gap_to(outline) < math.inf and _lies_apart(round_, outline)
-    return is_far and bool(is_a_scrap or _finished_hands(round_, rules)) and seats.is_dealers(round_, outline)
+    return is_far and bool(_finished_hands(round_, rules)) and seats.is_dealers(round_, outline)
+
+
+def scraps(dealer: Hand) -> list[Card]:
+    """What was never read, and lies far from all that was: the card in the shoe, or a cuff."""
+    row = [card for card in dealer.located if card.last_rank]
+    return [
+        card
+        for card in dealer.located
+        if row and not (card.read[0] or card.told or card.pinned)
+        if all(card.gap_to(own.corners) > _OUT_OF_THE_ROW for own in row)
+    ]
+
+
+def set_aside(round_: Round, card: Card) -> None:
+    """As a discard that is known by its place alone."""
+    round_.take_out(card)
+    card.order, card.placed_at = 0, round_.dealer.first_place
+    round_.spent.append(card)
 
 
 def mistaken_discards(round_: Round) -> list[Card]:
