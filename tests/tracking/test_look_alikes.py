@@ -7,7 +7,7 @@ import pytest
 
 from device.geometry import centre, rectangle
 from device.vision.reading import Index, Reading
-from device.vision.track.detections import Detection, detections_in, same_places
+from device.vision.track.detections import Detection, detections_in, merged, same_places
 from device.vision.track.layers import has_turned_up
 from device.vision.track.masks import Thumbnail
 from device.vision.track.tracks import Track
@@ -258,3 +258,12 @@ def test_a_neighbour_that_stays_pins_a_card_only_if_it_is_known_to_lie_on_it(
     nine = Track(card("9", "H", 160, 160, 1), None, thumbnail, first_read=neighbour_came, id=2)
     four.votes.add(four.card)
     assert has_turned_up(four, [nine], [card("4", "S", 216, 105)], now=3) == was_slid
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(("rank", "x", "kept"), [("6", 88, 1), ("7", 88, 2), ("6", 120, 2)])
+def test_two_parts_of_a_picture_may_each_read_one_end_of_a_card(order, rank, x, kept):
+    card = Detection("6", "S", 1.0, rectangle(0, 0, 100, 140), (Index((12, 16), (0, -1), 18),))
+    astray = Detection(rank, "S", 1.0, rectangle(x - 12, 0, x + 88, 140), (Index((x, 124), (0, 1), 18),))
+    found = merged(*[[card], [astray]][::order])
+    assert (card in found, len(found)) == (True, kept)

@@ -144,6 +144,9 @@ def merged(first: Sequence[Detection], second: Sequence[Detection]) -> list[Dete
             cards[pairs[i]] = max(first[pairs[i]], card, key=lambda one: (one.confidence, len(one.indices)))
         else:
             cards.append(card)
+    for card in list(cards):  # a part that cuts a card may give the index in it an outline on the wrong side
+        if any(one is not card and card.is_like(one) and card.is_an_index_of(one, False) for one in cards):
+            cards.remove(card)
     return cards
 
 
