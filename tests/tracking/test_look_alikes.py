@@ -8,7 +8,7 @@ import pytest
 from device.geometry import centre, rectangle
 from device.vision.reading import Index, Reading
 from device.vision.track.detections import Detection, detections_in, merged, same_places
-from device.vision.track.layers import has_turned_up
+from device.vision.track.layers import has_turned_up, is_part_of
 from device.vision.track.masks import Thumbnail
 from device.vision.track.tracks import Track
 from service.demo.things import Chip
@@ -231,6 +231,10 @@ def heart(left, *centres, rank="A"):
     return Detection(rank, "H", 1.0, rectangle(left, 0, left + 100, 140), indices)
 
 
+def tracked(card, outlined_by=1):
+    return Track(card, None, Thumbnail((960, 540)), first_read=0, outlined_by=outlined_by)
+
+
 @pytest.mark.parametrize(("rank", "kept"), [("A", ["A", "A"]), ("10", ["A"])])
 def test_a_sure_card_outlasts_a_like_one_that_was_drawn_over_it(rank, kept):
     reading = Reading((heart(0, (12, 18), (88, 122)), heart(40, (52, 18), rank=rank)))
@@ -239,8 +243,17 @@ def test_a_sure_card_outlasts_a_like_one_that_was_drawn_over_it(rank, kept):
 
 def test_a_card_is_the_whole_of_another_only_with_all_of_its_indices():
     both_ends = heart(0, (12, 18), (88, 122))
-    assert both_ends.is_whole_of(heart(0, (12, 18))) and both_ends.is_whole_of(both_ends)
-    assert not heart(76, (88, 122), (88, 18), (164, 18)).is_whole_of(both_ends)
+    assert is_part_of(tracked(heart(0, (12, 18))), [both_ends])
+    assert is_part_of(tracked(both_ends), [both_ends])
+    assert not is_part_of(tracked(both_ends), [heart(76, (88, 122), (88, 18), (164, 18))])
+
+
+def test_a_card_that_was_seen_whole_was_none_only_if_two_like_cards_have_its_indices():
+    joined = tracked(heart(20, (32, 18), (88, 122)), outlined_by=2)
+    lower, upper = heart(0, (12, 18), (88, 122)), heart(20, (32, 18), (108, 122))
+    assert is_part_of(joined, [lower, upper])
+    assert not is_part_of(joined, [joined.card])
+    assert not is_part_of(joined, [lower, replace(upper, rank="4")])
 
 
 @pytest.mark.parametrize("indices, neighbour_came, was_slid", [(2, 0, True), (1, 0, False), (2, 1, False)])

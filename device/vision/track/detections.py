@@ -70,11 +70,6 @@ class Detection(FaceUpCard):
             for b in other.indices
         )
 
-    def is_whole_of(self, other: "Detection") -> bool:
-        """It has every index of the other, and enough of them to be sure of its outline."""
-        has_all = all(self.shares_index(replace(other, indices=(index,))) for index in other.indices)
-        return has_all and len(self.indices) > 1
-
     def is_an_index_of(self, other: "Detection", has_four: bool) -> bool:
         """Its one index lies where the other card has one, or would have in another corner."""
         if len(self.indices) != 1:

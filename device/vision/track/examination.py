@@ -7,7 +7,13 @@ from device.geometry import Polygon, rectangle
 from device.vision.track.agenda import Agenda
 from device.vision.track.backdrop import Comparison
 from device.vision.track.detections import Detection, overlap
-from device.vision.track.layers import has_lost_its_indices, has_turned_up, is_anchored, is_crowded_out
+from device.vision.track.layers import (
+    has_lost_its_indices,
+    has_turned_up,
+    is_anchored,
+    is_crowded_out,
+    is_part_of,
+)
 from device.vision.track.masks import Mask, area, closed, grown, opened, share, union
 from device.vision.track.newcomers import Newcomers
 from device.vision.track.pairing import Pairing, joins_two
@@ -146,9 +152,8 @@ class Examination:
             itself = [one for one in strangers if one.unread and overlap(one.corners, track.corners) >= UPON]
             new = [one for one in strangers if one not in itself]
             signs = self._signs(track, new, showing, others, covers)
-            wholes = [card for card in claims if card.is_whole_of(track.card) and card not in strangers]
-            if not track.was_seen_whole and any(map(track.card.is_like, wholes)):
-                self._note_miss(track)  # it is a part of another track's card
+            if is_part_of(track, [card for card in claims if card not in strangers]):
+                self._note_miss(track)
             elif (
                 track in self._changes or track.buried or index_shows or is_crowded_out(track, staying, signs)
             ):

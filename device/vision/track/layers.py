@@ -1,5 +1,7 @@
 """What the cards round a missing one say about whether it lies under them."""
 
+from dataclasses import replace
+
 from device.vision.reading import Index
 from device.vision.track.detections import Detection, overlap
 from device.vision.track.masks import Mask, area, share, union
@@ -10,6 +12,15 @@ from device.vision.track.tracks import Track
 
 CLEAR_OF = -1.0  # the depth in an outline, in glyph heights, at which an index's pip is outside it too
 ONLY_PRINT = 0.24  # the share of the place round a glyph that is not paper, above which a chip may lie there
+
+
+def is_part_of(track: Track, known: list[Detection]) -> bool:
+    """Its indices have proved to be those of like cards. If it was seen whole, it had one of each of two."""
+    owners = [card for card in known if card.is_like(track.card) and len(card.indices) > 1]
+    return len(owners) > track.was_seen_whole and all(
+        any(card.shares_index(replace(track.card, indices=(index,))) for card in owners)
+        for index in track.card.indices
+    )
 
 
 def is_crowded_out(track: Track, staying: list[Track], signs: Signs) -> bool:
