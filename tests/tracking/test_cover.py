@@ -86,16 +86,6 @@ def test_cards_leave_where_an_arm_lay_at_the_start(surface, skin):
     assert film.names == ""
 
 
-@pytest.mark.parametrize("surface", ["felt", "casino-felt"])
-def test_an_arm_of_the_first_frame_hides_nothing_although_another_now_touches_its_place(surface):
-    film, other_arm = Film(surface=surface), arm((740, 90), angle=200)
-    film.show([arm((620, 130))], 1)
-    film.show([*TABLE, other_arm], 1.5)
-    assert film.names == ON_TABLE
-    film.show([other_arm], 1.5)
-    assert film.scene.cards == ()
-
-
 def test_cards_leave_although_a_shadow_has_fallen_on_their_place():
     film = dealt(cards("KS 3D", (400, 380)))
     film.look = type(film.look)(shadow=0.4)

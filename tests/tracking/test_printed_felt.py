@@ -13,7 +13,6 @@ from device.vision.track.detections import Detection
 from device.vision.track.masks import Thumbnail, area, share
 from device.vision.track.scanner import Scanner
 from device.vision.track.things import Things
-from device.vision.track.tones import tones_of
 from service.demo.optics import Look
 from service.demo.scene import Stage
 from service.demo.things import Chip
@@ -33,22 +32,6 @@ def test_the_backdrop_keeps_its_print_through_a_long_drift():
         at = to
     foreign = Comparison(table, THUMBNAIL, table, backdrop).foreign[8:-8, 8:-8]
     assert not area(foreign)
-
-
-@pytest.mark.parametrize(
-    ("cloth", "print_every", "is_foreign"),
-    [((60, 120, 40), 160, False), ((60, 120, 40), 14, True), ((235, 235, 235), 160, True)],
-    ids=["plain felt", "checks", "a white table"],
-)
-def test_the_cloths_own_colour_is_the_table_only_if_that_is_plain_and_unlike_paper(
-    cloth, print_every, is_foreign
-):
-    table = np.full((90, 160, 3), cloth, np.uint8)
-    table[:, np.arange(160) % print_every < 6] = table[30:50, 70:90] = 150, 30, 90
-    backdrop, now = Backdrop(table, THUMBNAIL.mask(), 0.0), table.copy()
-    backdrop.paper = tones_of(np.full((1, 1, 3), 240, np.uint8))[0, 0]
-    now[30:50, 70:90] = cloth
-    assert Comparison(now, THUMBNAIL, now, backdrop).foreign[32:48, 72:88].all() == is_foreign
 
 
 def test_a_betting_spot_with_chips_on_it_is_no_back(monkeypatch):

@@ -25,16 +25,7 @@ from device.vision.track.masks import (
     parts,
 )
 from device.vision.track.shadows import Shadows
-from device.vision.track.tones import (
-    brightness,
-    commonest,
-    dimming,
-    has_tint,
-    medians,
-    noise_in,
-    tones_of,
-    within,
-)
+from device.vision.track.tones import brightness, dimming, has_tint, medians, noise_in, tones_of, within
 
 OTHER_TINT = 0.075
 OTHER_BRIGHTNESS = 0.2
@@ -47,7 +38,6 @@ SAME_PRINT = 0.35  # the same for one place, which may have chips on it
 PATTERNED, LEAST_PIXELS = 0.12, 20  # the spread of a place's tones, and its size, to be known by its print
 PART_OF_TABLE, ARM_AT_REST = 4.0, 30.0  # seconds; what reaches in from the border is most often an arm
 PLAIN = 0.02  # the trembling of a table with no edge there
-LARGELY_PLAIN = 0.08  # of the picture, in patches wider than a check
 PAPER_TINT = 0.16
 PAPER_SHADE = 0.5  # how much darker paper may be
 DIM_PAPER_SHADE = 1.2
@@ -61,13 +51,10 @@ class _Table(NamedTuple):
     tones: NDArray
     trembling: NDArray
     dimming: NDArray
-    marked: Mask  # where a table that is largely plain is not
 
     @classmethod
-    def of(cls, tones: NDArray, cloth: NDArray) -> "_Table":
-        plain = _plainly(tones, cloth)
-        marked = ~plain if area(grown(plain, -2)) > LARGELY_PLAIN * plain.size else plain * 0
-        return cls(tones, EDGE_SHARE * contrast(tones), dimming(tones), marked)
+    def of(cls, tones: NDArray) -> "_Table":
+        return cls(tones, EDGE_SHARE * contrast(tones), dimming(tones))
 
 
 class Backdrop:
@@ -80,14 +67,13 @@ class Backdrop:
         self.guessed = grown(cards)  # until it has been seen bare
         self._shadows = np.zeros_like(cards)
         self._steady_since = np.full(cards.shape, now)
-        self.cloth = commonest(self._learnt, _OTHER)
         self.paper: NDArray | None = None  # the colour of card paper, in the same light
         self.nearest_paper = np.full_like(self._last, np.inf)  # that of the cards last read near each place
 
     @property
     def table(self) -> _Table:
         """As the camera sees it now."""
-        self._seen = self._seen or _Table.of(self._carried(self._learnt), self.cloth)
+        self._seen = self._seen or _Table.of(self._carried(self._learnt))
         return self._seen
 
     def follow(self, motion: Transform) -> None:
@@ -125,7 +111,6 @@ class Backdrop:
         self._moved, self._seen = Transform(), None
         self._last, self.paper = compared.now, None if self.paper is None else self.paper + compared.overall
         self.nearest_paper += compared.overall
-        self.cloth += compared.overall
 
     def _carried(self, picture: NDArray) -> NDArray:
         """A linear warp would blur print more, and a cubic one rings."""
@@ -142,11 +127,11 @@ class Comparison:
         self.image, self.thumbnail = image, thumbnail
         self.now, self.is_first = tones_of(colours), backdrop is None
         backdrop = backdrop or Backdrop(colours, thumbnail.mask(), 0.0)
-        (self._table, self._trembling, shade, self._marked), self.guessed = backdrop.table, backdrop.guessed
+        (self._table, self._trembling, shade), self.guessed = backdrop.table, backdrop.guessed
         change = self.now - self._table
         self.overall = medians(change)
         self.paper_colour = None if backdrop.paper is None else backdrop.paper + self.overall
-        self._nearest_paper, self._cloth = backdrop.nearest_paper, backdrop.cloth + self.overall
+        self._nearest_paper = backdrop.nearest_paper
         local = cv2.subtract(change, np.append(self.overall, 0))  # far quicker than numpy
         self.shadows = Shadows(local, shade, self._trembling, thumbnail.border)
         # A card in a shadow may look just as the lit table did.
@@ -168,11 +153,8 @@ class Comparison:
 
     @cached_property
     def foreign(self) -> Mask:
-        """Whatever does not look like the table. Plain cloth does, even where the backdrop has an arm."""
-        differs = ~within(self._unlit, _OTHER + noise_in(self._unlit), self._trembling)
-        if self.paper_colour is None or np.abs(self._cloth - self.paper_colour)[::2].max() < PAPER_TINT:
-            return differs  # what looks like such a cloth may be a card
-        return differs & ~(self._marked & _plainly(self.now, self._cloth))
+        """Whatever does not look like the table."""
+        return ~within(self._unlit, _OTHER + noise_in(self._unlit), self._trembling)
 
     @cached_property
     def paper(self) -> Mask:
@@ -225,10 +207,6 @@ class Comparison:
         assert self.paper_colour is not None
         tinted = self.foreign & ~self.shadows.mask & has_tint(self.now, self.paper_colour, PAPER_TINT)
         return tinted & above(brightness(self.now) + self.shadows.loss, float(self.paper_colour[1]) - darker)
-
-
-def _plainly(tones: NDArray, colour: NDArray) -> Mask:
-    return opened(cv2.inRange(tones, colour - _OTHER, colour + _OTHER))
 
 
 def _smooth_part(change: NDArray, overall: NDArray, lit: Mask) -> NDArray:

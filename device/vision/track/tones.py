@@ -31,12 +31,6 @@ def medians(tones: NDArray) -> NDArray:
     return _middle(tones[_SAMPLES])
 
 
-def commonest(tones: NDArray, allowed: NDArray) -> NDArray:
-    samples = tones[::7, ::7].reshape(-1, 3)
-    alike = (np.abs(samples[:, None] - samples) < allowed).all(axis=2)
-    return _middle(samples[alike[alike.sum(axis=1).argmax()]])
-
-
 def noise_in(change: NDArray) -> NDArray:
     """Each tone on its own: a flickering lamp changes no tint."""
     return NOISE_MARGINS * _middle(np.abs(change[_SAMPLES]))
