@@ -10,8 +10,8 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-# A page that the loader has written to exists nowhere else, so a part that has one is left alone.
-_AS_ON_DISK = re.compile(rb"^(\w+)-(\w+) r-.p .* /.*\.so\b.*\n(?:(?!Anonymous).*\n)*Anonymous: +0 ", re.M)
+_READ_ONLY = re.compile(rb"^(\w+)-(\w+) r-.p .* /.*\.so\b.*\n((?:[A-Z].*\n)*)", re.M)
+_NOT_WRITTEN = re.compile(rb"^Anonymous: +0 .*^Swap: +0 ", re.M | re.S)
 
 _parts: list[range] = []
 
@@ -19,8 +19,13 @@ _parts: list[range] = []
 def note_libraries() -> None:
     """Call before any thread starts: a library that is half loaded looks read-only throughout."""
     with suppress(OSError):
-        mapped = Path("/proc/self/smaps").read_bytes()
-        _parts[:] = [range(int(start, 16), int(end, 16)) for start, end in _AS_ON_DISK.findall(mapped)]
+        _parts[:] = parts_as_on_disk(Path("/proc/self/smaps").read_bytes())
+
+
+def parts_as_on_disk(smaps: bytes) -> list[range]:
+    """A page that the loader has written to exists only in memory or swap, so its part is left out."""
+    found = _READ_ONLY.findall(smaps)
+    return [range(int(start, 16), int(end, 16)) for start, end, sizes in found if _NOT_WRITTEN.search(sizes)]
 
 
 def unmap_libraries() -> None:

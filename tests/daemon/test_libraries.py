@@ -1,9 +1,11 @@
-"""Each runs in a process of its own, since the libraries are to be noted before any thread starts."""
+"""The programs run in processes of their own, since libraries are to be noted before any thread starts."""
 
 import subprocess
 import sys
 
 import pytest
+
+from device.system.libraries import parts_as_on_disk
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it does nothing elsewhere")
 
@@ -36,3 +38,20 @@ def test_libraries_leave_the_process_and_still_work():
 
 def test_a_program_that_has_not_noted_them_keeps_them():
     assert outcome("libraries.unmap_libraries()") == ["False", "True"]
+
+
+@pytest.mark.parametrize(
+    ("access", "name", "written", "swapped", "kept"),
+    [
+        ("r-xp", "/lib/libc.so.6", 0, 0, 2),
+        ("r--p", "/lib/libc.so.6", 4, 0, 1),
+        ("r--p", "/lib/libc.so.6", 0, 16, 1),
+        ("rw-p", "/lib/libc.so.6", 0, 0, 1),
+        ("r--p", "/data/history.db", 0, 0, 1),
+    ],
+)
+def test_only_a_part_of_a_library_that_can_be_read_again_is_noted(access, name, written, swapped, kept):
+    part = "{} {} 00000000 fe:00 7   {}\nRss:  8 kB\nAnonymous:  {} kB\nSwap:  {} kB\nVmFlags: rd\n"
+    smaps = part.format("1000-2000", access, name, written, swapped)
+    smaps += part.format("a000-b000", "r--p", "/lib/libm.so", 0, 0)
+    assert parts_as_on_disk(smaps.encode()) == [range(0x1000, 0x2000), range(0xA000, 0xB000)][-kept:]

@@ -4,7 +4,7 @@ import pytest
 
 from service.table import commands
 from service.table.counsel import advisor
-from tests.table.felt import DEALER_Y, PLAYER_Y, Felt, laid
+from tests.table.felt import DEALER_Y, PLAYER_Y, Felt
 
 
 @pytest.fixture
@@ -80,22 +80,6 @@ def test_a_stray_card_that_came_after_the_deal_is_no_player():
     felt.lay("4C", 11)
     felt.reveal("8D")
     assert (felt.state["status"], felt.state["hands"][0]["outcome"]) == ("ok", "win")
-
-
-@pytest.mark.parametrize("comes", [0, 3], ids=["first", "last"])
-@pytest.mark.parametrize(("x", "advised", "seen"), [(11, True, 3), (9, False, 4)])
-def test_something_unread_is_the_dealers_unless_it_lies_far_from_the_row(comes, x, advised, seen):
-    cards = [("KS", 6), ("9H", 5.5, DEALER_Y), ("3D", 6.3)]
-    cards.insert(comes, ("?", x, DEALER_Y))
-    felt = laid(*cards)
-    assert (felt.line == "9 | 1: K 3 = hit", felt.seen) == (advised, seen)
-
-
-def test_a_card_far_from_the_row_is_in_play_once_it_is_read():
-    felt = laid(("KS", 6), ("9H", 5.5, DEALER_Y), ("3D", 6.3), ("?", 11, DEALER_Y))
-    felt.change("?", rank="5", suit="C")
-    felt.show()
-    assert (felt.state["status"], felt.seen) == ("impossible-table", 4)
 
 
 def test_a_discard_far_along_the_dealers_side_is_not_the_hole_card():

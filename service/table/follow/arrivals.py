@@ -9,7 +9,7 @@ from service.blackjack.rules import Rules
 from service.table.follow import clearing, closing, hands, missing
 from service.table.follow.matching import Matcher, Matches
 from service.table.follow.seats import Seats
-from service.table.lifecycle import Phase, is_swept, phase_of
+from service.table.lifecycle import Phase, phase_of
 from service.table.model import NEAR, TOUCHING, WITHIN_REACH, Card, Round
 
 _MOST_CARDS = 104
@@ -37,12 +37,10 @@ class Arrivals:
         unknown = [one for one in scene.face_up.values() if one.id not in followed]
         new = [one for one in unknown if one.hidden_since is None]
         matches = matcher.match(new)
-        is_a_deal = is_swept(matcher.round) and sum(bool(one.rank) and one not in matches for one in new) > 1
         ready = [
             one
             for one in new
-            if is_a_deal
-            or matcher.now - self._first_seen[one.id] >= _patience(matcher, one, matches.get(one))
+            if matcher.now - self._first_seen[one.id] >= _patience(matcher, one, matches.get(one))
         ]
         self.waiting = [
             one for one in unknown if one not in ready and (one in new or one.id not in self._vacated)
@@ -78,8 +76,8 @@ def admit(round_: Round, rules: Rules, seats: Seats, fresh: list[TrackedCard], n
     """Deal new cards into the round, all with one order."""
     discards = [one for one in fresh if clearing.is_an_unknown_discard(round_, rules, seats, one.corners)]
     for tracked in discards:
-        clearing.set_aside(round_, card := Card(round_.new_id(), 0, now))
-        card.follow(tracked)
+        round_.spent.append(Card(round_.new_id(), 0, now, placed_at=round_.dealer.first_place))
+        round_.spent[-1].follow(tracked)
     fresh = [one for one in fresh if not (one in discards or clearing.is_being_gathered(round_, rules, one))]
     fresh = fresh[: max(0, _MOST_CARDS - len(round_.seen()))]
     if not fresh:
@@ -100,8 +98,6 @@ def admit(round_: Round, rules: Rules, seats: Seats, fresh: list[TrackedCard], n
                 round_.take_back(hand.cards[0])
     for card in cards:
         card.doubted = any(_may_be_the_same(own, card) for own in round_.holder_of(card).cards)
-    for card in clearing.scraps(round_.dealer):
-        clearing.set_aside(round_, card)
 
 
 def _may_be_the_same(known: Card, new: Card) -> bool:

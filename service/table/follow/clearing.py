@@ -39,24 +39,6 @@ def is_an_unknown_discard(round_: Round, rules: Rules, seats: Seats, outline: Po
     return is_far and bool(_finished_hands(round_, rules)) and seats.is_dealers(round_, outline)
 
 
-def scraps(dealer: Hand) -> list[Card]:
-    """What was never read, and lies far from all that was: the card in the shoe, or a cuff."""
-    row = [card for card in dealer.located if card.last_rank]
-    return [
-        card
-        for card in dealer.located
-        if row and not (card.read[0] or card.told or card.pinned)
-        if all(card.gap_to(own.corners) > _OUT_OF_THE_ROW for own in row)
-    ]
-
-
-def set_aside(round_: Round, card: Card) -> None:
-    """As a discard that is known by its place alone."""
-    round_.take_out(card)
-    card.order, card.placed_at = 0, round_.dealer.first_place
-    round_.spent.append(card)
-
-
 def mistaken_discards(round_: Round) -> list[Card]:
     """Those that were known by their place alone, if the dealer's row has come to them after all."""
     unknown = [card for card in round_.spent if card.was_never_dealt]

@@ -12,7 +12,7 @@ from device.geometry import Polygon, centre
 from device.vision.scene import TrackedCard
 from service.blackjack.rules import Rules
 from service.table.follow.seats import Seats
-from service.table.lifecycle import Phase, is_swept, phase_of
+from service.table.lifecycle import Phase, phase_of
 from service.table.model import SAME_SPOT, TOUCHING, WITHIN_REACH, Card, Hand, Round, nearest
 
 # For each way in which two faces agree: its cost, and the distance at which the cost reaches the limit, 1.
@@ -144,13 +144,12 @@ class Matcher(NamedTuple):
         return on_dealer or bool(self.round.discards_under(outline))
 
     def _was_swept(self, card: Card, arrivals: list[TrackedCard]) -> bool:
-        """No card of its finished hand lies there or has come back; before the end, none of the round."""
+        """The players have finished, and no card of its hand lies there or has come back."""
         if card in self.round.spent:
             return True
         holder = self.round.holder_of(card)
-        if self._phase > Phase.PLAYING:
-            return not (holder.lying or _count_like(holder.cards, arrivals))
-        return is_swept(self.round) and not _count_like(list(self.round.cards()), arrivals)
+        is_there = holder.lying or _count_like(holder.cards, arrivals)
+        return self._phase > Phase.PLAYING and not is_there
 
     def _joins(self, outline: Polygon) -> Hand | None:
         gap, touched = nearest(self.round.holders, outline)
