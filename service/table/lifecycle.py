@@ -39,6 +39,16 @@ def is_swept(round_: Round) -> bool:
     return any(not card.present for card in telling) and not any(card.watched for card in telling)
 
 
+def may_be_hidden(round_: Round) -> bool:
+    """For a swept round: something covers a card of it, which may yet be there."""
+    return any(card.track and card.rank for card in round_.cards())
+
+
+def may_go_on_unseen(round_: Round, rules: Rules) -> bool:
+    """It seems swept before its end, but a card of it may be hidden."""
+    return is_swept(round_) and phase_of(round_, rules) is Phase.PLAYING and may_be_hidden(round_)
+
+
 def _is_dealt_out(round_: Round, rules: Rules) -> bool:
     ranks = [card.last_rank for card in round_.dealer.cards if card.last_rank]
     dealer_is_done = len(ranks) == len(round_.dealer.cards) and not dealer_draws(rules, ranks)

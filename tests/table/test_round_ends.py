@@ -228,3 +228,24 @@ def test_an_old_card_that_an_arm_hid_for_long_stays_out_of_the_next_round(felt):
     felt.change("5S", hidden_since=None)
     felt.show()
     assert (felt.line, felt.seen) == ("7 # | 1: 2 3 = hit", 9)
+
+
+def test_the_dealer_may_turn_and_draw_under_an_arm_while_the_hand_is_held(swept_unseen):
+    felt = swept_unseen
+    felt.put("2H", 6.7, DEALER_Y)
+    felt.lay("5D", 7.1, DEALER_Y)
+    felt.change("AC", hidden_since=None)
+    felt.put("QH", 6)
+    felt.lay("7S", 6.3)
+    assert (felt.line, felt.state["round"]) == ("A 2 5 | 1: Q 7 = lose", 1)
+
+
+def test_an_upcard_that_is_nudged_while_the_hand_is_held_may_be_read_in_its_other_suit():
+    felt = Felt()
+    felt.deal("10H", "5S 3D")
+    felt.take("5S", "3D")
+    del felt.cards["10H"]
+    felt.lay("10D", 5.4, DEALER_Y)
+    felt.put("5S", 6)
+    felt.lay("3D", 6.3)
+    assert (felt.line, felt.seen) == ("10 # | 1: 5 3 = hit", 3)

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from service.demo.art.arms import SKINS, SLEEVES
-from service.demo.scene import Stage
 from service.table.notation import one_line
 from tests.tracking.film import Film, arm, listed, names
 from tests.tracking.table import DEALER, ON_TABLE, PLAYER, SEAT, TABLE, UPCARD, cards, dealt, shifted
@@ -207,12 +206,3 @@ def test_the_next_upcard_is_read_under_the_hand_that_hides_the_last(at):
     film = dealt()
     film.show([*cards("KD", DEALER), *cards("5C 6C", (700, 420)), arm(at)], 1.5)
     assert film.names == "5C 6C KD"
-
-
-@pytest.mark.parametrize("at", [(310, 290), (290, 310)])
-def test_a_hand_whose_sleeve_does_not_show_only_hides_the_cards_under_it(at):
-    film = dealt()
-    no_sleeve = Stage.of("felt", film.size).photograph(UPCARD, film.look, 0)[:215]
-    film.retouch = lambda image, number: np.vstack([no_sleeve, image[215:]])
-    film.show([*TABLE, arm(at)], 2)
-    assert film.line == "9 | 1: K 3 = hit"

@@ -26,7 +26,6 @@ LEAST_OVERLOOKED = 0.2
 MOST_OVERLOOKED = 1.2
 LEAST_FACE = 0.5
 LEAST_HAND = 0.7  # without its fingers
-LEAST_ARM = 1.0
 
 NOT_BARE = 0.3  # of a card's place
 LEAST_INK = 2  # pixels
@@ -60,15 +59,10 @@ class Things:
 
     @cached_property
     def arms(self) -> Mask:
-        """The covers that come from outside the picture, and those that are too large to be a card's back.
-
-        A sleeve may match the cloth here and there, or all that lies behind it.
-        """
+        """The covers that come from outside the picture. A sleeve may match the cloth here and there."""
         if not area(self._solids):
             return self._solids
-        bulk = self._solids & ~self._paper & ~self.compared.shadows.mask
-        roots = self._border | larger_than(bulk, LEAST_ARM * self._card_area)
-        return self._over_cards(self._solids & joined_to(roots, grown(self._solids, 2)))
+        return self._over_cards(self._solids & joined_to(self._border, grown(self._solids, 2)))
 
     def news(self, stirred: Mask, changed_cards: Mask) -> Mask:
         """What may be part of a new card, where something has stirred. Beside an arm, only paper may."""

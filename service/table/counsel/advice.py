@@ -11,7 +11,7 @@ from service.table.counsel.advisor import Advisor, Answers, NextRound, TableQues
 from service.table.follow import neighbours
 from service.table.follow.follower import Follower
 from service.table.legality import hint_if_impossible
-from service.table.lifecycle import is_decided, is_swept
+from service.table.lifecycle import is_decided, is_swept, may_go_on_unseen
 from service.table.model import WITHIN_REACH, Hand, Round
 from service.table.shoe import Shoe
 from service.table.state import AdviceState, InsuranceState
@@ -132,7 +132,8 @@ def _is_blocked(holder: Hand, now: float) -> bool:
 
 def _nothing_can_be_placed(follower: Follower) -> bool:
     """The table would look empty, although a card is in view."""
-    return is_swept(follower.round) and any(one.hidden_since is None for one in follower.arrivals.waiting)
+    in_view = any(one.hidden_since is None for one in follower.arrivals.waiting)
+    return in_view and may_go_on_unseen(follower.round, follower.settings.rules)
 
 
 def _question(follower: Follower, hand: Hand, seen: list[str]) -> TableQuestion:

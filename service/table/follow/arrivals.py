@@ -6,10 +6,10 @@ from dataclasses import replace
 from device.geometry import centre
 from device.vision.scene import Scene, TrackedCard
 from service.blackjack.rules import Rules
-from service.table.follow import clearing, closing, hands, missing
+from service.table.follow import clearing, hands, missing
 from service.table.follow.matching import Matcher, Matches
 from service.table.follow.seats import Seats
-from service.table.lifecycle import Phase, phase_of
+from service.table.lifecycle import Phase, may_go_on_unseen, phase_of
 from service.table.model import NEAR, TOUCHING, WITHIN_REACH, Card, Round
 
 _MOST_CARDS = 104
@@ -37,11 +37,10 @@ class Arrivals:
         unknown = [one for one in scene.face_up.values() if one.id not in followed]
         new = [one for one in unknown if one.hidden_since is None]
         matches = matcher.match(new)
-        ready = [
-            one
-            for one in new
-            if matcher.now - self._first_seen[one.id] >= _patience(matcher, one, matches.get(one))
-        ]
+        waited = {one: matcher.now - self._first_seen[one.id] for one in new}
+        ready = [one for one in new if waited[one] >= _patience(matcher, one, matches.get(one))]
+        if _is_plainly_a_deal(matcher, [one for one in new if one not in matches]):
+            ready = new
         self.waiting = [
             one for one in unknown if one not in ready and (one in new or one.id not in self._vacated)
         ]
@@ -107,6 +106,12 @@ def _may_be_the_same(known: Card, new: Card) -> bool:
     return known.lies_buried and known.track is None and known.read == new.read
 
 
+def _is_plainly_a_deal(matcher: Matcher, fresh: list[TrackedCard]) -> bool:
+    """Under one arm, hits may come to a held hand, or the dealer may draw, but not both."""
+    sides = {matcher.seats.is_dealers(matcher.round, one.corners) for one in fresh if one.rank}
+    return len(sides) > 1 and may_go_on_unseen(matcher.round, matcher.rules)
+
+
 def _patience(matcher: Matcher, tracked: TrackedCard, match: Card | None) -> float:
     """The seconds for which a card waits, since covered places may yet show what it is."""
     round_ = matcher.round
@@ -126,7 +131,7 @@ def _patience(matcher: Matcher, tracked: TrackedCard, match: Card | None) -> flo
     may_have_moved = any(card in hidden for card in twins) or any(
         own in hidden for card in beneath for own in round_.holder_of(card).cards
     )
-    if may_be_a_new_deal or may_have_moved or closing.may_go_on_unseen(round_, matcher.rules):
+    if may_be_a_new_deal or may_have_moved or may_go_on_unseen(round_, matcher.rules):
         return _LONGEST_WAIT
     return _TWINS_WAIT if beneath else 0.0
 

@@ -5,7 +5,7 @@ from device.vision.scene import TrackedCard
 from service.blackjack.rules import Rules
 from service.table.follow.matching import Matches
 from service.table.follow.seats import Seats
-from service.table.lifecycle import Phase, is_decided, is_swept, phase_of
+from service.table.lifecycle import Phase, is_decided, is_swept, may_be_hidden, phase_of
 from service.table.model import TOUCHING, WITHIN_REACH, Card, Round
 
 # Seconds that a swept round waits for its cards to be put down again.
@@ -16,15 +16,10 @@ _SWEPT_UNSEEN_WITHIN = 1.5  # seconds before a new deal showed
 _MOST = 2 / 3
 
 
-def may_go_on_unseen(round_: Round, rules: Rules) -> bool:
-    """It seems swept before its end, but something covers a card of it, which may yet be there."""
-    return is_swept(round_) and phase_of(round_, rules) is Phase.PLAYING and _may_be_hidden(round_)
-
-
 def has_ended(round_: Round, rules: Rules, now: float) -> bool:
     if not is_swept(round_):
         return round_.void and not any(card.track for card in round_.cards())
-    if _may_be_hidden(round_):
+    if may_be_hidden(round_):
         return False
     waited = now - max(card.left_at or 0.0 for card in round_.cards())
     patience = _HOLE_CARD_WAIT if is_decided(round_, rules) else _UNFINISHED_WAIT
@@ -92,7 +87,3 @@ def next_round(closed: Round, now: float) -> Round:
     following.last_starts = [holder.start or holder.first_place for holder in closed.holders if holder.cards]
     following.last_faces, following.opened_at = [card.read for card in closed.cards()], now
     return following
-
-
-def _may_be_hidden(round_: Round) -> bool:
-    return any(card.track and card.rank for card in round_.cards())

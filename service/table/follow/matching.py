@@ -12,7 +12,7 @@ from device.geometry import Polygon, centre
 from device.vision.scene import TrackedCard
 from service.blackjack.rules import Rules
 from service.table.follow.seats import Seats
-from service.table.lifecycle import Phase, phase_of
+from service.table.lifecycle import Phase, may_go_on_unseen, phase_of
 from service.table.model import SAME_SPOT, TOUCHING, WITHIN_REACH, Card, Hand, Round, nearest
 
 # For each way in which two faces agree: its cost, and the distance at which the cost reaches the limit, 1.
@@ -144,9 +144,14 @@ class Matcher(NamedTuple):
         return on_dealer or bool(self.round.discards_under(outline))
 
     def _was_swept(self, card: Card, arrivals: list[TrackedCard]) -> bool:
-        """The players have finished, and no card of its hand lies there or has come back."""
+        """The players have finished, and no card of its hand lies there or has come back.
+
+        Before they have, it takes a round of which no card is in view or has come back.
+        """
         if card in self.round.spent:
             return True
+        if may_go_on_unseen(self.round, self.rules):
+            return not _count_like(list(self.round.cards()), arrivals)
         holder = self.round.holder_of(card)
         is_there = holder.lying or _count_like(holder.cards, arrivals)
         return self._phase > Phase.PLAYING and not is_there
