@@ -5,11 +5,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from device.geometry import centre, rectangle
-from device.vision.reading import Index, Reading
+from device.geometry import Transform, centre, rectangle
+from device.vision.plane.survey import Survey
+from device.vision.reading import CardScale, Index, Reading
 from device.vision.track.detections import Detection, detections_in, merged, same_places
 from device.vision.track.layers import has_turned_up, is_part_of
 from device.vision.track.masks import Thumbnail
+from device.vision.track.pairing import is_misjoined
 from device.vision.track.tracks import Track
 from service.demo.things import Chip
 from tests.tracking.film import WIDTH, arm, names
@@ -280,3 +282,16 @@ def test_two_parts_of_a_picture_may_each_read_one_end_of_a_card(order, rank, x, 
     astray = Detection(rank, "S", 1.0, rectangle(x - 12, 0, x + 88, 140), (Index((x, 124), (0, 1), 18),))
     found = merged(*[[card], [astray]][::order])
     assert (card in found, len(found)) == (True, kept)
+
+
+@pytest.mark.parametrize(
+    ("left", "far_index", "is_dropped"),
+    [(33, (88, 122), True), (0, (88, 122), False), (33, (88, 100), False)],
+    ids=["a pip and the far index", "the deck's shape", "indices of its own"],
+)
+def test_a_narrow_card_that_has_the_far_index_of_a_like_one_is_a_misreading(left, far_index, is_dropped):
+    survey = Survey((1280, 720))
+    survey.to_table, survey.deck = Transform.scaling(0.01, 0.01), CardScale(0.16, 1, 1.4)
+    lone = heart(0, (12, 18))
+    other = replace(heart(0, (45, 18), far_index), corners=rectangle(left, 0, 100, 140))
+    assert [is_misjoined(card, [lone, other], [], survey) for card in (lone, other)] == [False, is_dropped]

@@ -16,7 +16,7 @@ from device.vision.track.layers import (
 )
 from device.vision.track.masks import Mask, area, closed, grown, opened, share, union
 from device.vision.track.newcomers import Newcomers
-from device.vision.track.pairing import Pairing, joins_two
+from device.vision.track.pairing import Pairing, is_misjoined
 from device.vision.track.portrait import Portrait
 from device.vision.track.presence import Presence, Signs, presence
 from device.vision.track.scanner import WHOLE, Scanner
@@ -80,7 +80,7 @@ class Examination:
         for box in self._scanner.boxes_round(places):
             self._parts_read.append(part := self._scanner.outline(box))
             found += self._scanner.read(self._image, box, area(odd & self._thumbnail.mask([part])) > 0)
-        return [card for card in found if not joins_two(card, self.tracks, self._scanner.survey)]
+        return [card for card in found if not is_misjoined(card, found, self.tracks, self._scanner.survey)]
 
     def _has_all_moved(self, found: list[Detection]) -> bool:
         """As after a bump that was not measured. The backdrop is then no guide to where the cards are."""

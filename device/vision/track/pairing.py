@@ -1,6 +1,6 @@
 """Which of the cards that one look has found are known ones in their places, and which are new."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from device.vision.plane.survey import Survey
@@ -14,11 +14,17 @@ OWN_PAPER = 0.4  # the share of its place
 MISSHAPEN = 0.12  # the logarithm of the ratio of a side to the deck's
 
 
-def joins_two(card: Detection, tracks: list[Track], survey: Survey) -> bool:
-    """The reader may give one index each of a half-covered pair to a single card, of the wrong shape."""
+def is_misjoined(card: Detection, found: list[Detection], tracks: list[Track], survey: Survey) -> bool:
+    """The reader may make a card of the wrong shape from one index each of a half-covered pair.
+
+    Or from a pip and one index of a card, which it then finds by its other index too.
+    """
     like = [t for t in tracks if t.id and card.is_like(t.card) and overlap(t.corners, card.corners)]
-    has_known_index = any(card.shares_index(track.card) for track in like)
-    return len(like) > 1 and has_known_index and not survey.fits(card, within=MISSHAPEN)
+    is_of_a_pair = len(like) > 1 and any(card.shares_index(track.card) for track in like)
+    lone = [one for one in found if len(one.indices) == 1 < len(card.indices) and one.is_like(card)]
+    far_ends = tuple(one.far_end(one.indices[0]) for one in lone)
+    has_anothers_index = is_of_a_pair or card.shares_index(replace(card, indices=far_ends))
+    return has_anothers_index and not survey.fits(card, within=MISSHAPEN)
 
 
 @dataclass(frozen=True)
