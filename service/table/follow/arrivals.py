@@ -107,7 +107,7 @@ def _may_be_the_same(known: Card, new: Card) -> bool:
 
 
 def _is_plainly_a_deal(matcher: Matcher, fresh: list[TrackedCard]) -> bool:
-    """Under one arm, hits may come to a held hand, or the dealer may draw, but not both."""
+    """Under one arm, hits may come to a held hand, or the dealer may draw, but seldom both."""
     sides = {matcher.seats.is_dealers(matcher.round, one.corners) for one in fresh if one.rank}
     return len(sides) > 1 and may_go_on_unseen(matcher.round, matcher.rules)
 
