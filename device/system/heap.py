@@ -4,15 +4,15 @@ import ctypes
 import sys
 
 _M_ARENA_MAX = -8
-_LIBC = ctypes.CDLL(None) if sys.platform == "linux" else None
+LIBC = ctypes.CDLL(None) if sys.platform == "linux" else None
 
 
 def share_one_heap() -> None:
     """Call before any thread starts. A heap made by then stays in use, and keeps its largest request."""
-    if _LIBC and hasattr(_LIBC, "mallopt"):
-        _LIBC.mallopt(_M_ARENA_MAX, 1)
+    if LIBC and hasattr(LIBC, "mallopt"):
+        LIBC.mallopt(_M_ARENA_MAX, 1)
 
 
 def return_free_memory() -> None:
-    if _LIBC and hasattr(_LIBC, "malloc_trim"):
-        _LIBC.malloc_trim(0)
+    if LIBC and hasattr(LIBC, "malloc_trim"):
+        LIBC.malloc_trim(0)

@@ -10,6 +10,8 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
+from device.system.heap import LIBC
+
 _READ_ONLY = re.compile(rb"^(\w+)-(\w+) r-.p .* /.*\.so\b.*\n((?:[A-Z].*\n)*)", re.M)
 _NOT_WRITTEN = re.compile(rb"^Anonymous: +0 .*^Swap: +0 ", re.M | re.S)
 
@@ -30,5 +32,6 @@ def parts_as_on_disk(smaps: bytes) -> list[range]:
 
 def unmap_libraries() -> None:
     """Those that were noted."""
-    for part in _parts:
-        ctypes.CDLL(None).madvise(ctypes.c_void_p(part.start), ctypes.c_size_t(len(part)), mmap.MADV_DONTNEED)
+    if LIBC:
+        for part in _parts:
+            LIBC.madvise(ctypes.c_void_p(part.start), ctypes.c_size_t(len(part)), mmap.MADV_DONTNEED)

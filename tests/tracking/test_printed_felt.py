@@ -124,31 +124,30 @@ def test_a_place_is_known_by_its_print_only_if_that_is_bold_and_enough_of_it_sho
     assert compared.shows_table_print(place) == is_print
 
 
-def test_print_that_the_first_cards_covered_is_no_arm_over_them():
-    def with_print(image, number):
-        image = image.copy()
-        image[345:365, 275:375], image[385:465, 265:340] = (30, 110, 220), (110, 30, 80)
-        return image
+def with_patches(image, number):
+    image = image.copy()
+    image[345:365, 275:375], image[385:465, 265:340] = (30, 110, 220), (110, 30, 80)
+    return image
 
+
+def with_lettering(image, number):
+    image = image.copy()
+    for top in range(312, 480, 24):
+        image[top : top + 11, 250:385] = 30, 110, 220
+    image[312:480, 300:311] = 30, 110, 220
+    return image
+
+
+@pytest.mark.parametrize(
+    ("with_print", "arm_at"),
+    [(with_patches, (200, 200)), (with_lettering, (310, 200))],
+    ids=["an arm near it", "an arm that touches it"],
+)
+def test_print_that_the_first_cards_covered_is_no_arm_over_them(with_print, arm_at):
     film = Film()
     film.show(TABLE)
     film.retouch = with_print
-    film.show([*UPCARD, arm((200, 200))], 1.5)
-    assert film.names == "9H"
-
-
-def test_nor_is_it_part_of_an_arm_that_touches_it():
-    def with_lettering(image, number):
-        image = image.copy()
-        for top in range(312, 480, 24):
-            image[top : top + 11, 250:385] = 30, 110, 220
-        image[312:480, 300:311] = 30, 110, 220
-        return image
-
-    film = Film()
-    film.show(TABLE)
-    film.retouch = with_lettering
-    film.show([*UPCARD, arm((310, 200))], 1.5)
+    film.show([*UPCARD, arm(arm_at)], 1.5)
     assert film.names == "9H"
 
 

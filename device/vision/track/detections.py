@@ -64,10 +64,15 @@ class Detection(FaceUpCard):
         return any(self.depth_of(index) > INSIDE for index in other.indices)
 
     def shares_index(self, other: "Detection", within: float = SAME_INDEX, turned: float = math.inf) -> bool:
+        return self.has_index_at(other.indices, within, turned)
+
+    def has_index_at(
+        self, places: Sequence[Index], within: float = SAME_INDEX, turned: float = math.inf
+    ) -> bool:
         return any(
             math.dist(a.centre, b.centre) < within * a.height and math.dist(a.up, b.up) < turned
             for a in self.indices
-            for b in other.indices
+            for b in places
         )
 
     def is_an_index_of(self, other: "Detection", has_four: bool) -> bool:
@@ -75,7 +80,7 @@ class Detection(FaceUpCard):
         if len(self.indices) != 1:
             return False
         near = [*other.indices, *(map(other.across_from, other.indices) if has_four else ())]
-        return self.shares_index(replace(other, indices=(*near, *map(other.far_end, near))))
+        return self.has_index_at([*near, *map(other.far_end, near)])
 
     def across_from(self, index: Index) -> Index:
         """Where a deck with four indices has the other one of that end."""

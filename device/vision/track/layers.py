@@ -1,7 +1,5 @@
 """What the cards round a missing one say about whether it lies under them."""
 
-from dataclasses import replace
-
 from device.vision.reading import Index
 from device.vision.track.detections import Detection, overlap
 from device.vision.track.masks import Mask, area, share, union
@@ -18,8 +16,7 @@ def is_part_of(track: Track, known: list[Detection]) -> bool:
     """Its indices have proved to be those of like cards. If it was seen whole, it had one of each of two."""
     owners = [card for card in known if card.is_like(track.card) and len(card.indices) > 1]
     return len(owners) > track.was_seen_whole and all(
-        any(card.shares_index(replace(track.card, indices=(index,))) for card in owners)
-        for index in track.card.indices
+        any(card.has_index_at([index]) for card in owners) for index in track.card.indices
     )
 
 

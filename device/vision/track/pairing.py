@@ -1,6 +1,6 @@
 """Which of the cards that one look has found are known ones in their places, and which are new."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from device.vision.plane.survey import Survey
@@ -22,8 +22,7 @@ def is_misjoined(card: Detection, found: list[Detection], tracks: list[Track], s
     like = [t for t in tracks if t.id and card.is_like(t.card) and overlap(t.corners, card.corners)]
     is_of_a_pair = len(like) > 1 and any(card.shares_index(track.card) for track in like)
     lone = [one for one in found if len(one.indices) == 1 < len(card.indices) and one.is_like(card)]
-    far_ends = tuple(one.far_end(one.indices[0]) for one in lone)
-    has_anothers_index = is_of_a_pair or card.shares_index(replace(card, indices=far_ends))
+    has_anothers_index = is_of_a_pair or card.has_index_at([one.far_end(one.indices[0]) for one in lone])
     return has_anothers_index and not survey.fits(card, within=MISSHAPEN)
 
 
