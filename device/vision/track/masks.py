@@ -55,13 +55,12 @@ def area(mask: Mask) -> int:
     return cv2.countNonZero(mask)
 
 
-def above(values: NDArray | float, limit: NDArray | float) -> Mask:
-    return np.greater(values, limit).view(np.uint8) * np.uint8(255)
+def above(values: Any, limit: Any) -> Mask:
+    """Each is a picture, or one of them a number."""
+    return cv2.compare(values, limit, cv2.CMP_GT)
 
 
 def grown(mask: Mask, by: int = 1) -> Mask:
-    if not area(mask):  # as one in four is
-        return mask.copy()
     return cv2.dilate(mask, SQUARE, iterations=by) if by > 0 else cv2.erode(mask, SQUARE, iterations=-by)
 
 
@@ -85,10 +84,11 @@ def share(mask: Mask, of: Mask) -> float:
 
 def parts(mask: Mask, least_area: float = 1) -> Iterator[Mask]:
     """Each connected piece."""
-    if area(mask) >= least_area:
-        labels: NDArray = cv2.connectedComponents(mask)[1]
-        for label in np.flatnonzero(np.bincount(labels[mask > 0]) >= max(1, least_area)):
-            yield (labels == label).view(np.uint8) * np.uint8(255)
+    while area(mask) >= max(1, least_area):
+        rest = mask.copy()
+        if _wipe_piece(rest, int(rest.argmax())) >= least_area:
+            yield mask ^ rest
+        mask = rest
 
 
 def larger_than(mask: Mask, least_area: float) -> Mask:
@@ -98,15 +98,15 @@ def larger_than(mask: Mask, least_area: float) -> Mask:
 
 def joined_to(seeds: Mask, mask: Mask) -> Mask:
     """The pieces of a mask that hold any of the seeds."""
-    if not area(held := seeds & mask):
-        return held
-    left, top, width, height = cv2.boundingRect(mask)
-    box = np.s_[top : top + height, left : left + width]  # most of a mask is empty
-    labels: NDArray = cv2.connectedComponents(mask[box])[1]
-    chosen = np.zeros(labels.max() + 1, np.uint8)
-    chosen[labels[held[box] > 0]] = 255
-    held[box] = chosen.take(labels)
-    return held
+    rest = mask.copy()
+    while area(held := seeds & rest):
+        _wipe_piece(rest, int(held.argmax()))
+    return mask ^ rest
+
+
+def _wipe_piece(mask: Mask, pixel: int) -> int:
+    """Gives its area. Pieces are few, so this is quicker than labelling them all."""
+    return cv2.floodFill(mask, None, divmod(pixel, mask.shape[1])[::-1], (0,), flags=8)[0]
 
 
 def contrast(picture: NDArray) -> NDArray:

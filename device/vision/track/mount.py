@@ -124,7 +124,7 @@ def _camera_motion(start: NDArray, end: NDArray, longer_side: int) -> _Fit | Non
 
 
 def _distances(start: NDArray, end: NDArray) -> NDArray:
-    return np.linalg.norm(end - start, axis=1)
+    return np.hypot(*(end - start).T)
 
 
 def _holds_most(mask: Mask, landmarks: NDArray) -> bool:

@@ -24,7 +24,7 @@ def tones_of(colours: Image) -> NDArray:
 
 
 def brightness(tones: NDArray) -> NDArray:
-    return cv2.extractChannel(tones, 1)
+    return tones[..., 1].copy()
 
 
 def medians(tones: NDArray) -> NDArray:
