@@ -25,7 +25,16 @@ from device.vision.track.masks import (
     parts,
 )
 from device.vision.track.shadows import Shadows
-from device.vision.track.tones import brightness, dimming, has_tint, medians, noise_in, tones_of, within
+from device.vision.track.tones import (
+    brightness,
+    dimming,
+    has_tint,
+    medians,
+    noise_in,
+    shifted,
+    tones_of,
+    within,
+)
 
 OTHER_TINT = 0.075
 OTHER_BRIGHTNESS = 0.2
@@ -110,7 +119,7 @@ class Backdrop:
         self._learnt = cv2.copyTo(compared.now, is_table, self.table.tones + compared.light)
         self._moved, self._seen = Transform(), None
         self._last, self.paper = compared.now, None if self.paper is None else self.paper + compared.overall
-        self.nearest_paper += compared.overall
+        self.nearest_paper = shifted(self.nearest_paper, compared.overall)
 
     def _carried(self, picture: NDArray) -> NDArray:
         """A linear warp would blur print more, and a cubic one rings."""
@@ -132,8 +141,7 @@ class Comparison:
         self.overall = medians(change)
         self.paper_colour = None if backdrop.paper is None else backdrop.paper + self.overall
         self._nearest_paper = backdrop.nearest_paper
-        local = cv2.subtract(change, np.append(self.overall, 0))  # far quicker than numpy
-        self.shadows = Shadows(local, shade, self._trembling, thumbnail.border)
+        self.shadows = Shadows(shifted(change, -self.overall), shade, self._trembling, thumbnail.border)
         # A card in a shadow may look just as the lit table did.
         self.light = _smooth_part(change, self.overall, ~self.shadows.reach)
         self._unlit = change - self.light
@@ -179,12 +187,14 @@ class Comparison:
         if self.paper_colour is None:
             return np.zeros_like(self.foreign)
         paper = self.paper_colour - self.overall
+        if not area(pale := has_tint(self._table, paper, 2 * PAPER_TINT)):
+            return pale
         on_cards = cv2.copyTo(self.shadows.loss, ~self.shadows.mask)  # shaded paper may match a darker table
         off = np.abs(brightness(self._table) - float(paper[1])) - on_cards
         alike = has_tint(self._table, paper, 1.3 * OTHER_TINT) & above(1.3 * OTHER_BRIGHTNESS, off)
         # With no edge on the way, the same table goes on into other light, where paper would match it too.
-        pale = has_tint(self._table, paper, 2 * PAPER_TINT) & above(DIM_PAPER_SHADE, off)
-        return alike | joined_to(alike, pale & above(PLAIN, brightness(self._trembling)))
+        pale &= above(DIM_PAPER_SHADE, off) & above(PLAIN, brightness(self._trembling))
+        return alike | joined_to(alike, pale)
 
     def is_solid(self, thing: Mask, cards: Mask) -> bool:
         """Not a shadow, nor something that has left, whose outline is in the backdrop alone."""
@@ -203,10 +213,16 @@ class Comparison:
     def _whitish(self) -> Mask:
         return self._paper_within(PAPER_SHADE)
 
-    def _paper_within(self, darker: float) -> Mask:
+    @cached_property
+    def _shade_of_paper(self) -> tuple[Mask, NDArray]:
+        """What is foreign and has paper's tint, and how much darker than paper it is, shadows apart."""
         assert self.paper_colour is not None
         tinted = self.foreign & ~self.shadows.mask & has_tint(self.now, self.paper_colour, PAPER_TINT)
-        return tinted & above(brightness(self.now) + self.shadows.loss, float(self.paper_colour[1]) - darker)
+        return tinted, float(self.paper_colour[1]) - self.now[..., 1] - self.shadows.loss
+
+    def _paper_within(self, darker: float) -> Mask:
+        tinted, shade = self._shade_of_paper
+        return tinted & above(darker, shade)
 
 
 def _smooth_part(change: NDArray, overall: NDArray, lit: Mask) -> NDArray:

@@ -43,7 +43,7 @@ class Examination:
         self.retracted: list[Track] = []
         self.unexplained = self._thumbnail.mask()  # what may be a card, although none was read there
         self.sees_table = True  # False if something may be filling the picture
-        self._parts_read: list[Polygon] = []
+        self.parts_read: list[Polygon] = []
         one_card = scanner.survey.to_table.inverse.polygon(rectangle(-0.5, -0.7, 0.5, 0.7))
         self._things = Things(
             compared, self._places_of(tracks), max(1, area(self._thumbnail.mask([one_card])))
@@ -59,7 +59,7 @@ class Examination:
             found = self._read([self._scanner.picture])
         self._check_contradicted(found)
         self.sees_table = self._sees_table(found)
-        if self._parts_read:
+        if self.parts_read:
             found += self._newcomers().presumed(found, self._scanner.survey.to_table)
         matches, strangers = Pairing(found, self.tracks, self._changes, self._compared).sort()
         for track, card in matches.items():
@@ -72,13 +72,13 @@ class Examination:
                 track.see(card, self._now)
                 self.tracks.append(track)
         self._drop_left_behind()
-        if self._parts_read:
+        if self.parts_read:
             self._note_unexplained()
 
     def _read(self, places: list[Polygon]) -> list[Detection]:
         found, odd = [], self._agenda.of_any_size(self._thumbnail)
         for box in self._scanner.boxes_round(places):
-            self._parts_read.append(part := self._scanner.outline(box))
+            self.parts_read.append(part := self._scanner.outline(box))
             found += self._scanner.read(self._image, box, area(odd & self._thumbnail.mask([part])) > 0)
         return [card for card in found if not is_misjoined(card, found, self.tracks, self._scanner.survey)]
 
@@ -136,7 +136,7 @@ class Examination:
         asked += [track for pile in piles(self.tracks, [*asked, *matches]) for track in pile if track.buried]
         asked += [t for t in self.tracks if not t.id and any(map(t.card.shares_index, matches.values()))]
         plain = [track for track in self.tracks if track.named and track.is_in_plain_view]
-        asked += [t for t in plain if any(overlap(t.corners, part) > WHOLE for part in self._parts_read)]
+        asked += [t for t in plain if any(overlap(t.corners, part) > WHOLE for part in self.parts_read)]
         return [track for track in self.tracks if track in asked]
 
     def _account_for(self, lost: list[Track], found: list[Detection], strangers: list[Detection]) -> None:
@@ -239,7 +239,7 @@ class Examination:
         """What looks like a card but was not read, and whatever changed a card that has stayed."""
         places = self._places_of(self.tracks)
         things = self._things.beside_only(places)
-        unread = things.card_like(self._thumbnail.mask(self._parts_read))
+        unread = things.card_like(self._thumbnail.mask(self.parts_read))
         self.unexplained = union(unread, opened(self.unexplained & ~places))
         causes = things.arms | self._places_of(track for track in self.tracks if not track.id)
         for track, change in self._changes.items():

@@ -27,6 +27,10 @@ def brightness(tones: NDArray) -> NDArray:
     return tones[..., 1].copy()
 
 
+def shifted(tones: NDArray, by: NDArray) -> NDArray:
+    return cv2.add(tones, np.append(by, 0))  # far quicker than numpy
+
+
 def medians(tones: NDArray) -> NDArray:
     return _middle(tones[_SAMPLES])
 

@@ -165,9 +165,10 @@ class Tracker:
         if self._backdrop is None:
             self._backdrop = Backdrop(colours, self._thumbnail.mask(t.corners for t in self._tracks), now)
             compared = Comparison(image, self._thumbnail, colours, self._backdrop)
-        faces = [t for t in self._tracks if t.card.sure and t.is_in_plain_view]
-        if self._backdrop.learn_paper(compared, grown(places_of(faces, self._thumbnail), -1)):
-            self.read_everything()
+        if due.routine or examination.parts_read:
+            faces = [t for t in self._tracks if t.card.sure and t.is_in_plain_view]
+            if self._backdrop.learn_paper(compared, grown(places_of(faces, self._thumbnail), -1)):
+                self.read_everything()
         # Something that crosses half of the picture would pass for new light, and tint the whole backdrop.
         if due.routine and examination.sees_table and (compared.is_table or not area(gate.moving)):
             self._backdrop.learn_table(compared, calm, self._spared(compared), examination.arms, now)
