@@ -56,6 +56,19 @@ def test_a_card_on_bold_print_is_read_although_its_paper_is_not_known_for_paper(
     assert share(found, came) == pytest.approx(1)
 
 
+def test_a_court_card_at_a_fingertip_is_like_a_card_although_its_ink_matches_the_table():
+    felt = np.full((90, 160, 3), (60, 120, 30), np.uint8)
+    dealt_on, card = felt.copy(), THUMBNAIL.mask()
+    dealt_on[40:56, 70:82], card[40:56, 70:82] = 230, 255
+    dealt_on[41:55:2, 71:81:2] = felt[0, 0]
+    dealt_on[:40, 72:82] = (90, 120, 200)
+    backdrop = Backdrop(felt, THUMBNAIL.mask(), 0.0)
+    backdrop.paper = np.array([0.0, 5.5, 0.0])
+    things = Things(Comparison(dealt_on, THUMBNAIL, dealt_on, backdrop), THUMBNAIL.mask(), 192)
+    (found,) = things.card_like(~THUMBNAIL.mask())
+    assert np.array_equal(found, card)
+
+
 def test_a_back_that_is_read_in_the_wrong_place_does_not_hide_the_one_that_has_landed(monkeypatch):
     film = dealt()
     astray = Detection(None, None, 0.0, ((400, 330), (504, 330), (504, 560), (400, 560)), face_down=True)

@@ -144,8 +144,8 @@ class Things:
 
     @cached_property
     def _paper(self) -> Mask:
-        """With its ink, or a court card would be a few scraps."""
-        return self._foreign & closed(self.compared.paper)
+        """With its ink, even where that matches the table, or a court card would be a few scraps."""
+        return closed(self.compared.paper) & ~grown(self._cards)
 
     @cached_property
     def _foreign(self) -> Mask:
