@@ -188,10 +188,22 @@ def swept_unseen():
 @pytest.mark.parametrize("first", ["3D", "QH", "QD"], ids=["new", "the same face", "its other suit"])
 def test_two_new_faces_begin_the_next_round_although_an_old_place_is_covered(swept_unseen, first):
     felt = swept_unseen
-    for card in ((first, 6), ("9S", 6.3), ("6H", 6.5, DEALER_Y)):
+    for card in ((first, 6), ("9S", 6.3), ("6H", 6.1, DEALER_Y)):
         felt.put(*card)
     felt.show()
     assert (felt.line.split(" = ")[0], felt.seen) == (f"6 | 1: {first[0]} 9", 6)
+
+
+def test_hits_to_a_held_hand_are_no_deal_when_the_hole_card_is_turned_beside_the_covered_upcard(swept_unseen):
+    felt = swept_unseen
+    for card in (("AD", 6.6), ("2S", 6.9), ("8H", 6.5, DEALER_Y)):
+        felt.put(*card)
+    felt.show()
+    assert (felt.line, felt.state["status"]) == ("-", "blocked")
+    felt.change("AC", hidden_since=None)
+    felt.put("QH", 6)
+    felt.lay("7S", 6.3)
+    assert (felt.line, felt.seen) == ("A 8 | 1: Q 7 A 2 = win", 6)
 
 
 def test_a_like_face_does_not_bring_a_swept_round_back(swept_unseen):

@@ -10,7 +10,7 @@ from service.table.follow import clearing, hands, missing
 from service.table.follow.matching import Matcher, Matches
 from service.table.follow.seats import Seats
 from service.table.lifecycle import Phase, may_go_on_unseen, phase_of
-from service.table.model import NEAR, TOUCHING, WITHIN_REACH, Card, Round
+from service.table.model import CLOSE, NEAR, TOUCHING, WITHIN_REACH, Card, Round
 
 _MOST_CARDS = 104
 _NEXT_IN_A_ROW = 0.75  # card widths that a dealer may leave between two cards
@@ -107,9 +107,12 @@ def _may_be_the_same(known: Card, new: Card) -> bool:
 
 
 def _is_plainly_a_deal(matcher: Matcher, fresh: list[TrackedCard]) -> bool:
-    """Under one arm, hits may come to a held hand, or the dealer may draw, but seldom both."""
-    sides = {matcher.seats.is_dealers(matcher.round, one.corners) for one in fresh if one.rank}
-    return len(sides) > 1 and may_go_on_unseen(matcher.round, matcher.rules)
+    """A player and the dealer have new faces. One that lies beside a covered upcard may be its hole card."""
+    round_, named = matcher.round, [one.corners for one in fresh if one.rank]
+    dealers = [outline for outline in named if matcher.seats.is_dealers(round_, outline)]
+    covered = [card for card in round_.dealer.cards if card.track]
+    has_an_upcard = any(all(card.gap_to(one) < -CLOSE for card in covered) for one in dealers)
+    return has_an_upcard and len(named) > len(dealers) and may_go_on_unseen(round_, matcher.rules)
 
 
 def _patience(matcher: Matcher, tracked: TrackedCard, match: Card | None) -> float:
