@@ -1,9 +1,9 @@
 """Connected pieces of ink that stand clear on paper: what glyphs and pips are made of."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import compress
+from itertools import accumulate
 
 import cv2
 import numpy as np
@@ -27,10 +27,14 @@ CALM = 228  # mean level of a patch of bare paper
 CALM_CELL = 5  # pixels
 PIP_FILL = 0.3  # of the square on its length
 DOT_FILL = 0.45
+SOLID_FROM = 16  # pixels; a smaller glyph may blur into a blot
 DOTTED = 2500  # blobs in a band; cards alone never make so many
 MOST_BLOBS = 10_000
 
 _SPOT = grid([-0.25, 0.25], [-0.25, 0.25])
+_SPOT_AND_HEART = np.hstack(
+    [_SPOT, grid([-0.3, 0.3], [-0.3, 0.3]), grid([-0.48, 0, 0.48], [0]), grid([0], [-0.48, 0.48])]
+)
 _TURN = np.linspace(0, 2 * np.pi, 12, endpoint=False)
 _RING = np.stack([np.cos(_TURN), np.sin(_TURN), np.ones(12)]).astype(np.float32)
 _DIAGONALS = np.array([[1, 0], [0, 1], [0.7071, 0.7071], [0.7071, -0.7071]], np.float32)
@@ -47,6 +51,8 @@ class Blobs:
     cuts: Array  # the cut at which each was found
     room: Array  # the share of a ring round each that is clear paper
     crowds: Array  # how many others are near
+    solid: Array  # whether each could be a pip
+    stroked: Array  # or a glyph, not being plainly a large pip
 
     def __len__(self) -> int:
         return len(self.centres)
@@ -58,12 +64,20 @@ class Blobs:
         return Blobs(*map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True)))
 
 
+_NO_BLOBS = Blobs(
+    np.empty((0, HULL_POINTS), np.complex64),
+    np.empty((0, 2), np.float32),
+    *np.empty((5, 0), np.float32),
+    *np.empty((2, 0), bool),
+)
+
+
 def find_blobs(ink: Ink, shortest: float, longest: float) -> tuple[Blobs, bool]:
     """At most MOST_BLOBS, and whether others that might be glyphs had to be left out."""
     flat = _without_texture(ink.flat, longest)
     faint = ink.paper[::8, ::8].max() > OVEREXPOSED
     rows = max(math.ceil(2 * longest), BAND_PIXELS // flat.shape[1])
-    found, incomplete = _no_blobs(), False
+    found, incomplete = _NO_BLOBS, False
     for top in range(0, len(flat), rows):  # in bands, since a fine pattern has a million outlines
         band = np.s_[max(0, top - 3) : top + rows + math.ceil(longest) + 3]
         masks = _masks(flat[band], ink.paper[band] if faint else None)
@@ -81,10 +95,6 @@ def least_crowded(crowds: Array, count: int) -> Array:
     return np.sort(np.argsort(crowds, kind="stable")[:count])
 
 
-def _no_blobs() -> Blobs:
-    return Blobs(_hulls([]), np.empty((0, 2), np.float32), *np.empty((5, 0), np.float32))
-
-
 def _in_band(
     ink: Ink,
     masks: Iterator[tuple[int, Image]],
@@ -93,28 +103,36 @@ def _in_band(
     tops: tuple[int, int],
 ) -> Blobs:
     """The blobs of these sizes whose tops are between these rows."""
-    outlines: list[Array] = []
-    parts = []
-    for cut, mask in masks:
-        found = cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE, offset=(0, first_row))[0]
-        if not (found := [outline for outline in found if len(outline) > 3]):
-            continue
-        reach, areas = _measure(found)
-        lengths = (reach[:, 4:] - reach[:, :4]).max(axis=1) + 1
-        fits = (areas >= 0) & between(lengths, sizes) & between(reach[:, 1], (tops[0], tops[1] - 1))
-        outlines += compress(found, fits.tolist())
-        parts.append((reach[fits], areas[fits], lengths[fits], np.full(np.count_nonzero(fits), cut)))
-    if not outlines:
-        return _no_blobs()
-    reach, areas, lengths, cuts = map(np.concatenate, zip(*parts, strict=True))
-    centres = (reach[:, :2] + reach[:, 4:6]) / 2
+    found = [(*one, cut) for cut, mask in masks for one in _outlines(mask, first_row, sizes)]
+    if not found:
+        return _NO_BLOBS
+    outlines, areas, cuts = zip(*found, strict=True)
+    reach = _reach(outlines)
+    lengths = (reach[4:] - reach[:4]).max(axis=0) + 1
+    centres = ((reach[:2] + reach[4:6]) / 2).T
     room = (sample(ink.flat, squares(centres, 1.25 * lengths), _RING) > CLEAR).mean(axis=1)
-    rows = np.flatnonzero(room > LEAST_ROOM)
-    rows = rows[_distinct(reach[rows], lengths[rows])]
-    areas = areas[rows] + 1.3 * lengths[rows]  # outlines run through the middles of the outermost pixels
-    hulls = _hulls([outlines[row] for row in rows])
-    crowds = crowding(centres[rows], sizes[1])
-    return Blobs(hulls, centres[rows], lengths[rows], areas, cuts[rows], room[rows], crowds)
+    fits = between(lengths, sizes) & between(reach[1], (tops[0], tops[1] - 1))
+    rows = (fits & (room > LEAST_ROOM)).nonzero()[0]
+    rows = rows[_distinct(*picked((centres, reach.T, lengths), rows))]
+    centres, lengths, room, areas, cuts = picked(
+        (centres, lengths, room, np.array(areas), np.array(cuts)), rows
+    )
+    areas += 1.3 * lengths  # outlines run through the middles of the outermost pixels
+    shades = sample(ink.flat, squares(centres, lengths), _SPOT_AND_HEART)
+    solid = (shades[:, :4].sum(axis=1) < 4 * cuts) & (areas > PIP_FILL * lengths**2)
+    stroked = (shades[:, 4:].max(axis=1) >= CUTS[-1]) | (lengths <= SOLID_FROM)
+    hulls = _hulls([outlines[row] for row in rows.tolist()])
+    return Blobs(hulls, centres, lengths, areas, cuts, room, crowding(centres, sizes[1]), solid, stroked)
+
+
+def _outlines(mask: Image, first_row: int, sizes: tuple[float, float]) -> Iterator[tuple[Array, float]]:
+    """Those of about these sizes that are not holes, with their areas."""
+    least, most = sizes[0] / math.sqrt(2), sizes[1]  # a blob may lie diagonally in its upright box
+    for outline in cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE, offset=(0, first_row))[0]:
+        if len(outline) > 3 and (area := -cv2.contourArea(outline, True)) >= 0:
+            _, _, width, height = cv2.boundingRect(outline)
+            if least <= max(width, height) <= most:
+                yield outline, area
 
 
 def _masks(flat: Image, paper: Image | None) -> Iterator[tuple[int, Image]]:
@@ -123,12 +141,6 @@ def _masks(flat: Image, paper: Image | None) -> Iterator[tuple[int, Image]]:
         yield cut, up_to(flat, cut)
     if paper is not None:
         yield FAINT_CUT, up_to(flat, FAINT_CUT) & above(paper, OVEREXPOSED)
-
-
-def solid(ink: Ink, blobs: Blobs) -> Array:
-    """Which blobs could be pips."""
-    filled = sample(ink.flat, squares(blobs.centres, blobs.lengths), _SPOT).mean(axis=1) < blobs.cuts
-    return filled & (blobs.areas > PIP_FILL * blobs.lengths**2)
 
 
 def _without_dots(ink: Ink, blobs: Blobs) -> Blobs:
@@ -151,35 +163,27 @@ def _without_texture(flat: Image, longest: float) -> Image:
     return cv2.max(flat, blank, dst=blank)
 
 
-def _measure(outlines: list[Array]) -> tuple[Array, Array]:
-    """Each outline's least and greatest reach in four directions, and its area: negative for a hole."""
-    counts = np.fromiter(map(len, outlines), int, len(outlines))
-    starts = np.cumsum(counts) - counts
-    points = np.concatenate(outlines).reshape(-1, 2).T
-    along = _DIAGONALS @ points.astype(np.float32)
-    reach = np.vstack(
-        [np.minimum.reduceat(along, starts, axis=1), np.maximum.reduceat(along, starts, axis=1)]
-    )
-    following = np.arange(1, points.shape[1] + 1)
-    following[starts + counts - 1] = starts
-    x, y = points
-    return reach.T, np.add.reduceat(y * x[following] - x * y[following], starts) / 2
+def _reach(outlines: Sequence[Array]) -> Array:
+    """A column for each outline: its least reach in four directions, and then its greatest."""
+    starts = np.array([0, *accumulate(map(len, outlines[:-1]))])
+    along = _DIAGONALS @ np.concatenate(outlines).reshape(-1, 2).T.astype(np.float32)
+    return np.concatenate([end.reduceat(along, starts, axis=1) for end in (np.minimum, np.maximum)])
 
 
-def _distinct(reach: Array, lengths: Array) -> Array:
+def _distinct(centres: Array, reach: Array, lengths: Array) -> Array:
     """False for a blob that an earlier cut gave in much the same shape."""
-    centres = (reach[:, :2] + reach[:, 4:6]) / 2
     first, second = neighbours(centres, centres, np.full(len(centres), 2.0))
+    first, second = picked((first, second), first < second)
     alike = np.abs(reach[first] - reach[second]).max(axis=1) <= np.maximum(1.1, SAME_BLOB * lengths[first])
     keep = np.ones(len(centres), bool)
-    keep[second[alike & (first < second)]] = False
+    keep[second[alike]] = False
     return keep
 
 
 def _hulls(outlines: list[Array]) -> Array:
     if not outlines:
-        return np.empty((0, HULL_POINTS), np.complex64)
+        return _NO_BLOBS.hulls
     hulls = [cv2.convexHull(outline) for outline in outlines]
     counts = np.fromiter(map(len, hulls), int, len(hulls))[:, None]
-    picks = np.cumsum(counts)[:, None] - counts + np.arange(HULL_POINTS) * counts // HULL_POINTS
+    picks = counts.cumsum(axis=0) - counts + np.arange(HULL_POINTS) * counts // HULL_POINTS
     return np.concatenate(hulls).astype(np.float32).view(np.complex64).ravel()[picks]

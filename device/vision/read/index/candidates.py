@@ -4,21 +4,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from device.vision.read.index.blobs import CUTS, Blobs
+from device.vision.read.index.blobs import Blobs
 from device.vision.read.index.nearby import neighbours
 from device.vision.read.ink import Ink
-from device.vision.read.patches import Array, between, grid, picked, sample, squares, unit_rows
+from device.vision.read.patches import Array, between, grid, picked, sample, unit_rows
 
 GLYPH_ASPECT = (0.28, 1.6)
 PIP_ASPECT = (0.5, 1.6)
 PIP_SIZE = (0.36, 1.4)  # in glyph heights
 PIP_GAP = (-0.1, 0.7)
-SOLID_FROM = 16  # pixels; a smaller glyph may blur into a blot
 CLEAR_ABOVE = 0.75  # of the paper's brightness
 CLEAR_ASIDE = 0.8
 
 _COMPLEX = np.array([1, 1j], np.complex64)
-_HEART = np.hstack([grid([-0.3, 0.3], [-0.3, 0.3]), grid([-0.48, 0, 0.48], [0]), grid([0], [-0.48, 0.48])])
 _SPOT = grid([-0.25, 0.25], [-0.25, 0.25])
 
 
@@ -53,14 +51,6 @@ def upright_bounds(hulls: Array, ups: Array) -> tuple[Array, Array]:
     low, high = turned.min(axis=0), turned.max(axis=0)
     centres = ((low + high) / 2).view(np.complex64) * right
     return centres.view(np.float32).reshape(-1, 2), (high - low + 1).reshape(-1, 2)
-
-
-def stroked(ink: Ink, blobs: Blobs) -> Array:
-    """Which blobs could be glyphs: not those that are plainly large pips."""
-    darkest = (
-        sample(ink.flat, squares(blobs.centres, blobs.lengths), _HEART).max(axis=1, initial=0) < CUTS[-1]
-    )
-    return ~(darkest & (blobs.lengths > SOLID_FROM))
 
 
 def joined(blobs: Blobs) -> Blobs:

@@ -5,12 +5,11 @@
 
 import numpy as np
 
-from device.vision.read.index.blobs import CUTS, Blobs, solid
+from device.vision.read.index.blobs import CUTS, Blobs
 from device.vision.read.index.candidates import (
     GLYPH_ASPECT,
     PIP_ASPECT,
     Candidates,
-    stroked,
     upright_bounds,
 )
 from device.vision.read.ink import Ink
@@ -30,11 +29,10 @@ _BODY = grid(np.linspace(-0.8, 0.8, 5), np.linspace(-0.85, 0.85, 6))
 
 def guess(ink: Ink, blobs: Blobs, heights: tuple[float, float], pip: float) -> Candidates | None:
     """For glyphs of these heights. The first blobs are preferred."""
-    filled = solid(ink, blobs)
     slender = between(blobs.areas / blobs.lengths**2, (0.12, 0.36))
     kinds = (
-        (_from_glyphs, stroked(ink, blobs) & between(blobs.lengths / 1.08, heights)),
-        (_from_pips, filled & between(blobs.lengths / pip / 1.05, heights)),
+        (_from_glyphs, blobs.stroked & between(blobs.lengths / 1.08, heights)),
+        (_from_pips, blobs.solid & between(blobs.lengths / pip / 1.05, heights)),
         (_from_merged, slender & between(blobs.lengths / (1.1 + pip), heights)),
     )
     found = [make(ink, blobs[np.flatnonzero(fit)[:MOST_BLOBS]], pip) for make, fit in kinds if fit.any()]

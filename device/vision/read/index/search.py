@@ -9,8 +9,8 @@ from itertools import compress
 import numpy as np
 
 from device.camera.base import Image
-from device.vision.read.index.blobs import Blobs, find_blobs, least_crowded, solid
-from device.vision.read.index.candidates import joined, near_pairs, pair_up, stroked
+from device.vision.read.index.blobs import Blobs, find_blobs, least_crowded
+from device.vision.read.index.candidates import joined, near_pairs, pair_up
 from device.vision.read.index.ranks import RankMatcher
 from device.vision.read.index.second_look import PROMISING, look_again
 from device.vision.read.index.sightings import Sighting, best_of_each_place, match, with_corners
@@ -127,8 +127,8 @@ def _look(
     shortest, tallest = heights
     ink = Ink(resized(bgr, zoom), widest_blot=0.6 * tallest)
     blobs, incomplete = find_blobs(ink, 0.5 * shortest, 1.4 * tallest)
-    glyphs = blobs[(blobs.lengths >= shortest) & stroked(ink, blobs)]
-    glyphs, pips = glyphs + joined(glyphs), blobs[solid(ink, blobs)]
+    glyphs = blobs[(blobs.lengths >= shortest) & blobs.stroked]
+    glyphs, pips = glyphs + joined(glyphs), blobs[blobs.solid]
     pairs = near_pairs(glyphs, pips)
     if len(pairs) > MOST_PAIRS:
         pairs, incomplete = pairs[least_crowded(glyphs.crowds[pairs[:, 0]], MOST_PAIRS)], True

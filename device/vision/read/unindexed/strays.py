@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from device.camera.base import Image
-from device.vision.read.index.blobs import CUTS, Blobs, solid
+from device.vision.read.index.blobs import CUTS, Blobs
 from device.vision.read.index.corners import SMOOTH
 from device.vision.read.index.guesses import every_way
 from device.vision.read.index.templates import built_in
@@ -65,7 +65,7 @@ def _pips(ink: Ink, blobs: Blobs, paper: Array) -> list[Pip]:
     """Those that are plainly pips on paper, the plainest first."""
     around = sample(ink.bgr, squares(blobs.centres, 1.1 * blobs.lengths), _AROUND)
     papers = np.sort(around, axis=1)[:, -3] + np.float32(1)
-    rows = np.flatnonzero(solid(ink, blobs) & is_paper(papers, paper[None], OTHER_LIGHT))
+    rows = np.flatnonzero(blobs.solid & is_paper(papers, paper[None], OTHER_LIGHT))
     rows = rows[np.argsort(-blobs.room[rows], kind="stable")[:MOST_BLOBS]]
     if not len(rows):
         return []
