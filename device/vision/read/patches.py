@@ -46,6 +46,11 @@ def from_complex(rows: Array) -> Array:
     return rows.astype(np.complex64, order="C").view(np.float32).reshape(-1, 3, 2).transpose(0, 2, 1)
 
 
+def as_complex(points: Array) -> Array:
+    """A complex number for each pair of x and y."""
+    return points.astype(float, order="C").view(complex).ravel()
+
+
 def squares(centres: Array, sides: Array) -> Array:
     result = np.zeros((len(centres), 2, 3), np.float32)
     result[:, 0, 0] = result[:, 1, 1] = sides / 2
