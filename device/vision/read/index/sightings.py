@@ -11,7 +11,7 @@ from device.vision.read.index.nearby import FEW_PAIRS, neighbours
 from device.vision.read.index.ranks import RankMatcher
 from device.vision.read.index.templates import built_in
 from device.vision.read.ink import Ink
-from device.vision.read.patches import GLYPH, PIP, Array, boxes, from_complex, grid, sample
+from device.vision.read.patches import GLYPH, PIP, Array, as_complex, boxes, from_complex, grid, sample
 
 LEAST_PIP = 0.25  # template scores
 SURE = 0.6
@@ -25,7 +25,7 @@ _PIP_CORE = grid([-0.3, 0, 0.3], [-0.3, 0, 0.3])
 _AROUND = np.hstack([grid([-1.3, 0, 1.3], [-1.3, -0.5, 0.5, 1.3, 2]), grid([-0.65, 0.65], [1.3, 2])])
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)  # never changed, but a frozen one takes five times as long to make
 class Sighting:
     """Something that looks like an index. Points and directions are complex numbers, x + iy."""
 
@@ -98,7 +98,7 @@ def match(ink: Ink, found: Candidates, matcher: RankMatcher) -> list[Sighting]:
     paper = _paper_colour(ink, found)
     cores = sample(ink.bgr, boxes(found.pip_centres, found.ups, found.pip_sizes), _PIP_CORE)
     centres, ups, pip_centres = (
-        (xy @ (1, 1j)).tolist() for xy in (found.centres, found.ups, found.pip_centres)
+        as_complex(xy).tolist() for xy in (found.centres, found.ups, found.pip_centres)
     )
     columns = (centres, ups, *found.sizes.T.tolist(), pip_centres, found.pip_sizes[:, 1].tolist())
     opinions = (ranks, suits, redness(cores.mean(axis=1), paper).tolist(), paper)
@@ -179,18 +179,13 @@ def unclaimed(points: Array, sightings: list[Sighting]) -> Array:
 
 def best_of_each_place(sightings: list[Sighting]) -> list[Sighting]:
     """Strongest first, without those whose glyph is part of a stronger one's glyph or pip."""
-    ordered = sorted(sightings, key=lambda sighting: -sighting.strength)
-    if len(ordered) < 2:
-        return ordered
-    glyphs = np.array([sighting.centre for sighting in ordered])
-    pips = np.array([sighting.pip_centre for sighting in ordered])
-    heights = np.array([sighting.height for sighting in ordered])
-    free, kept = np.ones(len(ordered), bool), []
-    for row, sighting in enumerate(ordered):
-        if free[row]:
-            kept.append(sighting)
-            apart = np.minimum(np.abs(glyphs - glyphs[row]), np.abs(glyphs - pips[row]))
-            free &= (apart > 0.55 * np.maximum(heights, heights[row])) & (
-                np.abs(pips - glyphs[row]) > 0.4 * heights
-            )
+    kept: list[Sighting] = []
+    for one in sorted(sightings, key=lambda sighting: -sighting.strength):
+        for other in kept:
+            near = 0.55 * max(one.height, other.height)
+            on_other = abs(one.centre - other.centre) <= near or abs(one.centre - other.pip_centre) <= near
+            if on_other or abs(one.pip_centre - other.centre) <= 0.4 * one.height:
+                break
+        else:
+            kept.append(one)
     return kept

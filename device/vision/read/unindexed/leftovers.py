@@ -13,7 +13,7 @@ from device.vision.read.edges import PLAIN_EDGE, SEEN, crossings, find_edges
 from device.vision.read.outline.fitting import Outline
 from device.vision.read.patches import Array, resized
 from device.vision.read.unindexed.gaps import find_in_gaps
-from device.vision.read.unindexed.masks import Overview, bare_paper, cues, panels
+from device.vision.read.unindexed.masks import Overview, bare_paper, cues
 from device.vision.read.unindexed.shapes import card_shapes, look_up, patches, whole_panels
 from device.vision.read.unindexed.sides import Side, inspect
 from device.vision.read.unindexed.tips import find_by_tips
@@ -48,13 +48,16 @@ def find_leftovers(
     shrunk = resized(bgr, zoom)
     if min(shrunk.shape[:2]) < SMALLEST:
         return [], False
-    small = Overview(shrunk)
-    known, small_size = _painted(small, cards, zoom), (shrunk.shape[1], shrunk.shape[0])
+    small = Overview(shrunk, size.real * zoom if size else CARD_PIXELS, paper)
+    faces, small_size = np.zeros(shrunk.shape[:2], np.uint8), (shrunk.shape[1], shrunk.shape[0])
+    for corners in cards:
+        _paint(faces, corners * zoom)
+    known = faces.copy()  # with the backs too
     found: list[Leftover] = []
     tried: set[object] = set()
     guesses = (
         (guess, cue)
-        for cue in cues(small, known, size.real * zoom if size else CARD_PIXELS, paper)
+        for cue in cues(small, known)
         for guess in card_shapes(cue, known, size * zoom if size else None, tried)
     )
     for guess, cue in islice(guesses, MOST_GUESSES):
@@ -67,9 +70,10 @@ def find_leftovers(
             if inspected.may_be_a_court and paper is not None:
                 one = _as_court(bgr, one, cards, paper)
             found.append(one)
-            _paint(known, one.corners * zoom)
+            for mask in (known, faces) if one.side == "face" else (known,):
+                _paint(mask, one.corners * zoom)
     if size and paper is not None:
-        found = _with_traced(bgr, small, zoom, cards, found, size, paper)
+        found = _with_traced(bgr, small, faces, zoom, cards, found, size, paper)
         found += _backs_on_top(bgr, small, zoom, found, size, paper)
     return found, next(guesses, None) is not None
 
@@ -78,7 +82,7 @@ def _backs_on_top(
     bgr: Image, small: Overview, zoom: float, found: list[Leftover], size: complex, paper: Array
 ) -> list[Leftover]:
     """A back that lies on other cards shows whole, however little of it reaches beyond them."""
-    backs, dark = [], next(panels(small.white, size.real * zoom, float(paper.min())))
+    backs, dark = [], small.panels[0]
     for corners in (guess / zoom for guess in whole_panels(dark, size * zoom)):
         if all(abs(one.corners.mean() - corners.mean()) > SAME_PLACE * size.real for one in found):
             inspected = inspect(bgr, corners, np.zeros_like(dark), zoom, paper)
@@ -96,19 +100,19 @@ def _as_court(bgr: Image, back: Leftover, cards: list[Array], paper: Array) -> L
 def _with_traced(
     bgr: Image,
     small: Overview,
+    known: Image,
     zoom: float,
     cards: list[Array],
     found: list[Leftover],
     size: complex,
     paper: Array,
 ) -> list[Leftover]:
-    """With the cards that show only a tip, or show only in a gap."""
+    """With the cards that show only a tip, or show only in a gap. `known` marks the faces found so far."""
     faces = cards + [one.corners for one in found if one.side == "face"]
-    known = _painted(small, faces, zoom)
-    least, most = np.multiply(TIP_PATCHES, size.real * size.imag * zoom**2)
+    least, most = (share * size.real * size.imag * zoom**2 for share in TIP_PATCHES)
     outlines = (
         np.asarray((outline + 0.5) / zoom, np.float32)
-        for mask in bare_paper(small, paper)
+        for mask in bare_paper(small)
         for outline in patches(cv2.subtract(mask, known), least, most)
     )
     traced = find_by_tips(bgr, outlines, [Outline({}, corners) for corners in faces], size, paper)
@@ -126,9 +130,9 @@ def _with_traced(
 
 def nearly_inside(corners: Array, picture_size: tuple[int, int]) -> bool:
     """What the picture's border cuts may go on for ever."""
-    inner = corners + 0.15 * (corners.mean() - corners)
-    width, height = picture_size
-    return bool(((inner.real > 0) & (inner.real < width) & (inner.imag > 0) & (inner.imag < height)).all())
+    points, (width, height) = corners.tolist(), picture_size
+    inner = (point + 0.15 * (sum(points) / len(points) - point) for point in points)
+    return all(0 < point.real < width and 0 < point.imag < height for point in inner)
 
 
 def _snapped(bgr: Image, corners: Array, known: Image, zoom: float, paper: Array | None) -> Array:
@@ -145,14 +149,7 @@ def _snapped(bgr: Image, corners: Array, known: Image, zoom: float, paper: Array
     return crossings(starts[None], ends[None])[0]
 
 
-def _painted(small: Overview, cards: list[Array], zoom: float) -> Image:
-    known = np.zeros_like(small.white)
-    for corners in cards:
-        _paint(known, corners * zoom)
-    return known
-
-
 def _paint(mask: Image, corners: Array) -> None:
-    points = np.rint(np.stack([corners.real, corners.imag], axis=1) - 0.4).astype(np.int32)
+    points = np.array([(round(one.real - 0.4), round(one.imag - 0.4)) for one in corners.tolist()], np.int32)
     cv2.fillConvexPoly(mask, points, (255,))
     cv2.polylines(mask, [points], True, (255,), 2)

@@ -1,5 +1,6 @@
 """Marks where a small picture stands out from the table as a card would."""
 
+import math
 from collections.abc import Callable, Iterator
 from functools import reduce
 from typing import NamedTuple
@@ -25,6 +26,9 @@ SMOOTHER = 0.035  # likewise, to part it from a table of nearly its own colour
 
 _CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 _SQUARE = np.ones((3, 3), np.uint8)
+_LIFTED = np.array(
+    [[1, 0, 0, 128], [0, 1, 0, 128], [0, 0, 1, 128]], float
+)  # so that a byte holds either sign
 
 
 class Cue(NamedTuple):
@@ -36,31 +40,32 @@ class Cue(NamedTuple):
 class Overview:
     """A small copy of the picture."""
 
-    def __init__(self, bgr: Image) -> None:
-        self.bgr = bgr
+    def __init__(self, bgr: Image, card_width: float, paper: Array | None) -> None:
+        self.bgr, self.card_width = bgr, card_width
         planes = cv2.split(bgr)
         self.steps = reduce(cv2.max, (cv2.morphologyEx(one, cv2.MORPH_GRADIENT, _CROSS) for one in planes))
         self.white = reduce(cv2.min, planes)
+        self.paper = float(self.white.max() if paper is None else paper.min())  # its level in `white`
+        self.panels = _panels(self.white, card_width, self.paper)
 
 
-def bare_paper(small: Overview, paper: Array) -> list[Image]:
+def bare_paper(small: Overview) -> list[Image]:
     """Even in deep shade. The first is cut at plain edges, and the second at faint ones too."""
-    light = above(small.white, DEEP_SHADE * paper.min())
-    return [up_to(small.steps, most * paper.min()) & light for most in (SMOOTH, SMOOTHER)]
+    light = above(small.white, DEEP_SHADE * small.paper)
+    return [up_to(small.steps, most * small.paper) & light for most in (SMOOTH, SMOOTHER)]
 
 
-def cues(small: Overview, known: Image, card_width: float, paper: Array | None) -> Iterator[Cue]:
+def cues(small: Overview, known: Image) -> Iterator[Cue]:
     """Ways in which a card stands out: by its edge, as a dark panel in a light border, or by its colour."""
     table = _table_colour(small.bgr, known)
     if table is None:
         return
-    white = small.white
-    top = float(white.max() if paper is None else paper.min())
+    top, darkest = small.paper, min(table)
     # First, lest the framed picture of a court card be taken for a back.
     yield Cue(_smooth_paper(small, top), Inspection.is_plain_face)
-    yield from (Cue(dark, Inspection.is_back, BORDER) for dark in panels(white, card_width, top))
-    if top > 1.06 * table.min():
-        yield from _whiter(white, 0.55 * table.min() + 0.45 * top, known, card_width)
+    yield from (Cue(dark, Inspection.is_back, BORDER) for dark in small.panels)
+    if top > 1.06 * darkest:
+        yield from _whiter(small.white, 0.55 * darkest + 0.45 * top, known, small.card_width)
     yield Cue(_tinted(small.bgr, table, max(8.0, TINT * top)), Inspection.is_card)
 
 
@@ -73,11 +78,11 @@ def _whiter(white: Image, level: float, known: Image, card_width: float) -> Iter
     )
 
 
-def _tinted(small: Image, table: Array, tint: float) -> Image:
+def _tinted(small: Image, table: list[int], tint: float) -> Image:
     """Where much is left of a pixel once its share of the table's colour is taken out."""
-    along = table / np.linalg.norm(table)
-    rest = cv2.transform(small, np.column_stack([np.eye(3) - np.outer(along, along), np.full(3, 128)]))
-    plain = cv2.inRange(rest, np.full(3, 128 - tint), np.full(3, 128 + tint))
+    along = np.array([*table, 0]) / math.hypot(*table)
+    rest = cv2.transform(small, _LIFTED - along[:3, None] * along)
+    plain = cv2.inRange(rest, (128 - tint,) * 3, (128 + tint,) * 3)
     return cv2.morphologyEx(cv2.bitwise_not(plain, dst=plain), cv2.MORPH_OPEN, _SQUARE, dst=plain)
 
 
@@ -87,19 +92,18 @@ def _smooth_paper(small: Overview, paper: float) -> Image:
     return smooth & above(small.white, DIMMEST_PAPER * paper)
 
 
-def _table_colour(small: Image, known: Image) -> Array | None:
+def _table_colour(small: Image, known: Image) -> list[int] | None:
     """Next to the known cards if there are any, since the picture may take in the floor too."""
     step = 1 + len(small) // 60
     cards = np.ascontiguousarray(known[::step, ::step])
-    near = cv2.dilate(cards, _SQUARE, iterations=3) > cards if cards.any() else cards == 0
-    colours = small[::step, ::step][near]
-    return middle_row(colours).astype(float) + 1 if len(colours) else None
+    near = cv2.dilate(cards, _SQUARE, iterations=3) > cards if cv2.countNonZero(cards) else cards == 0
+    colours = small[::step, ::step].reshape(-1, 3).compress(near.ravel(), axis=0)
+    return [level + 1 for level in middle_row(colours).tolist()] if len(colours) else None
 
 
-def panels(white: Image, card_width: float, paper: float) -> Iterator[Image]:
+def _panels(white: Image, card_width: float, paper: float) -> tuple[Image, Image]:
     """What is darker than paper close by, and what is much darker."""
     lightest = cv2.dilate(white, np.ones((round(0.3 * card_width) | 1,) * 2, np.uint8))
     darker = above(cv2.addWeighted(lightest, PANEL_SHADE, white, -1, 0), 0.04 * paper)
     darker &= above(lightest, DIMMEST_BORDER * paper)
-    yield darker
-    yield darker & above(cv2.addWeighted(lightest, DARK_PANEL_SHADE, white, -1, 0), 0)
+    return darker, darker & above(cv2.addWeighted(lightest, DARK_PANEL_SHADE, white, -1, 0), 0)
