@@ -90,9 +90,16 @@ def _steps(bgr: Image, starts: Array, ends: Array, reach: Array, paper: Array | 
     return step / (step + HALF_CONTRAST) * fitting, outward
 
 
-def crossings(starts: Array, ends: Array) -> Array:
-    """The corners of quadrilaterals whose sides, four to a row, lie on these lines."""
-    ways = ends - starts
-    before, ways_before = starts[:, [3, 0, 1, 2]], ways[:, [3, 0, 1, 2]]
-    turn = (ways.conj() * ways_before).imag
-    return starts + ways * ((before - starts).conj() * ways_before).imag / np.where(turn == 0, 1, turn)
+def crossings(starts: list[complex], ends: list[complex]) -> list[complex]:
+    """The corners of the quadrilateral whose four sides lie on these lines."""
+    corners = []
+    for k, (start, end) in enumerate(zip(starts, ends, strict=True)):
+        way, way_before = end - start, ends[k - 1] - starts[k - 1]
+        turn = (way.conjugate() * way_before).imag or 1
+        corners.append(start + way * ((starts[k - 1] - start).conjugate() * way_before).imag / turn)
+    return corners
+
+
+def sides_of(corners: list[complex]) -> list[complex]:
+    """From each corner to the next."""
+    return [end - start for start, end in zip(corners, corners[1:] + corners[:1], strict=True)]

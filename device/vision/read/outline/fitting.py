@@ -1,5 +1,6 @@
 """Fits a card's outline round its indices, from the card's edges where they show and the deck's size."""
 
+import cmath
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -8,7 +9,7 @@ import numpy as np
 
 from device.camera.base import Image
 from device.cards import RANKS
-from device.vision.read.edges import PLAIN_EDGE, SEEN, Edges, crossings, find_edges
+from device.vision.read.edges import PLAIN_EDGE, SEEN, Edges, crossings, find_edges, sides_of
 from device.vision.read.index.corners import GIANT_LENGTH, LEFT, MARGIN, Corner, inset
 from device.vision.read.index.sightings import Sighting
 from device.vision.read.outline.grouping import BOTTOM_RIGHT, CLEAR_CORNER, TOP_LEFT, TOP_RIGHT, Group
@@ -35,7 +36,6 @@ _ODDNESS = UNUSUAL_LENGTH * np.abs(np.log(CARD_LENGTHS / USUAL_LENGTH)) + UNUSUA
     CARD_ASPECTS / CARD_ASPECTS[0]
 )
 _PAST_ENDS = grid([0.4], CARD_LENGTHS + 0.6)
-_UNIT = np.array([0, 1, 1 + 1j, 1j])
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +47,7 @@ class Outline:
     @cached_property
     def size(self) -> complex:
         """Width + i * height."""
-        top, right, bottom, left = np.abs(self.corners[[1, 2, 3, 0]] - self.corners).tolist()
+        top, right, bottom, left = map(abs, sides_of(self.corners.tolist()))
         return complex(top + bottom, left + right) / 2
 
     @property
@@ -100,12 +100,12 @@ def off_cards(cards: list[Outline], points: Array, clearance: float) -> Array:
 
 
 def rectangle(origin: complex, right: complex, size: complex) -> Array:
-    return origin + right * (_UNIT.real * size.real + 1j * _UNIT.imag * size.imag)
+    return np.array([origin + right * way for way in (0, size.real, size, 1j * size.imag)])
 
 
 def sides_near(bgr: Image, quads: Array, reach: Array, paper: Array) -> Edges:
     """The four edges near each quadrilateral, short of its rounded corners."""
-    ways = quads[:, [1, 2, 3, 0]] - quads
+    ways = quads.take((1, 2, 3, 0), axis=1) - quads
     starts, ends = (quads + 0.08 * ways).ravel(), (quads + 0.92 * ways).ravel()
     return find_edges(bgr, starts, ends, reach.repeat(4), paper.repeat(4, axis=0))
 
@@ -126,15 +126,22 @@ def round_groups(bgr: Image, groups: list[Group]) -> list[Outline]:
     indices = [next(iter(one.members.values())) for one in groups]
     widths = np.abs(guesses[:, 1] - guesses[:, 0])
     edges = _sides(bgr, guesses, indices, reach=0.9, at_most=FARTHEST_EDGE * widths)
-    # Only a side with an index at one end is known to be uncovered.
-    known = np.array([[k in one.members or (k + 1) % 4 in one.members for k in range(4)] for one in groups])
-    support = edges.support.reshape(-1, 4)
-    seen = known & (support > SEEN)
-    starts = np.where(seen, edges.starts.reshape(-1, 4), guesses)
-    ends = np.where(seen, edges.ends.reshape(-1, 4), guesses[:, [1, 2, 3, 0]])
-    return list(
-        map(Outline, (one.members for one in groups), crossings(starts, ends), support.mean(axis=1).tolist())
-    )
+    return list(map(_round_group, groups, guesses.tolist(), *in_fours(edges)))
+
+
+def in_fours(edges: Edges) -> list[Any]:
+    """The starts, ends and support of each card's sides, as lists: numpy is slow with so few numbers."""
+    return [part.reshape(-1, 4).tolist() for part in edges]
+
+
+def _round_group(
+    one: Group, guess: list[complex], starts: list[complex], ends: list[complex], support: list[float]
+) -> Outline:
+    for side, following in enumerate((1, 2, 3, 0)):
+        # Only a side with an index at one end is known to be uncovered.
+        if support[side] <= SEEN or not (side in one.members or following in one.members):
+            starts[side], ends[side] = guess[side], guess[following]
+    return Outline(one.members, np.array(crossings(starts, ends)), sum(support) / 4)
 
 
 def _guess(one: Group) -> Array:
@@ -164,25 +171,27 @@ def round_singles(bgr: Image, indices: list[Sighting], size: complex | None) -> 
         for index, corner in zip(indices, corners, strict=True)
     ]
     edges = _sides(bgr, np.array(quads), indices, reach=0.5)
-    lines = zip(*(part.reshape(-1, 4) for part in (edges.starts, edges.ends, edges.support)), strict=True)
     return [
-        Outline(one, settled(quad, starts, ends, support), float(support.mean()))
-        for one, quad, (starts, ends, support) in zip(members, quads, lines, strict=True)
+        Outline(one, settled(quad, starts, ends, support), sum(support) / 4)
+        for one, quad, starts, ends, support in zip(members, quads, *in_fours(edges), strict=True)
     ]
 
 
-def settled(quad: Array, starts: Array, ends: Array, support: Array) -> Array:
+def settled(quad: Array, starts: list[complex], ends: list[complex], support: list[float]) -> Array:
     """Turned and moved onto those of its sides that show plainly. A corner alone gives a poor direction."""
-    plain = support > PLAIN_EDGE
-    if not plain.any():
+    weights = {k: (support[k] - SEEN) ** 2 for k in range(4) if support[k] > PLAIN_EDGE}
+    if not weights:
         return quad
-    ways = quad[[1, 2, 3, 0]] - quad
-    weights = plain * (support - SEEN) ** 2
-    turn = np.exp(1j * np.average(np.angle((ends - starts) / ways), weights=weights))
-    quad = quad.mean() + (quad - quad.mean()) * turn
-    outward = -1j * turn * ways / np.abs(ways)
-    moves = (((starts + ends) / 2 - quad) / outward).real * outward
-    return quad + sum(np.average(moves[k::2], weights=weights[k::2]) for k in (0, 1) if plain[k::2].any())
+    corners = quad.tolist()
+    ways, middle = sides_of(corners), sum(corners) / 4
+    angle = sum(weight * cmath.phase((ends[k] - starts[k]) / ways[k]) for k, weight in weights.items())
+    turn = cmath.rect(1, angle / sum(weights.values()))
+    corners, shift = [middle + (corner - middle) * turn for corner in corners], 0j
+    for k, weight in weights.items():
+        outward = -1j * turn * ways[k] / abs(ways[k])
+        move = (((starts[k] + ends[k]) / 2 - corners[k]) / outward).real * outward
+        shift += move * weight / (weight + weights.get((k + 2) % 4, 0))  # opposite sides share one move
+    return np.array(corners) + shift
 
 
 def _from_corner(corner: Corner, size: complex) -> Array:

@@ -1,12 +1,14 @@
 """Finds a card that shows only in the gap between the two on either side of it."""
 
-from itertools import combinations
+import cmath
+from collections.abc import Iterator
+from itertools import combinations, islice
 
 import numpy as np
 
 from device.camera.base import Image
-from device.vision.read.outline.fitting import Outline, off_cards, rectangle
-from device.vision.read.patches import Array, between
+from device.vision.read.outline.fitting import Outline, rectangle
+from device.vision.read.patches import Array
 from device.vision.read.unindexed.tracing import CLEARANCE, trace
 
 # From the middle of one neighbour to that of the other, in card widths.
@@ -17,23 +19,24 @@ MOST_GAPS = 12
 
 def find_in_gaps(bgr: Image, known: list[Outline], size: complex, paper: Array) -> list[Array]:
     """Corners of such cards. The size and paper are the deck's."""
-    if len(known) < 2:
+    quads = list(islice(_gaps(known, size), MOST_GAPS))
+    if not quads:
         return []
-    corners = np.array([card.corners for card in known])
-    middles, rights = corners.mean(axis=1), corners[:, 1] - corners[:, 0]
-    first, second = np.array(list(combinations(range(len(known)), 2))).T
-    turn = np.angle((rights[second] / rights[first]) ** 2) / 2  # a card is the same both ways up
-    right = np.exp(1j * (np.angle(rights[first]) + turn / 2))
-    apart = (middles[second] - middles[first]) / right / size.real
-    rows = np.flatnonzero(between(np.abs(apart.real), ACROSS) & (np.abs(apart.imag) < STEPPED))
-    gaps = (middles[first] + middles[second]) / 2
-    rows = rows[off_cards(known, gaps[rows], CLEARANCE)][:MOST_GAPS] if len(rows) else rows
-    if not len(rows):
-        return []
-    quads = np.array([rectangle(gaps[row] - right[row] * size / 2, right[row], size) for row in rows])
-    traced = trace(bgr, quads, np.tile(paper, (len(rows), 1)), known)
+    traced = trace(bgr, np.array(quads), np.tile(paper, (len(quads), 1)), known)
     found: list[Outline] = []
     for quad in traced.quads[traced.fill_gaps()]:
         if not any(card.holds(quad.mean()) for card in found):
             found.append(Outline({}, quad))
     return [card.corners for card in found]
+
+
+def _gaps(known: list[Outline], size: complex) -> Iterator[Array]:
+    """Corners of a card midway between each two that lie side by side with no known card between them."""
+    cards = [(card.middle, complex(card.corners[1] - card.corners[0])) for card in known]
+    for (first, first_top), (second, second_top) in combinations(cards, 2):
+        turn = cmath.phase((second_top * first_top.conjugate()) ** 2) / 2  # a card is the same both ways up
+        right = cmath.rect(1, cmath.phase(first_top) + turn / 2)
+        apart, gap = (second - first) / right / size.real, (first + second) / 2
+        side_by_side = ACROSS[0] <= abs(apart.real) <= ACROSS[1] and abs(apart.imag) < STEPPED
+        if side_by_side and not any(card.holds(gap, margin=-CLEARANCE) for card in known):
+            yield rectangle(gap - right * size / 2, right, size)

@@ -146,7 +146,7 @@ def _snapped(bgr: Image, corners: Array, known: Image, zoom: float, paper: Array
     hidden = look_up(known, (corners[:, None] + ways[:, None] * _STOPS) * zoom).mean(axis=1) > 0.5
     seen = (edges.support > SEEN) & ~hidden
     starts, ends = np.where(seen, edges.starts, corners), np.where(seen, edges.ends, corners + ways)
-    return crossings(starts[None], ends[None])[0]
+    return np.array(crossings(starts.tolist(), ends.tolist()))
 
 
 def _paint(mask: Image, corners: Array) -> None:

@@ -48,7 +48,7 @@ def find_seams(bgr: Image, cards: list[Outline], others: list[Array]) -> list[Ar
         paper = next(iter(card.members.values())).paper
         near = [other for other in known if other is not card and other.overlaps(card)]
         for beneath in _ways_covered(card):
-            steps = [beneath.place(other.corners.mean()).real - 0.5 for other in near]
+            steps = [beneath.place(other.middle).real - 0.5 for other in near]
             over = [other for other, step in zip(near, steps, strict=True) if step > 0]
             if min((step for step in steps if step > 0), default=0 if card.whole else 1) < ROOM:
                 continue

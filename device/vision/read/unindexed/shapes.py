@@ -1,5 +1,6 @@
 """Fits cards to the patches of a mask that lie outside the cards already known."""
 
+import cmath
 from collections.abc import Iterator
 from itertools import chain
 
@@ -7,8 +8,8 @@ import cv2
 import numpy as np
 
 from device.camera.base import Image
-from device.vision.read.edges import crossings
-from device.vision.read.patches import Array
+from device.vision.read.edges import crossings, sides_of
+from device.vision.read.patches import Array, as_complex
 from device.vision.read.unindexed.masks import BORDER, Cue
 
 LEAST_SHOWING = 0.12  # of a card's area
@@ -23,6 +24,7 @@ CARD_ASPECTS = (0.55, 0.83)
 PERSPECTIVE = 0.28  # how much larger or smaller than the others a card may look
 
 _INSIDE = (np.linspace(0.08, 0.92, 8) + 1j * np.linspace(0.06, 0.94, 10)[:, None]).ravel()
+_OUTWARDS = np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j])
 _STOPS = np.linspace(0.1, 0.9, 5)
 _OUTSIDE = np.concatenate([_STOPS - 0.12j, _STOPS + 1.12j, 1j * _STOPS - 0.16, 1j * _STOPS + 1.16])
 
@@ -32,10 +34,10 @@ def card_shapes(cue: Cue, known: Image, size: complex | None, tried: set[object]
 
     `tried` gathers the patches seen so far, since several masks often give the same one.
     """
-    card = size.real * size.imag if size else 0
-    least, most = (
-        np.multiply((LEAST_SHOWING, MOST_CARDS), card) if size else np.multiply(UNSCALED_AREAS, known.size)
+    shares, unit = (
+        ((LEAST_SHOWING, MOST_CARDS), size.real * size.imag) if size else (UNSCALED_AREAS, known.size)
     )
+    least, most = shares[0] * unit, shares[1] * unit
     inner = size - 2 * cue.border * size.real * (1 + 1j) if size else None
     for outline in patches(cv2.subtract(cue.pixels, known), least, most):
         x, y, width, height = box = cv2.boundingRect(outline)
@@ -55,7 +57,7 @@ def card_shapes(cue: Cue, known: Image, size: complex | None, tried: set[object]
 def whole_panels(panels: Image, size: complex) -> Iterator[Array]:
     """Corners of the cards whose patterns fill patches of this mask from side to side."""
     inner = size - 2 * BORDER * size.real * (1 + 1j)
-    least, most = np.multiply(WHOLE_PANEL, inner.real * inner.imag)
+    least, most = (share * inner.real * inner.imag for share in WHOLE_PANEL)
     for outline in patches(panels, least, most):
         if cv2.contourArea(outline) > least:
             yield from (_grown(corners, BORDER) for corners in _whole(outline, inner))
@@ -73,29 +75,27 @@ def patches(mask: Image, least: float, most: float) -> Iterator[Array]:
         cv2.CCL_BBDT,  # twice the default's speed
     )
     spans = boxes[:, cv2.CC_STAT_WIDTH] * boxes[:, cv2.CC_STAT_HEIGHT]
-    fitting = (spans > least) & (boxes[:, cv2.CC_STAT_AREA] < most) & (spans * LEAST_FILL < 2 * most)
-    for label in (np.flatnonzero(fitting[1:]) + 1)[::-1].tolist():
-        x, y, width, height, _ = boxes[label].tolist()
-        patch = (labels[y : y + height, x : x + width] == label).view(np.uint8)
-        yield cv2.findContours(patch, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE, offset=(left + x, top + y))[
-            0
-        ][0]
+    for label in (spans > least).nonzero()[0][::-1].tolist():
+        x, y, width, height, area = boxes[label].tolist()
+        if label and area < most and width * height * LEAST_FILL < 2 * most:
+            patch = (labels[y : y + height, x : x + width] == label).view(np.uint8)
+            offset = (left + x, top + y)
+            yield cv2.findContours(patch, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE, offset=offset)[0][0]
 
 
 def _grown(corners: Array, border: float) -> Array:
     across = corners[1] - corners[0]
-    return corners + across * border / (1 - 2 * border) * np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j])
+    return corners + across * border / (1 - 2 * border) * _OUTWARDS
 
 
 def _whole(outline: Array, expected: complex | None) -> Iterator[Array]:
     """The patch itself, if it has four sides and about the expected size, or else a card's shape."""
     hull = cv2.convexHull(outline)
-    corners = _four_corners(hull)
-    if corners is None or cv2.contourArea(outline) < 0.9 * cv2.contourArea(hull):
+    if cv2.contourArea(outline) < 0.9 * cv2.contourArea(hull) or not (corners := _four_corners(hull)):
         return
-    top, right, bottom, left = np.abs(corners[[1, 2, 3, 0]] - corners).tolist()
+    top, right, bottom, left = map(abs, sides_of(corners))
     if top + bottom > left + right:
-        corners, (top, right, bottom, left) = corners[[1, 2, 3, 0]], (right, bottom, left, top)
+        corners, (top, right, bottom, left) = corners[1:] + corners[:1], (right, bottom, left, top)
     size = complex(top + bottom, left + right) / 2
     if abs(top - bottom) + abs(left - right) > 0.2 * abs(size):
         return
@@ -104,19 +104,18 @@ def _whole(outline: Array, expected: complex | None) -> Iterator[Array]:
     else:
         fits = abs(size - expected) < PERSPECTIVE * abs(expected) and size.real > 0.72 * expected.real
     if fits:
-        yield corners
+        yield np.array(corners)
 
 
-def _four_corners(hull: Array) -> Array | None:
+def _four_corners(hull: Array) -> list[complex] | None:
     """Clockwise. Rounded corners are restored by moving each side out to the hull."""
-    quad = cv2.approxPolyDP(hull, 0.045 * cv2.arcLength(hull, True), True).reshape(-1, 2) @ (1, 1j)
+    quad = cv2.approxPolyDP(hull, 0.045 * cv2.arcLength(hull, True), True)
     if len(quad) != 4:
         return None
-    points = hull.reshape(-1, 2) @ (1, 1j) + 0.5 + 0.5j
-    ways = quad[[1, 2, 3, 0]] - quad
-    ways /= np.abs(ways)
-    starts = (np.min((points / ways[:, None]).imag, axis=1) - 0.5) * 1j * ways
-    corners = crossings(starts[None], (starts + ways)[None])[0]
+    ways = [side / abs(side) for side in sides_of(as_complex(quad).tolist())]
+    depths = ((as_complex(hull) + (0.5 + 0.5j)) / np.array(ways)[:, None]).imag.min(axis=1).tolist()
+    starts = [(depth - 0.5) * 1j * way for depth, way in zip(depths, ways, strict=True)]
+    corners = crossings(starts, [start + way for start, way in zip(starts, ways, strict=True)])
     area = ((corners[2] - corners[0]).conjugate() * (corners[3] - corners[1])).imag / 2
     return corners if cv2.contourArea(hull) > 0.82 * area > 0 else None
 
@@ -164,23 +163,25 @@ def _uncovered(hull: Array, known: Image, thinnest: float) -> tuple[int, int, Im
 
 def _placings(outline: Array, size: complex) -> Array:
     """Corners of cards square to the outline's longest sides, and flush with it."""
-    polygon = cv2.approxPolyDP(outline, 0.06 * size.real, True).reshape(-1, 2) @ (1, 1j)
-    sides = np.roll(polygon, 1) - polygon
-    box = cv2.boxPoints(cv2.minAreaRect(outline)) @ (1, 1j)
-    ways = np.exp(1j * np.angle(np.append(sides[np.argsort(-np.abs(sides))[:3]], box[1] - box[0])))
-    rights = np.concatenate([ways, ways * 1j])
-    turned = (outline.reshape(-1, 2) @ (1, 1j) + 0.5 + 0.5j) / rights[:, None]
-    xs, ys = _spans(turned.real, size.real), _spans(turned.imag, size.imag)
-    return np.concatenate(
-        [(x[:, [0, 1, 1, 0]] + 1j * y[:, [0, 0, 1, 1]]) * rights[:, None] for x in xs for y in ys]
-    )
+    polygon = as_complex(cv2.approxPolyDP(outline, 0.06 * size.real, True)).tolist()
+    box = as_complex(cv2.boxPoints(cv2.minAreaRect(outline))).tolist()
+    sides = [polygon[k - 1] - point for k, point in enumerate(polygon)]
+    ways = [
+        cmath.rect(1, cmath.phase(side))
+        for side in (*sorted(sides, key=abs, reverse=True)[:3], box[1] - box[0])
+    ]
+    rights = np.array(ways + [way * 1j for way in ways])[:, None]
+    turned = (as_complex(outline) + (0.5 + 0.5j)) / rights
+    xs = _spans(turned.real, size.real).take((0, 1, 1, 0), axis=2)
+    ys = _spans(turned.imag, size.imag).take((0, 0, 1, 1), axis=2)
+    return ((xs[:, None] + 1j * ys) * rights).reshape(-1, 4)
 
 
-def _spans(positions: Array, length: float) -> tuple[Array, Array]:
-    """For each row, a stretch flush with its low end and one flush with its high end."""
+def _spans(positions: Array, length: float) -> Array:
+    """For each row, a stretch flush with its low end; and for each, one flush with its high end."""
     low, high = positions.min(axis=1) - 0.5, positions.max(axis=1) + 0.5
     lengths = np.where(np.abs(high - low - length) < 0.17 * length, high - low, length)  # for perspective
-    return np.stack([low, low + lengths], axis=1), np.stack([high - lengths, high], axis=1)
+    return np.array([[low, low + lengths], [high - lengths, high]]).swapaxes(1, 2)
 
 
 def look_up(mask: Image, points: Array) -> Array:

@@ -14,7 +14,7 @@ from device.vision.read.index.corners import SMOOTH
 from device.vision.read.index.guesses import every_way
 from device.vision.read.index.templates import built_in
 from device.vision.read.ink import Ink
-from device.vision.read.outline.fitting import Outline, off_cards, rectangle, settled, sides_near
+from device.vision.read.outline.fitting import Outline, in_fours, off_cards, rectangle, settled, sides_near
 from device.vision.read.paper import OTHER_LIGHT, is_paper
 from device.vision.read.patches import PIP, Array, between, from_complex, grid, middle_row, sample, squares
 
@@ -54,18 +54,21 @@ def find_strays(ink: Ink, blobs: Blobs, known: list[Outline], size: complex, pap
 
 
 def _astray(ink: Ink, blobs: Blobs, known: list[Outline], width: float) -> Array:
-    """Row numbers of the dark blobs of a large pip's size that no known card explains."""
-    inside = np.minimum(blobs.centres, ink.flat.shape[::-1] - blobs.centres).min(axis=1) > FROM_BORDER * width
-    rows = np.flatnonzero(inside & between(blobs.lengths / width, PIP_LENGTHS))
+    """Row numbers of the solid, dark blobs of a large pip's size that no known card explains."""
+    rows = (blobs.solid & between(blobs.lengths / width, PIP_LENGTHS)).nonzero()[0]
     columns, lines = blobs.centres[rows].astype(np.intp).T
-    return rows[(ink.flat[lines, columns] < CUTS[1]) & off_cards(known, columns + 1j * lines, CLEARANCE)]
+    rows = rows[(ink.flat[lines, columns] < CUTS[1]) & off_cards(known, columns + 1j * lines, CLEARANCE)]
+    if not len(rows):
+        return rows
+    centres = blobs.centres[rows]
+    return rows[np.minimum(centres, ink.flat.shape[::-1] - centres).min(axis=1) > FROM_BORDER * width]
 
 
 def _pips(ink: Ink, blobs: Blobs, paper: Array) -> list[Pip]:
     """Those that are plainly pips on paper, the plainest first."""
     around = sample(ink.bgr, squares(blobs.centres, 1.1 * blobs.lengths), _AROUND)
     papers = np.sort(around, axis=1)[:, -3] + np.float32(1)
-    rows = np.flatnonzero(blobs.solid & is_paper(papers, paper[None], OTHER_LIGHT))
+    rows = np.flatnonzero(is_paper(papers, paper[None], OTHER_LIGHT))
     rows = rows[np.argsort(-blobs.room[rows], kind="stable")[:MOST_BLOBS]]
     if not len(rows):
         return []
@@ -100,8 +103,7 @@ def _card_round(bgr: Image, pip: Pip, size: complex, known: list[Outline]) -> Ar
     smooth = middle_row(np.abs(np.diff(margins)).T) < SMOOTH
     own = np.minimum(edges.support, free * smooth).reshape(-1, 4)
     corner = np.minimum(own, np.roll(own, 1, axis=1)).max(axis=1)
-    starts, ends, support = (part.reshape(-1, 4) for part in (edges.starts, edges.ends, edges.support))
-    best = (corner + support.mean(axis=1)).argmax()
+    best = (corner + edges.support.reshape(-1, 4).mean(axis=1)).argmax()
     return (
-        settled(quads[best], starts[best], ends[best], support[best]) if corner[best] > PLAIN_SIDE else None
+        settled(quads[best], *(part[best] for part in in_fours(edges))) if corner[best] > PLAIN_SIDE else None
     )

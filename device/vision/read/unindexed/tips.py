@@ -12,7 +12,7 @@ import numpy as np
 from device.camera.base import Image
 from device.vision.read.outline.fitting import Outline
 from device.vision.read.paper import DEEP_SHADE, OTHER_LIGHT, is_paper
-from device.vision.read.patches import Array, from_complex, grid, middle_row, sample
+from device.vision.read.patches import Array, as_complex, from_complex, grid, middle_row, sample
 from device.vision.read.unindexed.tracing import REACH, trace
 
 # In card widths.
@@ -59,7 +59,7 @@ def find_by_tips(
 
 def _tips(patch: Array, width: float) -> Iterator[tuple[complex, complex, complex]]:
     """Each square corner of a patch, with its sides to the right and downwards."""
-    points = (cv2.approxPolyDP(patch, WOBBLE * width, True).reshape(-1, 2) @ (1, 1j)).tolist()
+    points = as_complex(cv2.approxPolyDP(patch, WOBBLE * width, True)).tolist()
     sides = [(a, b) for a, b in pairwise(points + points[:1]) if LEGS[0] < abs(b - a) / width < LEGS[1]]
     for (a, b), (c, d) in pairwise(sides + sides[:1]):
         right, down = a - b, d - c

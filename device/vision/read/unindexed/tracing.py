@@ -74,7 +74,7 @@ def trace(bgr: Image, quads: Array, papers: Array, known: list[Outline]) -> Trac
     starts, ends, support = trace_edges(
         bgr, sides[:, 0], sides[:, -1], reach, papers.repeat(4, axis=0), free.reshape(sides.shape)
     )
-    quads = crossings(starts.reshape(-1, 4), ends.reshape(-1, 4))
+    quads = np.array(list(map(crossings, starts.reshape(-1, 4).tolist(), ends.reshape(-1, 4).tolist())))
     frames = np.stack([quads[:, 1] - quads[:, 0], quads[:, 3] - quads[:, 0], quads[:, 0]], axis=1)
     shades = sample(bgr, from_complex(frames), _POINTS).transpose(2, 0, 1) / papers.T[..., None]
     rim, beyond, margins, middle = np.split(shades.min(axis=0), _SPLITS, axis=1)
