@@ -24,7 +24,7 @@ from device.vision.read.index.sightings import (
 )
 from device.vision.read.ink import Ink
 from device.vision.read.paper import is_paper
-from device.vision.read.patches import Array, as_complex, between, grid, sample, squares
+from device.vision.read.patches import Array, as_complex, grid, sample, squares
 
 MOST_NUDGED = 24
 FAINTEST = 0.2  # a glyph's weight
@@ -43,10 +43,6 @@ def look_again(
     """The sure ones among the `first` sightings, and whatever else of about `heights` may be an index."""
     sure = best_of_each_place([one for one in first if one.sure])
     guesses = guess(ink, _unexplained(ink, blobs, sure), heights, pip_proportion(sure))
-    if guesses:  # most would be dropped whatever they matched
-        guesses = guesses[
-            between(guesses.sizes[:, 1], heights) & unclaimed(as_complex(guesses.centres), sure)
-        ]
     doubtful = _worth_a_look(first + (match(ink, guesses, matcher) if guesses else []), sure, heights)
     cornered = with_corners(ink, sure + doubtful[: 4 * MOST_NUDGED])
     sure, placed = cornered[: len(sure)], cornered[len(sure) :]
@@ -69,7 +65,6 @@ def _worth_a_look(
         one
         for one in found
         if heights[0] < one.height < heights[1]
-        and one not in sure
         and one.weight > FAINTEST
         and (one.score > PROMISING or ((one.hollow or one.score > FAINT_HOPE) and one.pip_score > FAIR_PIP))
     ]
