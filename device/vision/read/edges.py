@@ -6,6 +6,7 @@ Points are complex numbers here, x + iy, so that turning and scaling are one mul
 from functools import reduce
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from device.camera.base import Image
@@ -53,7 +54,7 @@ def find_edges(bgr: Image, starts: Array, ends: Array, reach: Array, paper: Arra
     steps, outward = _steps(bgr, starts, ends, reach, paper)
     support = steps @ _LINES
     best = (support - _STRAYING).argmax(axis=1)
-    moved = _ENDS[best] * outward[:, None]
+    moved = _ENDS.take(best, axis=0) * outward[:, None]
     return Edges(starts + moved[:, 0], ends + moved[:, 1], support[np.arange(len(best)), best])
 
 
@@ -76,17 +77,17 @@ def _steps(bgr: Image, starts: Array, ends: Array, reach: Array, paper: Array | 
     """How like an edge each sample of a strip along each line is, and the way across that strip."""
     along = (ends - starts) / 2
     outward = -1j * along / np.maximum(np.abs(along), 1e-6) * reach
-    columns = np.stack([along, outward, starts + along], axis=1)
-    shades = np.ascontiguousarray(sample(bgr, from_complex(columns), _STRIP).transpose(2, 0, 1), np.float32)
+    strips = sample(bgr, from_complex(np.array([along, outward, starts + along]).T), _STRIP)
+    shades = np.array(cv2.split(strips), np.float32)
     if paper is None:
         shades /= shades.max(axis=(0, 2), keepdims=True) + 1
         table = np.tile(shades[:, :, -STATIONS:], STEPS - 2)
         fitting = np.clip(1.5 - 8 * np.abs(shades[:, :, _GAP:] - table).max(axis=0), 0, 1)
     else:
         shades /= paper.T[:, :, None].astype(np.float32)
-        fitting = paper_likeness(shades[:, :, :-_GAP])
+        fitting = paper_likeness(shades)[:, :-_GAP]
         fitting[:, _GAP:] = np.minimum(fitting[:, _GAP:], fitting[:, :-_GAP])  # a sliver is not enough
-    step = reduce(np.maximum, (np.abs(plane[:, _GAP:] - plane[:, :-_GAP]) for plane in shades))
+    step = reduce(np.maximum, (cv2.absdiff(plane[:, _GAP:], plane[:, :-_GAP]) for plane in shades))
     return step / (step + HALF_CONTRAST) * fitting, outward
 
 

@@ -22,4 +22,4 @@ def paper_likeness(shades: Array) -> Array:
     """From 0 to 1, for blue, green and red as shares of the paper's. Paper in shade keeps its colour."""
     lightest, darkest = shades.max(axis=0), shades.min(axis=0)
     stray = np.maximum(3.5 * (1 - darkest), darkest - 1)
-    return np.clip(2.2 - np.maximum(stray, 12 * (lightest - darkest) / np.maximum(lightest, 1)), 0, 1)
+    return (2.2 - np.maximum(stray, 12 * (lightest - darkest) / np.maximum(lightest, 1))).clip(0, 1)

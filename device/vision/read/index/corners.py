@@ -1,5 +1,6 @@
 """Looks for the corner of a card next to an index: the best sign that it is one, and of which card."""
 
+from itertools import cycle
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +20,7 @@ LEFT, RIGHT = 1, -1  # the hand of an index: which way is inwards
 REACH = 0.5
 TOP_STRETCH = (0.3, 1.4)
 SIDE_STRETCH = (0.3, 3.2)
-_MARGIN = grid([-0.25, 0.1], np.linspace(1.7, 3.6, 6))  # below the pip, from the glyph
+_MARGINS = grid([-0.25, 0.1, 0.25, -0.1], np.linspace(1.7, 3.6, 6))  # below the pip, for either hand
 USUAL_RUN = 0.7
 SIDE_ALONE = 0.7  # a giant glyph may be too near the top edge for that to be found
 SMOOTH = 0.07  # of the paper's brightness, between one sample of the margin and the next
@@ -31,6 +32,10 @@ def inset(glyph_height: float, card_length: float) -> complex:
 
 
 INSET = inset(1, USUAL_LENGTH)
+
+# Clockwise, from the glyph's middle: the side and top of a left corner, and then those of a right one.
+_TOP, _SIDE = np.array(TOP_STRETCH) - INSET, 1j * np.array(SIDE_STRETCH) - INSET
+_STARTS, _ENDS = np.array([_SIDE[::-1], _TOP, -_SIDE.conj(), -_TOP[::-1].conj()]).T
 
 
 class Corner(NamedTuple):
@@ -46,34 +51,36 @@ def find_corners(
     bgr: Image, centres: Array, ups: Array, heights: Array, paper: Array, pip_beside: Array
 ) -> list[tuple[Corner, Corner]]:
     """For each glyph, the likeliest corner on its left and on its right."""
-    hands = np.repeat([LEFT, RIGHT], len(centres))
-    centres, down, heights, paper = (np.concatenate([one, one]) for one in (centres, -ups, heights, paper))
-    downward, inward = down * heights, -1j * hands * down * heights
-    tips = centres - INSET.real * inward - INSET.imag * downward
-    near = np.concatenate([tips + TOP_STRETCH[0] * inward, tips + SIDE_STRETCH[0] * downward])
-    far = np.concatenate([tips + TOP_STRETCH[1] * inward, tips + SIDE_STRETCH[1] * downward])
-    clockwise = np.concatenate([hands == LEFT, hands == RIGHT])
-    starts, ends = np.where(clockwise, near, far), np.where(clockwise, far, near)
-    edges = find_edges(bgr, starts, ends, REACH * np.concatenate([heights] * 2), np.concatenate([paper] * 2))
+    rights, middles = (1j * ups * heights)[:, None], centres[:, None]
+    starts, ends = (middles + rights * _STARTS).ravel(), (middles + rights * _ENDS).ravel()
+    edges = find_edges(bgr, starts, ends, REACH * heights.repeat(4), paper.repeat(4, axis=0))
     seen = edges.support > SEEN
-    top_start, side_start = np.where(seen, edges.starts, starts).reshape(2, -1)
-    top_end, side_end = np.where(seen, edges.ends, ends).reshape(2, -1)
-    down = hands * (side_start - side_end) / np.abs(side_start - side_end)
-    tips = side_start + down * (((top_start + top_end) / 2 - side_start) / down).real
-    above, aside = edges.support.reshape(2, -1)
-    margin = (
-        sample(bgr, from_complex(np.stack([inward, downward, centres], axis=1)), _MARGIN) / paper[:, None]
-    )
-    run = paper_likeness(margin.transpose(2, 0, 1)).reshape(len(hands), -1, 2).max(axis=2).mean(axis=1)
-    both = (above + aside + np.minimum(above, aside)) / 3
-    support = both - np.clip(USUAL_RUN - run, 0, 0.4)
+    lines = (np.where(seen, edges.starts, starts), np.where(seen, edges.ends, ends), edges.support)
+    frames = from_complex(np.concatenate([rights, 1j * rights, middles], axis=1))
+    columns = (*(part.reshape(-1, 2) for part in lines), _flaws(bgr, frames, paper), pip_beside.repeat(2))
+    corners = list(map(_corner, cycle((LEFT, RIGHT)), *(column.tolist() for column in columns)))
+    return list(zip(corners[::2], corners[1::2], strict=True))
+
+
+def _flaws(bgr: Image, frames: Array, paper: Array) -> Array:
+    """What the margin below each glyph takes from the support for its left corner, and for its right."""
+    shades = (sample(bgr, frames, _MARGINS) / paper[:, None]).transpose(2, 1, 0).copy()
+    run = paper_likeness(shades).reshape(6, 2, 2, -1).max(axis=2).sum(axis=0) / 6
     # Carpet and cloth have edges everywhere, but no smooth margin.
-    steps = np.sort(np.abs(np.diff(margin[:, :, 1].reshape(len(hands), -1, 2), axis=1)), axis=1)
-    support -= np.clip(9 * (steps[:, 2].min(axis=1) - SMOOTH), 0, 0.9)
+    green = shades[1].reshape(6, 2, 2, -1)
+    step = np.sort(np.abs(green[1:] - green[:-1]), axis=0)[2].min(axis=1)
+    return ((USUAL_RUN - run).clip(0, 0.4) + (9 * (step - SMOOTH)).clip(0, 0.9)).T.ravel()
+
+
+def _corner(
+    hand: int, starts: list[complex], ends: list[complex], seen: list[float], flaw: float, pip_beside: bool
+) -> Corner:
+    """From the starts, ends and support of its side and its top."""
+    (side_start, top_start), (side_end, top_end), (aside, above) = starts, ends, seen
+    down = hand * (side_start - side_end) / abs(side_start - side_end)
+    inward = hand * (top_end - top_start) / abs(top_end - top_start)
+    tip = side_start + down * (((top_start + top_end) / 2 - side_start) / down).real
+    both = (above + aside + min(above, aside)) / 3
     # A pip beside the glyph fixes the hand, and may be a giant's, whose margin is short.
-    support = np.where(
-        np.tile(pip_beside, 2), np.maximum(both, SIDE_ALONE * aside) * (hands == LEFT), support
-    )
-    inward = hands * (top_end - top_start) / np.abs(top_end - top_start)
-    corners = list(map(Corner, *(column.tolist() for column in (hands, tips, down, inward, aside, support))))
-    return list(zip(corners[: len(corners) // 2], corners[len(corners) // 2 :], strict=True))
+    support = max(both, SIDE_ALONE * aside) * (hand == LEFT) if pip_beside else both - flaw
+    return Corner(hand, tip, down, inward, aside, support)
