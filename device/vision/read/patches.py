@@ -51,6 +51,11 @@ def as_complex(points: Array) -> Array:
     return points.astype(float, order="C").view(complex).ravel()
 
 
+def as_pairs(points: Array) -> Array:
+    """The x and y of each single-precision complex number, along a new last axis."""
+    return points.view(np.float32).reshape(*points.shape, 2)
+
+
 def squares(centres: Array, sides: Array) -> Array:
     result = np.zeros((len(centres), 2, 3), np.float32)
     result[:, 0, 0] = result[:, 1, 1] = sides / 2
@@ -70,11 +75,12 @@ def sample(picture: Image, where: Array, points: Array) -> Array:
         return np.concatenate([sample(picture, part, points) for part in np.array_split(where, 2)])
     if not len(where):
         return np.empty((0, points.shape[1], *picture.shape[2:]), picture.dtype)
-    xs, ys = where[:, 0] @ points, where[:, 1] @ points
-    shape = (*xs.shape, *picture.shape[2:])
-    if xs.size <= MAX_ROWS:  # one long row takes half the time of many short ones
-        xs, ys = xs.reshape(1, -1), ys.reshape(1, -1)
-    return cv2.remap(picture, xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE).reshape(shape)
+    shape = (len(where), points.shape[1])
+    # One long row takes half the time of many short ones.
+    rows = 1 if shape[0] * shape[1] <= MAX_ROWS else shape[0]
+    maps = where.transpose(1, 0, 2).reshape(-1, 3).dot(points).reshape(2, rows, -1)
+    values = cv2.remap(picture, maps[0], maps[1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    return values.reshape(shape + picture.shape[2:])
 
 
 def on_quad(picture: Image, corners: Array, points: Array) -> Array:

@@ -13,7 +13,7 @@ from device.vision.read.index.candidates import (
     upright_bounds,
 )
 from device.vision.read.ink import Ink
-from device.vision.read.patches import Array, between, boxes, grid, sample
+from device.vision.read.patches import Array, as_pairs, between, boxes, grid, picked, sample
 
 # In glyph heights.
 USUAL_GAP = 0.16
@@ -21,7 +21,7 @@ USUAL_WIDTH = 0.66
 MOST_BLOBS = 60  # of each kind
 
 _TURN = np.linspace(0, 2 * np.pi, 24, endpoint=False)
-_UPS = np.stack([np.sin(_TURN), -np.cos(_TURN)], axis=1).astype(np.float32)
+_UPS = (np.sin(_TURN) - 1j * np.cos(_TURN)).astype(np.complex64)
 _PIP_SHAPE = np.array([0.88, 1], np.float32)
 _CORE = grid([-0.3, 0.3], [-0.3, 0.3])
 _BODY = grid(np.linspace(-0.8, 0.8, 5), np.linspace(-0.85, 0.85, 6))
@@ -35,18 +35,18 @@ def guess(ink: Ink, blobs: Blobs, heights: tuple[float, float], pip: float) -> C
         (_from_pips, blobs.solid & between(blobs.lengths / pip / 1.05, heights)),
         (_from_merged, slender & between(blobs.lengths / (1.1 + pip), heights)),
     )
-    found = [make(ink, blobs[np.flatnonzero(fit)[:MOST_BLOBS]], pip) for make, fit in kinds if fit.any()]
+    found = [make(ink, hulls[:MOST_BLOBS], pip) for make, fit in kinds if len(hulls := blobs.hulls[fit])]
     return sum(found[1:], found[0]) if found else None
 
 
-def every_way(blobs: Blobs) -> tuple[Array, Array, Array]:
-    """Centres, upward directions and sizes of boxes round each blob, turned in small steps."""
-    ups = np.tile(_UPS, (len(blobs), 1))
-    centres, sizes = upright_bounds(np.repeat(blobs.hulls, len(_UPS), axis=0), ups)
-    return centres, ups, sizes
+def every_way(hulls: Array) -> tuple[Array, Array, Array]:
+    """Centres, upward directions and sizes of boxes round each hull, turned in small steps."""
+    ups = _UPS[None].repeat(len(hulls), axis=0).ravel()
+    centres, sizes = upright_bounds(hulls.T.repeat(len(_UPS), axis=1), ups)
+    return as_pairs(centres), as_pairs(ups), as_pairs(sizes)
 
 
-def _from_glyphs(ink: Ink, glyphs: Blobs, pip: float) -> Candidates:
+def _from_glyphs(ink: Ink, glyphs: Array, pip: float) -> Candidates:
     """For a pip that touches a frame line or a larger pip."""
     centres, ups, sizes = every_way(glyphs)
     heights = sizes[:, 1:]
@@ -57,7 +57,7 @@ def _from_glyphs(ink: Ink, glyphs: Blobs, pip: float) -> Candidates:
     return Candidates(centres, ups, sizes, pip_centres, pip_sizes)[keep]
 
 
-def _from_pips(ink: Ink, pips: Blobs, pip: float) -> Candidates:
+def _from_pips(ink: Ink, pips: Array, pip: float) -> Candidates:
     """For a glyph that is faint, broken, or run into something else."""
     pip_centres, ups, pip_sizes = every_way(pips)
     heights = pip_sizes[:, 1:] / pip
@@ -69,16 +69,16 @@ def _from_pips(ink: Ink, pips: Blobs, pip: float) -> Candidates:
     return Candidates(centres, ups, sizes, pip_centres, pip_sizes)[keep]
 
 
-def _from_merged(ink: Ink, blobs: Blobs, pip: float) -> Candidates:
+def _from_merged(ink: Ink, hulls: Array, pip: float) -> Candidates:
     """For a glyph that touches its pip."""
-    middles, ups, wholes = every_way(blobs)
+    middles, ups, wholes = every_way(hulls)
     widths = wholes[:, 0].reshape(-1, len(_UPS))
     narrowest = (widths < 1.05 * widths.min(axis=1, keepdims=True)).ravel()
-    keep = np.flatnonzero(narrowest & (wholes[:, 0] < 0.6 * wholes[:, 1]))
+    keep = (narrowest & (wholes[:, 0] < 0.6 * wholes[:, 1])).nonzero()[0]
     # The pip's share is less under a glyph with a long tail.
-    shares = np.repeat([[pip / (1.05 + pip)], [0.78 * pip / (1.05 + pip)]], len(keep), axis=0)
-    middles, ups, wholes = (column[np.tile(keep, 2)] for column in (middles, ups, wholes))
+    shares = np.array([[pip / (1.05 + pip)], [0.78 * pip / (1.05 + pip)]]).repeat(len(keep), axis=0)
+    middles, ups, wholes = picked((middles, ups, wholes), np.concatenate([keep, keep]))
     widths, lengths = wholes[:, :1], wholes[:, 1:]
     pips, glyphs = lengths * shares, lengths * (0.98 - shares)
     centres, pip_centres = middles + ups * (lengths - glyphs) / 2, middles - ups * (lengths - pips) / 2
-    return Candidates(centres, ups, np.hstack([widths, glyphs]), pip_centres, pips * _PIP_SHAPE)
+    return Candidates(centres, ups, np.concatenate([widths, glyphs], axis=1), pip_centres, pips * _PIP_SHAPE)

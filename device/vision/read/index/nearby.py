@@ -11,8 +11,9 @@ FEW_PAIRS = 20_000  # up to this many, it is quickest to try them all
 def neighbours(points: Array, others: Array, radii: Array) -> tuple[Array, Array]:
     """Row numbers of every point and other point that is within its radius, in x and in y."""
     if len(points) * len(others) <= FEW_PAIRS:
-        across, down = (np.abs(points[:, axis, None] - others[:, axis]) for axis in (0, 1))
-        first, second = np.nonzero(np.maximum(across, down) <= radii[:, None])
+        across, down = np.abs(points.T[:, :, None] - others.T.copy()[:, None])
+        near = np.maximum(across, down) <= radii[:, None]
+        first, second = np.divmod(near.ravel().nonzero()[0], len(others))  # far quicker than by rows
         return first, second
     # The picture is cut into strips as high as the largest radius, and these are laid end to end.
     strip = float(radii.max())

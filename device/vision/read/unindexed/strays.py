@@ -72,7 +72,7 @@ def _pips(ink: Ink, blobs: Blobs, paper: Array) -> list[Pip]:
     rows = rows[np.argsort(-blobs.room[rows], kind="stable")[:MOST_BLOBS]]
     if not len(rows):
         return []
-    centres, ups, sizes = every_way(blobs[rows])
+    centres, ups, sizes = every_way(blobs.hulls[rows])
     suits = built_in("pip").scores(PIP.describe(PIP.patches(ink.flat, centres, ups, sizes)))[:, :-1]
     scores = suits.max(axis=1).reshape(len(rows), 2, -1).max(axis=1)  # a card is the same both ways up
     best, ways = scores.max(axis=1), (ups @ (1, 1j))[np.argsort(-scores)[:, :WAYS]]
