@@ -128,13 +128,17 @@ class Reader:
 
     def rank_at(self, bgr: Image, index: Index) -> str | None:
         """The rank now at the place of an index read earlier, or None if unsure. Very cheap."""
-        glyph = np.tile([*index.centre, *index.up, index.height, index.height], (len(GLYPH_WIDTHS), 1))
-        glyph[:, 4] *= GLYPH_WIDTHS
+        glyph = np.array(
+            [(*index.centre, *index.up, width * index.height, index.height) for width in GLYPH_WIDTHS]
+        )
         patches = lightness(GLYPH.patches(bgr, glyph[:, :2], glyph[:, 2:4], glyph[:, 4:]))
         scores = self._matcher.scores(GLYPH.describe(patches))
-        best = scores.max(axis=1).argmax()
-        blur = glyph_blur(patches[best], glyph[best, None, 4:])
-        return None if too_soft(scores[best].max(), blur) else name_rank(scores[best])[0]
+        best, column = divmod(int(scores.argmax()), len(RANKS))
+        rank = name_rank(scores[best])[0]
+        sharp = rank and not too_soft(
+            float(scores[best, column]), glyph_blur(patches[best], glyph[best, None, 4:])
+        )
+        return rank if sharp else None
 
     def glyphs(self, bgr: Image) -> list[Glyph]:
         """Every sign that stands over a suit pip in a card's corner, whether or not it is a known rank."""

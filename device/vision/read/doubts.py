@@ -55,7 +55,13 @@ def may_mislead(
 
 def too_soft(score: float, blur: float) -> bool:
     """A soft 3 makes a fair J, in every corner of its card. The softer a glyph, the better it must match."""
-    return bool(score < np.interp(blur, (SHARP, SOFTEST), SCORES_NEEDED))
+    least, most = SCORES_NEEDED
+    return score < least + (most - least) * softness(blur)
+
+
+def softness(blur: float) -> float:
+    """From 0 for a SHARP glyph to 1 for the SOFTEST."""
+    return min(max((blur - SHARP) / (SOFTEST - SHARP), 0), 1)
 
 
 def glyph_blur(patches: Image, sizes: Array) -> float:

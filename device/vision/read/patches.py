@@ -135,13 +135,12 @@ class Descriptor:
         shades = patches.reshape(-1, self.height, self.width).astype(np.float32)
         depth = shades.max(axis=(1, 2)) - shades[:, 4:-4, 4:-4].min(axis=(1, 2))
         # Only slopes into the shape from the left and from above, where other print is least likely.
-        across = -np.diff(shades[:, 3:-3, : self.width // 2 + 1], axis=2).min(axis=(1, 2))
-        down = -np.diff(shades[:, : self.height // 2 + 1, 3:-3], axis=1).min(axis=(1, 2))
-        slopes = np.column_stack([across, down]) / (
-            np.maximum(sizes, NARROWEST * sizes[:, 1:]) * self._spacing
-        )
+        left, top = shades[:, 3:-3, : self.width // 2 + 1], shades[:, : self.height // 2 + 1, 3:-3]
+        spacing = np.maximum(sizes, NARROWEST * sizes[:, 1:]) * self._spacing
+        across = (left[:, :, :-1] - left[:, :, 1:]).max(axis=(1, 2)) / spacing[:, 0]
+        down = (top[:, :-1] - top[:, 1:]).max(axis=(1, 2)) / spacing[:, 1]
         # The steepest slope of a blurred step is its height over sigma times the root of two pi.
-        return depth / np.maximum(slopes.mean(axis=1), 0.1) / math.sqrt(2 * math.pi)
+        return depth / np.maximum((across + down) / 2, 0.1) / math.sqrt(2 * math.pi)
 
     def describe(self, patches: Array) -> Array:
         """A unit vector for each patch, the same whatever the contrast."""
@@ -149,20 +148,19 @@ class Descriptor:
             starts = range(0, len(patches), DESCRIBED_AT_ONCE)
             return np.concatenate([self.describe(patches[at : at + DESCRIBED_AT_ONCE]) for at in starts])
         values, row = patches.astype(np.float32), self.width
-        dx = values[:, row + 1 : 1 - row] - values[:, row - 1 : -row - 1]
-        dy = values[:, 2 * row :] - values[:, : -2 * row]
+        slopes = np.empty((2, 2, len(values), len(self._pool)), np.float32)  # across and down, each both ways
+        np.subtract(values[:, row + 1 : 1 - row], values[:, row - 1 : -row - 1], out=slopes[0, 0])
+        np.subtract(values[:, 2 * row :], values[:, : -2 * row], out=slopes[1, 0])
+        np.negative(slopes[:, 0], out=slopes[:, 1])
         # Each gradient is split between the axis and the diagonal on either side of it.
-        parts = np.empty((8, *dx.shape), np.float32)
-        left, up, flat, steep = -dx, -dy, np.abs(dx), np.abs(dy)
-        for k, (along, across) in enumerate(((dx, steep), (left, steep), (dy, flat), (up, flat))):
-            np.subtract(along, across, out=parts[k])
-        for k, (first, second) in enumerate(((dx, dy), (dx, up), (left, dy), (left, up)), start=4):
-            np.minimum(first, second, out=parts[k])
-        edges = parts.reshape(-1, dx.shape[1])
+        parts = np.empty((2, *slopes.shape), np.float32)
+        np.subtract(slopes, np.abs(slopes[::-1, :1]), out=parts[0])
+        np.minimum(slopes[0, :, None], slopes[1], out=parts[1])
+        edges = parts.reshape(-1, len(self._pool))
         cv2.threshold(edges, 0, 0, cv2.THRESH_TOZERO, dst=edges)  # ten times the speed of np.maximum
-        pooled = (edges @ self._pool).reshape(8, len(dx), self._pool.shape[1])
+        pooled = (edges @ self._pool).reshape(8, len(values), self._pool.shape[1])
         pooled[4:] *= np.float32(2**0.5)
-        return unit_rows(np.sqrt(pooled.transpose(1, 0, 2).reshape(len(dx), 8 * self._pool.shape[1])))
+        return unit_rows(np.sqrt(pooled.transpose(1, 0, 2).reshape(len(values), 8 * self._pool.shape[1])))
 
 
 def _pooling(pixels: int, cells: int) -> Array:

@@ -1,16 +1,18 @@
 """Says what a card is, and how sure that is."""
 
+import math
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
 from device.cards import RANKS, SUITS
-from device.vision.read.doubts import BLURRED, FAMILIAR, glyph_blur, may_mislead
+from device.vision.read.doubts import BLURRED, FAMILIAR, glyph_blur, may_mislead, softness
 from device.vision.read.index.candidates import stand_clear
 from device.vision.read.index.corners import INSET
 from device.vision.read.index.nudging import nudge, score_boxes
 from device.vision.read.index.ranks import NAMED, RankMatcher, name_rank
-from device.vision.read.index.sightings import RED, SHARP, SOFT, SOFTEST, Sighting, glyph_boxes, redness
+from device.vision.read.index.sightings import RED, SOFT, Sighting, glyph_boxes, redness
 from device.vision.read.ink import Ink
 from device.vision.read.outline.evidence import is_plain, paper_share
 from device.vision.read.outline.fitting import Outline
@@ -36,6 +38,7 @@ USUAL_GLYPH = 0.125  # of a card's length
 END_TO_END = 0.49  # likewise, from the first row of pips to the last
 
 _IS_RED = np.array([suit in "HD" for suit in SUITS])
+_BY_REDNESS = np.where(_IS_RED, 3.0, -3.0)
 _STARTS = (np.linspace(-0.2, 0.4, 5) + 1j * np.linspace(-0.2, 0.4, 4)[:, None]).ravel()  # in glyph heights
 _FACE = grid(np.linspace(-0.7, 0.7, 15), np.linspace(-0.8, 0.8, 21))
 
@@ -48,7 +51,7 @@ class Verdict(NamedTuple):
 
 def by_indices(ink: Ink, card: Outline, glyph_height: float, matcher: RankMatcher) -> Verdict:
     indices = list(card.members.values())
-    ranks = _pooled(np.array([index.ranks for index in indices]))
+    ranks = _pooled(indices)
     best = max(indices, key=lambda one: one.score)
     rank, confidence = name_rank(ranks)
     blur = min(index.blur for index in indices)
@@ -65,8 +68,8 @@ def by_indices(ink: Ink, card: Outline, glyph_height: float, matcher: RankMatche
         confidence = min(confidence, NAMED + POOR_MATCH_CAP * max(best.score, 0))
     if not rank:
         return Verdict()
-    sharpness = np.interp(blur, (SHARP, SOFTEST), (1, 0))
-    return Verdict(rank, _suit(ink, indices), round(NAMED + (confidence - NAMED) * float(sharpness), 3))
+    sharpness = 1 - softness(blur)
+    return Verdict(rank, _suit(ink, indices), round(NAMED + (confidence - NAMED) * sharpness, 3))
 
 
 def _suit(ink: Ink, indices: list[Sighting]) -> str | None:
@@ -76,12 +79,13 @@ def _suit(ink: Ink, indices: list[Sighting]) -> str | None:
     red pip is believed.
     """
     best = (scores := suit_scores(indices)).argmax()
-    if abs(scores[_IS_RED].max() - scores[~_IS_RED].max()) < COLOUR_LEAD:
+    if scores[best] - max(scores[_IS_RED != _IS_RED[best]]) < COLOUR_LEAD:
         return None
     if len(indices) > 1 or (_IS_RED[best] and indices[0].pip_score > CLEAR_PIP):
         return SUITS[best]
     colours = sample(ink.bgr, glyph_boxes(indices), GLYPH.points)[0]
-    strokes = redness(colours[np.argsort(colours[:, 1])[:STROKE_SAMPLES]].mean(axis=0), indices[0].paper)
+    darkest = colours[np.argsort(colours[:, 1])[:STROKE_SAMPLES]]
+    strokes = redness(darkest.mean(axis=0).tolist(), indices[0].paper.tolist())
     disagrees = strokes < PLAINLY_BLACK if _IS_RED[best] else strokes > PLAINLY_RED
     return None if disagrees else SUITS[best]
 
@@ -92,7 +96,7 @@ def _is_vouched_for(ink: Ink, index: Sighting, card: Outline) -> bool:
 
 
 def suit_scores(indices: list[Sighting]) -> Array:
-    return np.add.reduce([_with_colour(index.suits, index.redness) for index in indices])
+    return reduce(np.add, (_with_colour(index.suits, index.redness) for index in indices))
 
 
 def by_outline(ink: Ink, corners: Array, glyph_height: float, matcher: RankMatcher) -> Verdict:
@@ -128,14 +132,14 @@ def _need_no_glyph(pips: Pips) -> bool:
     return pips.span > END_TO_END and pips.count != 7
 
 
-def _pooled(ranks: Array) -> Array:
+def _pooled(indices: list[Sighting]) -> Array:
     """Clear indices count for more than faint ones, and several for more than one."""
-    weights = np.maximum(ranks.max(axis=1), 0.05)
-    return weights @ ranks / np.linalg.norm(weights)
+    weights = [max(index.score, 0.05) for index in indices]
+    return np.dot(weights, [index.ranks for index in indices]) / math.hypot(*weights)
 
 
 def _with_colour(suits: Array, ink_redness: float) -> Array:
-    return suits + np.where(_IS_RED, 3, -3) * (ink_redness - RED)
+    return suits + _BY_REDNESS * (ink_redness - RED)
 
 
 def _with_pips(ranks: Array, count: int) -> tuple[str | None, float]:
@@ -149,4 +153,4 @@ def _with_pips(ranks: Array, count: int) -> tuple[str | None, float]:
 def _face_redness(ink: Ink, corners: Array) -> float:
     colours = on_quad(ink.bgr, corners, _FACE) + 1.0
     order = np.argsort(colours[:, 1])
-    return float(redness(colours[order[:5]].mean(axis=0), colours[order[-100]]))
+    return redness(colours[order[:5]].mean(axis=0).tolist(), colours[order[-100]].tolist())

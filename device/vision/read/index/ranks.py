@@ -31,7 +31,7 @@ _FOREIGN_RANKS = [RANKS.index(rank) for rank in FOREIGN.values()]
 
 
 def name_rank(scores: Array) -> tuple[str | None, float]:
-    second, best = np.sort(scores)[-2:].tolist()
+    second, best = sorted(scores.tolist())[-2:]
     confidence = 1 / (1 + math.exp(STEEPNESS * (EVEN_LEAD - best + max(second, 0))))
     return RANKS[scores.argmax()] if confidence >= NAMED else None, round(min(confidence, 0.999), 3)
 

@@ -1,6 +1,7 @@
 """Matches candidates against the templates, and keeps the best account of each place."""
 
 import statistics
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -101,7 +102,12 @@ def match(ink: Ink, found: Candidates, matcher: RankMatcher) -> list[Sighting]:
         as_complex(xy).tolist() for xy in (found.centres, found.ups, found.pip_centres)
     )
     columns = (centres, ups, *found.sizes.T.tolist(), pip_centres, found.pip_sizes[:, 1].tolist())
-    opinions = (ranks, suits, redness(cores.mean(axis=1), paper).tolist(), paper)
+    opinions = (
+        ranks,
+        suits,
+        map(redness, (cores.sum(axis=1) / cores.shape[1]).tolist(), paper.tolist()),
+        paper,
+    )
     best = (ranks.max(axis=1).tolist(), suits.max(axis=1).tolist())
     prints = (*_strokes(glyphs, pips), (PIP.blur(pips, found.pip_sizes) / found.sizes[:, 1]).tolist())
     return [Sighting(*row) for row in zip(*columns, *opinions, *best, *prints, strict=True)]
@@ -128,15 +134,16 @@ def _paper_colour(ink: Ink, found: Candidates) -> Array:
     return np.maximum(np.sort(around, axis=1)[:, -5], 1)
 
 
-def redness(inks: Array, papers: Array) -> Array:
+def redness(ink: Sequence[float], paper: Sequence[float]) -> float:
     """The share of the light that an ink takes out of green but leaves in red: 0 for black ink.
 
     It is RED, which decides nothing, in a grey picture and for the blue and green of a four-colour deck.
     """
-    blue, green, red = (inks / papers).T
-    share, blue_share = ((channel - green) / np.maximum(1 - green, 0.1) for channel in (red, blue))
-    grey = (inks[..., 1] == inks[..., 2]) & (papers[..., 1] == papers[..., 2])
-    return np.where(grey | (share < GREENISH) | (blue_share - share > BLUISH), RED, share)
+    blue, green, red = ink[0] / paper[0], ink[1] / paper[1], ink[2] / paper[2]
+    taken = max(1 - green, 0.1)
+    share, blue_share = (red - green) / taken, (blue - green) / taken
+    grey = ink[1] == ink[2] and paper[1] == paper[2]
+    return RED if grey or share < GREENISH or blue_share - share > BLUISH else share
 
 
 def with_corners(ink: Ink, sightings: list[Sighting]) -> list[Sighting]:

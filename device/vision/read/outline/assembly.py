@@ -95,9 +95,10 @@ def usual_size(cards: list[Outline]) -> complex | None:
 def _holds_together(indices: Group, card: Outline, usual: complex) -> bool:
     """Indices that are askew, or make a card of an odd size, are one card only if its edges show."""
     misfit, members = abs(card.size - usual) / abs(usual), indices.members.values()
+    if (misfit < MISFIT and indices.twist < SQUARE) or card.support > EDGES_SHOW:
+        return True
     twins = len({one.suits.argmax() for one in members}) == 1 and all(one.sure for one in members)
-    fits = misfit < MISFIT and indices.twist < SQUARE
-    return fits or (twins and misfit < TWINS_MISFIT) or card.support > EDGES_SHOW
+    return twins and misfit < TWINS_MISFIT
 
 
 def _is_sure(card: Outline) -> bool:

@@ -13,7 +13,7 @@ from device.vision.read.ink import Ink
 from device.vision.read.outline.fitting import Outline, off_cards, rectangle
 from device.vision.read.outline.grouping import BOTTOM_RIGHT, TOP_LEFT
 from device.vision.read.paper import paper_likeness
-from device.vision.read.patches import Array, between, from_complex, grid, sample
+from device.vision.read.patches import Array, as_complex, between, from_complex, grid, sample
 
 AT_THE_SIDE = (-0.25, 0.2)  # from where the print stops to the side of the card that covers it
 WIDTHS = (0.1, 0.8)  # a thinner line is that card's shadow
@@ -33,7 +33,7 @@ def find_slivers(ink: Ink, blobs: Blobs, cards: list[Outline], others: list[Arra
     if not cards:
         return []
     indices = [index for card in cards for index in card.members.values()]
-    hulls, found = blobs.hulls[unclaimed(blobs.centres @ (1, 1j), indices)], []
+    hulls, found = blobs.hulls[unclaimed(as_complex(blobs.centres), indices)], []
     for card in cards:
         for corner in card.members.keys() & {TOP_LEFT, BOTTOM_RIGHT}:
             neighbour = card.members[corner]
@@ -68,10 +68,10 @@ def _cut_index(hulls: Array, tip: complex, foot: complex, neighbour: Sighting) -
     side = foot - tip
     right = -1j * side / abs(side) * neighbour.height
     places = (hulls[np.abs(hulls[:, 0] - tip) < 4 * neighbour.height] - tip) / right
-    cut = between(places.real.max(axis=1), AT_THE_SIDE) & between(np.ptp(places.real, axis=1), WIDTHS)
-    if not cut.any():
+    places = places[between(places.real.max(axis=1), AT_THE_SIDE)]
+    if len(places) < 2:
         return None
-    places = places[cut & between(places.imag, LEVEL).all(axis=1)]
+    places = places[between(np.ptp(places.real, axis=1), WIDTHS) & between(places.imag, LEVEL).all(axis=1)]
     if not len(places) or places.imag.min(axis=1).max() < places.imag.max(axis=1).min():
         return None  # no piece lies wholly below another, so this is one large pip
     usual = (abs(neighbour.pip_centre - neighbour.centre) + neighbour.pip_height / 2) / neighbour.height + 0.5
