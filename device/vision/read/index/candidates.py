@@ -7,7 +7,7 @@ import numpy as np
 from device.vision.read.index.blobs import Blobs
 from device.vision.read.index.nearby import neighbours
 from device.vision.read.ink import Ink
-from device.vision.read.patches import Array, as_pairs, between, grid, picked, sample
+from device.vision.read.patches import Array, as_pairs, between, grid, picked, sample, unit_rows
 
 GLYPH_ASPECT = (0.28, 1.6)
 PIP_ASPECT = (0.5, 1.6)
@@ -78,7 +78,7 @@ def pair_up(glyphs: Blobs, pips: Blobs, pairs: Array, beside: bool) -> Candidate
     hulls = np.array([glyphs.hulls[first], pips.hulls[second]]).transpose(2, 0, 1).copy()
     away = (glyphs.centres[first] - pips.centres[second]).view(np.complex64).ravel()
     for _ in range(2):  # the centres depend a little on the direction, and it on them
-        ups = (1j * away if beside else away) / (np.abs(away) + 1e-6)
+        ups = unit_rows(as_pairs(away)).view(np.complex64).ravel() * (1j if beside else 1)
         middles, spans = upright_bounds(hulls, ups)
         away = middles[0] - middles[1]
     (centres, pip_centres), (sizes, pip_sizes) = as_pairs(middles), as_pairs(spans)
