@@ -118,7 +118,7 @@ class Descriptor:
         self.points = grid(*(np.linspace(-r, r, n) for r, n in zip(reach, size, strict=True)))
         self._spacing = np.array(reach, np.float32) / (np.array(size) - 1)  # of the points, in box sides
         across, down = (_pooling(n, count) for n, count in zip(size, cells, strict=True))
-        self._pool = np.kron(down, across)[self.width : -self.width]
+        self._across, self._down = across, down[1:-1].T.copy()
 
     def patches(self, picture: Image, centres: Array, ups: Array, sizes: Array) -> Array:
         sizes = np.maximum(sizes, NARROWEST * sizes[:, 1:])
@@ -147,20 +147,23 @@ class Descriptor:
         if len(patches) > DESCRIBED_AT_ONCE:
             starts = range(0, len(patches), DESCRIBED_AT_ONCE)
             return np.concatenate([self.describe(patches[at : at + DESCRIBED_AT_ONCE]) for at in starts])
-        values, row = patches.astype(np.float32), self.width
-        slopes = np.empty((2, 2, len(values), len(self._pool)), np.float32)  # across and down, each both ways
-        np.subtract(values[:, row + 1 : 1 - row], values[:, row - 1 : -row - 1], out=slopes[0, 0])
-        np.subtract(values[:, 2 * row :], values[:, : -2 * row], out=slopes[1, 0])
+        # Side by side, as one picture. Their first and last columns get no weight.
+        strip = patches.reshape(-1, self.height, self.width).swapaxes(0, 1)
+        values, row = strip.astype(np.float32, order="C").ravel(), len(patches) * self.width
+        slopes = np.empty((2, 2, len(values) - 2 * row), np.float32)  # across and down, each both ways
+        np.subtract(values[row + 1 : 1 - row], values[row - 1 : -row - 1], out=slopes[0, 0])
+        np.subtract(values[2 * row :], values[: -2 * row], out=slopes[1, 0])
         np.negative(slopes[:, 0], out=slopes[:, 1])
         # Each gradient is split between the axis and the diagonal on either side of it.
         parts = np.empty((2, *slopes.shape), np.float32)
         np.subtract(slopes, np.abs(slopes[::-1, :1]), out=parts[0])
         np.minimum(slopes[0, :, None], slopes[1], out=parts[1])
-        edges = parts.reshape(-1, len(self._pool))
+        edges = parts.reshape(-1, row)
         cv2.threshold(edges, 0, 0, cv2.THRESH_TOZERO, dst=edges)  # ten times the speed of np.maximum
-        pooled = (edges @ self._pool).reshape(8, len(values), self._pool.shape[1])
-        pooled[4:] *= np.float32(2**0.5)
-        return unit_rows(np.sqrt(pooled.transpose(1, 0, 2).reshape(len(values), 8 * self._pool.shape[1])))
+        pooled = (self._down @ edges.reshape(8, -1, row)).reshape(-1, self.width) @ self._across
+        pooled[len(pooled) // 2 :] *= np.float32(2**0.5)
+        cells = np.sqrt(pooled).reshape(8 * len(self._down), len(patches), -1).swapaxes(0, 1)
+        return unit_rows(cells.reshape(len(patches), -1))
 
 
 def _pooling(pixels: int, cells: int) -> Array:
