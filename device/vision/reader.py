@@ -1,6 +1,5 @@
 """Reads the cards in one picture. docs/internals/reading.md describes the method."""
 
-import statistics
 from dataclasses import dataclass, replace
 
 import cv2
@@ -19,7 +18,7 @@ from device.vision.read.mirror import flipped, seems_mirrored
 from device.vision.read.outline.assembly import assemble, continues, usual_size
 from device.vision.read.outline.evidence import is_plain
 from device.vision.read.outline.fitting import Outline
-from device.vision.read.patches import GLYPH, Array, middle_row
+from device.vision.read.patches import GLYPH, Array, median, middle_row
 from device.vision.read.unindexed.leftovers import Leftover, find_leftovers
 from device.vision.read.unindexed.seams import find_seams
 from device.vision.read.unindexed.slivers import find_slivers
@@ -172,7 +171,7 @@ def _scale(outlines: list[Outline], view: View) -> CardScale | None:
     size = usual_size(outlines)
     if size is None:
         return None
-    height = statistics.median(index.height for outline in outlines for index in outline.members.values())
+    height = median(index.height for outline in outlines for index in outline.members.values())
     return CardScale(height / view.zoom, size.real / view.zoom, size.imag / view.zoom)
 
 

@@ -1,7 +1,6 @@
 """Reads a single picture, which has to show by its own cards how the camera was tilted."""
 
 import math
-import statistics
 from dataclasses import replace
 
 import cv2
@@ -13,6 +12,7 @@ from device.vision.plane.borders import measure
 from device.vision.plane.fit import fit
 from device.vision.plane.overhead import carried, distortion, overhead
 from device.vision.read.mirror import flipped
+from device.vision.read.patches import median
 from device.vision.read.unindexed.leftovers import nearly_inside
 from device.vision.read.verdicts import BEYOND_DOUBT
 from device.vision.reader import Reader
@@ -107,7 +107,7 @@ def _framed(
     width, height = (
         max(1.0, min(seen[side], near[side] + REACH) - low) for side, low in ((2, left), (3, top))
     )
-    glyph = statistics.median(index.height for card in cards for index in card.indices)
+    glyph = median(index.height for card in cards for index in card.indices)
     zoom = min(GLYPH_PIXELS / glyph, math.sqrt(MOST_PIXELS / (width * height)))
     to_view = Transform.scaling(zoom, zoom, (-left * zoom, -top * zoom)) @ to_table
     return to_view, (math.ceil(width * zoom), math.ceil(height * zoom))

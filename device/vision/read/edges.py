@@ -4,6 +4,7 @@ Points are complex numbers here, x + iy, so that turning and scaling are one mul
 """
 
 from functools import reduce
+from itertools import product
 from typing import NamedTuple
 
 import cv2
@@ -24,14 +25,15 @@ _GAP = 2 * STATIONS  # from a sample to the one two steps further out
 _ALONG = np.linspace(-1, 1, STATIONS)
 _STRIP = grid(_ALONG, np.linspace(-1, 1, STEPS))
 # Every line tried, by its outward offset at the start and at the end of the strip.
-_ENDS = np.array([(a, b) for a in np.linspace(-0.9, 0.9, 19) for b in np.linspace(-0.9, 0.9, 19)])
+_ENDS = np.array(list(product(np.linspace(-0.9, 0.9, 19).tolist(), repeat=2)))
 
 
 def _line_weights() -> Array:
-    crossings = _ENDS[:, :1] * (1 - _ALONG) / 2 + _ENDS[:, 1:] * (1 + _ALONG) / 2
-    rows = np.linspace(-1, 1, STEPS)[1:-1, None, None]
-    weights = np.maximum(0, 1 - np.abs(rows - crossings.T) * (STEPS - 1) / 2)
-    return (weights.reshape(-1, len(_ENDS)) / STATIONS).astype(np.float32)
+    crossings = np.outer(1 - _ALONG, _ENDS[:, 0]) / 2 + np.outer(1 + _ALONG, _ENDS[:, 1]) / 2
+    weights = np.empty((STEPS - 2, *crossings.shape), np.float32)
+    for row, offset in enumerate(np.linspace(-1, 1, STEPS)[1:-1]):  # by rows, to need no large temporaries
+        weights[row] = np.maximum(0, 1 - np.abs(offset - crossings) * (STEPS - 1) / 2) / STATIONS
+    return weights.reshape(-1, len(_ENDS))
 
 
 _LINES = _line_weights()

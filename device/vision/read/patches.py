@@ -65,8 +65,10 @@ def squares(centres: Array, sides: Array) -> Array:
 
 def grid(xs: Any, ys: Any) -> Array:
     """Every point of a lattice, row by row, in the form that `sample` takes."""
-    x, y = np.meshgrid(xs, ys)
-    return np.stack([x.ravel(), y.ravel(), np.ones(x.size)]).astype(np.float32)
+    points = np.ones((3, len(ys), len(xs)), np.float32)
+    points[0] = xs
+    points[1] = np.asarray(ys)[:, None]
+    return points.reshape(3, -1)
 
 
 def sample(picture: Image, where: Array, points: Array) -> Array:
@@ -99,6 +101,12 @@ def picked(columns: Iterable[Array], rows: Array) -> list[Array]:
     """The same rows of each, by number or by mask. `take` is several times as fast as indexing."""
     numbers = rows.nonzero()[0] if rows.dtype == bool else rows
     return [column.take(numbers, axis=0) for column in columns]
+
+
+def median(values: Iterable[float]) -> float:
+    """Importing `statistics` for this would take half as long as a reading."""
+    ordered = sorted(values)
+    return (ordered[len(ordered) // 2] + ordered[(len(ordered) - 1) // 2]) / 2
 
 
 def middle_row(rows: Array) -> Array:

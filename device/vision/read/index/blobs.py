@@ -40,7 +40,7 @@ _RING = np.stack([np.cos(_TURN), np.sin(_TURN), np.ones(12)]).astype(np.float32)
 _DIAGONALS = np.array([[1, 0], [0, 1], [0.7071, 0.7071], [0.7071, -0.7071]], np.float32)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Blobs:
     """Connected pieces of ink, a row for each."""
 

@@ -17,7 +17,7 @@ CLEAR_ABOVE = 0.75  # of the paper's brightness
 CLEAR_ASIDE = 0.8
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Candidates:
     """A row for each. Sizes are width and height."""
 

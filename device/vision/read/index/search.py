@@ -1,6 +1,5 @@
 """Finds the indices in a picture, at a size that suits the templates."""
 
-import statistics
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -15,7 +14,7 @@ from device.vision.read.index.ranks import RankMatcher
 from device.vision.read.index.second_look import PROMISING, look_again
 from device.vision.read.index.sightings import Sighting, best_of_each_place, match, with_corners
 from device.vision.read.ink import Ink
-from device.vision.read.patches import resized
+from device.vision.read.patches import median, resized
 
 # Glyph heights in pixels.
 WORKING_HEIGHT = 22
@@ -70,7 +69,7 @@ class View:
 
     @property
     def glyph_height(self) -> float | None:
-        return statistics.median(sighting.height for sighting in self.anchors) if self.anchors else None
+        return median(sighting.height for sighting in self.anchors) if self.anchors else None
 
 
 def search_at(bgr: Image, glyph_height: float, matcher: RankMatcher, maybe_giant: bool = True) -> View:

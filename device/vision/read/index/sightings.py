@@ -1,6 +1,5 @@
 """Matches candidates against the templates, and keeps the best account of each place."""
 
-import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -12,7 +11,17 @@ from device.vision.read.index.nearby import FEW_PAIRS, neighbours
 from device.vision.read.index.ranks import RankMatcher
 from device.vision.read.index.templates import built_in
 from device.vision.read.ink import Ink
-from device.vision.read.patches import GLYPH, PIP, Array, as_complex, boxes, from_complex, grid, sample
+from device.vision.read.patches import (
+    GLYPH,
+    PIP,
+    Array,
+    as_complex,
+    boxes,
+    from_complex,
+    grid,
+    median,
+    sample,
+)
 
 LEAST_PIP = 0.25  # template scores
 SURE = 0.6
@@ -168,7 +177,7 @@ def glyph_boxes(sightings: list[Sighting]) -> Array:
 
 def pip_proportion(sightings: list[Sighting]) -> float:
     """The height of this deck's pips, in glyph heights."""
-    return statistics.median([one.pip_height / one.height for one in sightings if one.sure] or [USUAL_PIP])
+    return median([one.pip_height / one.height for one in sightings if one.sure] or [USUAL_PIP])
 
 
 def unclaimed(points: Array, sightings: list[Sighting]) -> Array:

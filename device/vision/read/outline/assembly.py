@@ -10,7 +10,7 @@ from device.vision.read.index.corners import inset
 from device.vision.read.index.sightings import SURE, Sighting, pip_proportion
 from device.vision.read.outline.evidence import IN_A_FAN, REAL, Weigher, may_top_a_pile
 from device.vision.read.outline.fitting import MIDDLE, Outline, round_groups, round_singles
-from device.vision.read.outline.grouping import TOP_LEFT, TOP_RIGHT, Group, group, median
+from device.vision.read.outline.grouping import TOP_LEFT, TOP_RIGHT, Group, group, median_size
 from device.vision.read.patches import Array
 
 FLUSH = 0.13  # of a card
@@ -89,7 +89,7 @@ def continues(corners: Array, card: Outline) -> bool:
 
 def usual_size(cards: list[Outline]) -> complex | None:
     sizes = [card.size for card in cards if card.whole] or [card.size for card in cards]
-    return median(sizes) if sizes else None
+    return median_size(sizes) if sizes else None
 
 
 def _holds_together(indices: Group, card: Outline, usual: complex) -> bool:

@@ -7,13 +7,13 @@ deck's size and shape wins.
 
 import cmath
 import math
-import statistics
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from device.vision.read.index.sightings import RED, Sighting
+from device.vision.read.patches import median
 
 TOP_LEFT, TOP_RIGHT, BOTTOM_RIGHT, BOTTOM_LEFT = range(4)
 
@@ -77,10 +77,8 @@ class Group(NamedTuple):
         return self.origin + self.right * (0, self.span.real, self.span, 1j * self.span.imag)[corner]
 
 
-def median(sizes: list[complex]) -> complex:
-    return complex(
-        statistics.median(size.real for size in sizes), statistics.median(size.imag for size in sizes)
-    )
+def median_size(sizes: list[complex]) -> complex:
+    return complex(median(size.real for size in sizes), median(size.imag for size in sizes))
 
 
 def agree(first: Sighting, second: Sighting) -> bool:
@@ -106,7 +104,7 @@ def group(sightings: list[Sighting], span: complex | None) -> tuple[list[Group],
     across = [_filled(one, partners[a]) for a, b in pairs if (one := _across(a, b, span))]
     groups = _choose(_wide_enough(across, span), span, taken)
     if not groups or any(one.four_index for one in groups):
-        span = median([one.span for one in groups]) if groups else span
+        span = median_size([one.span for one in groups]) if groups else span
         sides = [one for a, b in pairs if a not in taken and (one := _along(a, b, span))]
         groups += _choose([one for one in sides if groups or not _may_be_a_row(one)], span, taken)
     return groups, [sighting for sighting in sightings if sighting not in taken]

@@ -1,7 +1,6 @@
 """Finds the cards that no index accounts for: face-down ones, and face-up ones that were not read."""
 
 import math
-import statistics
 from itertools import islice
 from typing import NamedTuple
 
@@ -11,7 +10,7 @@ import numpy as np
 from device.camera.base import Image
 from device.vision.read.edges import PLAIN_EDGE, SEEN, crossings, find_edges
 from device.vision.read.outline.fitting import Outline
-from device.vision.read.patches import Array, resized
+from device.vision.read.patches import Array, median, resized
 from device.vision.read.unindexed.gaps import find_in_gaps
 from device.vision.read.unindexed.masks import Overview, bare_paper, cues
 from device.vision.read.unindexed.shapes import card_shapes, look_up, patches, whole_panels
@@ -141,7 +140,7 @@ def _snapped(bgr: Image, corners: Array, known: Image, zoom: float, paper: Array
     reach = np.full(4, 0.14 * abs(ways[0]))
     lines = corners + 0.1 * ways, corners + 0.9 * ways
     edges = find_edges(bgr, *lines, reach, None if paper is None else np.tile(paper, (4, 1)))
-    if paper is not None and statistics.median(edges.support.tolist()) < PLAIN_EDGE:
+    if paper is not None and median(edges.support.tolist()) < PLAIN_EDGE:
         edges = find_edges(bgr, *lines, reach, None)
     hidden = look_up(known, (corners[:, None] + ways[:, None] * _STOPS) * zoom).mean(axis=1) > 0.5
     seen = (edges.support > SEEN) & ~hidden
