@@ -103,7 +103,9 @@ def _in_band(
     tops: tuple[int, int],
 ) -> Blobs:
     """The blobs of these sizes whose tops are between these rows."""
-    found = [(*one, cut) for cut, mask in masks for one in _outlines(mask, first_row, sizes)]
+    found = [
+        (outline, area, cut) for cut, mask in masks for outline, area in _outlines(mask, first_row, sizes)
+    ]
     if not found:
         return _NO_BLOBS
     outlines, areas, cuts = zip(*found, strict=True)
@@ -159,6 +161,8 @@ def _without_texture(flat: Image, longest: float) -> Image:
     cells = cv2.blur(flat, (2 * CALM_CELL, 2 * CALM_CELL))[::CALM_CELL, ::CALM_CELL]
     side = round(0.7 * longest / CALM_CELL) | 1
     rough = cv2.erode(up_to(cells, CALM), np.ones((side, side), np.uint8))
+    if not cv2.countNonZero(rough):
+        return flat
     blank = cv2.resize(rough, flat.shape[::-1], interpolation=cv2.INTER_NEAREST)
     return cv2.max(flat, blank, dst=blank)
 

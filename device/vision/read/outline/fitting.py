@@ -77,10 +77,10 @@ class Outline:
         (across, down), offset = self._axes, point - self.middle
         return (offset.conjugate() * down).imag + 1j * (across.conjugate() * offset).imag + MIDDLE
 
-    def holds(self, point: complex, margin: float = 0.0) -> bool:
-        """Whether a point is on the card, by at least this share of its width and height."""
-        offset = self.place(point) - MIDDLE
-        return max(abs(offset.real), abs(offset.imag)) < 0.5 - margin
+    def holds(self, point: Any, margin: float = 0.0) -> Any:
+        """Whether one point or many are on the card, by at least this share of its width and height."""
+        (across, down), offset = self._axes, (point - self.middle).conjugate()
+        return (abs((offset * down).imag) < 0.5 - margin) & (abs((offset * across).imag) < 0.5 - margin)
 
     def overlaps(self, other: "Outline") -> bool:
         """Or touches."""
@@ -92,11 +92,10 @@ class Outline:
 
 def off_cards(cards: list[Outline], points: Array, clearance: float) -> Array:
     """Which points are on none of the cards."""
-    free = np.ones(len(points), bool)
+    covered = np.zeros(len(points), bool)
     for card in cards:
-        offsets = card.place(points) - MIDDLE
-        free &= np.maximum(np.abs(offsets.real), np.abs(offsets.imag)) > 0.5 + clearance
-    return free
+        covered |= card.holds(points, margin=-clearance)
+    return ~covered
 
 
 def rectangle(origin: complex, right: complex, size: complex) -> Array:

@@ -155,6 +155,10 @@ def _difference(first: Array, second: Array) -> Array:
     return (np.abs(first - second) / np.maximum(first, second)).max(axis=-1)
 
 
+def _share(which: Array) -> float:
+    return np.count_nonzero(which) / which.size
+
+
 def _look(bgr: Image, corners: Array, points: Array, known: Image, zoom: float) -> tuple[Array, Array]:
     """Colours at points of a card, and which of them no known card covers."""
     return on_quad(bgr, corners, points).astype(np.float32) + 4, on_quad(known, corners * zoom, points) < 128
@@ -170,33 +174,33 @@ def inspect(bgr: Image, corners: Array, known: Image, zoom: float, paper: Array 
         return None
     outside, inside = across[_OUTSIDE].mean(axis=0), across[_INSIDE].mean(axis=0)
     rim = across[_RIM][across[_RIM].min(axis=2).argmax(axis=0), np.arange(across.shape[1])]
-    border, inner = middle_row(rim), patch[showing].mean(axis=0)
+    shown = patch.reshape(-1, 3).compress(showing.ravel(), axis=0)
+    border, inner = middle_row(rim), shown.mean(axis=0)
     papers = (OWN_COLOUR * border + (1 - OWN_COLOUR) * border.max() if paper is None else paper)[None]
     lit = rim[:, 1] > DIMMEST_RIM * border[1]
     even = is_paper(rim, border[None], OTHER_LIGHT) & is_paper(border[None], papers, OTHER_LIGHT)
-    blue, green, red = cv2.split(patch / border)
+    blue, green, red = (plane / level for plane, level in zip(cv2.split(patch), border, strict=True))
     low, high = cv2.min(cv2.min(blue, green), red), cv2.max(cv2.max(blue, green), red)
     blank = (low > BLANK) & (high - low < BLANK_CAST)
     bare, inner_showing = cv2.erode(blank.view(np.uint8), _SQUARE), showing & _MIDDLE
-    weights = cv2.blur(showing.astype(np.float32), (9, 9))[showing][:, None]
-    soft = cv2.blur(patch * showing[..., None], (9, 9))[showing] / weights / inner
+    weights = cv2.blur(showing.astype(np.float32), (9, 9))[showing]
+    blurred = cv2.split(cv2.blur(cv2.copyTo(patch, showing.view(np.uint8)), (9, 9)))
+    soft = [plane[showing] / weights / level for plane, level in zip(blurred, inner, strict=True)]
     return Inspection(
-        showing=float(showing.mean()),
-        rim=float((is_paper(rim, papers) & lit).mean()),
-        own_rim=float((even & lit).mean()),
-        edge=float((_difference(rim, outside) > EDGE_STEP).mean()),
-        framed=float((inside.min(axis=1) < INSIDE_FRAME * rim.min(axis=1)).mean()),
-        cut=float(
-            (_difference(outside, inner) > np.maximum(CUT_STEP, 2 * _difference(inside, inner))).mean()
-        ),
-        margin=float(blank[showing & _MARGINS].mean()),
-        bare=float(bare[showing].mean()),
-        bare_middle=float(bare[inner_showing].mean()) if inner_showing.any() else 1.0,
-        inked=float((green[showing] < INK).mean()),
-        inked_middle=float(((green < INK) & _MIDDLE)[showing].mean()),
-        unlike_table=float(_difference(middle_row(patch[showing][::7]), middle_row(outside))),
+        showing=_share(showing),
+        rim=_share(is_paper(rim, papers) & lit),
+        own_rim=_share(even & lit),
+        edge=_share(_difference(rim, outside) > EDGE_STEP),
+        framed=_share(inside.min(axis=1) < INSIDE_FRAME * rim.min(axis=1)),
+        cut=_share(_difference(outside, inner) > np.maximum(CUT_STEP, 2 * _difference(inside, inner))),
+        margin=_share(blank[showing & _MARGINS]),
+        bare=_share(bare[showing]),
+        bare_middle=_share(bare[inner_showing]) if inner_showing.any() else 1.0,
+        inked=_share(green[showing] < INK),
+        inked_middle=_share(((green < INK) & _MIDDLE)[showing]),
+        unlike_table=float(_difference(middle_row(shown[::7]), middle_row(outside))),
         grain=float(middle_row(np.abs(green - cv2.blur(green, (3, 3)))[showing]) * border[1] / inner[1]),
         table_grain=float(middle_row(_difference(across[0], across[1]))),
-        mottle=float((soft[:, 2] - soft[:, 0]).std() + (soft[:, 2] - soft[:, 1]).std()),
-        patchiness=float(soft[:, 1].std()),
+        mottle=float((soft[2] - soft[0]).std() + (soft[2] - soft[1]).std()),
+        patchiness=float(soft[1].std()),
     )

@@ -36,7 +36,7 @@ def find_by_tips(
         return []
     tips, rights, downs = np.array(sorted(rows, key=lambda row: -min(abs(row[1]), abs(row[2])))).T
     rights, downs = rights / np.abs(rights), downs / np.abs(downs)
-    inside = np.stack([rights * size.real, downs * size.real, tips], axis=1)
+    inside = np.array([rights * size.real, downs * size.real, tips]).T
     papers = middle_row(sample(bgr, from_complex(inside), _INSIDE_TIP).swapaxes(0, 1)) + np.float32(1)
     taken = np.ravel([card.corners for card in known])
     on_paper = np.flatnonzero(is_paper(papers, paper[None], OTHER_LIGHT, DEEP_SHADE))
@@ -47,8 +47,8 @@ def find_by_tips(
         return []
     tips, rights, downs, papers = (column[keep] for column in (tips, rights, downs, papers))
     upright = _quads(tips, rights * size.real, downs * size.imag)
-    crosswise = np.roll(_quads(tips, rights * size.imag, downs * size.real), -1, axis=1)
-    traced = trace(bgr, np.vstack([upright, crosswise]), np.tile(papers, (2, 1)), known)
+    crosswise = _quads(tips, rights * size.imag, downs * size.real)[:, [1, 2, 3, 0]]
+    traced = trace(bgr, np.concatenate([upright, crosswise]), np.concatenate([papers] * 2), known)
     merits = traced.open * traced.edged
     found: list[Outline] = []
     for row in sorted(np.flatnonzero(traced.are_faces(paper)), key=lambda row: -merits[row]):
@@ -69,4 +69,4 @@ def _tips(patch: Array, width: float) -> Iterator[tuple[complex, complex, comple
 
 
 def _quads(tips: Array, across: Array, down: Array) -> Array:
-    return np.stack([tips, tips + across, tips + across + down, tips + down], axis=1)
+    return np.array([tips, tips + across, tips + across + down, tips + down]).T
