@@ -1,9 +1,9 @@
 """Connected pieces of ink that stand clear on paper: what glyphs and pips are made of."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, compress, repeat
 
 import cv2
 import numpy as np
@@ -103,38 +103,32 @@ def _in_band(
     tops: tuple[int, int],
 ) -> Blobs:
     """The blobs of these sizes whose tops are between these rows."""
-    found = [
-        (outline, area, cut) for cut, mask in masks for outline, area in _outlines(mask, first_row, sizes)
-    ]
-    if not found:
+    outlines: list[Array] = []
+    parts, speck = [], 2 * sizes[0] - 3  # a shorter outline cannot span the least size and come back
+    for cut, mask in masks:
+        found = cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE, offset=(0, first_row))[0]
+        found = [outline for outline in found if len(outline) > 3 and cv2.arcLength(outline, True) > speck]
+        areas = -np.fromiter(map(cv2.contourArea, found, repeat(True)), float, len(found))
+        keep = between(areas, (0, sizes[1] ** 2))  # a hole's area is negative
+        outlines += compress(found, keep.tolist())
+        parts.append((areas[keep], np.full(np.count_nonzero(keep), cut)))
+    if not outlines:
         return _NO_BLOBS
-    outlines, areas, cuts = zip(*found, strict=True)
+    areas, cuts = map(np.concatenate, zip(*parts, strict=True))
     reach = _reach(outlines)
     lengths = (reach[4:] - reach[:4]).max(axis=0) + 1
     centres = ((reach[:2] + reach[4:6]) / 2).T
-    room = (sample(ink.flat, squares(centres, 1.25 * lengths), _RING) > CLEAR).mean(axis=1)
-    fits = between(lengths, sizes) & between(reach[1], (tops[0], tops[1] - 1))
-    rows = (fits & (room > LEAST_ROOM)).nonzero()[0]
-    rows = rows[_distinct(*picked((centres, reach.T, lengths), rows))]
-    centres, lengths, room, areas, cuts = picked(
-        (centres, lengths, room, np.array(areas), np.array(cuts)), rows
-    )
+    rows = (between(lengths, sizes) & between(reach[1], (tops[0], tops[1] - 1))).nonzero()[0]
+    room = (sample(ink.flat, squares(centres[rows], 1.25 * lengths[rows]), _RING) > CLEAR).mean(axis=1)
+    rows, room = picked((rows, room), room > LEAST_ROOM)
+    rows, room = picked((rows, room), _distinct(*picked((centres, reach.T, lengths), rows)))
+    centres, lengths, areas, cuts = picked((centres, lengths, areas, cuts), rows)
     areas += 1.3 * lengths  # outlines run through the middles of the outermost pixels
     shades = sample(ink.flat, squares(centres, lengths), _SPOT_AND_HEART)
     solid = (shades[:, :4].sum(axis=1) < 4 * cuts) & (areas > PIP_FILL * lengths**2)
     stroked = (shades[:, 4:].max(axis=1) >= CUTS[-1]) | (lengths <= SOLID_FROM)
     hulls = _hulls([outlines[row] for row in rows.tolist()])
     return Blobs(hulls, centres, lengths, areas, cuts, room, crowding(centres, sizes[1]), solid, stroked)
-
-
-def _outlines(mask: Image, first_row: int, sizes: tuple[float, float]) -> Iterator[tuple[Array, float]]:
-    """Those of about these sizes that are not holes, with their areas."""
-    least, most = sizes[0] / math.sqrt(2), sizes[1]  # a blob may lie diagonally in its upright box
-    for outline in cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE, offset=(0, first_row))[0]:
-        if len(outline) > 3 and (area := -cv2.contourArea(outline, True)) >= 0:
-            _, _, width, height = cv2.boundingRect(outline)
-            if least <= max(width, height) <= most:
-                yield outline, area
 
 
 def _masks(flat: Image, paper: Image | None) -> Iterator[tuple[int, Image]]:
@@ -167,9 +161,9 @@ def _without_texture(flat: Image, longest: float) -> Image:
     return cv2.max(flat, blank, dst=blank)
 
 
-def _reach(outlines: Sequence[Array]) -> Array:
+def _reach(outlines: list[Array]) -> Array:
     """A column for each outline: its least reach in four directions, and then its greatest."""
-    starts = np.array([0, *accumulate(map(len, outlines[:-1]))])
+    starts = np.fromiter(accumulate(map(len, outlines), initial=0), int, len(outlines))
     along = _DIAGONALS @ np.concatenate(outlines).reshape(-1, 2).T.astype(np.float32)
     return np.concatenate([end.reduceat(along, starts, axis=1) for end in (np.minimum, np.maximum)])
 
