@@ -132,12 +132,9 @@ class Reader:
         )
         patches = lightness(GLYPH.patches(bgr, glyph[:, :2], glyph[:, 2:4], glyph[:, 4:]))
         scores = self._matcher.scores(GLYPH.describe(patches))
-        best, column = divmod(int(scores.argmax()), len(RANKS))
-        rank = name_rank(scores[best])[0]
-        sharp = rank and not too_soft(
-            float(scores[best, column]), glyph_blur(patches[best], glyph[best, None, 4:])
-        )
-        return rank if sharp else None
+        best = scores.max(axis=1).argmax()
+        blur = glyph_blur(patches[best], glyph[best, None, 4:])
+        return None if too_soft(float(scores[best].max()), blur) else name_rank(scores[best])[0]
 
     def glyphs(self, bgr: Image) -> list[Glyph]:
         """Every sign that stands over a suit pip in a card's corner, whether or not it is a known rank."""

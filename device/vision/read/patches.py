@@ -111,7 +111,7 @@ def median(values: Iterable[float]) -> float:
 
 def middle_row(rows: Array) -> Array:
     """The median of each column. np.median is far slower, as is the default sort of bytes."""
-    return np.sort(rows, axis=0, kind="stable" if rows.itemsize == 1 else None)[len(rows) // 2]
+    return np.sort(rows, axis=0, kind="stable")[len(rows) // 2]
 
 
 def unit_rows(rows: Array) -> Array:

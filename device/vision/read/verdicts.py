@@ -79,7 +79,7 @@ def _suit(ink: Ink, indices: list[Sighting]) -> str | None:
     red pip is believed.
     """
     best = (scores := suit_scores(indices)).argmax()
-    if scores[best] - max(scores[_IS_RED != _IS_RED[best]]) < COLOUR_LEAD:
+    if scores[best] - max(scores[_IS_RED[best] != _IS_RED]) < COLOUR_LEAD:
         return None
     if len(indices) > 1 or (_IS_RED[best] and indices[0].pip_score > CLEAR_PIP):
         return SUITS[best]

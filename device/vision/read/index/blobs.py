@@ -155,8 +155,6 @@ def _without_texture(flat: Image, longest: float) -> Image:
     cells = cv2.blur(flat, (2 * CALM_CELL, 2 * CALM_CELL))[::CALM_CELL, ::CALM_CELL]
     side = round(0.7 * longest / CALM_CELL) | 1
     rough = cv2.erode(up_to(cells, CALM), np.ones((side, side), np.uint8))
-    if not cv2.countNonZero(rough):
-        return flat
     blank = cv2.resize(rough, flat.shape[::-1], interpolation=cv2.INTER_NEAREST)
     return cv2.max(flat, blank, dst=blank)
 

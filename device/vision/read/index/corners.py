@@ -65,10 +65,10 @@ def find_corners(
 def _flaws(bgr: Image, frames: Array, paper: Array) -> Array:
     """What the margin below each glyph takes from the support for its left corner, and for its right."""
     shades = (sample(bgr, frames, _MARGINS) / paper[:, None]).transpose(2, 1, 0).copy()
-    run = paper_likeness(shades).reshape(6, 2, 2, -1).max(axis=2).sum(axis=0) / 6
+    shades = shades.reshape(3, -1, 2, 2, len(frames))  # channel, row, hand, column, glyph
+    run = paper_likeness(shades).max(axis=2).mean(axis=0)
     # Carpet and cloth have edges everywhere, but no smooth margin.
-    green = shades[1].reshape(6, 2, 2, -1)
-    step = np.sort(np.abs(green[1:] - green[:-1]), axis=0)[2].min(axis=1)
+    step = np.sort(np.abs(shades[1, 1:] - shades[1, :-1]), axis=0)[2].min(axis=1)
     return ((USUAL_RUN - run).clip(0, 0.4) + (9 * (step - SMOOTH)).clip(0, 0.9)).T.ravel()
 
 

@@ -35,7 +35,7 @@ _PIP_CORE = grid([-0.3, 0, 0.3], [-0.3, 0, 0.3])
 _AROUND = np.hstack([grid([-1.3, 0, 1.3], [-1.3, -0.5, 0.5, 1.3, 2]), grid([-0.65, 0.65], [1.3, 2])])
 
 
-@dataclass(eq=False, slots=True)  # never changed, but a frozen one takes five times as long to make
+@dataclass(eq=False, slots=True)  # never changed, but a frozen one is several times as slow to make
 class Sighting:
     """Something that looks like an index. Points and directions are complex numbers, x + iy."""
 
@@ -111,12 +111,8 @@ def match(ink: Ink, found: Candidates, matcher: RankMatcher) -> list[Sighting]:
         as_complex(xy).tolist() for xy in (found.centres, found.ups, found.pip_centres)
     )
     columns = (centres, ups, *found.sizes.T.tolist(), pip_centres, found.pip_sizes[:, 1].tolist())
-    opinions = (
-        ranks,
-        suits,
-        map(redness, (cores.sum(axis=1) / cores.shape[1]).tolist(), paper.tolist()),
-        paper,
-    )
+    reds = map(redness, (cores.sum(axis=1) / cores.shape[1]).tolist(), paper.tolist())
+    opinions = (ranks, suits, reds, paper)
     best = (ranks.max(axis=1).tolist(), suits.max(axis=1).tolist())
     prints = (*_strokes(glyphs, pips), (PIP.blur(pips, found.pip_sizes) / found.sizes[:, 1]).tolist())
     return [Sighting(*row) for row in zip(*columns, *opinions, *best, *prints, strict=True)]

@@ -82,7 +82,7 @@ def _tinted(small: Image, table: list[int], tint: float) -> Image:
     """Where much is left of a pixel once its share of the table's colour is taken out."""
     along = np.array([*table, 0]) / math.hypot(*table)
     rest = cv2.transform(small, _LIFTED - along[:3, None] * along)
-    plain = cv2.inRange(rest, (128 - tint,) * 3, (128 + tint,) * 3)
+    plain = cv2.inRange(rest, np.array([128 - tint] * 3), np.array([128 + tint] * 3))
     return cv2.morphologyEx(cv2.bitwise_not(plain, dst=plain), cv2.MORPH_OPEN, _SQUARE, dst=plain)
 
 

@@ -55,13 +55,10 @@ def find_strays(ink: Ink, blobs: Blobs, known: list[Outline], size: complex, pap
 
 def _astray(ink: Ink, blobs: Blobs, known: list[Outline], width: float) -> Array:
     """Row numbers of the solid, dark blobs of a large pip's size that no known card explains."""
-    rows = (blobs.solid & between(blobs.lengths / width, PIP_LENGTHS)).nonzero()[0]
+    inside = np.minimum(blobs.centres, ink.flat.shape[::-1] - blobs.centres).min(axis=1) > FROM_BORDER * width
+    rows = (inside & blobs.solid & between(blobs.lengths / width, PIP_LENGTHS)).nonzero()[0]
     columns, lines = blobs.centres[rows].astype(np.intp).T
-    rows = rows[(ink.flat[lines, columns] < CUTS[1]) & off_cards(known, columns + 1j * lines, CLEARANCE)]
-    if not len(rows):
-        return rows
-    centres = blobs.centres[rows]
-    return rows[np.minimum(centres, ink.flat.shape[::-1] - centres).min(axis=1) > FROM_BORDER * width]
+    return rows[(ink.flat[lines, columns] < CUTS[1]) & off_cards(known, columns + 1j * lines, CLEARANCE)]
 
 
 def _pips(ink: Ink, blobs: Blobs, paper: Array) -> list[Pip]:
