@@ -47,7 +47,7 @@ class Outline:
     @cached_property
     def size(self) -> complex:
         """Width + i * height."""
-        top, right, bottom, left = map(abs, sides_of(self.corners.tolist()))
+        top, right, bottom, left = np.abs(sides_of(self.corners.tolist())).tolist()
         return complex(top + bottom, left + right) / 2
 
     @property
