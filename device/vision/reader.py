@@ -1,6 +1,7 @@
 """Reads the cards in one picture. docs/internals/reading.md describes the method."""
 
 from dataclasses import dataclass, replace
+from statistics import median
 
 import cv2
 import numpy as np
@@ -18,7 +19,7 @@ from device.vision.read.mirror import flipped, seems_mirrored
 from device.vision.read.outline.assembly import assemble, continues, usual_size
 from device.vision.read.outline.evidence import is_plain
 from device.vision.read.outline.fitting import Outline
-from device.vision.read.patches import GLYPH, Array, median, middle_row
+from device.vision.read.patches import GLYPH, Array, middle_row
 from device.vision.read.unindexed.leftovers import Leftover, find_leftovers
 from device.vision.read.unindexed.seams import find_seams
 from device.vision.read.unindexed.slivers import find_slivers

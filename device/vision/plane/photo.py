@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from statistics import median
 
 import cv2
 import numpy as np
@@ -12,7 +13,6 @@ from device.vision.plane.borders import measure
 from device.vision.plane.fit import fit
 from device.vision.plane.overhead import carried, distortion, overhead
 from device.vision.read.mirror import flipped
-from device.vision.read.patches import median
 from device.vision.read.unindexed.leftovers import nearly_inside
 from device.vision.read.verdicts import BEYOND_DOUBT
 from device.vision.reader import Reader

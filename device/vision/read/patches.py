@@ -103,12 +103,6 @@ def picked(columns: Iterable[Array], rows: Array) -> list[Array]:
     return [column.take(numbers, axis=0) for column in columns]
 
 
-def median(values: Iterable[float]) -> float:
-    """Importing `statistics` for this would take half as long as a reading."""
-    ordered = sorted(values)
-    return (ordered[len(ordered) // 2] + ordered[(len(ordered) - 1) // 2]) / 2
-
-
 def middle_row(rows: Array) -> Array:
     """The median of each column. np.median is far slower, as is the default sort of bytes."""
     return np.sort(rows, axis=0, kind="stable")[len(rows) // 2]
@@ -155,6 +149,8 @@ class Descriptor:
         if len(patches) > DESCRIBED_AT_ONCE:
             starts = range(0, len(patches), DESCRIBED_AT_ONCE)
             return np.concatenate([self.describe(patches[at : at + DESCRIBED_AT_ONCE]) for at in starts])
+        if not len(patches):
+            return np.empty((0, 8 * len(self._down) * self._across.shape[1]), np.float32)
         # Side by side, as one picture. Their first and last columns get no weight.
         strip = patches.reshape(-1, self.height, self.width).swapaxes(0, 1)
         values, row = strip.astype(np.float32, order="C").ravel(), len(patches) * self.width

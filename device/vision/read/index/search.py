@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
+from statistics import median
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from device.vision.read.index.ranks import RankMatcher
 from device.vision.read.index.second_look import PROMISING, look_again
 from device.vision.read.index.sightings import Sighting, best_of_each_place, match, with_corners
 from device.vision.read.ink import Ink
-from device.vision.read.patches import median, resized
+from device.vision.read.patches import resized
 
 # Glyph heights in pixels.
 WORKING_HEIGHT = 22

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from statistics import median
 
 import numpy as np
 
@@ -19,7 +20,6 @@ from device.vision.read.patches import (
     boxes,
     from_complex,
     grid,
-    median,
     sample,
 )
 

@@ -1,6 +1,5 @@
 """The built-in templates, and matching against them. templates/index/ makes them."""
 
-import struct
 from dataclasses import dataclass
 from functools import cache
 
@@ -18,9 +17,6 @@ NOTHING = ""
 GLYPH_NAMES = (*RANKS, *FOREIGN, NOTHING)
 PIP_NAMES = (*SUITS, NOTHING)
 SHARPNESS = 2.5  # how fast a template's say falls off with its distance from the shape
-
-# The header of a file in a zip archive.
-_MEMBER, _LENGTHS = b"PK\x03\x04", struct.Struct("<22xHH")
 
 
 @dataclass(frozen=True)
@@ -44,19 +40,9 @@ class Templates:
         return self.likeness(features) @ self.votes
 
 
+@cache
 def built_in(kind: str) -> Templates:
     """The "glyph" or the "pip" templates."""
-    return _stored()[kind]
-
-
-@cache
-def _stored() -> dict[str, Templates]:
-    """Walks the uncompressed archive itself, since np.load spends most of its time importing zipfile."""
-    arrays = {}
-    with FILE.open("rb") as file:
-        while file.read(len(_MEMBER)) == _MEMBER:
-            name_length, extra_length = _LENGTHS.unpack(file.read(_LENGTHS.size))
-            name = file.read(name_length + extra_length)[:name_length].decode()
-            arrays[name] = np.lib.format.read_array(file).astype(np.float32)
-    parts = ("mean", "axes", "shapes", "votes")
-    return {kind: Templates(*(arrays[f"{kind}_{part}.npy"] for part in parts)) for kind in ("glyph", "pip")}
+    with np.load(FILE) as stored:
+        parts = ("mean", "axes", "shapes", "votes")
+        return Templates(*(stored[f"{kind}_{part}"].astype(np.float32) for part in parts))

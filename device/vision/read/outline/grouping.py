@@ -8,12 +8,12 @@ deck's size and shape wins.
 import cmath
 import math
 from itertools import islice
+from statistics import median
 from typing import NamedTuple
 
 import numpy as np
 
 from device.vision.read.index.sightings import RED, Sighting
-from device.vision.read.patches import median
 
 TOP_LEFT, TOP_RIGHT, BOTTOM_RIGHT, BOTTOM_LEFT = range(4)
 

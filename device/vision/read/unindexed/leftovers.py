@@ -2,6 +2,7 @@
 
 import math
 from itertools import islice
+from statistics import median
 from typing import NamedTuple
 
 import cv2
@@ -10,7 +11,7 @@ import numpy as np
 from device.camera.base import Image
 from device.vision.read.edges import PLAIN_EDGE, SEEN, crossings, find_edges
 from device.vision.read.outline.fitting import Outline
-from device.vision.read.patches import Array, median, resized
+from device.vision.read.patches import Array, resized
 from device.vision.read.unindexed.gaps import find_in_gaps
 from device.vision.read.unindexed.masks import Overview, bare_paper, cues
 from device.vision.read.unindexed.shapes import card_shapes, look_up, patches, whole_panels
