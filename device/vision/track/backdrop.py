@@ -144,7 +144,7 @@ class Comparison:
         self.shadows = Shadows(shifted(change, -self.overall), shade, self._trembling, thumbnail.border)
         # A card in a shadow may look just as the lit table did.
         self.light = _smooth_part(change, self.overall, ~self.shadows.reach)
-        self._unlit = change - self.light
+        self._unlit = np.subtract(change, self.light, out=change)
 
     @cached_property
     def is_table(self) -> bool:

@@ -115,4 +115,6 @@ def contrast(picture: NDArray) -> NDArray:
 
 def middle(values: NDArray) -> float:
     """The median. np.median is far slower, and imports much on first use."""
-    return float(np.sort(values, axis=None)[values.size // 2]) if values.size else 0.0
+    ordered = values.flatten()
+    ordered.sort(kind="stable" if values.dtype == np.uint8 else None)  # whichever is quicker
+    return float(ordered[values.size // 2]) if values.size else 0.0

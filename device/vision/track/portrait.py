@@ -67,7 +67,7 @@ class Portrait:
         self._corners, self._picture_shape = corners, bgr.shape[:2]
         samples = min(MOST_SAMPLES, math.ceil(math.dist(*corners[:2]) / WIDTH / SAMPLE_EVERY) or 1)
         grey = cv2.resize(_flattened(bgr, corners, samples, SLACK), _FRAMED, interpolation=cv2.INTER_AREA)
-        levels = np.sort(grey[_INNER][::3, ::3], axis=None)
+        levels = np.sort(grey[_INNER][::3, ::3], axis=None, kind="stable")  # the quick sort for bytes
         self.paper_level = float(levels[-len(levels) // 8])
         self._grey = cv2.convertScaleAbs(grey, alpha=PAPER / max(1.0, self.paper_level))
 
@@ -113,9 +113,10 @@ def _flattened(picture: Image, corners: Polygon, zoom: int, slack: int) -> Image
     across, down = (b - a + c - d) / (2 * WIDTH * zoom), (d - a + c - b) / (2 * HEIGHT * zoom)
     width, height = zoom * (WIDTH + 2 * slack), zoom * (HEIGHT + 2 * slack)
     middle = (a + b + c + d) / 4
-    reach = int(max(abs(across * width + way * down * height) for way in (1, -1)) / 2) + 2
-    left, top = max(0, int(middle.real) - reach), max(0, int(middle.imag) - reach)
-    part = picture[top : top + 2 * reach, left : left + 2 * reach]
+    reach_x = int(abs(across.real) * width + abs(down.real) * height) // 2 + 2
+    reach_y = int(abs(across.imag) * width + abs(down.imag) * height) // 2 + 2
+    left, top = max(0, int(middle.real) - reach_x), max(0, int(middle.imag) - reach_y)
+    part = picture[top : top + 2 * reach_y, left : left + 2 * reach_x]
     if not part.size:
         return np.zeros((height, width), np.uint8)
     origin = middle - complex(left, top) - (across * (width - 1) + down * (height - 1)) / 2

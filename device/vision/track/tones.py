@@ -16,6 +16,7 @@ NOISE_MARGINS = np.array((1.5, 3.0, 1.5))  # times the median difference
 _LOGARITHMS = np.log(np.arange(256, dtype=np.float32) + BLACK)
 _TINTS = np.array([[1, -1, 0], [0, 1, 0], [0, -1, 1]], np.float32)  # blue and red against green
 _COLOURS = np.linalg.inv(_TINTS)
+_NO_LIMIT = np.full(3, -np.inf)
 _SAMPLES = np.s_[::5, ::5]
 
 
@@ -28,7 +29,7 @@ def brightness(tones: NDArray) -> NDArray:
 
 
 def shifted(tones: NDArray, by: NDArray) -> NDArray:
-    return cv2.add(tones, np.append(by, 0))  # far quicker than numpy
+    return cv2.add(tones, np.array((*by, 0)))  # far quicker than numpy
 
 
 def medians(tones: NDArray) -> NDArray:
@@ -42,7 +43,9 @@ def noise_in(change: NDArray) -> NDArray:
 
 def within(difference: NDArray, allowed: NDArray, more: NDArray) -> Mask:
     """`allowed` holds for every pixel, and `more` is for each."""
-    return cv2.inRange(np.abs(difference) - more, np.full(3, -np.inf), allowed)
+    excess = np.abs(difference)
+    excess -= more
+    return cv2.inRange(excess, _NO_LIMIT, allowed)
 
 
 def has_tint(tones: NDArray, colour: NDArray, allowed: float) -> Mask:
