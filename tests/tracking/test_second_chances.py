@@ -210,20 +210,6 @@ def test_a_back_that_was_missed_is_taken_from_a_reading_that_was_made_for_anothe
     assert film.names == "2C 3D 9H KS back"
 
 
-@pytest.mark.parametrize(
-    ("then", "listed"), [("back", "3D 9H KS back"), ("8C", "3D 9H ? KS"), ("", ON_TABLE)]
-)
-def test_a_back_that_the_reader_misses_stays_for_as_long_as_its_print_does(then, listed):
-    film = dealt(TABLE + cards("back", place := (482, DEALER[1])))
-    read, glint = film.lens.read, np.zeros((*film.size[::-1], 3), np.uint8)
-    glint[DEALER[1] + 20 : DEALER[1] + 50, 467:497] = 50
-    film.retouch = lambda image, number: cv2.add(image, glint)
-    film.lens.read = lambda *args: replace(read(*args), backs=())
-    film.lens.spoil = lambda seen: [replace(c, rank=None) if c.rank == "8" else c for c in seen]
-    film.show(TABLE + cards(then, place), 2)
-    assert film.names == listed
-
-
 @pytest.mark.parametrize(("before", "hand"), [(TABLE, "K 3 A = hit"), (HIT, "K 3 7 A")])
 def test_a_card_that_covers_another_and_is_missed_once_is_added_to_it(before, hand):
     film = dealt(before)

@@ -199,9 +199,6 @@ class Examination:
     def _accept_fate(self, track: Track, fate: Presence) -> None:
         if fate is Presence.VANISHED:  # until the next pause, a hit that was overlooked may yet be read
             fate = Presence.GONE if self._agenda.due.routine else Presence.HIDDEN
-        change = self._changes.get(track)
-        if fate is Presence.UNREADABLE and track.card.face_down and change and not change.is_of_ink:
-            fate = Presence.SEEN  # the reader often misses a back, and turning it would change its ink
         if fate is Presence.UNREADABLE and track.named and track.id:
             self._note_miss(track, shows_a_card=True)
         elif fate in (Presence.GONE, Presence.UNREADABLE):
