@@ -194,6 +194,21 @@ def test_two_new_faces_begin_the_next_round_although_an_old_place_is_covered(swe
     assert (felt.line.split(" = ")[0], felt.seen) == (f"6 | 1: {first[0]} 9", 6)
 
 
+@pytest.mark.parametrize("first", ["3D", "QH", "QD"], ids=["new", "the same face", "its other suit"])
+@pytest.mark.parametrize("arm_leaves", [True, False])
+def test_a_deal_beside_the_covered_upcard_waits_as_a_whole(swept_unseen, first, arm_leaves):
+    felt = swept_unseen
+    for card in ((first, 6), ("9S", 6.3), ("6H", 6.5, DEALER_Y)):
+        felt.put(*card)
+    felt.show()
+    felt.wait(2.5)
+    assert (felt.line, felt.state["status"]) == ("-", "blocked")
+    if arm_leaves:
+        del felt.cards["AC"]
+    felt.show(after=0.1 if arm_leaves else 0.6)
+    assert (felt.line.split(" = ")[0], felt.seen) == (f"6 | 1: {first[0]} 9", 6)
+
+
 def test_hits_to_a_held_hand_are_no_deal_when_the_hole_card_is_turned_beside_the_covered_upcard(swept_unseen):
     felt = swept_unseen
     for card in (("AD", 6.6), ("2S", 6.9), ("8H", 6.5, DEALER_Y)):

@@ -2,7 +2,9 @@
 
 import math
 from dataclasses import replace
+from itertools import product
 
+import cv2
 import numpy as np
 import pytest
 
@@ -67,6 +69,15 @@ def test_a_court_card_at_a_fingertip_is_like_a_card_although_its_ink_matches_the
     things = Things(Comparison(dealt_on, THUMBNAIL, dealt_on, backdrop), THUMBNAIL.mask(), 192)
     (found,) = things.card_like(~THUMBNAIL.mask())
     assert np.array_equal(found, card)
+
+
+def test_four_white_chips_beside_a_hand_do_not_join_into_a_card():
+    film, chips = dealt(), np.zeros((540, 960, 1), np.uint8)
+    for middle in product((425, 486), (370, 431)):
+        cv2.circle(chips, middle, 26, 255, cv2.FILLED)
+    film.retouch = lambda image, number: np.where(chips, np.uint8(235), image)
+    film.show(TABLE, 3)
+    assert film.line == "9 | 1: K 3 = hit"
 
 
 def test_a_back_that_is_read_in_the_wrong_place_does_not_hide_the_one_that_has_landed(monkeypatch):

@@ -139,8 +139,8 @@ class Things:
         return area(whole & grown(cards, -1)) > 0 and beyond < LEAST_HAND * self._card_area
 
     def is_a_face(self, part: Mask) -> bool:
-        """It has more paper than a white chip."""
-        return area(self._paper & part) > LEAST_FACE * self._card_area
+        """It has more paper in one piece than a white chip."""
+        return area(larger_than(self._paper & self._foreign & part, LEAST_FACE * self._card_area)) > 0
 
     @cached_property
     def _paper(self) -> Mask:

@@ -39,8 +39,9 @@ class Arrivals:
         matches = matcher.match(new)
         waited = {one: matcher.now - self._first_seen[one.id] for one in new}
         ready = [one for one in new if waited[one] >= _patience(matcher, one, matches.get(one))]
-        if _is_plainly_a_deal(matcher, [one for one in new if one not in matches]):
-            ready = new
+        patience = _patience_for_a_deal(matcher, [one for one in new if one not in matches])
+        if patience is not None:
+            ready = new if max(waited.values()) >= patience else []
         self.waiting = [
             one for one in unknown if one not in ready and (one in new or one.id not in self._vacated)
         ]
@@ -106,13 +107,18 @@ def _may_be_the_same(known: Card, new: Card) -> bool:
     return known.lies_buried and known.track is None and known.read == new.read
 
 
-def _is_plainly_a_deal(matcher: Matcher, fresh: list[TrackedCard]) -> bool:
-    """A player and the dealer have new faces. One that lies beside a covered upcard may be its hole card."""
+def _patience_for_a_deal(matcher: Matcher, fresh: list[TrackedCard]) -> float | None:
+    """For all that has come, if a round seems swept and both sides have new faces.
+
+    One that lies beside a covered upcard may be its hole card, and the others hits to a held hand.
+    """
     round_, named = matcher.round, [one.corners for one in fresh if one.rank]
     dealers = [outline for outline in named if matcher.seats.is_dealers(round_, outline)]
+    if not (0 < len(dealers) < len(named) and may_go_on_unseen(round_, matcher.rules)):
+        return None
     covered = [card for card in round_.dealer.cards if card.track]
     has_an_upcard = any(all(card.gap_to(one) < -CLOSE for card in covered) for one in dealers)
-    return has_an_upcard and len(named) > len(dealers) and may_go_on_unseen(round_, matcher.rules)
+    return 0.0 if has_an_upcard else _LONGEST_WAIT
 
 
 def _patience(matcher: Matcher, tracked: TrackedCard, match: Card | None) -> float:
