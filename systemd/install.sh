@@ -23,7 +23,7 @@ install_packages() {
         fi
     done
     if [ "$(dpkg --print-architecture)" = armhf ]; then # PyPI has no 32-bit wheels of these
-        packages+=(python3-opencv python3-pil python3-flask)
+        packages+=(python3-av python3-opencv python3-pil python3-flask)
     fi
     # A fresh card may still be running its own first update.
     DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=300 install --yes --no-install-recommends \

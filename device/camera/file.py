@@ -12,7 +12,6 @@ import cv2
 from device.camera.base import USUAL_FPS, EndOfVideo, Frame
 from device.camera.containers import Container, describe
 from device.camera.frames import ArrayFrame, shrink
-from device.camera.video import Video
 from device.errors import BadInput
 
 _PICTURE_ENDINGS = {".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff", ".heic", ".heif", ".avif"}
@@ -134,7 +133,11 @@ def _open_reel(path: Path) -> Reel:
         return _Still(path)
     if not str(path.absolute()).isprintable():  # OpenCV crashes on a name that is not valid UTF-8
         raise BadInput(f"{os.fsencode(path)!r} has a name that cannot be opened; rename it")
-    return _Still(path) if cv2.haveImageReader(str(path)) else Video(path, container)
+    if cv2.haveImageReader(str(path)):
+        return _Still(path)
+    from device.camera.video import Video
+
+    return Video(path, container)
 
 
 def _examine(path: Path) -> Container:

@@ -10,13 +10,14 @@ import cv2
 
 from device.camera.address import Address
 from device.camera.raw import Raw
-from device.camera.video import ONE_THREAD
 from device.errors import CameraError
 
 MOST_LAG = 1.0  # seconds
 _CLOCK_DRIFT = 0.02  # how much slower than ours a camera's clock may run
 _MOST_FAILURES = 30  # in a row
 _CONNECT_SECONDS, _OPEN_SECONDS, _READ_SECONDS = 5, 10, 5
+# Decoder threads cost more CPU than they save, and delay each frame. OpenCV 4.6 has no such setting.
+_ONE_THREAD = [cv2.CAP_PROP_N_THREADS, 1] if hasattr(cv2, "CAP_PROP_N_THREADS") else []
 
 
 class Lag:
@@ -42,7 +43,7 @@ class RtspFeed:
         login = ":".join(quote(unquote(part), safe="") for part in address.login or ())
         path = quote(address.path, safe=string.punctuation)
         options = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, 1000 * _OPEN_SECONDS]
-        options += [cv2.CAP_PROP_READ_TIMEOUT_MSEC, 1000 * _READ_SECONDS, *ONE_THREAD]
+        options += [cv2.CAP_PROP_READ_TIMEOUT_MSEC, 1000 * _READ_SECONDS, *_ONE_THREAD]
         url = f"rtsp://{login}{'@' if login else ''}{address.place}{path}"
         self._capture = cv2.VideoCapture(url, cv2.CAP_FFMPEG, options)
         if not self._capture.isOpened():

@@ -1,86 +1,118 @@
-"""A video file's frames through FFmpeg: upright, converted only when used, and read on past damage."""
+"""A video file's frames through PyAV: upright, converted only when used, and read on past damage.
 
+OpenCV can decode too, but it makes every frame that the gate looks at in colour, and then copies it.
+"""
+
+from collections.abc import Callable, Generator
 from pathlib import Path
+from typing import Any
 
+import av
 import cv2
 import numpy as np
+from av.video.reformatter import VideoReformatter
+from av.video.stream import VideoStream
 
 from device.camera.base import USUAL_FPS, Frame, Image
 from device.camera.containers import Container
-from device.camera.frames import LazyFrame, rotated
+from device.camera.frames import LazyFrame, rotated, shrink
 from device.errors import BadInput, CameraError
 from device.system.heap import return_free_memory
 from device.system.libraries import unmap_libraries
 
-# Decoder threads cost more CPU than they save, and delay each frame. OpenCV 4.6 has no such setting.
-ONE_THREAD = [cv2.CAP_PROP_N_THREADS, 1] if hasattr(cv2, "CAP_PROP_N_THREADS") else []
-
-_TEXT_CODEC = int.from_bytes(b"ansi", "little")  # FFmpeg plays any .txt file as a video
-_MOST_FAILURES = 10_000  # in a row; at the real end of a file each takes microseconds
+_TEXT_CODEC = "ansi"  # FFmpeg plays any .txt file as a video
+_MOST_FAILURES = 10_000  # to find the next packet; a broken file can fail for ever
 _MISSING_END = 1.0  # seconds
+_WITH_LUMA = {f"{kind}{chroma}p" for kind in ("yuv", "yuvj") for chroma in (420, 422, 444)}
+_FULL_RANGE = 2  # FFmpeg's number for it
+_STRETCHED = np.interp(np.arange(256), (16, 235), (0, 255)).round().astype(np.uint8)  # a video's usual range
+
+av.logging.set_level(av.logging.PANIC)
 
 
 class Video:
     def __init__(self, path: Path, container: Container) -> None:
         self._path, self._container = path, container
         self.damage: list[tuple[float, float]] = []
-        self._picture: Image = np.empty(0, np.uint8)
+        self._reformatter = VideoReformatter()
         self._open()
+        # Only a recent PyAV can convert into memory that is already there, and only at such a width.
+        may_reuse = hasattr(self._reformatter, "reformat_to") and self._size[0] % 16 == 0
+        self._colours = av.VideoFrame(*self._size, "bgr24") if may_reuse else None
 
     def _open(self) -> None:
-        self._capture = cv2.VideoCapture(str(self._path.absolute()), cv2.CAP_FFMPEG, ONE_THREAD)
-        self._capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 0)
-        fps, self._frames = self._capture.get(cv2.CAP_PROP_FPS), self._capture.get(cv2.CAP_PROP_FRAME_COUNT)
+        refusal = BadInput(f"{self._path} is not a video or picture that can be read")
+        try:
+            self._file = _if_known(av.open, str(self._path.absolute()), metadata_errors="ignore")
+        except (av.FFmpegError, OSError):
+            raise refusal from None
+        stream = next(iter(self._file.streams.video), None)
+        if not (stream and stream.codec_context) or stream.codec_context.name == _TEXT_CODEC:
+            self._file.close()
+            raise refusal
+        stream.codec_context.thread_count = 1  # more cost more CPU than they save, and delay each frame
+        # A bare stream has no length, and FFmpeg gives it an average of 25.
+        fps = float((self._file.duration and stream.average_rate) or stream.guessed_rate or 0)
         self.period = 1 / (fps if 0.1 <= fps <= 480 else USUAL_FPS)
-        self.seconds = self._container.seconds or max(0.0, self._frames * self.period)
-        self.number, self._position = -1, -self.period
+        self.seconds = self._container.seconds or max(0, self._file.duration or 0) / av.time_base
+        self._frames = stream.frames or round(self.seconds / self.period)
+        self._start = float((stream.start_time or 0) * (stream.time_base or 0))
+        self.number, self._position, self._decoded = -1, -self.period, _decode(self._file, stream)
         self.damage.clear()
-        if not (self._grab() and self._retrieve()) or self._capture.get(cv2.CAP_PROP_FOURCC) == _TEXT_CODEC:
+        if not self._grab():
             self.close()
-            raise BadInput(f"{self._path} is not a video or picture that can be read")
-        self.size = (self._picture.shape[1], self._picture.shape[0])
-        self._at_start = True
+            raise refusal
+        self._size, self._at_start = (self._picture.width, self._picture.height), True
 
     def advance(self) -> float | None:
         """Move on one frame without converting it. Its time in the file, or None at the end."""
         if self._at_start:
             self._at_start = False
             return self._position if self.damage else 0.0
-        self._retrieved = False
         return self._position if self._grab() else None
 
     def _grab(self) -> bool:
-        """OpenCV fails in the same way at a damaged frame and at the end, so the frames due are all tried."""
-        due, left = self._position + self.period, self._frames - self.number - 1
-        for failures in range(round(min(max(1, left), _MOST_FAILURES))):
-            if self._capture.grab():
-                self.number += 1 + failures
-                self._position = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
-                if failures:
-                    self.damage.append((due, max(due, self._position)))
-                return True
-        if left > 0 and (self._container.seconds or 0.0) - due > _MISSING_END:
-            self.damage.append((due, self.seconds))
+        due, failures = self._position + self.period, 0
+        for picture in self._decoded:
+            if picture is None:
+                failures += 1
+                continue
+            self._picture, self.number = picture, self.number + 1 + failures
+            self._position = due if picture.time is None else picture.time - self._start
+            if failures:
+                self.damage.append((due, max(due, self._position)))
+            return True
+        declared = self._container.seconds if self.number + 1 < self._frames else None
+        if (end := max(declared or 0.0, due + failures * self.period)) - due > _MISSING_END:
+            self.damage.append((due, end))
         return False
 
     def frame(self, number: int, time: float) -> Frame:
-        return rotated(_VideoFrame(number, time, self), self._container.turn)
+        return rotated(_VideoFrame(number, time, self._size, self), self._container.turn)
+
+    def luma(self) -> Image | None:
+        """A small grey copy of the current frame, if it can be had with no conversion."""
+        picture = self._picture
+        if picture.format.name not in _WITH_LUMA:
+            return None
+        plane = picture.planes[0]
+        small = shrink(
+            np.ndarray((plane.height, plane.width), np.uint8, memoryview(plane), 0, (plane.line_size, 1))
+        )
+        is_full = "j" in picture.format.name or getattr(picture, "color_range", None) == _FULL_RANGE
+        return small if is_full else cv2.LUT(small, _STRETCHED)
 
     def pixels(self) -> Image:
-        """The current frame.
-
-        Taking only the luma plane would be cheaper still, but OpenCV fixes the conversion at a
-        capture's first frame, and the reader needs colour.
-        """
-        if not (self._retrieved or self._retrieve()):
-            raise CameraError(f"{self._path} has a frame that cannot be decoded")
-        return self._picture
-
-    def _retrieve(self) -> bool:
-        """Into the last picture's memory."""
-        self._retrieved, picture = self._capture.retrieve(self._picture)
-        self._picture = picture if self._retrieved else self._picture
-        return self._retrieved
+        """The current frame, at the size of the first."""
+        reformatter, colours = self._reformatter, self._colours
+        try:
+            if colours:
+                reformatter.reformat_to(self._picture, colours, threads=1)
+            else:
+                colours = _if_known(reformatter.reformat, self._picture, *self._size, "bgr24", threads=1)
+        except (av.FFmpegError, ValueError):
+            raise CameraError(f"{self._path} has a frame that cannot be decoded") from None
+        return colours.to_ndarray()
 
     def rewind(self) -> None:
         self.close()
@@ -92,13 +124,40 @@ class Video:
         unmap_libraries()  # opening a file runs a little of every format's code
 
     def close(self) -> None:
-        self._capture.release()
+        self._decoded.close()
+        self._file.close()
 
 
 class _VideoFrame(LazyFrame):
-    def __init__(self, number: int, time: float, video: Video) -> None:
-        super().__init__(number, time, video.size)
+    def __init__(self, number: int, time: float, size: tuple[int, int], video: Video) -> None:
+        super().__init__(number, time, size)
         self._video = video
+
+    def _make_small(self) -> Image:
+        small = self._video.luma()
+        return super()._make_small() if small is None else small
 
     def _make_image(self) -> Image:
         return self._video.pixels()
+
+
+def _decode(file: Any, stream: VideoStream) -> Generator[av.VideoFrame | None, None, None]:
+    """None for each packet that cannot be read or decoded."""
+    for _ in range(_MOST_FAILURES):
+        try:
+            for packet in file.demux(stream):
+                try:
+                    yield from packet.decode() if packet.size or packet.dts is None else ()
+                except av.FFmpegError:
+                    yield None
+            return
+        except av.FFmpegError:
+            yield None
+
+
+def _if_known(call: Callable[..., Any], *arguments: object, **option: object) -> Any:
+    """With an option that only some of PyAV's versions have, and need."""
+    try:
+        return call(*arguments, **option)
+    except TypeError:
+        return call(*arguments)

@@ -24,6 +24,7 @@ _PACKAGES = (
     "upcard",
     "numpy",
     "opencv-python-headless",
+    "av",
     "picamera2",
     "gpiozero",
     "flask",

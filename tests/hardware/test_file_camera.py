@@ -1,14 +1,16 @@
 import itertools
-import weakref
 
+import av
 import cv2
 import numpy as np
 import pytest
+from av.video.reformatter import VideoReformatter
 
 from device.camera.base import EndOfVideo
 from device.camera.file import FileCamera
-from device.camera.frames import ArrayFrame, rotated
+from device.camera.frames import ArrayFrame, rotated, shrink
 from device.camera.sources import open_camera
+from device.camera.video import Video
 from device.errors import BadInput, CameraError
 
 FRAMES, FPS = 20, 10
@@ -45,30 +47,69 @@ def test_every_frame_in_order_on_the_videos_clock(tmp_path, ending):
         camera.read()
 
 
+def encoded(path, picture, pixel_format, codec="ffv1", frames=3, **metadata):
+    with av.open(str(path), "w") as file:
+        file.metadata.update(metadata)
+        stream = file.add_stream(codec, FPS)
+        stream.codec_context.height, stream.codec_context.width = picture.shape[:2]
+        stream.codec_context.pix_fmt = pixel_format
+        for _ in range(frames):
+            file.mux(stream.encode(av.VideoFrame.from_ndarray(picture, "bgr24")))
+        file.mux(stream.encode())
+    return path
+
+
+def ramp(width=320):
+    return np.tile(np.linspace(0, 255, width).astype(np.uint8)[:, None], (180, 1, 3))
+
+
+@pytest.mark.skipif(not hasattr(VideoReformatter, "reformat_to"), reason="this PyAV cannot reuse a picture")
 def test_each_picture_takes_the_memory_of_the_last(video):
     camera = FileCamera(video, live=False)
-    first = weakref.ref(camera.read().image())
-    assert camera.read().image() is first() and shown(first()) == 1
+    first = camera.read().image()
+    assert np.shares_memory(camera.read().image(), first) and shown(first) == 1
 
 
-def test_a_frame_is_converted_once_and_only_if_it_is_used(video, monkeypatch):
-    conversions, real_capture = [], cv2.VideoCapture
-
-    class Counting:
-        def __init__(self, *arguments):
-            self.capture = real_capture(*arguments)
-
-        def __getattr__(self, name):
-            conversions.extend([name] * (name == "retrieve"))
-            return getattr(self.capture, name)
-
-    monkeypatch.setattr(cv2, "VideoCapture", Counting)
+def test_a_frame_is_converted_once_and_only_if_its_colours_are_used(video, monkeypatch):
+    conversions, convert = [], Video.pixels
+    monkeypatch.setattr(Video, "pixels", lambda video: conversions.append(1) or convert(video))
     camera = FileCamera(video, live=False)
-    conversions.clear()  # opening looks at the first frame
     frame = [camera.read() for _ in range(10)][-1]
-    assert not conversions
-    assert frame.small() is frame.small() and shown(frame.image()) == 9
+    assert frame.small() is frame.small() and not conversions
+    assert frame.image() is frame.image() and shown(frame.image()) == 9
     assert len(conversions) == 1
+
+
+@pytest.mark.parametrize("width", [320, 214])
+@pytest.mark.parametrize(
+    ("codec", "pixel_format"),
+    [("ffv1", "yuv420p"), ("mjpeg", "yuvj422p"), ("ffv1", "yuv420p10le"), ("ffv1", "bgr0"), ("ffv1", "gray")],
+)
+def test_both_pictures_span_black_to_white_in_any_format(tmp_path, codec, pixel_format, width):
+    frame = FileCamera(encoded(tmp_path / "ramp.avi", ramp(width), pixel_format, codec), live=False).read()
+    assert cv2.absdiff(frame.image(), ramp(width)).max() < 6
+    assert cv2.absdiff(frame.small(), shrink(ramp(width))).max() < 6
+
+
+def test_a_title_that_is_not_utf_8_does_no_harm(tmp_path):
+    path = encoded(tmp_path / "deal.avi", ramp(), "yuv420p", title="one_day")
+    path.write_bytes(path.read_bytes().replace(b"one_day", "un día.".encode("latin-1")))
+    assert FileCamera(path, live=False).read().size == (320, 180)
+
+
+@pytest.mark.parametrize(("lost", "damage"), [(5, []), (15, [(1.5, 3.0)])])
+def test_an_end_that_cannot_be_decoded_is_damage_although_the_file_gives_no_length(tmp_path, lost, damage):
+    path = encoded(tmp_path / "deal.mkv", ramp(), "yuvj420p", "mjpeg", frames=30)
+    content = path.read_bytes()
+    with av.open(str(path)) as file:
+        for picture in [bytes(packet) for packet in file.demux() if packet.size][-lost:]:
+            content = bytes(len(picture)).join(content.rsplit(picture, 1))
+    path.write_bytes(content)
+    camera = FileCamera(path, live=False)
+    with pytest.raises(EndOfVideo):
+        while True:
+            camera.read()
+    assert (camera.reel.number, camera.reel.damage) == (29 - lost, [pytest.approx(span) for span in damage])
 
 
 def test_a_live_file_is_paced_and_looped(video, clock):

@@ -44,7 +44,7 @@ PixelFormat = str
 _libcamera = sys.modules[__name__]
 
 # What picamera2 imports for previews, encoders and raw files, none of which Upcard uses.
-UNUSED = ("kms", "pykms", "prctl", "av", "pidng", "pidng.camdefs", "pidng.core", "OpenEXR", "Imath")
+UNUSED = ("kms", "pykms", "prctl", "pidng", "pidng.camdefs", "pidng.core", "OpenEXR", "Imath")
 for _name in (*UNUSED, "libarchive", "v4l2"):
     sys.modules.setdefault(_name, MagicMock())
 
