@@ -27,6 +27,8 @@ _WITH_LUMA = {f"{kind}{chroma}p" for kind in ("yuv", "yuvj") for chroma in (420,
 _FULL_RANGE = 2  # FFmpeg's number for it
 _STRETCHED = np.interp(np.arange(256), (16, 235), (0, 255)).round().astype(np.uint8)  # a video's usual range
 
+_NO_PICTURE = av.VideoFrame(2, 2, "gray")
+
 av.logging.set_level(av.logging.PANIC)
 
 
@@ -63,6 +65,7 @@ class Video:
             self.close()
             raise refusal
         self._size, self._at_start = (self._picture.width, self._picture.height), True
+        unmap_libraries()  # opening a file runs a little of every format's code
 
     def advance(self) -> float | None:
         """Move on one frame without converting it. Its time in the file, or None at the end."""
@@ -73,6 +76,7 @@ class Video:
 
     def _grab(self) -> bool:
         due, failures = self._position + self.period, 0
+        self._picture = _NO_PICTURE  # so that the decoder may use its memory again
         for picture in self._decoded:
             if picture is None:
                 failures += 1
@@ -121,7 +125,6 @@ class Video:
             self._open()  # not every format can seek
         except BadInput as error:
             raise CameraError(str(error)) from None
-        unmap_libraries()  # opening a file runs a little of every format's code
 
     def close(self) -> None:
         self._decoded.close()

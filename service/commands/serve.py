@@ -1,8 +1,10 @@
 """`upcard serve`: the daemon."""
 
 import logging
+import os
 import signal
 from contextlib import ExitStack
+from importlib import import_module
 
 import click
 
@@ -51,6 +53,8 @@ def command(
         "table": given({"find_dealer": find_dealer}),
         "web": given({"host": host, "port": port}),
     }
+    if source and os.path.isfile(source):  # noqa: PTH113, since Path's raises on a name that is too long
+        import_module("device.camera.video")  # so that its libraries are noted too
     note_libraries()
     with ExitStack() as closing:
         daemon = Daemon(data_home(), flags)
