@@ -135,8 +135,10 @@ def _open_reel(path: Path) -> Reel:
         raise BadInput(f"{os.fsencode(path)!r} has a name that cannot be opened; rename it")
     if cv2.haveImageReader(str(path)):
         return _Still(path)
-    from device.camera.video import Video
-
+    try:
+        from device.camera.video import Video
+    except ImportError as error:
+        raise BadInput(f"a video needs PyAV, which does not load ({error}); install Upcard again") from None
     return Video(path, container)
 
 

@@ -26,10 +26,10 @@ _MISSING_END = 1.0  # seconds
 _WITH_LUMA = {f"{kind}{chroma}p" for kind in ("yuv", "yuvj") for chroma in (420, 422, 444)}
 _FULL_RANGE = 2  # FFmpeg's number for it
 _STRETCHED = np.interp(np.arange(256), (16, 235), (0, 255)).round().astype(np.uint8)  # a video's usual range
-
 _NO_PICTURE = av.VideoFrame(2, 2, "gray")
 
-av.logging.set_level(av.logging.PANIC)
+if av.logging.get_level() is not None:  # an old PyAV logs; a new one is quickest with no level
+    av.logging.set_level(av.logging.PANIC)
 
 
 class Video:
@@ -38,9 +38,6 @@ class Video:
         self.damage: list[tuple[float, float]] = []
         self._reformatter = VideoReformatter()
         self._open()
-        # Only a recent PyAV can convert into memory that is already there, and only at such a width.
-        may_reuse = hasattr(self._reformatter, "reformat_to") and self._size[0] % 16 == 0
-        self._colours = av.VideoFrame(*self._size, "bgr24") if may_reuse else None
 
     def _open(self) -> None:
         refusal = BadInput(f"{self._path} is not a video or picture that can be read")
@@ -65,6 +62,9 @@ class Video:
             self.close()
             raise refusal
         self._size, self._at_start = (self._picture.width, self._picture.height), True
+        # Only a recent PyAV can convert into memory that is already there, and only at such a width.
+        may_reuse = hasattr(self._reformatter, "reformat_to") and self._size[0] % 16 == 0
+        self._colours = av.VideoFrame(*self._size, "bgr24") if may_reuse else None
         unmap_libraries()  # opening a file runs a little of every format's code
 
     def advance(self) -> float | None:
@@ -127,6 +127,7 @@ class Video:
             raise CameraError(str(error)) from None
 
     def close(self) -> None:
+        self._picture, self._colours = _NO_PICTURE, None
         self._decoded.close()
         self._file.close()
 

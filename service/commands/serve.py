@@ -3,7 +3,7 @@
 import logging
 import os
 import signal
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from importlib import import_module
 
 import click
@@ -54,7 +54,8 @@ def command(
         "web": given({"host": host, "port": port}),
     }
     if source and os.path.isfile(source):  # noqa: PTH113, since Path's raises on a name that is too long
-        import_module("device.camera.video")  # so that its libraries are noted too
+        with suppress(ImportError):  # opening the file says so
+            import_module("device.camera.video")  # so that its libraries are noted too
     note_libraries()
     with ExitStack() as closing:
         daemon = Daemon(data_home(), flags)

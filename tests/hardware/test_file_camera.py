@@ -1,4 +1,5 @@
 import itertools
+import sys
 
 import av
 import cv2
@@ -89,6 +90,12 @@ def test_both_pictures_span_black_to_white_in_any_format(tmp_path, codec, pixel_
     frame = FileCamera(encoded(tmp_path / "ramp.avi", ramp(width), pixel_format, codec), live=False).read()
     assert cv2.absdiff(frame.image(), ramp(width)).max() < 6
     assert cv2.absdiff(frame.small(), shrink(ramp(width))).max() < 6
+
+
+def test_a_missing_decoder_is_named(video, monkeypatch):
+    monkeypatch.setitem(sys.modules, "device.camera.video", None)
+    with pytest.raises(BadInput, match="needs PyAV"):
+        FileCamera(video, live=False)
 
 
 def test_a_title_that_is_not_utf_8_does_no_harm(tmp_path):
