@@ -4,6 +4,8 @@ import os
 import stat
 import time
 from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -121,6 +123,13 @@ class _Still:
 
     def close(self) -> None:
         pass
+
+
+def load_decoder_for(source: str) -> None:
+    """Ahead of time, if it may be a video. Any fault is named when the file is opened."""
+    with suppress(OSError, ImportError):
+        if (path := Path(source)).is_file() and path.suffix.lower() not in _PICTURE_ENDINGS:
+            import_module("device.camera.video")
 
 
 def _open_reel(path: Path) -> Reel:

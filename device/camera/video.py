@@ -3,33 +3,27 @@
 OpenCV can decode too, but it makes every frame that the gate looks at in colour, and then copies it.
 """
 
-from collections.abc import Callable, Generator
 from pathlib import Path
-from typing import Any
 
 import av
 import cv2
 import numpy as np
 from av.video.reformatter import VideoReformatter
-from av.video.stream import VideoStream
 
 from device.camera.base import USUAL_FPS, Frame, Image
 from device.camera.containers import Container
+from device.camera.decoding import decoded, if_known
 from device.camera.frames import LazyFrame, rotated, shrink
 from device.errors import BadInput, CameraError
 from device.system.heap import return_free_memory
 from device.system.libraries import unmap_libraries
 
-_TEXT_CODEC = "ansi"  # FFmpeg plays any .txt file as a video
-_MOST_FAILURES = 10_000  # to find the next packet; a broken file can fail for ever
+_TEXT_CODECS = ("ansi", "bintext", "idf", "xbin")  # FFmpeg plays any .txt file as a video
 _MISSING_END = 1.0  # seconds
 _WITH_LUMA = {f"{kind}{chroma}p" for kind in ("yuv", "yuvj") for chroma in (420, 422, 444)}
 _FULL_RANGE = 2  # FFmpeg's number for it
 _STRETCHED = np.interp(np.arange(256), (16, 235), (0, 255)).round().astype(np.uint8)  # a video's usual range
 _NO_PICTURE = av.VideoFrame(2, 2, "gray")
-
-if av.logging.get_level() is not None:  # an old PyAV logs; a new one is quickest with no level
-    av.logging.set_level(av.logging.PANIC)
 
 
 class Video:
@@ -42,21 +36,22 @@ class Video:
     def _open(self) -> None:
         refusal = BadInput(f"{self._path} is not a video or picture that can be read")
         try:
-            self._file = _if_known(av.open, str(self._path.absolute()), metadata_errors="ignore")
+            self._file = if_known(av.open, str(self._path.absolute()), metadata_errors="ignore")
         except (av.FFmpegError, OSError):
             raise refusal from None
         stream = next(iter(self._file.streams.video), None)
-        if not (stream and stream.codec_context) or stream.codec_context.name == _TEXT_CODEC:
+        if not (stream and stream.codec_context) or stream.codec_context.name in _TEXT_CODECS:
             self._file.close()
             raise refusal
-        stream.codec_context.thread_count = 1  # more cost more CPU than they save, and delay each frame
         # A bare stream has no length, and FFmpeg gives it an average of 25.
-        fps = float((self._file.duration and stream.average_rate) or stream.guessed_rate or 0)
-        self.period = 1 / (fps if 0.1 <= fps <= 480 else USUAL_FPS)
+        rates = (
+            float(rate or 0) for rate in (self._file.duration and stream.average_rate, stream.guessed_rate)
+        )
+        self.period = 1 / next((fps for fps in rates if 0.1 <= fps <= 480), USUAL_FPS)
         self.seconds = self._container.seconds or max(0, self._file.duration or 0) / av.time_base
         self._frames = stream.frames or round(self.seconds / self.period)
         self._start = float((stream.start_time or 0) * (stream.time_base or 0))
-        self.number, self._position, self._decoded = -1, -self.period, _decode(self._file, stream)
+        self.number, self._position, self._decoded = -1, -self.period, decoded(self._file, stream)
         self.damage.clear()
         if not self._grab():
             self.close()
@@ -113,7 +108,7 @@ class Video:
             if colours:
                 reformatter.reformat_to(self._picture, colours, threads=1)
             else:
-                colours = _if_known(reformatter.reformat, self._picture, *self._size, "bgr24", threads=1)
+                colours = if_known(reformatter.reformat, self._picture, *self._size, "bgr24", threads=1)
         except (av.FFmpegError, ValueError):
             raise CameraError(f"{self._path} has a frame that cannot be decoded") from None
         return colours.to_ndarray()
@@ -143,25 +138,3 @@ class _VideoFrame(LazyFrame):
 
     def _make_image(self) -> Image:
         return self._video.pixels()
-
-
-def _decode(file: Any, stream: VideoStream) -> Generator[av.VideoFrame | None, None, None]:
-    """None for each packet that cannot be read or decoded."""
-    for _ in range(_MOST_FAILURES):
-        try:
-            for packet in file.demux(stream):
-                try:
-                    yield from packet.decode() if packet.size or packet.dts is None else ()
-                except av.FFmpegError:
-                    yield None
-            return
-        except av.FFmpegError:
-            yield None
-
-
-def _if_known(call: Callable[..., Any], *arguments: object, **option: object) -> Any:
-    """With an option that only some of PyAV's versions have, and need."""
-    try:
-        return call(*arguments, **option)
-    except TypeError:
-        return call(*arguments)

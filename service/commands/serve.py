@@ -1,14 +1,13 @@
 """`upcard serve`: the daemon."""
 
 import logging
-import os
 import signal
-from contextlib import ExitStack, suppress
-from importlib import import_module
+from contextlib import ExitStack
 
 import click
 
 from device.camera.address import without_secrets
+from device.camera.file import load_decoder_for
 from device.system.libraries import note_libraries, unmap_libraries
 from device.system.processes import move_flag_to_environment
 from service.commands.options import find_dealer_option, given, rotate_option, rule_options
@@ -53,9 +52,7 @@ def command(
         "table": given({"find_dealer": find_dealer}),
         "web": given({"host": host, "port": port}),
     }
-    if source and os.path.isfile(source):  # noqa: PTH113, since Path's raises on a name that is too long
-        with suppress(ImportError):  # opening the file says so
-            import_module("device.camera.video")  # so that its libraries are noted too
+    load_decoder_for(source or "")  # so that its libraries are noted too
     note_libraries()
     with ExitStack() as closing:
         daemon = Daemon(data_home(), flags)

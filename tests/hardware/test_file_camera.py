@@ -1,4 +1,5 @@
 import itertools
+import struct
 import sys
 
 import av
@@ -8,7 +9,7 @@ import pytest
 from av.video.reformatter import VideoReformatter
 
 from device.camera.base import EndOfVideo
-from device.camera.file import FileCamera
+from device.camera.file import FileCamera, load_decoder_for
 from device.camera.frames import ArrayFrame, rotated, shrink
 from device.camera.sources import open_camera
 from device.camera.video import Video
@@ -48,10 +49,10 @@ def test_every_frame_in_order_on_the_videos_clock(tmp_path, ending):
         camera.read()
 
 
-def encoded(path, picture, pixel_format, codec="ffv1", frames=3, **metadata):
+def encoded(path, picture, pixel_format, codec="ffv1", options=None, frames=3, **metadata):
     with av.open(str(path), "w") as file:
         file.metadata.update(metadata)
-        stream = file.add_stream(codec, FPS)
+        stream = file.add_stream(codec, FPS, options=options or {})
         stream.codec_context.height, stream.codec_context.width = picture.shape[:2]
         stream.codec_context.pix_fmt = pixel_format
         for _ in range(frames):
@@ -90,6 +91,46 @@ def test_both_pictures_span_black_to_white_in_any_format(tmp_path, codec, pixel_
     frame = FileCamera(encoded(tmp_path / "ramp.avi", ramp(width), pixel_format, codec), live=False).read()
     assert cv2.absdiff(frame.image(), ramp(width)).max() < 6
     assert cv2.absdiff(frame.small(), shrink(ramp(width))).max() < 6
+
+
+@pytest.mark.parametrize(("name", "loaded"), [("deal.mp4", True), ("table.JPG", False), ("x" * 999, False)])
+def test_the_decoder_is_loaded_early_only_for_a_video(tmp_path, monkeypatch, name, loaded):
+    imported = []
+    monkeypatch.setattr("device.camera.file.import_module", imported.append)
+    for file in ("deal.mp4", "table.JPG"):
+        (tmp_path / file).touch()
+    load_decoder_for(str(tmp_path / name))
+    assert bool(imported) == loaded
+
+
+def test_rows_that_are_stored_from_the_bottom_up(tmp_path):
+    picture = np.ascontiguousarray(ramp(180).swapaxes(0, 1))
+    path = encoded(tmp_path / "deal.avi", picture, "bgr24", "rawvideo")
+    content = bytearray(path.read_bytes())
+    struct.pack_into("<i", content, content.index(b"strf") + 16, 180)  # a positive height
+    path.write_bytes(content)
+    frame = FileCamera(path, live=False).read()
+    assert np.array_equal(frame.image(), picture[::-1])
+
+
+def test_a_colour_matrix_that_ffmpeg_cannot_convert_is_set_aside(tmp_path):
+    path = encoded(tmp_path / "deal.mkv", ramp(), "yuv420p", "libx264", {"colorspace": "ycgco"})
+    assert cv2.absdiff(FileCamera(path, live=False).read().image(), ramp()).mean() < 3
+
+
+def test_hevc_frames_that_follow_a_lost_one_are_not_dropped_in_silence(tmp_path):
+    options = {"x265-params": "keyint=20:min-keyint=20:open-gop=1:log-level=none"}
+    path = encoded(tmp_path / "deal.mp4", ramp(), "yuv420p", "libx265", options, frames=60)
+    with av.open(str(path)) as file:
+        at, size = [(packet.pos, packet.size) for packet in file.demux() if packet.is_keyframe][1]
+    content = bytearray(path.read_bytes())
+    content[at : at + size] = bytes(size)
+    path.write_bytes(content)
+    camera, frames = FileCamera(path, live=False), 0
+    with pytest.raises(EndOfVideo):
+        while camera.read():
+            frames += 1
+    assert frames + FPS * sum(end - start for start, end in camera.reel.damage) == pytest.approx(60, abs=4)
 
 
 def test_a_missing_decoder_is_named(video, monkeypatch):
@@ -179,6 +220,7 @@ def test_a_phones_trailer_is_not_taken_for_truncation(tmp_path):
         ("empty.mp4", b"", "is empty"),
         ("words.mp4", b"these are not frames" * 99, "not a video"),
         ("notes.txt", b"FFmpeg would play this\n" * 999, "not a video"),
+        ("notes.bin", b"and this, as text\n".ljust(160) * 25, "not a video"),
         ("words.jpg", b"these are not pixels", "words.jpg"),
         (".", None, "not a video or picture file"),
     ],
