@@ -2,17 +2,19 @@
 
 import logging
 import signal
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 import click
 
 from device.camera.address import without_secrets
 from device.camera.file import load_decoder_for
+from device.errors import UpcardError
 from device.system.libraries import note_libraries, unmap_libraries
 from device.system.processes import move_flag_to_environment
 from service.commands.options import find_dealer_option, given, rotate_option, rule_options
 from service.daemon.core import Daemon
 from service.files import data_home
+from service.settings.file import load_settings
 from service.web.addresses import addresses
 from service.web.server import WebServer
 
@@ -52,7 +54,8 @@ def command(
         "table": given({"find_dealer": find_dealer}),
         "web": given({"host": host, "port": port}),
     }
-    load_decoder_for(source or "")  # so that its libraries are noted too
+    with suppress(UpcardError):  # the daemon reports bad settings
+        load_decoder_for(source or load_settings(data_home()).camera.source)  # to note its libraries too
     note_libraries()
     with ExitStack() as closing:
         daemon = Daemon(data_home(), flags)
