@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from device.camera.base import Image
 from device.geometry import Transform
+from device.vision.read.patches import as_pairs
 from device.vision.reading import FaceUpCard
 
 STEP = 0.014  # card widths between samples across a border
@@ -75,8 +76,7 @@ def _follow(
 ) -> tuple[complex, complex] | None:
     """The straight end of the paper that runs from near `start` roughly towards `end`."""
     points = (start + (end - start) * _STATIONS[:, None] + outward * _ACROSS).astype(np.complex64)
-    places = points.view(np.float32).reshape(*points.shape, 2)
-    strip = cv2.remap(bgr, places, np.empty(0), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    strip = cv2.remap(bgr, as_pairs(points), np.empty(0), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     white = np.minimum(np.minimum(strip[..., 0], strip[..., 1]), strip[..., 2]).astype(np.float32)
     white /= white.max() + 1
     inside, outside = white[:, :-4] + white[:, 1:-3], white[:, 3:-1] + white[:, 4:]

@@ -89,7 +89,7 @@ def on_quad(picture: Image, corners: Array, points: Array) -> Array:
     """The picture's values at box points on one quadrilateral, given by its complex corners."""
     x, y = (points[:2] + 1) / 2
     a, b, c, d = corners.astype(np.complex64)
-    places = (a + (b - a) * x + (d - a + (a - b + c - d) * x) * y).view(np.float32).reshape(1, -1, 2)
+    places = as_pairs(a + (b - a) * x + (d - a + (a - b + c - d) * x) * y).reshape(1, -1, 2)
     return cv2.remap(picture, places, np.empty(0), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)[0]
 
 
