@@ -51,6 +51,9 @@ class Pipeline:
         zones = self._settings.table
         self._watcher = self._watcher or Watcher(self._reader, frame.size, zones.region, zones.discard)
         self.scene = self._watcher.step(frame)
+        if self._watcher.has_new_view:
+            self._look_afresh()
+            return self.step_upright(frame)  # an arm may be in the next
         if self.scene.mirrored:
             self._flipped = not self._flipped
             self._look_afresh()

@@ -49,6 +49,11 @@ class Watcher:
         """Something moves, or a reading is under way."""
         return not self._scene.dark and (self._gate is None or self._gate.active or self._tracker.busy)
 
+    @property
+    def has_new_view(self) -> bool:
+        """The camera shows cards on another table, or from another place. It takes a new watcher to go on."""
+        return self._tracker.has_new_view
+
     def configure(self, reader: Reader, region: Polygon = (), ignore: Polygon = ()) -> None:
         """Change the set-up. Cards that are still in play keep their ids."""
         inside, outside = (

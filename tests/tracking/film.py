@@ -102,6 +102,10 @@ class Film:
         self.settings = self.settings.changed(sections)
         self.pipeline.configure(self.settings, self.lens)
 
+    def lay(self, table):
+        """From now on things lie on this picture."""
+        self._stage = Stage(table)
+
     def frame(self, things):
         def develop():
             self.frames_used += 1

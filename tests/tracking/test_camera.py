@@ -162,6 +162,13 @@ def test_a_card_on_a_white_table_that_the_gate_has_missed_is_found_by_its_ink(mo
     assert film.names == ON_TABLE
 
 
+def test_so_is_the_very_first_card_although_its_paper_is_not_known_yet(monkeypatch):
+    film = dealt([], surface="white")
+    monkeypatch.setattr(Gate, "settled", lambda gate, now: np.zeros_like(gate.moving))
+    film.show(cards("4H", SEAT, width=70), 1.5)
+    assert film.names == "4H"
+
+
 def test_a_bump_on_a_white_table_is_measured_at_once_from_the_cards():
     table = TABLE + cards("7H QD", (1300, 700))
     film = dealt(table, surface="white", size=(1600, 900))

@@ -1,5 +1,7 @@
 """Someone leans over the table, and their shadow falls on the cards."""
 
+from itertools import islice
+
 import numpy as np
 import pytest
 
@@ -8,6 +10,7 @@ from device.vision.track.masks import Thumbnail
 from service.demo.art.arms import SKINS
 from service.demo.art.cards import Deck
 from tests.tracking.film import SIZE, Film, arm, names, shadow
+from tests.tracking.free_play import FreePlay
 from tests.tracking.table import DEALER, PLAYER, SEAT, TABLE, UPCARD, cards, dealt
 
 SURFACES = ("felt", "casino-felt", "wood", "checked", "cloth", "white")
@@ -169,3 +172,10 @@ class TestBesideTheBackdrop:
             )
             learnt_at += [now] * bool(backdrop.table.tones[45, 5, 1] < lit - 0.1)
         assert learnt_at == [93]
+
+
+@pytest.mark.parametrize("seed", [80016, 80133, 80194])
+def test_a_pale_box_of_the_felt_in_it_is_no_card_under_its_neighbour(seed):
+    play = FreePlay(seed, shadows=True)
+    assert play.setting.startswith("casino-felt")
+    assert [play.verdict() for _ in islice(play.steps(), 2)] == ["right", "right"]

@@ -21,14 +21,15 @@ class Agenda(NamedTuple):
     settled: Mask  # what has changed and come to rest
     searched: Mask  # where anything like a card is read, although nothing was seen to change
     due: Due
+    view_is_lost: bool  # so the backdrop cannot tell a blank card or a back from the table's print
 
     def to_read(self, things: Things, tracks: list[Track]) -> list[Polygon]:
         """Whatever is new, due or changed, with the cards that touch it."""
         thumbnail = things.compared.thumbnail
         changed = places_of(self.changes, thumbnail)
         suspects = [*things.card_like(self.searched), *things.exchanged(self.settled, changed)]
-        if self.due.routine:  # not on pale print or checks, whose edges tremble
-            suspects.append(things.round_ink(self.searched & grown(things.compared.papery_table, -2)))
+        if self.due.routine:
+            suspects.append(things.round_ink(self.searched & things.compared.blank_table))
         news = union(suspects, things.news(self.settled, changed) | self.due.again)
         wanted = self.cards + [track for track in self.changes if self._is_worth_reading(track, things)]
         if self.due.pause:  # the next deal's card may have come under the arm that hides one of these

@@ -60,10 +60,7 @@ class _Table(NamedTuple):
     tones: NDArray
     trembling: NDArray
     dimming: NDArray
-
-    @classmethod
-    def of(cls, tones: NDArray) -> "_Table":
-        return cls(tones, EDGE_SHARE * contrast(tones), dimming(tones))
+    guessed: Mask  # until it has been seen bare
 
 
 class Backdrop:
@@ -71,9 +68,9 @@ class Backdrop:
         """The table under cards that are there from the start is guessed from what lies round them."""
         bare = cv2.inpaint(colours, grown(cards), 2, cv2.INPAINT_TELEA) if area(cards) else colours
         self._last = self._learnt = tones_of(bare)
-        self._moved = Transform()  # the camera's motion since those two
+        self._guessed = grown(cards)
+        self._moved = Transform()  # the camera's motion since those three
         self._seen: _Table | None = None
-        self.guessed = grown(cards)  # until it has been seen bare
         self._shadows = np.zeros_like(cards)
         self._steady_since = np.full(cards.shape, now)
         self.paper: NDArray | None = None  # the colour of card paper, in the same light
@@ -81,8 +78,10 @@ class Backdrop:
 
     @property
     def table(self) -> _Table:
-        """As the camera sees it now."""
-        self._seen = self._seen or _Table.of(self._carried(self._learnt))
+        """As the camera sees it now. What a move has brought into view is only guessed."""
+        if self._seen is None:
+            tones, known = self._carried(self._learnt), self._carried(~self._guessed, is_mask=True)
+            self._seen = _Table(tones, EDGE_SHARE * contrast(tones), dimming(tones), ~known)
         return self._seen
 
     def follow(self, motion: Transform) -> None:
@@ -114,19 +113,21 @@ class Backdrop:
         passing = grown(arms | shadows, 2)
         fixtures = (above(steady_for, PART_OF_TABLE) & ~passing) | above(steady_for, ARM_AT_REST)
         # A dealer's hand is often in one place at two looks, but it is not calm there.
-        is_table: Mask = calm & (self.guessed | ~grown(compared.foreign | shadows) | fixtures) & ~spared
-        self.guessed, self._shadows = self.guessed & ~is_table, shadows
+        is_table: Mask = calm & (compared.guessed | ~grown(compared.foreign | shadows) | fixtures) & ~spared
+        self._guessed, self._shadows = compared.guessed & ~is_table, shadows
         self._learnt = cv2.copyTo(compared.now, is_table, self.table.tones + compared.light)
         self._moved, self._seen = Transform(), None
         self._last, self.paper = compared.now, None if self.paper is None else self.paper + compared.overall
         self.nearest_paper = shifted(self.nearest_paper, compared.overall)
 
-    def _carried(self, picture: NDArray) -> NDArray:
+    def _carried(self, picture: NDArray, is_mask: bool = False) -> NDArray:
         """A linear warp would blur print more, and a cubic one rings."""
         if self._moved == Transform():
             return picture
-        shift, size, how = np.array(self._moved.rows[:2]), picture.shape[1::-1], cv2.INTER_LANCZOS4
-        return cv2.warpAffine(picture, shift, size, flags=how, borderMode=cv2.BORDER_REPLICATE)
+        shift, size = np.array(self._moved.rows[:2]), picture.shape[1::-1]
+        if is_mask:
+            return cv2.warpAffine(picture, shift, size, flags=cv2.INTER_NEAREST)
+        return cv2.warpAffine(picture, shift, size, flags=cv2.INTER_LANCZOS4, borderMode=cv2.BORDER_REPLICATE)
 
 
 class Comparison:
@@ -136,8 +137,8 @@ class Comparison:
         self.image, self.thumbnail = image, thumbnail
         self.now, self.is_first = tones_of(colours), backdrop is None
         backdrop = backdrop or Backdrop(colours, thumbnail.mask(), 0.0)
-        (self._table, self._trembling, shade), self.guessed = backdrop.table, backdrop.guessed
-        change = self.now - self._table
+        self.table, self._trembling, shade, self.guessed = backdrop.table
+        change = self.now - self.table
         self.overall = medians(change)
         self.paper_colour = None if backdrop.paper is None else backdrop.paper + self.overall
         self._nearest_paper = backdrop.nearest_paper
@@ -151,11 +152,11 @@ class Comparison:
         """False if something may be filling the picture."""
         if np.abs(self.overall).max() < NEW_LIGHT:
             return True
-        return _correlation(brightness(self.now).ravel(), brightness(self._table).ravel()) > LIKENESS
+        return _correlation(brightness(self.now).ravel(), brightness(self.table).ravel()) > LIKENESS
 
     def shows_table_print(self, place: Mask) -> bool:
         """Whether the table's own pattern shows there, even if a chip or new light makes it foreign."""
-        now, table = self.now[place > 0], self._table[place > 0]
+        now, table = self.now[place > 0], self.table[place > 0]
         is_patterned = len(table) > LEAST_PIXELS and table.std(axis=0).max() > PATTERNED
         return is_patterned and _correlation(now, table) > SAME_PRINT
 
@@ -187,21 +188,27 @@ class Comparison:
         if self.paper_colour is None:
             return np.zeros_like(self.foreign)
         paper = self.paper_colour - self.overall
-        if not area(pale := has_tint(self._table, paper, 2 * PAPER_TINT)):
+        if not area(pale := has_tint(self.table, paper, 2 * PAPER_TINT)):
             return pale
         on_cards = cv2.copyTo(self.shadows.loss, ~self.shadows.mask)  # shaded paper may match a darker table
-        off = np.abs(brightness(self._table) - float(paper[1])) - on_cards
-        alike = has_tint(self._table, paper, 1.3 * OTHER_TINT) & above(1.3 * OTHER_BRIGHTNESS, off)
+        off = np.abs(brightness(self.table) - float(paper[1])) - on_cards
+        alike = has_tint(self.table, paper, 1.3 * OTHER_TINT) & above(1.3 * OTHER_BRIGHTNESS, off)
         # With no edge on the way, the same table goes on into other light, where paper would match it too.
         pale &= above(DIM_PAPER_SHADE, off) & above(PLAIN, brightness(self._trembling))
         return alike | joined_to(alike, pale)
+
+    @property
+    def blank_table(self) -> Mask:
+        """Where ink alone is worth reading: not on pale print or checks, whose edges tremble."""
+        is_unknown = self.paper_colour is None  # then any plain table may be as pale
+        return grown(above(PLAIN, brightness(self._trembling)) if is_unknown else self.papery_table, -2)
 
     def is_solid(self, thing: Mask, cards: Mask) -> bool:
         """Not a shadow, nor something that has left, whose outline is in the backdrop alone."""
         body = closed(thing, 3)  # a sleeve has holes where it matches a cloth's checks
         around = grown(body, 2) & ~body & ~grown(cards)
         rim = body & grown(around, 2)
-        has_an_outline = _step(self.now, rim, around) > _step(self._table, rim, around)
+        has_an_outline = _step(self.now, rim, around) > _step(self.table, rim, around)
         return has_an_outline and not self.shadows.is_only_light(thing)
 
     def lightest_in(self, place: Mask) -> NDArray:

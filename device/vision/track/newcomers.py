@@ -108,6 +108,8 @@ class Newcomers:
         place = thumbnail.mask([card.corners])
         if compared.is_first:  # with no card to compare it with, it may as well be print on the felt
             return bool(card.indices) or any(track.card.rank for track in self.tracks)
+        if self.agenda.view_is_lost:
+            return bool(card.indices)
         inked = (track for track in self.tracks if track in self.changes and self.changes[track].is_of_ink)
         has_new_indices = len(card.indices) > 1 and not any(card.shares_index(t.card) for t in self.tracks)
         if (card.face_down or has_new_indices) and share(places_of(inked, thumbnail), place) > ON_CARDS:
@@ -116,9 +118,9 @@ class Newcomers:
         is_open_back = card.face_down and share(showing, place) > MOSTLY_OPEN
         if is_open_back and compared.shows_table_print(showing & grown(place, -1)):
             return False
-        # Pale print may itself pass for a blank face, so a face is excused only well inside a white area.
-        white = compared.papery_table if card.face_down else grown(compared.papery_table, -1)
-        differs = compared.foreign | white
+        differs = compared.foreign | compared.papery_table
+        if not card.face_down:  # pale print may itself pass for a blank face, above all in a shadow
+            differs = (compared.foreign & ~compared.shadows.mask) | grown(compared.papery_table, -1)
         stands_out = share(differs, showing) > (LEAST_OPEN if card.face_down else MOSTLY_BARE)
         came = self.agenda.settled & ~places_of(self.changes, thumbnail)  # and not a change that a card left
         stands_out &= share(differs | came, showing) > STANDS_OUT

@@ -5,11 +5,13 @@ import math
 
 from device.camera.base import Frame, Image
 from device.geometry import Polygon, Transform, centre, contains, scaled
+from device.vision.plane.photo import read_photo
 from device.vision.reader import Reader
 from device.vision.scene import Scene, TrackedCard
 from device.vision.track.agenda import Agenda
 from device.vision.track.backdrop import Backdrop, Comparison
 from device.vision.track.blur import BlurWatch
+from device.vision.track.detections import Detection, detections_in
 from device.vision.track.examination import Examination
 from device.vision.track.gate import RESTLESS_WAIT, Gate
 from device.vision.track.masks import Mask, Thumbnail, area, grown, joined_to, share
@@ -18,6 +20,7 @@ from device.vision.track.portrait import Change, Portrait
 from device.vision.track.scanner import Scanner
 from device.vision.track.schedule import Due, Schedule
 from device.vision.track.tracks import PROMPT_READINGS, SECOND_OPINION, Track, piles, places_of
+from device.vision.track.view import ViewWatch
 
 # In seconds.
 CALM = 0.5  # stillness after which bare table is learnt afresh
@@ -44,8 +47,9 @@ class Tracker:
         self._region: Polygon = ()
         self._ignore: Polygon = ()
         self._paper_level: float | None = None
-        self._schedule, self._blur = Schedule(thumbnail.mask()), BlurWatch()
+        self._schedule, self._blur, self._view = Schedule(thumbnail.mask()), BlurWatch(), ViewWatch()
         self._has_news = False
+        self.has_new_view = False  # cards lie on a table that this tracker does not know
 
     @property
     def busy(self) -> bool:
@@ -155,9 +159,14 @@ class Tracker:
             return self._thumbnail.mask()
         colours = self._colours if now == self._mount.measured_at else self._thumbnail.of(image)
         compared = Comparison(image, self._thumbnail, colours, self._backdrop)
+        self._view.check(compared, self._tracks, changes, now)
+        if due.routine and self._view.is_lost:
+            found = detections_in(read_photo(self._scanner.reader, image))
+            self.has_new_view = self._view.is_new([card for card in found if self._in_play(card)], now)
         calm = gate.still_for(CALM, now) if due.routine else self._thumbnail.mask()
         searched = grown(calm, -NEAR_MOTION) & gate.watched
-        agenda = Agenda(checked, changes, cards, self._places(due, settled), settled, searched, due)
+        places = self._places(due, settled)
+        agenda = Agenda(checked, changes, cards, places, settled, searched, due, self._view.is_lost)
         examination = Examination(compared, self._scanner, self._tracks, agenda, now)
         examination.run()
         self._tracks = [track for track in examination.tracks if self._in_play(track)]
@@ -170,7 +179,7 @@ class Tracker:
             if self._backdrop.learn_paper(compared, grown(places_of(faces, self._thumbnail), -1)):
                 self.read_everything()
         # Something that crosses half of the picture would pass for new light, and tint the whole backdrop.
-        if due.routine and examination.sees_table and (compared.is_table or not area(gate.moving)):
+        if due.routine and not self._view.is_lost and (compared.is_table or not area(gate.moving)):
             self._backdrop.learn_table(compared, calm, self._spared(compared), examination.arms, now)
         return examination.unexplained & gate.watched & (due.again | settled | ~searched)
 
@@ -231,7 +240,7 @@ class Tracker:
             for track in self._tracks:
                 if len(track.card.indices) < 2 and not track.buried:
                     track.due_at = now
-        if survey.deck and not deck_was_known and self._backdrop and area(self._backdrop.guessed):
+        if survey.deck and not deck_was_known and self._backdrop and area(self._backdrop.table.guessed):
             self.read_everything()  # a card that the first look missed has become part of the backdrop
 
     def _spared(self, compared: Comparison) -> Mask:
@@ -239,9 +248,9 @@ class Tracker:
         hidden = places_of((t for t in self._tracks if t.hidden_since is not None), self._thumbnail)
         return grown(places_of(self._tracks, self._thumbnail)) | joined_to(hidden, grown(compared.foreign, 2))
 
-    def _in_play(self, track: Track) -> bool:
+    def _in_play(self, card: Track | Detection) -> bool:
         """With no region, so is a card that lies mostly outside the picture."""
-        middle = centre(track.corners)
+        middle = centre(card.corners)
         return (not self._region or contains(self._region, middle)) and not contains(self._ignore, middle)
 
     def _published(self, track: Track, before: Polygon | None) -> TrackedCard:
