@@ -228,10 +228,12 @@ class Examination:
             self.retracted.append(track)
 
     def _drop_left_behind(self) -> None:
-        """What was presumed to be a card of a hand is none if it stays when the hand has gone."""
+        """A shape that was taken for a card on the strength of others is none if it stays when they go."""
         named = [track for track in self.tracks if track.named]
-        for track in [track for track in self.tracks if track.card.presumed and track.hidden_since is None]:
-            if not area(track.footprint & self._beside(named)):
+        is_cleared = self._agenda.due.routine and not any(t.named or t.card.indices for t in self.tracks)
+        for track in [track for track in self.tracks if track.hidden_since is None]:
+            has_lost_its_hand = track.card.presumed and not area(track.footprint & self._beside(named))
+            if has_lost_its_hand or (is_cleared and share(self._compared.guessed, track.footprint) > WHOLE):
                 self.tracks.remove(track)
                 self.retracted.append(track)
 
