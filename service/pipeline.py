@@ -52,6 +52,8 @@ class Pipeline:
         self._watcher = self._watcher or Watcher(self._reader, frame.size, zones.region, zones.discard)
         self.scene = self._watcher.step(frame)
         if self._watcher.has_new_view:
+            if any(card.hidden_since is not None for card in self.scene.cards):
+                self.table.doubt_count()  # if they were only covered after all, they will count again
             self._look_afresh()
             return self.step_upright(frame)  # an arm may be in the next
         if self.scene.mirrored:

@@ -51,7 +51,7 @@ class Watcher:
 
     @property
     def has_new_view(self) -> bool:
-        """The camera shows cards on another table, or from another place. It takes a new watcher to go on."""
+        """The camera shows another table, or stands somewhere else. It takes a new watcher to go on."""
         return self._tracker.has_new_view
 
     def configure(self, reader: Reader, region: Polygon = (), ignore: Polygon = ()) -> None:

@@ -67,7 +67,7 @@ class ShoeState(TypedDict):
     true_count: float | None
     cards_left: int
     unread: int  # cards seen but never read, which the count lacks
-    confirmed: bool  # False after a restart in mid-shoe, until someone confirms it or shuffles
+    confirmed: bool  # False once cards may have been missed, until someone confirms it or shuffles
     impossible: str | None  # a rank seen more often than the shoe holds it
     can_undo_shuffle: bool
     edge: float | None  # the gain on a bet of 1 in the next round; None during a round and while unknown

@@ -1,25 +1,20 @@
-"""The camera is aimed anew, or a cloth is laid. Someone who only fills the picture changes nothing."""
-
-from types import SimpleNamespace
+"""The camera is aimed anew, or a cloth is laid. People, chips and lamps must not pass for that."""
 
 import cv2
 import numpy as np
 import pytest
 
-from device.geometry import rectangle
 from device.vision.track.backdrop import ARM_AT_REST
-from device.vision.track.detections import Detection
 from device.vision.track.masks import Thumbnail
 from device.vision.track.tones import tones_of
-from device.vision.track.tracks import Track
-from device.vision.track.view import ViewWatch, keeps_marks
+from device.vision.track.view import has_lost_its_marks
 from service.demo.art.tables import table_top
 from service.demo.optics import Look
 from service.demo.things import Chip
 from tests.tracking.film import SIZE, WIDTH, Film
-from tests.tracking.free_play import BriskPlay
 from tests.tracking.table import DEALER, ON_TABLE, PLAYER, SEAT, TABLE, UPCARD, cards, dealt, shifted
 
+SHIRT = (60, 50, 45)
 WALL = np.full((SIZE[1], SIZE[0], 3), (150, 170, 180), np.uint8)
 
 
@@ -36,13 +31,6 @@ def deal_by_hand(film):
     for card in (PLAYER[0], *UPCARD, PLAYER[1]):
         film.reach(table, table := [*table, card], card.centre, then=0.6)
     film.show(table, 1)
-
-
-def beside_a_rug(edge):
-    """A pale table that ends at this column."""
-    table = surface("white").copy()
-    table[:, edge:] = surface("checked")[:, : SIZE[0] - edge] // 2
-    return table
 
 
 @pytest.mark.parametrize(
@@ -81,14 +69,23 @@ def test_a_round_goes_on_with_its_buried_card_after_the_camera_has_swung_far():
     assert (film.scene.cards, film.counted) == ((), 4)
 
 
-def test_the_edge_of_the_table_hides_no_card_once_the_camera_is_somewhere_else():
-    film = Film()
-    film.lay(beside_a_rug(740))
-    film.show([], 0.5)
-    film.show(cards("5C", (660, 120)) + cards("8S 2H", (620, 410)))
-    film.lay(beside_a_rug(570))
+@pytest.mark.parametrize(
+    ("before", "after"), [("wood", "checked"), ("checked", "casino-felt"), ("cloth", "checked")]
+)
+def test_cards_that_show_on_another_table_are_followed_to_their_sweep(before, after):
+    film = dealt(surface=before)
+    film.lay(surface(after))
+    film.show(shifted(TABLE, -130, 20), 1.5)
+    assert (film.line, film.counted) == ("9 | 1: K 3 = hit", 3)
+    film.show([], 4)
+    assert (film.scene.cards, film.counted) == ((), 3)
+
+
+def test_the_old_hand_is_not_advised_on_while_another_table_shows_other_cards():
+    film = dealt(cards("5C", (760, 120)) + cards("8S 2H", (700, 410)), surface="wood")
+    film.lay(surface("checked"))
     film.show(shifted(UPCARD, -300, 0) + PLAYER, 1.5)
-    assert (film.names, len(film.scene.cards)) == (ON_TABLE, 3)
+    assert (film.names, film.counted) == (ON_TABLE, 6)
 
 
 def test_what_a_bump_brings_into_view_is_no_arm():
@@ -130,47 +127,66 @@ def test_a_known_card_in_its_place_shows_that_the_rest_is_only_covered(hand):
     assert tracks(film)[:2] == before[:2]
 
 
-@pytest.mark.parametrize(
-    ("hidden", "found", "is_new"), [(0, 0, False), (0, 1, True), (1, 1, False), (1, 2, True)]
-)
-def test_it_takes_two_new_cards_to_give_up_any_that_are_hidden(hidden, found, is_new):
-    place = rectangle(0, 0, 100, 140)
-    known = Track(Detection("9", "H", 1.0, place), None, Thumbnail(SIZE), 0, hidden_since=1)
-    for _ in range(2):
-        known.votes.add(known.card)
-    watch = ViewWatch()
-    watch.check(SimpleNamespace(is_table=False), [known] * hidden, {}, 2)
-    assert watch.is_new([Detection("4", "C", 1.0, place)] * found, 3) == is_new
+def leant_over(table, reach, dealt_meanwhile):
+    """Someone covers the left of the picture, and every card, while another seat is dealt in."""
+    film = dealt(lying := cards("KS 6D", (150, 410)) + cards("9H", (420, 120)), surface=table)
+    film.retouch = lambda image, _: cv2.ellipse(
+        image.copy(), (200, 270), (reach - 200, 420), 0, 0, 360, SHIRT, -1
+    )
+    film.show(lying, 1)
+    for card in cards(dealt_meanwhile, (800, 410)):
+        film.reach(lying, lying := [*lying, card], card.centre)
+    film.retouch = lambda image, _: image
+    film.show(lying, 3)
+    return film
 
 
-@pytest.mark.parametrize(
-    ("marked", "covered", "keeps"), [(16, 16, True), (48, 48, False), (160, 64, True), (160, 96, False)]
-)
-def test_the_view_is_lost_if_enough_of_it_had_marks_and_most_of_those_have_gone(marked, covered, keeps):
-    table = tones_of(cv2.resize(surface("checked"), (160, 90), interpolation=cv2.INTER_AREA))
-    table[:, marked:] = plain = table.mean(axis=(0, 1))
-    now = table.copy()
-    now[:, :covered] = plain
-    assert keeps_marks(table, now) == keeps
+@pytest.mark.parametrize("table", ["felt", "wood", "casino-felt"])
+@pytest.mark.parametrize(("reach", "new"), [(560, "8C 3H"), (680, "8C")])
+def test_someone_who_leans_over_the_table_changes_no_count(table, reach, new):
+    film = leant_over(table, reach, new)
+    assert (film.counted, film.state["shoe"]["confirmed"]) == (3 + len(new.split()), True)
 
 
-def test_a_table_with_no_cards_is_taken_for_the_new_one_in_the_end():
-    film, chip = Film(), Chip(5, SEAT, card_width=WIDTH)
-    for name, seconds in (("wood", 1), ("felt", ARM_AT_REST + 1)):
-        film.lay(surface(name))
-        film.show([], seconds)
-    film.show([chip])
-    film.show([chip, *cards("back", DEALER)])
+def test_the_count_is_in_doubt_if_covered_cards_were_given_up():
+    film = leant_over("casino-felt", 680, "8C 3H")
+    assert (film.names, film.state["shoe"]["confirmed"]) == ("3H 6D 8C 9H KS", False)
+
+
+@pytest.mark.parametrize("table", ["felt", "white"])
+def test_bets_that_leave_a_plain_table_are_no_new_view(table):
+    film = Film(surface=table)
+    film.show([Chip(5, (144 + 192 * place, 432), card_width=WIDTH) for place in range(4)], 1)
+    film.show([], 0.3)
+    film.show(cards("back", DEALER), 0.6)
     assert [card.face_down for card in film.scene.cards] == [True]
 
 
-def test_fine_print_that_drifts_is_still_the_same_table(monkeypatch):
-    kept = []
-    monkeypatch.setattr(
-        "device.vision.track.view.ViewWatch.check",
-        lambda watch, compared, *_: kept.append(keeps_marks(compared.table, compared.now)),
-    )
-    play = BriskPlay(700053)
-    assert "red-felt" in play.setting and play.film.look.drift
-    list(play.steps())
-    assert len(kept) > 50 and all(kept)
+def test_a_lamp_that_is_switched_between_rounds_costs_no_card_under_a_resting_hand():
+    film, lamp = dealt(surface="white"), np.linspace(0.45, 0.85, SIZE[0])[None, :, None]
+    film.show([], 4)
+    film.retouch = lambda image, _: np.uint8(image * lamp)
+    film.show([], 2)
+    table = []
+    for card in cards("5S 6H", SEAT) + cards("6D", DEALER):
+        film.reach(table, table := [*table, card], card.centre, rest=1)
+    film.reach(table, [], SEAT, then=4)
+    assert (film.scene.cards, film.counted) == ((), 6)
+
+
+@pytest.mark.parametrize(
+    ("marked", "covered", "is_lost"), [(48, 48, False), (96, 96, True), (160, 112, False), (160, 144, True)]
+)
+def test_the_view_is_lost_if_enough_of_it_had_marks_and_nearly_all_have_gone(marked, covered, is_lost):
+    table = tones_of(Thumbnail(SIZE).of(surface("checked")))
+    table[:, marked:] = plain = table.mean(axis=(0, 1))
+    now = table.copy()
+    now[:, :covered] = plain
+    assert has_lost_its_marks(table, now) == is_lost
+
+
+@pytest.mark.parametrize(("pixels", "is_lost"), [(3, False), (18, True)])
+def test_fine_print_keeps_its_marks_through_a_drift_that_was_followed_a_little_amiss(pixels, is_lost):
+    table = surface("casino-felt")
+    old, new = (tones_of(Thumbnail(SIZE).of(one)) for one in (table, np.roll(table, pixels, axis=(0, 1))))
+    assert has_lost_its_marks(old, new) == is_lost

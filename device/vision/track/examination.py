@@ -42,7 +42,7 @@ class Examination:
         self.tracks = list(tracks)
         self.retracted: list[Track] = []
         self.unexplained = self._thumbnail.mask()  # what may be a card, although none was read there
-        self._sees_table = True  # False if something may be filling the picture
+        self.sees_table = True  # False if something may be filling the picture
         self.parts_read: list[Polygon] = []
         one_card = scanner.survey.to_table.inverse.polygon(rectangle(-0.5, -0.7, 0.5, 0.7))
         self._things = Things(
@@ -58,7 +58,7 @@ class Examination:
         if self._has_all_moved(found):
             found = self._read([self._scanner.picture])
         self._check_contradicted(found)
-        self._sees_table = self._shows_table(found)
+        self.sees_table = self._sees_table(found)
         if self.parts_read:
             found += self._newcomers().presumed(found, self._scanner.survey.to_table)
         matches, strangers = Pairing(found, self.tracks, self._changes, self._compared).sort()
@@ -97,7 +97,7 @@ class Examination:
                 change = Portrait(self._image, track.corners).change_since(track.portrait)
                 self._changes |= {track: change} if change else {}
 
-    def _shows_table(self, found: list[Detection]) -> bool:
+    def _sees_table(self, found: list[Detection]) -> bool:
         untouched = any(track not in self._changes and track.hidden_since is None for track in self.tracks)
         return not self.tracks or untouched or any(card.rank for card in found) or self._compared.is_table
 
@@ -190,9 +190,9 @@ class Examination:
         return Signs(
             under_cards=share(upon, place),
             open=share(telling, place),
-            bare=share(bare, telling) if self._sees_table else 0.0,
+            bare=share(bare, telling) if self.sees_table else 0.0,
             paper=share(its_own, telling),
-            under_cover=area(covers & track.footprint) > 0 or not self._sees_table,
+            under_cover=area(covers & track.footprint) > 0 or not self.sees_table,
             lost_indices=bool(change and has_lost_its_indices(track, change, later, new, self._things)),
         )
 

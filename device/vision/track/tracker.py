@@ -49,7 +49,7 @@ class Tracker:
         self._paper_level: float | None = None
         self._schedule, self._blur, self._view = Schedule(thumbnail.mask()), BlurWatch(), ViewWatch()
         self._has_news = False
-        self.has_new_view = False  # cards lie on a table that this tracker does not know
+        self.has_new_view = False  # the picture shows a table that this tracker does not know
 
     @property
     def busy(self) -> bool:
@@ -160,9 +160,7 @@ class Tracker:
         colours = self._colours if now == self._mount.measured_at else self._thumbnail.of(image)
         compared = Comparison(image, self._thumbnail, colours, self._backdrop)
         self._view.check(compared, self._tracks, changes, now)
-        if due.routine and self._view.is_lost:
-            found = detections_in(read_photo(self._scanner.reader, image))
-            self.has_new_view = self._view.is_new([card for card in found if self._in_play(card)], now)
+        self.has_new_view = due.pause and self._view.is_lost and self._may_start_afresh(image)
         calm = gate.still_for(CALM, now) if due.routine else self._thumbnail.mask()
         searched = grown(calm, -NEAR_MOTION) & gate.watched
         places = self._places(due, settled)
@@ -179,9 +177,16 @@ class Tracker:
             if self._backdrop.learn_paper(compared, grown(places_of(faces, self._thumbnail), -1)):
                 self.read_everything()
         # Something that crosses half of the picture would pass for new light, and tint the whole backdrop.
-        if due.routine and not self._view.is_lost and (compared.is_table or not area(gate.moving)):
+        sees_table = examination.sees_table and not (self._view.is_lost and self._view.witnesses)
+        if due.routine and sees_table and (compared.is_table or not area(gate.moving)):
             self._backdrop.learn_table(compared, calm, self._spared(compared), examination.arms, now)
         return examination.unexplained & gate.watched & (due.again | settled | ~searched)
+
+    def _may_start_afresh(self, image: Image) -> bool:
+        if not self._view.witnesses:
+            return True
+        found = detections_in(read_photo(self._scanner.reader, image))  # the old plane is no guide
+        return self._view.is_overruled_by([card for card in found if self._in_play(card)])
 
     def _places(self, due: Due, settled: Mask) -> list[Polygon]:
         """What is read whether or not a card seems to be there. A busy sleeve may have left by now."""
