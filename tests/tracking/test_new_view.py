@@ -162,6 +162,18 @@ def test_bets_that_leave_a_plain_table_are_no_new_view(table):
     assert [card.face_down for card in film.scene.cards] == [True]
 
 
+def test_the_noise_of_a_dim_picture_is_no_mark_that_could_be_lost():
+    film, grain = Film(surface="blue-felt"), np.random.default_rng(1)
+    film.retouch = lambda image, _: np.uint8(
+        (image * 0.5 + grain.normal(0, 8, image.shape[:2])[..., None]).clip(0, 255)
+    )
+    film.show([], 1)
+    watcher = film.pipeline._watcher
+    for _ in range(2):
+        film.reach([], [], SEAT, rest=1)
+    assert film.pipeline._watcher is watcher
+
+
 def test_a_lamp_that_is_switched_between_rounds_costs_no_card_under_a_resting_hand():
     film, lamp = dealt(surface="white"), np.linspace(0.45, 0.85, SIZE[0])[None, :, None]
     film.show([], 4)
@@ -182,11 +194,11 @@ def test_the_view_is_lost_if_enough_of_it_had_marks_and_nearly_all_have_gone(mar
     table[:, marked:] = plain = table.mean(axis=(0, 1))
     now = table.copy()
     now[:, :covered] = plain
-    assert has_lost_its_marks(table, now) == is_lost
+    assert has_lost_its_marks(table, now, 0) == is_lost
 
 
 @pytest.mark.parametrize(("pixels", "is_lost"), [(3, False), (18, True)])
 def test_fine_print_keeps_its_marks_through_a_drift_that_was_followed_a_little_amiss(pixels, is_lost):
     table = surface("casino-felt")
     old, new = (tones_of(Thumbnail(SIZE).of(one)) for one in (table, np.roll(table, pixels, axis=(0, 1))))
-    assert has_lost_its_marks(old, new) == is_lost
+    assert has_lost_its_marks(old, new, 0) == is_lost

@@ -185,25 +185,3 @@ def test_on_a_table_that_was_seen_bare_what_lies_on_a_card_is_not_taken_for_prin
     film.retouch = with_a_plaque
     film.show(table, 1.5)
     assert film.names == "3D 9H KS"
-
-
-def with_a_coaster(image, number):
-    image = cv2.rectangle(image.copy(), (740, 330), (844, 475), (240, 240, 240), cv2.FILLED)
-    return cv2.rectangle(image, (770, 375), (814, 430), (40, 40, 40), cv2.FILLED)
-
-
-def test_a_coaster_that_was_first_seen_among_cards_passes_for_one_only_until_they_go():
-    film = Film()
-    film.retouch = with_a_coaster
-    film.show(TABLE)
-    assert film.names == "3D 9H ? KS"
-    film.reach(TABLE, [], SEAT, then=5)
-    assert (film.scene.cards, film.counted) == ((), 3)
-    film.show(cards("5C", DEALER) + cards("8S 2H", SEAT), 5)
-    assert (film.line, film.counted) == ("5 | 1: 8 2 = double", 6)
-
-
-def test_a_back_that_is_dealt_later_stays_when_the_faces_go():
-    film = dealt(TABLE + (back := cards("back", (780, 400))))
-    film.show(back, 5)
-    assert [card.face_down for card in film.scene.cards] == [True]

@@ -228,12 +228,10 @@ class Examination:
             self.retracted.append(track)
 
     def _drop_left_behind(self) -> None:
-        """A shape that was taken for a card on the strength of others is none if it stays when they go."""
+        """What was presumed to be a card of a hand is none if it stays when the hand has gone."""
         named = [track for track in self.tracks if track.named]
-        is_cleared = self._agenda.due.routine and not any(t.named or t.card.indices for t in self.tracks)
-        for track in [track for track in self.tracks if track.hidden_since is None]:
-            has_lost_its_hand = track.card.presumed and not area(track.footprint & self._beside(named))
-            if has_lost_its_hand or (is_cleared and share(self._compared.guessed, track.footprint) > WHOLE):
+        for track in [track for track in self.tracks if track.card.presumed and track.hidden_since is None]:
+            if not area(track.footprint & self._beside(named)):
                 self.tracks.remove(track)
                 self.retracted.append(track)
 

@@ -14,7 +14,7 @@ from device.vision.track.masks import Mask, above, area, contrast, grown, joined
 LEAST_CHANGE = 5.0  # grey levels; raised to suit the camera's noise
 LEVEL_SHARE = 0.05  # of its brightness, for flicker
 EDGE_SHARE = 0.4  # of the contrast round it, for a trembling mount
-NOISE_MARGIN = 5.0  # times the median difference between two looks
+NOISE_MARGIN = 5.0  # times the noise
 ONLY_SPECKS = 30  # changed pixels in all, such as an arm's shadow leaves; they count as beside any motion
 # In seconds.
 CROWDED_WAIT = 0.55  # that a still place waits for motion beside it to end
@@ -29,7 +29,7 @@ class Gate:
         self._rest = grey.copy()  # each place as it was before it was disturbed
         self._allowed = np.zeros_like(grey)
         self._edges: Image | None = None  # of the last look, if it needed them
-        self._noise = 0.0
+        self.noise = 0.0  # the median difference between two looks, in grey levels
         self._moved_at = np.full(grey.shape, -np.inf)
         self._waiting_since = np.full(grey.shape, np.inf)
         self.waiting = self.moving = np.zeros_like(grey)
@@ -46,12 +46,12 @@ class Gate:
         if not (self.active or shake) and area(cv2.subtract(motion, self._allowed)) < 2:
             self._rest = grey.copy()
             return
-        self._noise += 0.2 * (min(middle(motion[SAMPLES]), self._noise + 2) - self._noise)
+        self.noise += 0.2 * (min(middle(motion[SAMPLES]), self.noise + 2) - self.noise)
         # An edge that trembles is in both pictures. A new one, such as a pip on a white table, is not.
         edges_before = contrast(before) if edges_before is None else edges_before
         self._edges = contrast(grey)
         edges = cv2.min(self._edges, cv2.convertScaleAbs(grown(edges_before), alpha=2))
-        least = max(LEAST_CHANGE, NOISE_MARGIN * self._noise)
+        least = max(LEAST_CHANGE, NOISE_MARGIN * self.noise)
         self._allowed = cv2.addWeighted(grey, LEVEL_SHARE, edges, EDGE_SHARE, least)
         self.moving = self._beyond_allowed(motion)
         self._moved_at[self.moving > 0] = now

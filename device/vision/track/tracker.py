@@ -159,7 +159,7 @@ class Tracker:
             return self._thumbnail.mask()
         colours = self._colours if now == self._mount.measured_at else self._thumbnail.of(image)
         compared = Comparison(image, self._thumbnail, colours, self._backdrop)
-        self._view.check(compared, self._tracks, changes, now)
+        self._view.check(compared, self._tracks, changes, gate.noise, now)
         self.has_new_view = due.pause and self._view.is_lost and self._may_start_afresh(image)
         calm = gate.still_for(CALM, now) if due.routine else self._thumbnail.mask()
         searched = grown(calm, -NEAR_MOTION) & gate.watched

@@ -10,7 +10,7 @@ from device.vision.track.backdrop import OTHER_TINT, Comparison
 from device.vision.track.detections import Detection
 from device.vision.track.masks import area
 from device.vision.track.portrait import Change
-from device.vision.track.tones import brightness, has_tint
+from device.vision.track.tones import brightness, has_tint, medians
 from device.vision.track.tracks import Track
 
 # In pixels of the thumbnail.
@@ -36,12 +36,17 @@ class ViewWatch:
         return self._lost_at < math.inf
 
     def check(
-        self, compared: Comparison, tracks: list[Track], changes: dict[Track, Change], now: float
+        self,
+        compared: Comparison,
+        tracks: list[Track],
+        changes: dict[Track, Change],
+        noise: float,
+        now: float,
     ) -> None:
         self.witnesses = [t for t in tracks if t.named and not t.buried and t.first_read < self._lost_at]
         is_vouched_for = any(one not in changes and one.hidden_since is None for one in self.witnesses)
         is_lost = not is_vouched_for and (
-            has_lost_its_marks(compared.table, compared.now)
+            has_lost_its_marks(compared.table, compared.now, noise)
             or not (self.witnesses or compared.is_table or _keeps_its_tint(compared.table, compared.now))
         )
         self._lost_at = min(self._lost_at, now) if is_lost else math.inf
@@ -53,12 +58,12 @@ class ViewWatch:
         return sum(card.sure for card in found) >= LEAST_CARDS and not has_stayed
 
 
-def has_lost_its_marks(table: NDArray, now: NDArray) -> bool:
-    """Its print, grain and edges."""
+def has_lost_its_marks(table: NDArray, now: NDArray, noise: float) -> bool:
+    """Its print, grain and edges. `noise` is in grey levels, and on a dim table it can outdo them."""
     old, new = (cv2.blur(one, FINEST) - cv2.blur(one, COARSEST) for one in map(brightness, (table, now)))
     cells = [max(1, side // CELL) for side in old.shape[::-1]]
     power, change = (cv2.resize(one**2, cells, interpolation=cv2.INTER_AREA) for one in (old, new - old))
-    marked = power > FAINTEST_MARK**2
+    marked = power > FAINTEST_MARK**2 + (noise / math.exp(medians(table)[1])) ** 2
     return bool(marked.mean() >= LEAST_MARKED and (change < SAME_MARK * power)[marked].mean() < LEAST_LEFT)
 
 
