@@ -4,7 +4,7 @@
 
 FOLDER is as for reading_photos.py. The cards of each photograph are painted out to give its bare table.
 dealt: a drawn arm lays the piles back one by one, and takes them away again, in wandering light.
-aimed: once the cards lie there, the picture is cut to another photograph of that source and size.
+aimed: once the cards lie there, the picture is cut to a neighbouring photograph of the same size.
 After 1.5 s of stillness the scene must list the ranks that were laid, or that a new tracker would list.
 """
 
@@ -105,9 +105,10 @@ def dealt(photo, seed):
     draw, film = random.Random(1000 * seed + photo.number), TableFilm(photo.bare)
     film.look = Look(noise=draw.choice([0, 3]), wander=draw.choice([0, 0.08]), drift=draw.choice([0, 0, 1.5]))
     film.show([], 1)
-    lying = []
-    for pile in draw.sample(photo.piles, len(photo.piles)) + draw.sample(photo.piles, len(photo.piles)):
-        lying = [one for one in photo.piles if (one is pile) != any(one is other for other in lying)]
+    count, laid = len(photo.piles), set()
+    for moved in draw.sample(range(count), count) + draw.sample(range(count), count):
+        laid ^= {moved}
+        pile, lying = photo.piles[moved], [photo.piles[one] for one in laid]
         table = blended(photo.bare, photo.picture, sum((one.place for one in lying), pile.place * 0))
         style = {"skin": draw.choice(SKINS), "sleeve": draw.choice(SLEEVES), "textured": draw.random() < 0.5}
         (x, y), away, angle = pile.middle, *draw.choice([(-1, 180), (1, 0)])
@@ -155,6 +156,5 @@ def main(folder, kind, seed=0):
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:]) if sys.argv[2:3] in (["dealt"], ["aimed"]) and len(sys.argv) < 5 else sys.exit(
-        __doc__
-    )
+    is_usable = sys.argv[2:3] in (["dealt"], ["aimed"]) and len(sys.argv) < 5
+    main(*sys.argv[1:]) if is_usable else sys.exit(__doc__)
