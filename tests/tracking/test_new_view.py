@@ -1,17 +1,19 @@
 """The camera is aimed anew, or a cloth is laid. People, chips and lamps must not pass for that."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
 
-from device.vision.track.backdrop import ARM_AT_REST
+from device.vision.track.backdrop import ARM_AT_REST, Backdrop, Comparison
 from device.vision.track.masks import Thumbnail
 from device.vision.track.tones import tones_of
-from device.vision.track.view import has_lost_its_marks
+from device.vision.track.view import ViewWatch, has_lost_its_marks
 from service.demo.art.tables import table_top
 from service.demo.optics import Look
 from service.demo.things import Chip
-from tests.tracking.film import SIZE, WIDTH, Film
+from tests.tracking.film import SIZE, WIDTH, Film, arm
 from tests.tracking.table import DEALER, ON_TABLE, PLAYER, SEAT, TABLE, UPCARD, cards, dealt, shifted
 
 SHIRT = (60, 50, 45)
@@ -202,3 +204,44 @@ def test_fine_print_keeps_its_marks_through_a_drift_that_was_followed_a_little_a
     table = surface("casino-felt")
     old, new = (tones_of(Thumbnail(SIZE).of(one)) for one in (table, np.roll(table, pixels, axis=(0, 1))))
     assert has_lost_its_marks(old, new, 0) == is_lost
+
+
+def is_lost_to(before, after, lying=(), **state):
+    """Whether the view is lost, with these cards known and untouched unless `state` says otherwise."""
+    known = dealt(list(lying)).pipeline._watcher._tracker._tracks
+    thumbnail, watch = Thumbnail(SIZE), ViewWatch()
+    backdrop = Backdrop(thumbnail.of(before), thumbnail.mask(), 0)
+    compared = Comparison(after, thumbnail, thumbnail.of(after), backdrop)
+    watch.check(compared, [replace(track, **state) for track in known], {}, 0, 5)
+    return watch.is_lost
+
+
+@pytest.mark.parametrize(
+    ("state", "is_lost"), [({}, False), ({"buried": True}, True), ({"hidden_since": 4}, True)]
+)
+def test_only_a_face_in_plain_view_vouches_for_the_table(state, is_lost):
+    assert is_lost_to(surface("checked"), surface("wood"), UPCARD, **state) == is_lost
+
+
+def test_a_plain_table_is_lost_to_another_tint_only_if_no_face_is_known():
+    felt = np.full_like(WALL, (60, 130, 30))
+    assert is_lost_to(WALL, felt)
+    assert not is_lost_to(WALL, felt, UPCARD, hidden_since=4)
+
+
+def test_a_plain_table_is_not_lost_while_a_third_of_it_shows():
+    covered = WALL.copy()
+    covered[:, :640] = (60, 130, 30)
+    assert not is_lost_to(WALL, covered)
+
+
+def test_a_new_table_gives_no_cards_and_no_new_tracker_while_an_arm_keeps_moving():
+    film = Film()
+    film.lay(WALL)
+    film.show([], 1)
+    watcher = film.pipeline._watcher
+    film.lay(surface("casino-felt"))
+    film.play(lambda t: [arm((480 + 300 * np.sin(14 * t), 60))], 4)
+    assert (film.pipeline._watcher is watcher, film.counted) == (True, 0)
+    film.show([], 1.5)
+    assert (film.pipeline._watcher is watcher, film.counted) == (False, 0)
