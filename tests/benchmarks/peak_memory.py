@@ -1,5 +1,6 @@
 """The daemon's peak memory on the demo table at 2304x1296, with three viewers.
 
+The camera is aimed anew twice, since each new tracker begins with a search of the whole picture.
 Usage: python -m tests.benchmarks.peak_memory [KIND ...]
 The kinds are picamera, still, mjpeg, mpeg4 and h264. The last three need ffmpeg. Each takes a few minutes.
 """
@@ -22,7 +23,15 @@ from tests.hardware.conftest import STAND_INS
 
 SIZE, FPS = (2304, 1296), 15
 FILM_SECONDS, WATCH_SECONDS = 65, 80  # takes in the once-a-minute full reading, and the file's loop
+OTHER_VIEW = (22, 44)  # seconds
 ENCODERS = {"mjpeg": "mjpeg -q:v 3", "mpeg4": "mpeg4 -q:v 3", "h264": "libx264 -pix_fmt yuv420p"}
+
+
+def picture_of(frame):
+    if not OTHER_VIEW[0] <= frame.time < OTHER_VIEW[1]:
+        return frame.image()
+    turn = cv2.getRotationMatrix2D((SIZE[0] / 2, SIZE[1] / 2), 15, 1.0)
+    return cv2.warpAffine(frame.image(), turn, SIZE)[..., (1, 2, 0)].copy()
 
 
 def make(kind, folder):
@@ -40,7 +49,7 @@ def make(kind, folder):
         ["ffmpeg", *options.split(), "-threads", "1", path], stdin=subprocess.PIPE
     ) as ffmpeg:
         for frame in frames:
-            ffmpeg.stdin.write(frame.image().tobytes())
+            ffmpeg.stdin.write(picture_of(frame).tobytes())
     return path
 
 
@@ -64,7 +73,7 @@ def peak_on_picamera(folder):
 
     def show_next():
         frame = camera.read()
-        frame.image().tofile(draft)
+        picture_of(frame).tofile(draft)
         draft.replace(shown)
         return frame.time
 
