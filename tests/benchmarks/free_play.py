@@ -1,6 +1,7 @@
 """Untidy rounds through the pipeline.
 
-Usage: python -m tests.benchmarks.free_play FIRST_SEED ROUNDS [shadows|brisk]
+Usage: python -m tests.benchmarks.free_play FIRST_SEED ROUNDS [KIND]
+The kinds are shadows, brisk, and the poor lights: bands, sunlight, hunting, glare and gloom.
 Odd seeds move their hands more often. A round counts as its worst step.
 """
 
@@ -9,12 +10,17 @@ from collections import Counter
 
 import cv2
 
-from tests.tracking.free_play import CALM, RESTLESS, BriskPlay, FreePlay
+from tests.tracking.free_play import CALM, RESTLESS, AilingPlay, BriskPlay, FreePlay
+
+
+def play_of(seed, kind=None):
+    if kind in (None, "shadows"):
+        return FreePlay(seed, RESTLESS if seed % 2 else CALM, shadows=bool(kind))
+    return BriskPlay(seed) if kind == "brisk" else AilingPlay(seed, kind)
 
 
 def worst_step(seed, kinds):
-    events, worst = RESTLESS if seed % 2 else CALM, "right"
-    play = BriskPlay(seed) if "brisk" in kinds else FreePlay(seed, events, "shadows" in kinds)
+    play, worst = play_of(seed, *kinds), "right"
     for step in play.steps():
         if (verdict := play.verdict()) == "misled":
             print(f"  seed {seed} ({play.setting}), after {step}: {play.film.line}", flush=True)

@@ -73,6 +73,13 @@ def test_light_and_lens(look):
     assert names(read(render(a_deal(), SIZE, look=look))) == dealt(a_deal())
 
 
+def test_a_whole_card_is_read_where_the_table_is_burnt_out_with_it():
+    card = hand("7C", (300, 300))
+    picture = render(card, SIZE, surface="white", look=Look(brightness=1.6))
+    assert picture[300, 150:200].min() == 255
+    assert names(read(picture)) == dealt(card)
+
+
 @pytest.mark.parametrize("glyph_height", [10, 14, 45, 110])
 def test_from_tiny_glyphs_to_a_close_up(glyph_height):
     width = glyph_height / STANDARD.glyph_height(1)

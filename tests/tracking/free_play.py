@@ -13,6 +13,7 @@ from service.blackjack.hands import total
 from service.demo.art.arms import SKINS, SLEEVES
 from service.demo.art.cards import Deck
 from service.demo.things import Chip, DrawnCard
+from tests.tracking.ailments import AILMENTS
 from tests.tracking.film import Film, shadow
 from tests.verdicts import verdict_on
 
@@ -134,6 +135,14 @@ class FreePlay:
     def _angle(self):
         uniform = self._random.uniform
         return self._random.choice([uniform(-10, 10), uniform(-30, 30), uniform(0, 180)])
+
+
+class AilingPlay(FreePlay):
+    """In poor light of one kind."""
+
+    def __init__(self, seed, ailment):
+        super().__init__(seed, RESTLESS if seed % 2 else CALM)
+        self.film.retouch = AILMENTS[ailment](random.Random(seed), self.film.size)
 
 
 class BriskPlay(FreePlay):

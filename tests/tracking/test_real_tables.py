@@ -229,24 +229,25 @@ def in_halves(by):
         for card in seen:
             half = (len(card.indices) + 1) // 2
             for indices, way in ((card.indices[:half], -1), (card.indices[half:], 1)):
-                aside = Transform.scaling(1, 1, (way * by * WIDTH, 0))
+                aside = Transform.scaling(1, 1, (way * by.real * WIDTH, way * by.imag * WIDTH))
                 if indices:
                     yield replace(card, indices=indices, corners=aside.polygon(card.corners))
 
     return spoil
 
 
-def test_two_halves_of_a_card_with_four_indices_are_one_card():
+@pytest.mark.parametrize("apart", [0.02, 0.2])
+def test_two_halves_of_a_card_with_four_indices_are_one_card(apart):
     film = Film()
-    film.lens.spoil = in_halves(by=0.02)
+    film.lens.spoil = in_halves(by=apart)
     film.show(cards("9H", DEALER, deck=Deck("four-index")))
     assert film.names == "9H"
 
 
-@pytest.mark.parametrize("deck", [Deck(), Deck("four-index")], ids=["two indices", "four"])
-def test_a_card_that_was_taken_for_two_becomes_one_when_it_is_read_whole(deck):
-    film, upcard = Film(), cards("9H", DEALER, deck=deck)
-    film.lens.spoil = in_halves(by=0.2)
+@pytest.mark.parametrize(("style", "apart"), [("standard", 0.2), ("four-index", 0.2 + 0.2j)])
+def test_a_card_that_was_taken_for_two_becomes_one_when_it_is_read_whole(style, apart):
+    film, upcard = Film(), cards("9H", DEALER, deck=Deck(style))
+    film.lens.spoil = in_halves(by=apart)
     film.show(upcard)
     assert film.names == "9H 9H"
     film.lens.spoil = None

@@ -193,6 +193,7 @@ class Comparison:
         on_cards = cv2.copyTo(self.shadows.loss, ~self.shadows.mask)  # shaded paper may match a darker table
         off = np.abs(brightness(self.table) - float(paper[1])) - on_cards
         alike = has_tint(self.table, paper, 1.3 * OTHER_TINT) & above(1.3 * OTHER_BRIGHTNESS, off)
+        alike |= cv2.inRange(self.table - self._nearest_paper, -1.3 * _OTHER, 1.3 * _OTHER)
         # With no edge on the way, the same table goes on into other light, where paper would match it too.
         pale &= above(DIM_PAPER_SHADE, off) & above(PLAIN, brightness(self._trembling))
         return alike | joined_to(alike, pale)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from device.geometry import Polygon, rectangle
 from device.vision.track.agenda import Agenda
 from device.vision.track.backdrop import Comparison
-from device.vision.track.detections import Detection, overlap
+from device.vision.track.detections import Detection, merged, overlap
 from device.vision.track.layers import (
     has_lost_its_indices,
     has_turned_up,
@@ -76,10 +76,12 @@ class Examination:
             self._note_unexplained()
 
     def _read(self, places: list[Polygon]) -> list[Detection]:
-        found, odd = [], self._agenda.of_any_size(self._thumbnail)
+        found: list[Detection] = []
+        odd = self._agenda.of_any_size(self._thumbnail)
         for box in self._scanner.boxes_round(places):
             self.parts_read.append(part := self._scanner.outline(box))
-            found += self._scanner.read(self._image, box, area(odd & self._thumbnail.mask([part])) > 0)
+            any_size = area(odd & self._thumbnail.mask([part])) > 0
+            found = merged(found, self._scanner.read(self._image, box, any_size))
         return [card for card in found if not is_misjoined(card, found, self.tracks, self._scanner.survey)]
 
     def _has_all_moved(self, found: list[Detection]) -> bool:
@@ -148,7 +150,7 @@ class Examination:
         # The most open first, since one that stays may vouch for those that it touches.
         for track in sorted(lost, key=lambda track: share(others, track.footprint)):
             claims = [card for card in found if not card.unread and card.shares_index(track.card)]
-            index_shows = not claims and self._things.may_be_at(track.footprint) and self._index_shows(track)
+            index_shows = not claims and self._index_shows(track)
             itself = [one for one in strangers if one.unread and overlap(one.corners, track.corners) >= UPON]
             new = [one for one in strangers if one not in itself]
             signs = self._signs(track, new, showing, others, covers)
@@ -170,7 +172,9 @@ class Examination:
 
     def _index_shows(self, track: Track) -> bool:
         """Only for a card that was read surely: a scrap that once passed for an index would pass for ever."""
-        return track.votes.sure and self._scanner.index_shows(self._image, track.card, track.votes.leader)
+        if not (track.votes.sure and self._things.is_anything_at(track.footprint)):
+            return False
+        return self._scanner.index_shows(self._image, track.card, track.votes.leader)
 
     def _signs(
         self, track: Track, new: list[Detection], showing: list[Track], others: Mask, covers: Mask
@@ -212,6 +216,7 @@ class Examination:
             self._note_miss(track)
         else:
             track.buried, track.hidden_since, track.due_at = fate is Presence.BURIED, None, math.inf
+            track.needs_review |= fate is Presence.SEEN  # noise can pass for an index once
             self._portray(track)
 
     def _note_miss(self, track: Track, shows_a_card: bool = False) -> None:

@@ -15,6 +15,7 @@ LEAST_CHANGE = 5.0  # grey levels; raised to suit the camera's noise
 LEVEL_SHARE = 0.05  # of its brightness, for flicker
 EDGE_SHARE = 0.4  # of the contrast round it, for a trembling mount
 NOISE_MARGIN = 5.0  # times the noise
+BANDED = 3.0  # the usual change, in grey levels, from which each row is taken to have its own light
 ONLY_SPECKS = 30  # changed pixels in all, such as an arm's shadow leaves; they count as beside any motion
 # In seconds.
 CROWDED_WAIT = 0.55  # that a still place waits for motion beside it to end
@@ -41,8 +42,7 @@ class Gate:
             self._grey, self._rest = (_carried(old, shake, grey) for old in (self._grey, self._rest))
         before, self._grey = self._grey, grey
         edges_before, self._edges = None if shake else self._edges, None
-        gain = middle((grey[SAMPLES] + np.float32(1)) / (before[SAMPLES] + np.float32(1)))
-        motion = cv2.absdiff(grey, cv2.convertScaleAbs(before, alpha=gain))
+        motion = _change(before, grey)
         if not (self.active or shake) and area(cv2.subtract(motion, self._allowed)) < 2:
             self._rest = grey.copy()
             return
@@ -91,6 +91,15 @@ class Gate:
         """One pixel alone is noise."""
         crowd = cv2.blur(cv2.compare(difference, self._allowed, cv2.CMP_GT), (3, 3))
         return above(crowd, round(255 * 1.5 / 9)) & self.watched
+
+
+def _change(old: Image, new: Image) -> Image:
+    """But for the exposure, and for a lamp's flicker, which a rolling shutter gives each row its share of."""
+    gains = (new[:, SAMPLES[1]] + np.float32(1)) / (old[:, SAMPLES[1]] + np.float32(1))
+    change = cv2.absdiff(new, cv2.convertScaleAbs(old, alpha=middle(gains[SAMPLES[0]])))
+    if middle(change[SAMPLES]) < BANDED:  # an arm may lie along a row, so only when there is a need
+        return change
+    return cv2.absdiff(new, cv2.convertScaleAbs(old * np.sort(gains)[:, gains.shape[1] // 2, None]))
 
 
 def _carried(old: Image, motion: Transform, new: Image) -> Image:

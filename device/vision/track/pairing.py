@@ -6,7 +6,7 @@ from functools import cached_property
 from device.vision.plane.survey import Survey
 from device.vision.track.backdrop import Comparison
 from device.vision.track.detections import Detection, overlap, same_places
-from device.vision.track.masks import closed, grown, share
+from device.vision.track.masks import area, closed, grown, share
 from device.vision.track.portrait import Change
 from device.vision.track.tracks import Track, places_of
 
@@ -81,12 +81,13 @@ class Pairing:
             return True
         unchanged = [track for track in self.tracks if track.is_in_plain_view and track not in self.changes]
         named = [track for track in (*matches, *unchanged) if track.card.rank]
-        return any(card.is_an_index_of(track.card, has_four=track.outlined_by > 2) for track in named)
+        return any(card.repeats(track.card, has_four=track.outlined_by > 2) for track in named)
 
     def _has_own_paper(self, card: Detection) -> bool:
         """As a card has that is dealt corner to corner, with its index just on another's."""
         thumbnail = self.compared.thumbnail
         others = thumbnail.mask(one.corners for one in self.found if one.rank and one is not card)
+        place = thumbnail.mask([card.corners])
+        showing = place & ~grown(others | places_of(self.tracks, thumbnail))
         paper = closed(self.compared.paper) | self.compared.papery_table
-        own_paper = paper & ~grown(others | places_of(self.tracks, thumbnail))
-        return share(own_paper, thumbnail.mask([card.corners])) > OWN_PAPER
+        return area(showing & self.compared.foreign) > 0 and share(showing & paper, place) > OWN_PAPER

@@ -103,7 +103,7 @@ class Scanner:
         for card in detections_in(reading):
             in_crop, in_picture = overlap(card.corners, crop), overlap(card.corners, self.picture)
             if card.rank and in_crop < WHOLE * in_picture:
-                found.append(replace(card, confidence=min(card.confidence, CUT_CONFIDENCE)))
+                found.append(replace(card, confidence=min(card.confidence, CUT_CONFIDENCE), is_cut=True))
             elif card.rank or min(in_crop, in_picture) > WHOLE:
                 found.append(card)
         return found

@@ -123,6 +123,10 @@ class Things:
         """Whether a card could be there, to judge by how little of the bare table shows."""
         return share(self.compared.foreign | self.compared.papery_table, place) > NOT_BARE
 
+    def is_anything_at(self, place: Mask) -> bool:
+        """If only ink, which may be all that shows of a card on a pale table in changing light."""
+        return area((self.compared.foreign | self.compared.papery_table) & place) > 0
+
     def may_be_one_card(self, part: Mask) -> bool:
         """Small enough, and in nobody's hand."""
         return area(part) < MOST_OVERLOOKED * self._card_area and not area(part & (self._border | self.arms))

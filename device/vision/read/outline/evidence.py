@@ -14,6 +14,7 @@ from device.vision.read.patches import from_complex, grid, on_quad, sample
 REAL = 0.5  # the evidence that a card needs
 PLAIN_CARD = 1.22
 LOST_TO_BLUR = 0.25  # of that, by a soft index
+BURNT_OUT = 250  # paper this bright has no edge against a table that is as bright
 COLOURED = 3.0  # the strongest channel over the weakest; a warm lamp gives paper up to about 2.5
 
 # What adds to the evidence. The glyph counts for its template score.
@@ -125,6 +126,8 @@ def may_top_a_pile(card: Outline) -> bool:
     indices = list(card.members.values())
     if len(indices) == 1 and indices[0].paper.max() > COLOURED * indices[0].paper.min():
         return False
+    if card.whole and all(one.sure and one.paper.min() > BURNT_OUT for one in indices):
+        return True
     return any(_plainness(card, one) + LOST_TO_BLUR * (one.blur > SOFT) > PLAIN_CARD for one in indices)
 
 

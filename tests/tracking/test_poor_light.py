@@ -1,0 +1,47 @@
+"""Flicker, sunlight, glare and gloom must neither hide a card nor make two of one."""
+
+import pytest
+
+from tests.tracking.free_play import AilingPlay
+from tests.tracking.table import UPCARD, dealt
+
+IS_FOLLOWED = {
+    "a hit on a white table opens the gate under rolling bands": ("bands", 1094),
+    "a card that is read in two pieces at one look is one card": ("bands", 1056),
+    "cards on a pale cloth are kept by their indices when the sun comes out": ("sunlight", 1033),
+    "a hit on the shaded part of a white table is found by its ink": ("sunlight", 1097),
+    "a card is found where the table is burnt out too": ("glare", 1029),
+    "two indices of a card with four make no second card beside it": ("hunting", 1042),
+    "half of a card does not set the deck's size": ("gloom", 1086),
+    "bare white table does not vouch for a second card at a known index": ("gloom", 1088),
+}
+NEVER_MISLEADS = {
+    "a glyph that was given a neighbour's pip stays one card": ("sunlight", 1023),
+    "the two sides of a burnt-out card are not two cards": ("hunting", 1092),
+}
+
+
+def verdicts_on(ailment, seed):
+    play = AilingPlay(seed, ailment)
+    return {play.verdict(): play.film.line for _ in play.steps()}
+
+
+@pytest.mark.parametrize("rule", IS_FOLLOWED)
+def test_a_round_is_right_at_every_step(rule):
+    verdicts = verdicts_on(*IS_FOLLOWED[rule])
+    assert list(verdicts) == ["right"], verdicts
+
+
+@pytest.mark.parametrize("rule", NEVER_MISLEADS)
+def test_a_round_gets_no_wrong_advice(rule):
+    verdicts = verdicts_on(*NEVER_MISLEADS[rule])
+    assert "misled" not in verdicts, verdicts
+    assert "right" in verdicts
+
+
+def test_noise_that_passes_for_an_index_once_does_not_keep_a_swept_card():
+    film, answers = dealt(UPCARD, surface="white"), iter(["9"])
+    film.lens.rank_at = lambda bgr, index: next(answers, None)
+    film.show([], 1.5)
+    assert next(answers, "asked") == "asked"
+    assert film.names == ""
