@@ -13,6 +13,8 @@ from device.vision.track.layers import has_turned_up, is_part_of
 from device.vision.track.masks import Thumbnail
 from device.vision.track.pairing import is_misjoined
 from device.vision.track.tracks import Track
+from device.vision.track.votes import Votes
+from service.demo.art.cards import Deck
 from service.demo.things import Chip
 from tests.tracking.film import WIDTH, arm, names
 from tests.tracking.table import DEALER, ON_TABLE, PLAYER, SEAT, TABLE, UPCARD, cards, dealt, shifted
@@ -196,6 +198,26 @@ def test_a_hit_of_the_same_rank_that_lands_index_on_index_is_counted():
     assert (film.line, film.counted) == ("9 | 1: K 5 5 = stand", 4)
 
 
+def test_so_is_one_that_lands_on_the_only_index_that_a_card_has_shown():
+    film = dealt(table := UPCARD + cards("5C 4S", SEAT))
+    film.reach(table, table + cards("5H", SEAT), SEAT, then=3)
+    assert (film.line, film.counted) == ("9 | 1: 5 4 5 = hit", 4)
+
+
+def test_a_like_hit_across_a_card_is_counted_although_its_indices_lie_in_that_cards_bare_corners():
+    film = dealt(table := UPCARD + cards("KS", (200, 400)) + cards("3D", SEAT))
+    film.reach(table, table + cards("3H", SEAT, angle=65), SEAT, then=3)
+    assert (film.line, film.counted) == ("9 | 1: K 3 3 = hit", 4)
+
+
+@pytest.mark.parametrize("step", [0.72, 0.8])
+def test_like_cards_with_four_indices_stay_two_when_the_upper_has_its_own_just_on_the_lowers(step):
+    deck = Deck("four-index")
+    film = dealt(upcard := cards("9H", DEALER, deck=deck))
+    film.reach(upcard, upcard + cards("3H 3D 5S", (250, 400), (step, 0), deck=deck), SEAT, then=2)
+    assert (film.line, film.counted) == ("9 | 1: 3 3 5 = hit", 4)
+
+
 def test_a_card_keeps_its_id_although_one_of_its_indices_was_once_given_to_its_like_neighbour():
     def card(suit, left, *indices):
         indices = tuple(Index(centre, (0, -1), 16) for centre in indices)
@@ -273,6 +295,16 @@ def test_a_neighbour_that_stays_pins_a_card_only_if_it_is_known_to_lie_on_it(
     nine = Track(card("9", "H", 160, 160, 1), None, thumbnail, first_read=neighbour_came, id=2)
     four.votes.add(four.card)
     assert has_turned_up(four, [nine], [card("4", "S", 216, 105)], now=3) == was_slid
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_whole_soft_reading_outranks_one_that_was_cut(order):
+    whole = replace(heart(0, (12, 18), (88, 122)), confidence=0.8)
+    first, second = [whole, replace(whole, confidence=0.85, is_cut=True)][::order]
+    votes = Votes()
+    votes.add(first)
+    votes.add(second)
+    assert (merged([first], [second]), votes.sure) == ([whole], True)
 
 
 @pytest.mark.parametrize("order", [1, -1])

@@ -1,9 +1,11 @@
 """Flicker, sunlight, glare and gloom must neither hide a card nor make two of one."""
 
+import numpy as np
 import pytest
 
+from tests.tracking.film import Film, arm
 from tests.tracking.free_play import AilingPlay
-from tests.tracking.table import UPCARD, dealt
+from tests.tracking.table import PLAYER, UPCARD, cards, dealt
 
 IS_FOLLOWED = {
     "a hit on a white table opens the gate under rolling bands": ("bands", 1094),
@@ -11,13 +13,11 @@ IS_FOLLOWED = {
     "cards on a pale cloth are kept by their indices when the sun comes out": ("sunlight", 1033),
     "a hit on the shaded part of a white table is found by its ink": ("sunlight", 1097),
     "a card is found where the table is burnt out too": ("glare", 1029),
-    "two indices of a card with four make no second card beside it": ("hunting", 1042),
     "half of a card does not set the deck's size": ("gloom", 1086),
     "bare white table does not vouch for a second card at a known index": ("gloom", 1088),
 }
 NEVER_MISLEADS = {
     "a glyph that was given a neighbour's pip stays one card": ("sunlight", 1023),
-    "the two sides of a burnt-out card are not two cards": ("hunting", 1092),
 }
 
 
@@ -45,3 +45,13 @@ def test_noise_that_passes_for_an_index_once_does_not_keep_a_swept_card():
     film.show([], 1.5)
     assert next(answers, "asked") == "asked"
     assert film.names == ""
+
+
+def test_a_card_beside_a_hand_is_known_by_the_paper_last_seen_there_when_the_others_are_burnt_out():
+    film, upcard = Film(), cards("KC", (800, 130))
+    light = np.linspace(1.8, 0.9, 960, dtype=np.float32)[:, None] * (0.72, 0.9, 1)
+    film.retouch = lambda image, _: np.uint8((image * light).clip(max=255))
+    for things in ([], upcard, [], PLAYER):
+        film.show(things, 2)
+    film.show([*PLAYER, *upcard, arm((865, 120))], 1.5)
+    assert film.names == "3D KC KS"

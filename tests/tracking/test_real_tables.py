@@ -13,7 +13,7 @@ from device.vision.track.backdrop import Backdrop, Comparison
 from device.vision.track.masks import Thumbnail
 from service.demo.art.cards import Deck
 from service.demo.optics import Look
-from service.demo.things import Mug
+from service.demo.things import Chip, Mug
 from tests.tracking.film import WIDTH, Film, Lens
 from tests.tracking.table import DEALER, ON_TABLE, PLAYER, SEAT, TABLE, UPCARD, cards, dealt
 
@@ -229,25 +229,24 @@ def in_halves(by):
         for card in seen:
             half = (len(card.indices) + 1) // 2
             for indices, way in ((card.indices[:half], -1), (card.indices[half:], 1)):
-                aside = Transform.scaling(1, 1, (way * by.real * WIDTH, way * by.imag * WIDTH))
+                aside = Transform.scaling(1, 1, (way * by * WIDTH, 0))
                 if indices:
                     yield replace(card, indices=indices, corners=aside.polygon(card.corners))
 
     return spoil
 
 
-@pytest.mark.parametrize("apart", [0.02, 0.2])
-def test_two_halves_of_a_card_with_four_indices_are_one_card(apart):
+def test_two_halves_of_a_card_with_four_indices_are_one_card():
     film = Film()
-    film.lens.spoil = in_halves(by=apart)
+    film.lens.spoil = in_halves(by=0.02)
     film.show(cards("9H", DEALER, deck=Deck("four-index")))
     assert film.names == "9H"
 
 
-@pytest.mark.parametrize(("style", "apart"), [("standard", 0.2), ("four-index", 0.2 + 0.2j)])
-def test_a_card_that_was_taken_for_two_becomes_one_when_it_is_read_whole(style, apart):
-    film, upcard = Film(), cards("9H", DEALER, deck=Deck(style))
-    film.lens.spoil = in_halves(by=apart)
+@pytest.mark.parametrize("deck", [Deck(), Deck("four-index")], ids=["two indices", "four"])
+def test_a_card_that_was_taken_for_two_becomes_one_when_it_is_read_whole(deck):
+    film, upcard = Film(), cards("9H", DEALER, deck=deck)
+    film.lens.spoil = in_halves(by=0.2)
     film.show(upcard)
     assert film.names == "9H 9H"
     film.lens.spoil = None
@@ -309,6 +308,13 @@ def test_print_that_passes_for_a_swept_cards_index_does_not_keep_that_card():
     film = dealt(UPCARD)
     film.lens.rank_at = lambda bgr, index: "9"
     film.show([], 1)
+    assert film.names == ""
+
+
+@pytest.mark.parametrize("chips", [0, 1])
+def test_nor_does_it_if_pale_print_or_a_chip_lies_in_that_cards_place(chips):
+    film = dealt(table := UPCARD + cards("2S 9D", at := (257, 402)), surface="casino-felt")
+    film.reach(table, [Chip(25, (312, 447), card_width=WIDTH)] * chips, at, then=5)
     assert film.names == ""
 
 

@@ -170,8 +170,7 @@ class Comparison:
         """What is foreign and could be card paper. Until a card has been read, that is anything lighter."""
         if self.paper_colour is None:
             return self.foreign & above(self._unlit[..., 1], 0)
-        white = self._paper_within(OFF_WHITE_SHADE) | has_tint(self.now, self.paper_colour, OFF_WHITE_TINT)
-        white |= has_tint(self.now - self._nearest_paper, self.overall, OFF_WHITE_TINT)
+        white = self._paper_within(OFF_WHITE_SHADE) | self._has_papers_tint(OFF_WHITE_TINT)
         return self._whitish & ~opened(self._whitish & ~white)  # a blurred pip is off-white too, but small
 
     @cached_property
@@ -225,8 +224,14 @@ class Comparison:
     def _shade_of_paper(self) -> tuple[Mask, NDArray]:
         """What is foreign and has paper's tint, and how much darker than paper it is, shadows apart."""
         assert self.paper_colour is not None
-        tinted = self.foreign & ~self.shadows.mask & has_tint(self.now, self.paper_colour, PAPER_TINT)
+        tinted = self.foreign & ~self.shadows.mask & self._has_papers_tint(PAPER_TINT)
         return tinted, float(self.paper_colour[1]) - self.now[..., 1] - self.shadows.loss
+
+    def _has_papers_tint(self, allowed: float) -> Mask:
+        """That of all the cards, or of those last read near each place: burnt-out ones have lost theirs."""
+        assert self.paper_colour is not None
+        as_nearby = has_tint(self.now - self._nearest_paper, self.overall, allowed)
+        return has_tint(self.now, self.paper_colour, allowed) | as_nearby
 
     def _paper_within(self, darker: float) -> Mask:
         tinted, shade = self._shade_of_paper

@@ -50,6 +50,11 @@ class Detection(FaceUpCard):
         """Of its rank. No scrap or chip gives a named card a second index, however soft the print."""
         return self.is_clear or (self.rank is not None and len(self.indices) > 1 and not self.is_cut)
 
+    @property
+    def quality(self) -> tuple[bool, float]:
+        """To compare readings by. A cut card may be given more confidence than a whole, soft one."""
+        return self.sure, self.confidence
+
     def is_like(self, other: "Detection") -> bool:
         return are_alike((self.rank, self.suit), (other.rank, other.suit))
 
@@ -76,14 +81,12 @@ class Detection(FaceUpCard):
             for b in places
         )
 
-    def repeats(self, other: "Detection", has_four: bool = False) -> bool:
-        """Its indices all lie where the other card has one, or would have in another corner."""
-        if len(self.indices) != 1 and not (self.indices and self.is_like(other)):
+    def is_an_index_of(self, other: "Detection", has_four: bool) -> bool:
+        """Its one index lies where the other card has one, or would have in another corner."""
+        if len(self.indices) != 1:
             return False
-        has_four |= len(self.indices) > 1
         near = [*other.indices, *(map(other.across_from, other.indices) if has_four else ())]
-        near += [other.far_end(index) for index in near]
-        return all(replace(self, indices=(index,)).has_index_at(near) for index in self.indices)
+        return self.has_index_at([*near, *map(other.far_end, near)])
 
     def across_from(self, index: Index) -> Index:
         """Where a deck with four indices has the other one of that end."""
@@ -144,12 +147,11 @@ def merged(first: Sequence[Detection], second: Sequence[Detection]) -> list[Dete
     cards, pairs = list(first), same_places(second, first)
     for i, card in enumerate(second):
         if i in pairs:
-            cards[pairs[i]] = max(first[pairs[i]], card, key=lambda one: (one.confidence, len(one.indices)))
+            cards[pairs[i]] = max(first[pairs[i]], card, key=lambda one: (one.quality, len(one.indices)))
         else:
             cards.append(card)
-    # A part that cuts a card may give the indices in it an outline on the wrong side.
-    for card in sorted(cards, key=lambda one: len(one.indices)):
-        if any(one is not card and card.is_like(one) and card.repeats(one) for one in cards):
+    for card in list(cards):  # a part that cuts a card may give the index in it an outline on the wrong side
+        if any(one is not card and card.is_like(one) and card.is_an_index_of(one, False) for one in cards):
             cards.remove(card)
     return cards
 

@@ -172,9 +172,8 @@ class Examination:
 
     def _index_shows(self, track: Track) -> bool:
         """Only for a card that was read surely: a scrap that once passed for an index would pass for ever."""
-        if not (track.votes.sure and self._things.is_anything_at(track.footprint)):
-            return False
-        return self._scanner.index_shows(self._image, track.card, track.votes.leader)
+        indices = self._things.shown_of(track.card.indices, track.footprint)
+        return track.votes.sure and self._scanner.index_shows(self._image, indices, track.votes.leader)
 
     def _signs(
         self, track: Track, new: list[Detection], showing: list[Track], others: Mask, covers: Mask

@@ -81,7 +81,7 @@ class Pairing:
             return True
         unchanged = [track for track in self.tracks if track.is_in_plain_view and track not in self.changes]
         named = [track for track in (*matches, *unchanged) if track.card.rank]
-        return any(card.repeats(track.card, has_four=track.outlined_by > 2) for track in named)
+        return any(card.is_an_index_of(track.card, has_four=track.outlined_by > 2) for track in named)
 
     def _has_own_paper(self, card: Detection) -> bool:
         """As a card has that is dealt corner to corner, with its index just on another's."""

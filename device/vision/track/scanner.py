@@ -70,9 +70,9 @@ class Scanner:
             found = merged(found, self._detections(carried(reading, to_crop.inverse), self.outline(tile)))
         return found
 
-    def index_shows(self, bgr: Image, card: Detection, rank: str | None) -> bool:
-        """Whether an index of the card names this rank now. Far cheaper than a reading."""
-        return bool(rank) and any(self._rank_at(bgr, index) == rank for index in card.indices)
+    def index_shows(self, bgr: Image, indices: Iterable[Index], rank: str | None) -> bool:
+        """Whether one of these indices names this rank now. Far cheaper than a reading."""
+        return bool(rank) and any(self._rank_at(bgr, index) == rank for index in indices)
 
     def _rank_at(self, bgr: Image, index: Index) -> str | None:
         flat = carried_index(index, self.survey.to_table)

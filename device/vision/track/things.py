@@ -1,8 +1,9 @@
 """Sorts what stands out from the table beside the known cards: arms, other covers and possible cards."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+from device.vision.reading import Index
 from device.vision.track.backdrop import Comparison
 from device.vision.track.masks import (
     Mask,
@@ -123,9 +124,12 @@ class Things:
         """Whether a card could be there, to judge by how little of the bare table shows."""
         return share(self.compared.foreign | self.compared.papery_table, place) > NOT_BARE
 
-    def is_anything_at(self, place: Mask) -> bool:
-        """If only ink, which may be all that shows of a card on a pale table in changing light."""
-        return area((self.compared.foreign | self.compared.papery_table) & place) > 0
+    def shown_of(self, indices: Sequence[Index], place: Mask) -> Sequence[Index]:
+        """Those of a card that may be in view. On a pale table in changing light, only their ink is."""
+        if self.may_be_at(place):
+            return indices
+        foreign, square = self.compared.foreign, self.compared.thumbnail.square
+        return [index for index in indices if area(foreign & square(index.centre, index.height / 2))]
 
     def may_be_one_card(self, part: Mask) -> bool:
         """Small enough, and in nobody's hand."""

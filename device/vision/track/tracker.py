@@ -222,7 +222,7 @@ class Tracker:
         if track.named and not track.buried:
             self._paper_level = portrait.paper_level
         if not track.confirmed:
-            track.confirm(self._scanner.index_shows(image, track.card, track.votes.leader))
+            track.confirm(self._scanner.index_shows(image, track.card.indices, track.votes.leader))
         return None
 
     def _review(self, unchanged: list[Track], image: Image, now: float) -> None:
@@ -230,7 +230,7 @@ class Tracker:
         for track in unchanged:
             if track.needs_review and not (track.buried or track.card.face_down):
                 track.needs_review = not track.named
-                if not self._scanner.index_shows(image, track.card, track.votes.face[0]):
+                if not self._scanner.index_shows(image, track.card.indices, track.votes.face[0]):
                     track.due_at = now
 
     def _survey(self, image: Image, now: float) -> None:

@@ -111,8 +111,9 @@ class Track:
 
     def is_contradicted_by(self, card: Detection) -> bool:
         may_be_it = self.has_face_of(card) if card.is_clear else card.is_like(self.card)
-        if card.rank == self.card.rank and not self.was_seen_whole:  # it may have been given another's pip
-            may_be_it |= card.shares_index(self.card, within=UNMOVED)
+        if card.rank == self.card.rank and not self.was_seen_whole:  # another's pip turns an index a little
+            is_its_glyph = card.shares_index(self.card, within=UNMOVED)
+            may_be_it |= is_its_glyph and not card.shares_index(self.card, turned=UNTURNED)
         return self.named and card.sure and not may_be_it and card.offset(self.card) is not None
 
     def shows_elsewhere(self, found: list[Detection]) -> bool:

@@ -34,7 +34,7 @@ class Votes:
         self.suits |= {reading.suit} if reading.suit else set()
         if best and best.rank == reading.rank:
             self._lead = min(NAMED, self._lead + votes)
-            self._best = reading if reading.confidence >= best.confidence and reading.suit else best
+            self._best = reading if reading.quality >= best.quality and reading.suit else best
         elif best is None or reading.confidence > best.confidence - POORER or self._lead < NAMED:
             self._lead -= votes
             if self._lead < 0:

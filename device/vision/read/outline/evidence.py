@@ -14,7 +14,7 @@ from device.vision.read.patches import from_complex, grid, on_quad, sample
 REAL = 0.5  # the evidence that a card needs
 PLAIN_CARD = 1.22
 LOST_TO_BLUR = 0.25  # of that, by a soft index
-BURNT_OUT = 250  # paper this bright has no edge against a table that is as bright
+BURNT_OUT = 250  # paper this bright may have no edge, since a pale table is burnt out with it
 COLOURED = 3.0  # the strongest channel over the weakest; a warm lamp gives paper up to about 2.5
 
 # What adds to the evidence. The glyph counts for its template score.
@@ -122,7 +122,10 @@ def is_plain(card: Outline) -> bool:
 
 
 def may_top_a_pile(card: Outline) -> bool:
-    """Whether it is plain, or would be if it were in focus. Gold lettering can make one index, not two."""
+    """Whether it is plain, or would be if it were in focus and not burnt out.
+
+    Gold lettering can make one index, not two.
+    """
     indices = list(card.members.values())
     if len(indices) == 1 and indices[0].paper.max() > COLOURED * indices[0].paper.min():
         return False
