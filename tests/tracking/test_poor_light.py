@@ -15,6 +15,10 @@ IS_FOLLOWED = {
     "a card is found where the table is burnt out too": ("glare", 1029),
     "half of a card does not set the deck's size": ("gloom", 1086),
     "bare white table does not vouch for a second card at a known index": ("gloom", 1088),
+    "pale checks in glare beside a new card are no card": ("glare", 5011),
+    "two like cards that a chip lands on are not joined askew into one": ("glare", 5079),
+    "a card's far index, with half its pip, is no second card of the other suit": ("hunting", 5042),
+    "a tidied card's pip does not pass for the index that lay there": ("gloom", 5028),
 }
 NEVER_MISLEADS = {
     "a glyph that was given a neighbour's pip stays one card": ("sunlight", 1023),

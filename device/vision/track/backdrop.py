@@ -45,6 +45,7 @@ NEW_LIGHT = 0.2  # after a greater change all over, the picture must show that i
 LIKENESS = 0.5  # the correlation that shows it
 SAME_PRINT = 0.35  # the same for one place, which may have chips on it
 PATTERNED, LEAST_PIXELS = 0.12, 20  # the spread of a place's tones, and its size, to be known by its print
+FAINTLY_PATTERNED = 0.04  # more than a lamp's light changes over a card
 PART_OF_TABLE, ARM_AT_REST = 4.0, 30.0  # seconds; what reaches in from the border is most often an arm
 PLAIN = 0.02  # the trembling of a table with no edge there
 PAPER_TINT = 0.16
@@ -154,11 +155,15 @@ class Comparison:
             return True
         return _correlation(brightness(self.now).ravel(), brightness(self.table).ravel()) > LIKENESS
 
-    def shows_table_print(self, place: Mask) -> bool:
+    def shows_table_print(self, place: Mask, least_spread: float = PATTERNED) -> bool:
         """Whether the table's own pattern shows there, even if a chip or new light makes it foreign."""
         now, table = self.now[place > 0], self.table[place > 0]
-        is_patterned = len(table) > LEAST_PIXELS and table.std(axis=0).max() > PATTERNED
+        is_patterned = len(table) > LEAST_PIXELS and table.std(axis=0).max() > least_spread
         return is_patterned and _correlation(now, table) > SAME_PRINT
+
+    def is_surely_bare(self, place: Mask) -> bool:
+        """Nothing stands out, and a pattern shows that even blank paper would hide."""
+        return not area(self.foreign & place) and self.shows_table_print(place, FAINTLY_PATTERNED)
 
     @cached_property
     def foreign(self) -> Mask:

@@ -15,6 +15,7 @@ CLEAR_CONFIDENCE = 0.95
 # In glyph heights. Indices are placed exactly; corners are partly guessed.
 SAME_INDEX = 0.5
 INSIDE = 0.3  # the depth of a glyph in an outline
+ASKEW = 0.35  # the sine of an angle, beyond what perspective and a soft pip give
 # Shares of the smaller outline.
 SAME_CARD = 0.8  # for two with one face
 SAME_OUTLINE = 0.65  # for a card with no index to go by
@@ -55,6 +56,12 @@ class Detection(FaceUpCard):
         """To compare readings by. A cut card may be given more confidence than a whole, soft one."""
         return self.sure, self.confidence
 
+    @property
+    def is_askew(self) -> bool:
+        """Its indices do not stand along one line."""
+        ups = [complex(*index.up) for index in self.indices]
+        return any(abs((up / ups[0]).imag) > ASKEW for up in ups)
+
     def is_like(self, other: "Detection") -> bool:
         return are_alike((self.rank, self.suit), (other.rank, other.suit))
 
@@ -66,8 +73,8 @@ class Detection(FaceUpCard):
         """How far inside its outline that glyph lies, in glyph heights."""
         return cv2.pointPolygonTest(np.array(self.corners, np.float32), index.centre, True) / index.height
 
-    def covers_an_index_of(self, other: "Detection") -> bool:
-        return any(self.depth_of(index) > INSIDE for index in other.indices)
+    def covers(self, index: Index) -> bool:
+        return self.depth_of(index) > INSIDE
 
     def shares_index(self, other: "Detection", within: float = SAME_INDEX, turned: float = math.inf) -> bool:
         return self.has_index_at(other.indices, within, turned)
@@ -167,7 +174,7 @@ def _is_part_of(one: Detection, known: Detection) -> bool:
     if not one.indices:
         return bool(known.rank and one.rank) and overlap(one.corners, known.corners) > SAME_CARD
     if len(known.indices) > 1:  # of two cards, only the upper has its index inside the other
-        crossed = one.covers_an_index_of(known) and known.covers_an_index_of(one)
+        crossed = any(map(one.covers, known.indices)) and any(map(known.covers, one.indices))
         if len(one.indices) > 1:  # the two halves of a card with four
             return crossed and one.is_like(known) and overlap(one.corners, known.corners) > SAME_CARD
         return crossed and not (one.sure and one.is_like(known))  # `known` may have taken one of its indices

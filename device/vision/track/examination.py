@@ -150,7 +150,7 @@ class Examination:
         # The most open first, since one that stays may vouch for those that it touches.
         for track in sorted(lost, key=lambda track: share(others, track.footprint)):
             claims = [card for card in found if not card.unread and card.shares_index(track.card)]
-            index_shows = not claims and self._index_shows(track)
+            index_shows = not claims and self._index_shows(track, strangers)
             itself = [one for one in strangers if one.unread and overlap(one.corners, track.corners) >= UPON]
             new = [one for one in strangers if one not in itself]
             signs = self._signs(track, new, showing, others, covers)
@@ -170,9 +170,13 @@ class Examination:
                     track, signs.shows_a_card and self._compared.is_solid(track.footprint, others)
                 )
 
-    def _index_shows(self, track: Track) -> bool:
-        """Only for a card that was read surely: a scrap that once passed for an index would pass for ever."""
-        indices = self._things.shown_of(track.card.indices, track.footprint)
+    def _index_shows(self, track: Track, strangers: list[Detection]) -> bool:
+        """Only for a card that was read surely: a scrap that once passed for an index would pass for ever.
+
+        A new card's pip can pass for one too.
+        """
+        clear = [one for one in track.card.indices if not any(c.sure and c.covers(one) for c in strangers)]
+        indices = self._things.shown_of(clear, track.footprint)
         return track.votes.sure and self._scanner.index_shows(self._image, indices, track.votes.leader)
 
     def _signs(

@@ -118,6 +118,8 @@ class Newcomers:
         is_open_back = card.face_down and share(showing, place) > MOSTLY_OPEN
         if is_open_back and compared.shows_table_print(showing & grown(place, -1)):
             return False
+        if not card.indices and compared.is_surely_bare(showing):  # pale checks in glare have a card's shape
+            return False
         differs = compared.foreign | compared.papery_table
         if not card.face_down:  # pale print may itself pass for a blank face, above all in a shadow
             differs = (compared.foreign & ~compared.shadows.mask) | grown(compared.papery_table, -1)

@@ -23,7 +23,7 @@ def is_misjoined(card: Detection, found: list[Detection], tracks: list[Track], s
     is_of_a_pair = len(like) > 1 and any(card.shares_index(track.card) for track in like)
     lone = [one for one in found if len(one.indices) == 1 < len(card.indices) and one.is_like(card)]
     has_anothers_index = is_of_a_pair or card.has_index_at([one.far_end(one.indices[0]) for one in lone])
-    return has_anothers_index and not survey.fits(card, within=MISSHAPEN)
+    return has_anothers_index and (card.is_askew or not survey.fits(card, within=MISSHAPEN))
 
 
 @dataclass(frozen=True)
