@@ -204,6 +204,19 @@ def test_so_is_one_that_lands_on_the_only_index_that_a_card_has_shown():
     assert (film.line, film.counted) == ("9 | 1: 5 4 5 = hit", 4)
 
 
+def test_so_is_one_that_lands_there_at_an_angle():
+    film = dealt(table := UPCARD + cards("6C 4S", SEAT))
+    film.reach(table, table + cards("6H", (283.6, 418.7), angle=15), SEAT, then=3)
+    assert (film.line, film.counted) == ("9 | 1: 6 4 6 = hit", 4)
+
+
+def test_a_card_whose_pip_is_covered_keeps_its_name_when_the_card_under_it_is_nudged():
+    hand = cards("4H 7S 3C", (300, 380), (0.38, -0.11))
+    film, top = dealt(table := UPCARD + hand), cards("3C", (346, 395), angle=-4)
+    film.reach(table, UPCARD + shifted(hand[:1], -16, -10) + hand[1:2] + top, SEAT, then=3)
+    assert film.line == "9 | 1: 4 7 3 = hit"
+
+
 def test_a_like_hit_across_a_card_is_counted_although_its_indices_lie_in_that_cards_bare_corners():
     film = dealt(table := UPCARD + cards("KS", (200, 400)) + cards("3D", SEAT))
     film.reach(table, table + cards("3H", SEAT, angle=65), SEAT, then=3)

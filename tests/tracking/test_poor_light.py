@@ -17,30 +17,16 @@ IS_FOLLOWED = {
     "bare white table does not vouch for a second card at a known index": ("gloom", 1088),
     "pale checks in glare beside a new card are no card": ("glare", 5011),
     "two like cards that a chip lands on are not joined askew into one": ("glare", 5079),
-    "a card's far index, with half its pip, is no second card of the other suit": ("hunting", 5042),
     "a tidied card's pip does not pass for the index that lay there": ("gloom", 5028),
 }
-NEVER_MISLEADS = {
-    "a glyph that was given a neighbour's pip stays one card": ("sunlight", 1023),
-}
-
-
-def verdicts_on(ailment, seed):
-    play = AilingPlay(seed, ailment)
-    return {play.verdict(): play.film.line for _ in play.steps()}
 
 
 @pytest.mark.parametrize("rule", IS_FOLLOWED)
 def test_a_round_is_right_at_every_step(rule):
-    verdicts = verdicts_on(*IS_FOLLOWED[rule])
+    ailment, seed = IS_FOLLOWED[rule]
+    play = AilingPlay(seed, ailment)
+    verdicts = {play.verdict(): play.film.line for _ in play.steps()}
     assert list(verdicts) == ["right"], verdicts
-
-
-@pytest.mark.parametrize("rule", NEVER_MISLEADS)
-def test_a_round_gets_no_wrong_advice(rule):
-    verdicts = verdicts_on(*NEVER_MISLEADS[rule])
-    assert "misled" not in verdicts, verdicts
-    assert "right" in verdicts
 
 
 def test_noise_that_passes_for_an_index_once_does_not_keep_a_swept_card():

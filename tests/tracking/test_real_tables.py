@@ -311,10 +311,10 @@ def test_print_that_passes_for_a_swept_cards_index_does_not_keep_that_card():
     assert film.names == ""
 
 
-@pytest.mark.parametrize("chips", [0, 1])
-def test_nor_does_it_if_pale_print_or_a_chip_lies_in_that_cards_place(chips):
+@pytest.mark.parametrize("chips", [[], [(312, 447)], [(178, 344)]])
+def test_nor_does_it_if_pale_print_or_a_chip_lies_in_that_cards_place_or_at_its_index(chips):
     film = dealt(table := UPCARD + cards("2S 9D", at := (257, 402)), surface="casino-felt")
-    film.reach(table, [Chip(25, (312, 447), card_width=WIDTH)] * chips, at, then=5)
+    film.reach(table, [Chip(25, place, card_width=WIDTH) for place in chips], at, then=5)
     assert film.names == ""
 
 

@@ -73,7 +73,7 @@ class Detection(FaceUpCard):
         """How far inside its outline that glyph lies, in glyph heights."""
         return cv2.pointPolygonTest(np.array(self.corners, np.float32), index.centre, True) / index.height
 
-    def covers(self, index: Index) -> bool:
+    def encloses(self, index: Index) -> bool:
         return self.depth_of(index) > INSIDE
 
     def shares_index(self, other: "Detection", within: float = SAME_INDEX, turned: float = math.inf) -> bool:
@@ -174,7 +174,7 @@ def _is_part_of(one: Detection, known: Detection) -> bool:
     if not one.indices:
         return bool(known.rank and one.rank) and overlap(one.corners, known.corners) > SAME_CARD
     if len(known.indices) > 1:  # of two cards, only the upper has its index inside the other
-        crossed = any(map(one.covers, known.indices)) and any(map(known.covers, one.indices))
+        crossed = any(map(one.encloses, known.indices)) and any(map(known.encloses, one.indices))
         if len(one.indices) > 1:  # the two halves of a card with four
             return crossed and one.is_like(known) and overlap(one.corners, known.corners) > SAME_CARD
         return crossed and not (one.sure and one.is_like(known))  # `known` may have taken one of its indices

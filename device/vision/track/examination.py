@@ -173,10 +173,11 @@ class Examination:
     def _index_shows(self, track: Track, strangers: list[Detection]) -> bool:
         """Only for a card that was read surely: a scrap that once passed for an index would pass for ever.
 
-        A new card's pip can pass for one too.
+        If its face has turned up elsewhere, a new card's pip in that place may pass for one too.
         """
-        clear = [one for one in track.card.indices if not any(c.sure and c.covers(one) for c in strangers)]
-        indices = self._things.shown_of(clear, track.footprint)
+        upon = [card for card in strangers if card.sure] if any(map(track.card.is_like, strangers)) else []
+        uncovered = [one for one in track.card.indices if not any(card.encloses(one) for card in upon)]
+        indices = self._things.may_show(uncovered, track.footprint)
         return track.votes.sure and self._scanner.index_shows(self._image, indices, track.votes.leader)
 
     def _signs(

@@ -124,10 +124,12 @@ class Things:
         """Whether a card could be there, to judge by how little of the bare table shows."""
         return share(self.compared.foreign | self.compared.papery_table, place) > NOT_BARE
 
-    def shown_of(self, indices: Sequence[Index], place: Mask) -> Sequence[Index]:
-        """Those of a card that may be in view. On a pale table in changing light, only their ink is."""
+    def may_show(self, indices: Sequence[Index], place: Mask) -> Sequence[Index]:
+        """Those of a card that may be in view. On a pale table in changing light, only they stand out."""
         if self.may_be_at(place):
             return indices
+        if self.compared.shows_table_print(place):
+            return []
         foreign, square = self.compared.foreign, self.compared.thumbnail.square
         return [index for index in indices if area(foreign & square(index.centre, index.height / 2))]
 

@@ -110,13 +110,7 @@ class Track:
         return card.is_like(self.card) and (card.suit in suits or not (suits and card.suit))
 
     def is_contradicted_by(self, card: Detection) -> bool:
-        unseen_ends = [] if self.was_seen_whole else [*map(self.card.far_end, self.card.indices)]
-        may_be_crowded = len(card.indices) == 1 and card.has_index_at(unseen_ends)  # half a pip has any suit
-        tells_suit = card.is_clear and not may_be_crowded
-        may_be_it = self.has_face_of(card) if tells_suit else card.is_like(self.card)
-        if card.rank == self.card.rank and not self.was_seen_whole:  # another's pip turns an index a little
-            is_its_glyph = card.shares_index(self.card, within=UNMOVED)
-            may_be_it |= is_its_glyph and not card.shares_index(self.card, turned=UNTURNED)
+        may_be_it = self.has_face_of(card) if card.is_clear else card.is_like(self.card)
         return self.named and card.sure and not may_be_it and card.offset(self.card) is not None
 
     def shows_elsewhere(self, found: list[Detection]) -> bool:
