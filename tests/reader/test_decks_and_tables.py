@@ -78,6 +78,8 @@ def test_a_whole_card_is_read_where_the_table_is_burnt_out_with_it():
     picture = render(card, SIZE, surface="white", look=Look(brightness=1.6))
     assert picture[300, 150:200].min() == 255
     assert names(read(picture)) == dealt(card)
+    as_print = (0.85 * picture).astype(picture.dtype)  # an edge would show on this
+    assert not any(found.rank for found in read(as_print).cards)
 
 
 @pytest.mark.parametrize("glyph_height", [10, 14, 45, 110])

@@ -3,9 +3,15 @@
 import numpy as np
 import pytest
 
+from device.vision.reading import Index
+from device.vision.track.backdrop import Backdrop, Comparison
+from device.vision.track.gate import Gate
+from device.vision.track.masks import Thumbnail
+from device.vision.track.scanner import Scanner
+from device.vision.track.things import Things
 from tests.tracking.film import Film, arm
 from tests.tracking.free_play import AilingPlay
-from tests.tracking.table import PLAYER, UPCARD, cards, dealt
+from tests.tracking.table import ON_TABLE, PLAYER, UPCARD, cards, dealt
 
 IS_FOLLOWED = {
     "a hit on a white table opens the gate under rolling bands": ("bands", 1094),
@@ -29,10 +35,10 @@ def test_a_round_is_right_at_every_step(rule):
     assert list(verdicts) == ["right"], verdicts
 
 
-def test_noise_that_passes_for_an_index_once_does_not_keep_a_swept_card():
-    film, answers = dealt(UPCARD, surface="white"), iter(["9"])
+def test_noise_that_passes_for_an_index_twice_does_not_keep_a_swept_card():
+    film, answers = dealt(UPCARD, surface="white"), iter("99")
     film.lens.rank_at = lambda bgr, index: next(answers, None)
-    film.show([], 1.5)
+    film.show([], 2)
     assert next(answers, "asked") == "asked"
     assert film.names == ""
 
@@ -45,3 +51,42 @@ def test_a_card_beside_a_hand_is_known_by_the_paper_last_seen_there_when_the_oth
         film.show(things, 2)
     film.show([*PLAYER, *upcard, arm((865, 120))], 1.5)
     assert film.names == "3D KC KS"
+
+
+def test_a_card_that_two_boxes_of_one_look_show_is_one_card(monkeypatch):
+    boxes_round = Scanner.boxes_round
+    monkeypatch.setattr(Scanner, "boxes_round", lambda scanner, places: 2 * boxes_round(scanner, places))
+    assert dealt().names == ON_TABLE
+
+
+def test_an_arm_that_lies_along_the_rows_is_not_taken_for_a_band_of_light():
+    table = np.full((90, 160), 120, np.uint8)
+    gate, with_arm = Gate(table, np.full_like(table, 255)), table.copy()
+    with_arm[40:50, :120] = 60
+    gate.look(with_arm, 0.2)
+    assert gate.moving[45, 60] and not gate.moving[45, 150]
+
+
+def on_pale_table(contrast, ink_at=None):
+    """With checks of that contrast, and the place of a card on it."""
+    rows, columns = np.mgrid[:90, :160]
+    table = np.uint8(230 - contrast * ((rows // 6 + columns // 6) % 2))[..., None].repeat(3, axis=2)
+    thumbnail, now = Thumbnail((160, 90)), table.copy()
+    if ink_at:
+        now[ink_at[1], ink_at[0]] = 130
+    place = thumbnail.mask([((60, 30), (80, 30), (80, 58), (60, 58))])
+    return Comparison(now, thumbnail, now, Backdrop(table, thumbnail.mask(), 0.0)), place
+
+
+@pytest.mark.parametrize(
+    ("contrast", "ink_at", "is_bare"), [(30, None, True), (8, None, False), (30, (63, 33), False)]
+)
+def test_a_place_is_surely_bare_only_with_a_pattern_and_no_ink(contrast, ink_at, is_bare):
+    compared, place = on_pale_table(contrast, ink_at)
+    assert compared.is_surely_bare(place) == is_bare
+
+
+def test_where_a_place_looks_bare_only_an_index_that_stands_out_is_checked():
+    inked, blank = Index((63, 33), (0, -1), 4), Index((77, 55), (0, 1), 4)
+    compared, place = on_pale_table(0, inked.centre)
+    assert Things(compared, place, 560).may_show([inked, blank], place) == [inked]

@@ -220,7 +220,7 @@ class Examination:
             self._note_miss(track)
         else:
             track.buried, track.hidden_since, track.due_at = fate is Presence.BURIED, None, math.inf
-            track.needs_review |= fate is Presence.SEEN  # noise can pass for an index once
+            track.needs_review |= fate is Presence.SEEN  # noise can pass for an index
             self._portray(track)
 
     def _note_miss(self, track: Track, shows_a_card: bool = False) -> None:
